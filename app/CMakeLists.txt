@@ -1,0 +1,25 @@
+add_library(wakeline_app STATIC
+    output_file.cpp
+    cli/arguments.cpp
+    cli/export_command.cpp
+    cli/info_command.cpp
+    cli/terminal.cpp
+    cli/window_commands.cpp
+    window/appearance.cpp
+    window/export_dialog.cpp
+    window/help_dialogs.cpp
+    window/main_window.cpp
+    window/menus.cpp
+    window/settings.cpp
+    window/welcome_page.cpp
+)
+set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)
+target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wakeline_app
+    PUBLIC wakeline_parsers wakeline_resources wakeline_views Qt6::DBus
+    PRIVATE nlohmann_json::nlohmann_json
+)
+
+add_executable(wakeline main.cpp)
+set_target_properties(wakeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(wakeline PRIVATE wakeline_app)

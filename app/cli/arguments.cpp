@@ -1,0 +1,208 @@
+#include "app/cli/arguments.h"
+
+#include "model/text.h"
+
+#include <fmt/format.h>
+
+namespace wakeline {
+namespace {
+
+struct CommandSpec {
+    std::string_view name;
+    std::string_view synopsis;
+    std::string_view purpose;
+};
+/// In the order of Command.
+constexpr std::array<CommandSpec, 4> commands{{
+    {"", "wakeline [FILE]", "Open the window."},
+    {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
+    {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
+    {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Paint the main window into a PNG."},
+}};
+
+constexpr unsigned bit(Command command) {
+    return 1U << static_cast<unsigned>(command);
+}
+constexpr unsigned everyCommand = ~0U;
+
+/// Thrown with what a value should have been.
+struct Expected {
+    std::string what;
+};
+
+TimeArgument timeOf(std::string_view text) {
+    if (const auto time = TimeArgument::parse(text))
+        return *time;
+    throw Expected{"a time such as 164.689822, 164689822643ns or +200ms"};
+}
+
+template <typename T>
+T numberOf(std::string_view text, T lowest, T highest, std::string_view what) {
+    const auto number = parseNumber<T>(text);
+    if (!number || *number < lowest || *number > highest)
+        throw Expected{std::string(what)};
+    return *number;
+}
+
+template <typename T>
+void addNumbers(std::string_view list, std::set<T>& numbers) {
+    do
+        numbers.insert(numberOf<T>(takeUntil(list, ','), 0, std::numeric_limits<T>::max(),
+                                   "numbers separated by commas"));
+    while (!list.empty());
+}
+
+void setTable(Arguments& arguments, std::string_view name) {
+    const auto* table = std::ranges::find(tableNames, name);
+    if (table == tableNames.end())
+        throw Expected{fmt::format("one of {}", fmt::join(tableNames, ", "))};
+    arguments.table = static_cast<Table>(table - tableNames.begin());
+}
+
+void setSize(Arguments& arguments, std::string_view size) {
+    constexpr std::string_view what = "a size from 320x240 to 16384x16384";
+    arguments.width = numberOf(takeUntil(size, 'x'), 320, 16384, what);
+    arguments.height = numberOf(size, 240, 16384, what);
+}
+
+struct Option {
+    std::string_view name;
+    std::string_view shortName;
+    /// Empty for a flag.
+    std::string_view valueName;
+    unsigned commands;
+    std::string_view help;
+    void (*apply)(Arguments& arguments, std::string_view value);
+};
+using Value = std::string_view;
+constexpr std::array<Option, 13> options{{
+    {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
+     [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
+    {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
+     [](Arguments& a, Value v) { a.window.to = timeOf(v); }},
+    {"--json", "", "", bit(Command::Info), "print JSON", [](Arguments& a, Value) { a.json = true; }},
+    {"--table", "", "TABLE", bit(Command::Export), "events (the default), slices, waits, spans or states",
+     setTable},
+    {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
+     [](Arguments& a, Value v) { a.event = v; }},
+    {"--cpu", "", "LIST", bit(Command::Export), "only the tracks of these CPUs, and of any --tid",
+     [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
+    {"--tid", "", "LIST", bit(Command::Export), "only the tracks of these threads, and of any --cpu",
+     [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
+    {"--verbatim", "", "", bit(Command::Export), "put no ' before text that looks like a formula",
+     [](Arguments& a, Value) { a.verbatim = true; }},
+    {"--output", "-o", "FILE", bit(Command::Export) | bit(Command::Snapshot),
+     "where to write; - is standard output", [](Arguments& a, Value v) { a.output = v; }},
+    {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000)", setSize},
+    {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
+     [](Arguments& a, Value v) { a.threads = numberOf(v, 1U, 1024U, "a number from 1 to 1024"); }},
+    {"--help", "-h", "", everyCommand, "print this help", [](Arguments& a, Value) { a.help = true; }},
+    {"--version", "", "", everyCommand, "print the version", [](Arguments& a, Value) { a.version = true; }},
+}};
+
+/// Applies the option at the front of `words`, removes it and its value, and returns it.
+const Option& takeOption(std::span<const std::string_view>& words, Arguments& arguments) {
+    std::string_view value = words.front();
+    const bool hasValue = contains(value, "=");
+    const std::string_view name = takeUntil(value, '=');
+    words = words.subspan(1);
+    const auto* option = std::ranges::find_if(
+        options, [&](const Option& one) { return one.name == name || one.shortName == name; });
+    if (option == options.end())
+        throw UsageError(fmt::format("There is no option {}.", name));
+    if (option->valueName.empty() && hasValue)
+        throw UsageError(fmt::format("{} takes no value.", name));
+    if (!option->valueName.empty() && !hasValue && !words.empty()) {
+        value = words.front();
+        words = words.subspan(1);
+    }
+    if (!option->valueName.empty() && value.empty())
+        throw UsageError(fmt::format("{} needs a value: {}.", name, option->valueName));
+    try {
+        option->apply(arguments, value);
+    } catch (const Expected& expected) {
+        throw UsageError(fmt::format("{} needs {}, not \"{}\".", name, expected.what, value));
+    }
+    return *option;
+}
+
+void validate(const Arguments& arguments, std::span<const std::string_view> files,
+              std::span<const Option* const> used) {
+    const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
+    if (files.size() > 1)
+        throw UsageError(
+            name.empty()
+                ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.", files[0])
+                : fmt::format("{} takes one file.", name));
+    for (const Option* option : used) {
+        if ((option->commands & bit(arguments.command)) == 0)
+            throw UsageError(
+                fmt::format("{} does not apply to {}.", option->name, name.empty() ? "the window" : name));
+    }
+    if (files.empty() && !name.empty())
+        throw UsageError(fmt::format("{} needs a trace file.", name));
+    if (arguments.command == Command::Snapshot && arguments.output.empty())
+        throw UsageError("snapshot needs -o OUT.png.");
+    if (!arguments.event.empty() && arguments.table != Table::Events)
+        throw UsageError("--event applies only to the events table.");
+}
+
+} // namespace
+
+Arguments Arguments::parse(std::span<const std::string_view> words) {
+    Arguments arguments;
+    std::vector<std::string_view> files;
+    std::vector<const Option*> used;
+    while (!words.empty()) {
+        const std::string_view word = words.front();
+        if (word == "--") {
+            files.insert(files.end(), words.begin() + 1, words.end());
+            break;
+        }
+        if (word.size() > 1 && word.starts_with('-')) {
+            used.push_back(&takeOption(words, arguments));
+            continue;
+        }
+        const auto* command =
+            std::ranges::find(commands.begin() + 1, commands.end(), word, &CommandSpec::name);
+        if (command != commands.end() && arguments.command == Command::Window && files.empty())
+            arguments.command = static_cast<Command>(command - commands.begin());
+        else
+            files.push_back(word);
+        words = words.subspan(1);
+    }
+    if (!arguments.help && !arguments.version)
+        validate(arguments, files, used);
+    if (!files.empty())
+        arguments.file = files.front();
+    return arguments;
+}
+
+std::string helpText(Command command) {
+    const bool isGeneral = command == Command::Window;
+    std::string text = isGeneral ? "Wakeline shows Linux scheduling traces.\n\nUsage:\n" : "Usage:\n";
+    for (const CommandSpec& spec : commands) {
+        if (isGeneral || &spec == &commands[static_cast<std::size_t>(command)])
+            text += fmt::format("  {:<52}{}\n", spec.synopsis, spec.purpose);
+    }
+    text += "\nOptions:\n";
+    for (const Option& option : options) {
+        std::vector<std::string_view> owners;
+        for (std::size_t index = 0; isGeneral && option.commands != everyCommand && index < commands.size();
+             ++index) {
+            if ((option.commands & bit(static_cast<Command>(index))) != 0)
+                owners.push_back(commands[index].name);
+        }
+        const std::string names =
+            fmt::format("{}{}{} {}", option.shortName, option.shortName.empty() ? "" : ", ", option.name,
+                        option.valueName);
+        if (isGeneral || (option.commands & bit(command)) != 0)
+            text += fmt::format("  {:<20}{}{}{}\n", names, fmt::join(owners, ", "),
+                                owners.empty() ? "" : ": ", option.help);
+    }
+    return text + "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
+                  "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
+                  "Exit status: 0 done, 1 cannot read or write, 2 wrong usage.\n";
+}
+
+} // namespace wakeline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/time_window.h"
+#include "model/csv/export.h"
+
+#include <span>
+
+namespace wakeline {
+
+/// The command line makes no sense. The exit status is 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+enum class Command : std::uint8_t { Window, Info, Export, Snapshot };
+
+struct Arguments {
+    Command command = Command::Window;
+    bool help = false;
+    bool version = false;
+    std::string file;
+    TimeWindow window;
+    unsigned threads = 0;
+
+    bool json = false;
+    std::string output;
+    Table table = Table::Events;
+    std::string event;
+    bool verbatim = false;
+    std::set<std::uint32_t> cpus;
+    std::set<Tid> tids;
+    int width = 1600;
+    int height = 1000;
+
+    /// `words` leaves out the program's name. Throws UsageError.
+    static Arguments parse(std::span<const std::string_view> words);
+};
+
+std::string helpText(Command command);
+
+} // namespace wakeline

@@ -1,0 +1,73 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/output_file.h"
+#include "model/query/overview.h"
+#include "model/query/totals.h"
+#include "model/text.h"
+#include "parsers/open_trace.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace wakeline {
+namespace {
+
+using EventCounts = std::map<std::string, std::uint64_t>;
+using Json = nlohmann::ordered_json;
+
+std::string asJson(const Trace& trace, EventRange events, const EventCounts& counts) {
+    const SourceInfo& info = trace.info();
+    const bool isEmpty = events.size() == 0;
+    Json json{{"file", trace.path},
+              {"format", info.format},
+              {"clock", info.clock.name.empty() ? Json() : Json(info.clock.name)},
+              {"time_unit", info.clock.countsNanoseconds ? "ns" : "ticks"},
+              {"events", events.size()},
+              {"cpus", trace.cpus.size()},
+              {"threads", countThreads(trace, events)},
+              {"start_ns", isEmpty ? Json() : Json(trace.events.time(events.first))},
+              {"end_ns", isEmpty ? Json() : Json(trace.events.time(events.last - 1))},
+              {"instances", std::vector(info.buffers.begin() + 1, info.buffers.end())},
+              {"event_counts", counts},
+              {"diagnostics", Json::array()}};
+    for (const Diagnostic& diagnostic : trace.diagnostics.list())
+        json["diagnostics"].push_back({{"code", diagnostic.code},
+                                       {"count", diagnostic.count},
+                                       {"message", diagnostic.message},
+                                       {"severity", diagnostic.isWarning ? "warning" : "note"}});
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string asText(const Trace& trace, TimeRange window, const EventCounts& counts) {
+    std::string text;
+    for (const auto& [name, value] : overviewOf(trace, window))
+        text += fmt::format("{:<14}{}\n", name + ':', printable(value));
+
+    std::vector<std::pair<std::string, std::uint64_t>> byCount(counts.begin(), counts.end());
+    std::ranges::stable_sort(byCount, std::greater(), &std::pair<std::string, std::uint64_t>::second);
+    text += byCount.empty() ? "" : "\nEvents by name:\n";
+    for (const auto& [name, count] : byCount)
+        text += fmt::format("{:>13}  {}\n", groupedNumber(count), printable(name));
+
+    const std::vector<Diagnostic> diagnostics = trace.diagnostics.list();
+    text += diagnostics.empty() ? "\nNo problems were found.\n" : "\nDiagnostics:\n";
+    for (const Diagnostic& diagnostic : diagnostics)
+        text += fmt::format("  {} ({}): {}\n", diagnostic.code, groupedNumber(diagnostic.count),
+                            printable(diagnostic.message));
+    return text;
+}
+
+} // namespace
+
+void runInfo(const Arguments& arguments) {
+    Job job(arguments.threads);
+    const auto trace = openTrace(arguments.file, job);
+    const TimeRange window = checkTrace(*trace, arguments.window);
+    const EventRange events = trace->events.within(window);
+    const EventCounts counts = countEventNames(*trace, events, job);
+    writeOutput({}, arguments.file, [&](const ByteSink& sink) {
+        sink(arguments.json ? asJson(*trace, events, counts) : asText(*trace, window, counts));
+    });
+}
+
+} // namespace wakeline

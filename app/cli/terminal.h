@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/time_window.h"
+
+namespace wakeline {
+
+/// Valid UTF-8 with no control characters, so that a trace's text cannot steer the terminal.
+std::string printable(std::string_view text);
+
+/// These write a line to standard error.
+void printError(std::string_view sentence);
+void printWarning(std::string_view sentence);
+
+/// Prints the trace's warnings, and returns the window. Throws UsageError if it ends before it starts.
+TimeRange checkTrace(const Trace& trace, const TimeWindow& window);
+
+} // namespace wakeline

@@ -1,0 +1,73 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/output_file.h"
+#include "app/window/appearance.h"
+#include "app/window/main_window.h"
+#include "views/trace_view.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QImageWriter>
+
+namespace wakeline {
+namespace {
+
+/// A QApplication that sees none of the user's arguments, which are all Wakeline's.
+class Application {
+public:
+    Application() : application_(count_, words_.data()) { setUpApplication(); }
+
+private:
+    int count_ = 1;
+    std::string name_ = "wakeline";
+    std::array<char*, 2> words_{name_.data(), nullptr};
+    QApplication application_;
+};
+
+QByteArray encodePng(const QImage& image) {
+    QBuffer buffer;
+    QImageWriter writer(&buffer, "png");
+    writer.setCompression(15);
+    if (!writer.write(image))
+        throw Error("Cannot make the picture: " + writer.errorString().toStdString() + ".");
+    return buffer.data();
+}
+
+} // namespace
+
+void runSnapshot(const Arguments& arguments) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
+    const Application application;
+    MainWindow window(arguments.threads, nullptr);
+    window.open(arguments.file, arguments.window);
+    window.setFixedSize(arguments.width, arguments.height);
+    window.show();
+    while (BackgroundTask::anyRunning())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    if (window.traceView() == nullptr)
+        throw Error(window.message().toStdString());
+    checkTrace(window.traceView()->session().trace(), arguments.window);
+
+    const QByteArray png = encodePng(window.grab().toImage());
+    writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) {
+        sink({png.data(), static_cast<std::size_t>(png.size())});
+    });
+}
+
+void runWindow(const Arguments& arguments) {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw Error(
+            "There is no display to open a window on. The commands info, export and snapshot need none.");
+    const Application application;
+    Settings settings;
+    Appearance appearance(settings);
+    MainWindow window(arguments.threads, &settings);
+    if (!arguments.file.empty())
+        window.open(arguments.file, arguments.window);
+    window.show();
+    QApplication::exec();
+}
+
+} // namespace wakeline

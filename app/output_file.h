@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/csv/export.h"
+
+namespace wakeline {
+
+/// Calls `write` and puts its output at `path`, whole or not at all: if anything throws, or the process dies,
+/// an old file stays as it was and no new one appears. An empty path or `-` means standard output.
+/// Refuses to replace `tracePath`. Throws Error, or whatever `write` throws.
+void writeOutput(const std::string& path, const std::string& tracePath,
+                 const std::function<void(const ByteSink&)>& write);
+
+} // namespace wakeline

@@ -1,0 +1,121 @@
+#include "app/window/export_dialog.h"
+
+#include "model/text.h"
+#include "views/wording.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace wakeline {
+
+ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidget* parent)
+    : QDialog(parent), tracks_(session.tracks()),
+      stem_(QDir(folder).filePath(QFileInfo(qt(session.trace().path)).completeBaseName())),
+      table_(new QComboBox), range_(new QComboBox), trackChoice_(new QComboBox),
+      protect_(new QCheckBox("Keep spreadsheets from running text such as =SUM(A1)")), path_(new QLineEdit) {
+    setWindowTitle("Export as CSV");
+    table_->setObjectName("table");
+    range_->setObjectName("range");
+    trackChoice_->setObjectName("tracks");
+    path_->setObjectName("path");
+
+    // In the order of Table.
+    table_->addItems({"Events: every raw event, with its text", "Slices: who ran on which CPU",
+                      "Waits: from a wakeup or a preemption to running",
+                      "Spans: the programs' own B and E markers", "States: what each thread was doing"});
+    const Trace& trace = session.trace();
+    if (const auto window = session.window())
+        addRange("Selected window", *window, trace);
+    if (session.visible() != session.viewport().bounds())
+        addRange("Visible range", session.visible(), trace);
+    addRange("Whole trace", trace.times, trace);
+    if (tracks_.size() != 0)
+        trackChoice_->addItem(qt(counted(tracks_.size(), "selected track")), true);
+    trackChoice_->addItem(
+        tracks_.size() != 0 ? "All tracks" : "All tracks (click their names to select some)", false);
+    protect_->setChecked(true);
+
+    auto* browse = new QPushButton(QStringLiteral("Browse…"));
+    browse->setAutoDefault(false);
+    auto* file = new QHBoxLayout;
+    file->addWidget(path_, 1);
+    file->addWidget(browse);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton* confirm = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
+    confirm->setDefault(true);
+
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(16, 16, 16, 12);
+    form->setVerticalSpacing(10);
+    form->addRow("&Table", table_);
+    form->addRow("T&ime", range_);
+    form->addRow("T&racks", trackChoice_);
+    form->addRow("File", file);
+    form->addRow(QString(), protect_);
+    form->addRow(buttons);
+
+    connect(table_, &QComboBox::currentIndexChanged, this, &ExportDialog::suggestPath);
+    connect(path_, &QLineEdit::textEdited, this, [this] { pathIsUsers_ = true; });
+    connect(path_, &QLineEdit::textChanged, confirm,
+            [confirm](const QString& text) { confirm->setEnabled(!text.isEmpty()); });
+    connect(browse, &QPushButton::clicked, this, &ExportDialog::browse);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    suggestPath();
+}
+
+void ExportDialog::addRange(const QString& name, TimeRange range, const Trace& trace) {
+    const Clock& clock = trace.clock();
+    ranges_.push_back(range);
+    range_->addItem(name + qt(": " + clock.time(range.start) + " to " + clock.timeWithUnit(range.end) + " (" +
+                              clock.roundedDuration(range.length()) + ")"));
+}
+
+void ExportDialog::suggestPath() {
+    if (!pathIsUsers_)
+        path_->setText(stem_ + '-' + qt(tableNames[static_cast<std::size_t>(table_->currentIndex())]) +
+                       ".csv");
+}
+
+void ExportDialog::browse() {
+    const QString chosen =
+        QFileDialog::getSaveFileName(this, windowTitle(), path(), "CSV files (*.csv);;All files (*)");
+    if (chosen.isEmpty())
+        return;
+    pathIsUsers_ = true;
+    confirmedPath_ = chosen;
+    path_->setText(chosen);
+}
+
+ExportRequest ExportDialog::request() const {
+    return {static_cast<Table>(table_->currentIndex()),
+            ranges_[static_cast<std::size_t>(range_->currentIndex())],
+            trackChoice_->currentData().toBool() ? std::optional(tracks_) : std::nullopt,
+            {},
+            !protect_->isChecked()};
+}
+
+QString ExportDialog::path() const {
+    const QString text = path_->text();
+    return QFileInfo(stem_).dir().absoluteFilePath(text.startsWith("~/") ? QDir::homePath() + text.mid(1)
+                                                                         : text);
+}
+
+void ExportDialog::accept() {
+    if (path() != confirmedPath_ && QFileInfo(path()).isFile()) {
+        QMessageBox question(QMessageBox::Question, windowTitle(), path() + " exists. Replace it?",
+                             QMessageBox::Yes | QMessageBox::No, this);
+        question.setTextFormat(Qt::PlainText);
+        if (question.exec() != QMessageBox::Yes)
+            return;
+    }
+    QDialog::accept();
+}
+
+} // namespace wakeline

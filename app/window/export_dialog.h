@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/session.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+
+namespace wakeline {
+
+/// Asks what to export and where. It starts with the selected window and tracks, if there are any.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ExportDialog(const Session& session, const QString& folder, QWidget* parent);
+
+    [[nodiscard]] ExportRequest request() const;
+    [[nodiscard]] QString path() const;
+
+    void accept() override;
+
+private:
+    void addRange(const QString& name, TimeRange range, const Trace& trace);
+    void suggestPath();
+    void browse();
+
+    std::vector<TimeRange> ranges_;
+    TrackSet tracks_;
+    /// The suggested path, less the table's name and the ending.
+    QString stem_;
+    /// Chosen in the file dialog, which has asked about replacing it.
+    QString confirmedPath_;
+    bool pathIsUsers_ = false;
+
+    QComboBox* table_;
+    QComboBox* range_;
+    QComboBox* trackChoice_;
+    QCheckBox* protect_;
+    QLineEdit* path_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,141 @@
+#include "app/window/menus.h"
+
+#include "app/window/help_dialogs.h"
+#include "app/window/main_window.h"
+#include "views/panels/search_bar.h"
+#include "views/timeline/timeline_view.h"
+#include "views/trace_view.h"
+
+#include <QActionGroup>
+#include <QFile>
+#include <QMenuBar>
+
+namespace wakeline {
+namespace {
+
+class MenuBuilder {
+public:
+    MenuBuilder(MainWindow& window, Settings* settings) : window_(window), settings_(settings) {}
+
+    MenuActions build() {
+        addFileMenu();
+        addViewMenu();
+        addNavigateMenu();
+        addAnalyzeMenu();
+        menu_ = window_.menuBar()->addMenu("&Help");
+        add("&Keys and Mouse", {"?", "F1"}, [window = &window_] { showKeys(window); });
+        add("&About Wakeline", {}, [window = &window_] { showAbout(window); });
+        return actions_;
+    }
+
+private:
+    QAction* add(const QString& text, const QStringList& keys, const std::function<void()>& run) {
+        QAction* action = menu_->addAction(text);
+        action->setShortcuts(QList<QKeySequence>(keys.begin(), keys.end()));
+        QObject::connect(action, &QAction::triggered, &window_, run);
+        return action;
+    }
+
+    QAction* addForTrace(const QString& text, const QStringList& keys,
+                         const std::function<void(TraceView&)>& run) {
+        actions_.needTrace << add(text, keys, [window = &window_, run] { run(*window->traceView()); });
+        return actions_.needTrace.last();
+    }
+
+    void addFileMenu() {
+        MainWindow* window = &window_;
+        menu_ = window_.menuBar()->addMenu("&File");
+        add(QStringLiteral("&Open…"), {"Ctrl+O"}, [window] { window->showOpenDialog(); });
+        QMenu* recent = menu_->addMenu("Open &Recent");
+        QObject::connect(menu_, &QMenu::aboutToShow, window, [recent, window, settings = settings_] {
+            recent->clear();
+            for (const QString& path : settings != nullptr ? settings->recentFiles() : QStringList())
+                recent->addAction(QString(path).replace('&', "&&"), window,
+                                  [window, path] { window->open(QFile::encodeName(path).toStdString()); });
+            recent->setEnabled(!recent->isEmpty());
+        });
+        add("Open the &Sample", {}, [window] { window->openSample(); });
+        addForTrace("Re&load", {"Ctrl+R"},
+                    [window](TraceView& view) { window->open(view.session().trace().path); });
+        menu_->addSeparator();
+        actions_.onTimeline << addForTrace(QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
+                                           [window](TraceView&) { window->showExportDialog(); });
+        menu_->addSeparator();
+        addForTrace("&Close", {"Ctrl+W"}, [window](TraceView&) { window->closeTrace(); });
+        add("&Quit", {"Ctrl+Q"}, [window] { window->close(); });
+    }
+
+    void addViewMenu() {
+        menu_ = window_.menuBar()->addMenu("&View");
+        addForTrace("Zoom &In", {"W", "+", "="}, [](TraceView& view) { view.timeline().zoomBy(1); });
+        addForTrace("Zoom &Out", {"S", "-"}, [](TraceView& view) { view.timeline().zoomBy(-1); });
+        addForTrace("Pan &Left", {"A"}, [](TraceView& view) { view.timeline().panBy(-1); });
+        addForTrace("Pan &Right", {"D"}, [](TraceView& view) { view.timeline().panBy(1); });
+        actions_.onTimeline << addForTrace("&Fit the Selection", {"F"},
+                                           [](TraceView& view) { view.session().fit(); });
+        actions_.onTimeline << addForTrace("&Whole Trace", {"0"}, [](TraceView& view) {
+            view.session().jumpTo(view.session().viewport().bounds());
+        });
+        menu_->addSeparator();
+        addForTrace("Filter &Tracks", {"T"}, [](TraceView& view) { view.timeline().focusFilter(); });
+        addForTrace("&Pin or Unpin the Selected Tracks", {"P"},
+                    [](TraceView& view) { view.timeline().togglePinOfSelectedTracks(); });
+        addForTrace("&Collapse All Processes", {},
+                    [](TraceView& view) { view.timeline().setAllProcessesCollapsed(true); });
+        addForTrace("&Expand All Processes", {},
+                    [](TraceView& view) { view.timeline().setAllProcessesCollapsed(false); });
+        if (settings_ == nullptr)
+            return;
+
+        menu_->addSeparator();
+        menu_ = menu_->addMenu("T&heme");
+        auto* group = new QActionGroup(menu_);
+        for (const auto& [name, choice] : {std::pair("Follow the D&esktop", ThemeChoice::Desktop),
+                                           {"&Light", ThemeChoice::Light},
+                                           {"&Dark", ThemeChoice::Dark}}) {
+            QAction* action = group->addAction(
+                add(name, {}, [settings = settings_, theme = choice] { settings->setTheme(theme); }));
+            action->setCheckable(true);
+            action->setChecked(settings_->theme() == choice);
+        }
+    }
+
+    void addNavigateMenu() {
+        menu_ = window_.menuBar()->addMenu("&Navigate");
+        addForTrace("&Search", {"/", "Ctrl+F"}, [](TraceView& view) { view.searchBar().activate(); });
+        addForTrace("&Next Hit", {"F3"}, [](TraceView& view) { view.searchBar().step(1); });
+        addForTrace("&Previous Hit", {"Shift+F3"}, [](TraceView& view) { view.searchBar().step(-1); });
+        menu_->addSeparator();
+        addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().step(1); });
+        addForTrace("Previous on the T&rack", {","}, [](TraceView& view) { view.session().step(-1); });
+        addForTrace("Go &Back", {"Alt+Left"}, [](TraceView& view) { view.session().goBack(); });
+        menu_->addSeparator();
+        addForTrace("Set or Remove a Book&mark", {"M"},
+                    [](TraceView& view) { view.timeline().toggleBookmark(); });
+        addForTrace("Next B&ookmark", {"]"}, [](TraceView& view) { view.session().goToBookmark(1); });
+        addForTrace("Previous Boo&kmark", {"["}, [](TraceView& view) { view.session().goToBookmark(-1); });
+    }
+
+    void addAnalyzeMenu() {
+        using Tab = TraceView::Tab;
+        menu_ = window_.menuBar()->addMenu("&Analyze");
+        addForTrace("&Events", {"Ctrl+1"}, [](TraceView& view) { view.showTab(Tab::Events); });
+        addForTrace("Longest &Waits", {"Ctrl+2"}, [](TraceView& view) { view.showTab(Tab::LongestWaits); });
+        addForTrace("Totals of the &Selection", {"Ctrl+3"},
+                    [](TraceView& view) { view.showTab(Tab::Selection); });
+        addForTrace("Trace &Health", {"Ctrl+4"}, [](TraceView& view) { view.showTab(Tab::Health); });
+    }
+
+    MainWindow& window_;
+    Settings* settings_;
+    QMenu* menu_ = nullptr;
+    MenuActions actions_;
+};
+
+} // namespace
+
+MenuActions buildMenus(MainWindow& window, Settings* settings) {
+    return MenuBuilder(window, settings).build();
+}
+
+} // namespace wakeline

@@ -1,0 +1,36 @@
+add_library(wakeline_model STATIC
+    column.cpp
+    diagnostics.cpp
+    event_table.cpp
+    facts.cpp
+    gaps.cpp
+    job.cpp
+    lane.cpp
+    markers.cpp
+    rows.cpp
+    string_table.cpp
+    text.cpp
+    threads.cpp
+    time_text.cpp
+    csv/csv_writer.cpp
+    csv/event_export.cpp
+    csv/export.cpp
+    csv/interval_export.cpp
+    csv/named_events.cpp
+    load/batch_sorter.cpp
+    load/chunk_queue.cpp
+    load/fact_dispatcher.cpp
+    load/indexer.cpp
+    load/loader.cpp
+    load/pipeline.cpp
+    load/schedule_tracker.cpp
+    load/span_tracker.cpp
+    load/survey.cpp
+    load/thread_tracker.cpp
+    query/hit_set.cpp
+    query/overview.cpp
+    query/search.cpp
+    query/totals.cpp
+)
+target_include_directories(wakeline_model PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(wakeline_model PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,114 @@
+#include "model/diagnostics.h"
+
+namespace wakeline {
+namespace {
+
+struct Wording {
+    std::string_view code;
+    std::string_view message;
+    bool isWarning = true;
+};
+
+Wording wordingOf(Problem problem) {
+    switch (problem) {
+    case Problem::TruncatedFile:
+        return {"truncated_file", "The file is cut short. The events before the cut were kept."};
+    case Problem::RecoveredLayout:
+        return {"recovered_layout",
+                "The file's table of CPUs is missing, so CPU numbers were inferred from the "
+                "order of the data and may be wrong."};
+    case Problem::DamagedMetadata:
+        return {"damaged_metadata", "Part of the file's description of itself is damaged and was skipped."};
+    case Problem::DamagedChunk:
+        return {"damaged_chunk", "Compressed blocks could not be unpacked. They are shown as gaps."};
+    case Problem::DamagedPage:
+        return {"damaged_page", "Ring-buffer pages are damaged. What could not be read is shown as gaps."};
+    case Problem::ShortEvent:
+        return {"short_event", "Events are shorter than their format says. They are listed, but the schedule "
+                               "does not use them."};
+    case Problem::UnknownEventType:
+        return {"unknown_event_type",
+                "Events have a type that the file does not describe. They are shown as bytes."};
+    case Problem::UnreadBuffer:
+        return {"unread_buffer",
+                "Buffers that hold a latency tracer's text, not binary events, were skipped."};
+    case Problem::LostEvents:
+        return {"lost_events",
+                "Events were lost, which leaves gaps. Rows that overlap a gap are marked incomplete."};
+    case Problem::OverwrittenEvents:
+        return {"overwritten_events",
+                "The kernel overwrote events before they were read. Record with a larger buffer (-b)."};
+    case Problem::DroppedEvents:
+        return {"dropped_events",
+                "The kernel refused new events because a buffer was full. The file does not "
+                "say when. Record with a larger buffer (-b)."};
+    case Problem::OutOfOrder:
+        return {"out_of_order", "Time stamps go backwards on a CPU. The events were sorted by time."};
+    case Problem::TimeOutOfRange:
+        return {"time_out_of_range", "Time stamps lie beyond 2^62 ns and were set to that limit."};
+    case Problem::MixedClocks:
+        return {"mixed_clocks", "The buffers use different clocks, so their times cannot be compared."};
+    case Problem::SwitchMismatch:
+        return {"switch_mismatch",
+                "Switches name another thread than the one known to be running, so switches "
+                "are missing. Those slices are marked incomplete."};
+    case Problem::ClockNotTime:
+        return {"clock_not_time", "The clock does not count nanoseconds. Times and durations are raw ticks."};
+    case Problem::NoEvents: return {"no_events", "The trace holds no events."};
+    case Problem::NoSwitches:
+        return {"no_switch_events",
+                "No switch events were recorded, so there is no schedule: add -e sched_switch.", false};
+    case Problem::NoWakeups:
+        return {"no_wakeup_events",
+                "No wakeup events were recorded, so waits after a sleep cannot be seen: add "
+                "-e sched_waking.",
+                false};
+    case Problem::OtherBuffersIgnored:
+        return {"other_buffers_ignored",
+                "Several buffers hold the same kind of scheduling event or marker. All "
+                "are listed, but the timeline takes each kind from one buffer.",
+                false};
+    case Problem::UnmatchedSpanEnd:
+        return {"unmatched_span_end", "E markers had no open span and were ignored.", false};
+    case Problem::UnfinishedSpan:
+        return {"unfinished_span", "Spans were still open when their thread or the trace ended.", false};
+    case Problem::MalformedMarker:
+        return {"malformed_marker", "B markers are not of the form B|pid|name, and open no span.", false};
+    }
+    return {};
+}
+
+} // namespace
+
+void Diagnostics::add(Problem problem, std::uint64_t count, std::string_view detail) {
+    if (count == 0)
+        return;
+    Tally& tally = tallies_[problem];
+    tally.count += count;
+    if (tally.detail.empty())
+        tally.detail = detail;
+}
+
+void Diagnostics::add(const Diagnostics& other) {
+    for (const auto& [problem, tally] : other.tallies_)
+        add(problem, tally.count, tally.detail);
+}
+
+std::uint64_t Diagnostics::count(Problem problem) const {
+    const auto found = tallies_.find(problem);
+    return found == tallies_.end() ? 0 : found->second.count;
+}
+
+std::vector<Diagnostic> Diagnostics::list() const {
+    std::vector<Diagnostic> all;
+    for (const auto& [problem, tally] : tallies_) {
+        const Wording wording = wordingOf(problem);
+        std::string message(wording.message);
+        if (!tally.detail.empty())
+            message.append(" ").append(tally.detail);
+        all.push_back({wording.code, tally.count, std::move(message), wording.isWarning});
+    }
+    return all;
+}
+
+} // namespace wakeline

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wakeline {
+
+/// Everything that can be wrong with a trace that still opens. Each has a code that scripts rely on.
+enum class Problem : std::uint8_t {
+    TruncatedFile,
+    RecoveredLayout,
+    DamagedMetadata,
+    DamagedChunk,
+    DamagedPage,
+    ShortEvent,
+    UnknownEventType,
+    UnreadBuffer,
+    LostEvents,
+    OverwrittenEvents,
+    DroppedEvents,
+    OutOfOrder,
+    TimeOutOfRange,
+    MixedClocks,
+    SwitchMismatch,
+    ClockNotTime,
+    NoEvents,
+    NoSwitches,
+    NoWakeups,
+    OtherBuffersIgnored,
+    UnmatchedSpanEnd,
+    UnfinishedSpan,
+    MalformedMarker,
+};
+
+struct Diagnostic {
+    std::string_view code;
+    std::uint64_t count = 0;
+    std::string message;
+    /// Warnings mean missing or doubtful data. The rest are notes, which healthy traces have too.
+    bool isWarning = false;
+};
+
+/// Named counters of damage and doubt.
+class Diagnostics {
+public:
+    /// `detail` is a sentence to follow the problem's message; the first one given is kept.
+    void add(Problem problem, std::uint64_t count = 1, std::string_view detail = {});
+    void add(const Diagnostics& other);
+
+    [[nodiscard]] std::uint64_t count(Problem problem) const;
+    [[nodiscard]] std::vector<Diagnostic> list() const;
+
+private:
+    struct Tally {
+        std::uint64_t count = 0;
+        std::string detail;
+    };
+    std::map<Problem, Tally> tallies_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,62 @@
+#include "model/job.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace wakeline {
+namespace {
+
+/// Honours taskset and cpusets, which hardware_concurrency() does not on every C library.
+unsigned usableCores() {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return static_cast<unsigned>(CPU_COUNT(&cores));
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+} // namespace
+
+Job::Job(unsigned threads) : threads_(threads != 0 ? threads : usableCores()) {}
+
+void runOnThreads(unsigned count, const std::function<void(unsigned)>& work) {
+    std::mutex mutex;
+    std::exception_ptr failure;
+    const auto guarded = [&](unsigned worker) {
+        try {
+            work(worker);
+        } catch (...) {
+            const std::lock_guard lock(mutex);
+            if (!failure)
+                failure = std::current_exception();
+        }
+    };
+    {
+        std::vector<std::jthread> helpers;
+        for (unsigned worker = 1; worker < count; ++worker)
+            helpers.emplace_back(guarded, worker);
+        guarded(0);
+    }
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+void parallelFor(const Job& job, std::size_t count, const std::function<void(std::size_t, unsigned)>& work) {
+    std::atomic<std::size_t> next = 0;
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), count)), [&](unsigned worker) {
+        try {
+            for (std::size_t item = next++; item < count; item = next++) {
+                job.throwIfCancelled();
+                work(item, worker);
+            }
+        } catch (...) {
+            next = count;
+            throw;
+        }
+    });
+}
+
+} // namespace wakeline

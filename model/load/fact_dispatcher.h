@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/load/schedule_tracker.h"
+#include "model/load/span_tracker.h"
+#include "model/load/survey.h"
+#include "model/load/thread_tracker.h"
+
+#include <span>
+
+namespace wakeline {
+
+/// The serial stage of a load: sees every event in time order, records gaps, and hands each fact to the
+/// tracker that it concerns.
+class FactDispatcher {
+public:
+    FactDispatcher(Trace& trace, const Survey* survey);
+
+    void dispatch(EventId firstEvent, std::span<const DecodedEvent* const> events);
+    /// A loss that no event follows. Call it, and then finish(), once the event table is sealed.
+    void addFinalLoss(OriginId origin, LossCount lost);
+    void finish();
+
+private:
+    struct OriginState {
+        Origin origin;
+        /// One bit for each FactKind that this origin's buffer provides.
+        unsigned providedKinds = 0;
+        /// The index in `lastTimes_`, which the origins of one CPU and buffer share.
+        std::size_t track = 0;
+    };
+
+    void handleRareFact(const Fact& fact, ThreadId emitter, EventId event);
+    void addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost);
+    void retire(ThreadId thread, EventId event);
+    void indexGaps();
+    [[nodiscard]] bool provides(std::uint32_t buffer, FactGroup group) const;
+    [[nodiscard]] bool shapesTimeline(std::uint32_t buffer) const;
+
+    Trace& trace_;
+    ThreadTracker threads_;
+    ScheduleTracker schedule_;
+    SpanTracker spans_;
+    std::array<std::uint32_t, factGroupCount> providers_{};
+    std::vector<OriginState> origins_;
+    std::vector<Timestamp> lastTimes_;
+    std::uint64_t ignoredFacts_ = 0;
+};
+
+} // namespace wakeline

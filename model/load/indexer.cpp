@@ -1,0 +1,104 @@
+#include "model/load/indexer.h"
+
+#include "model/rows.h"
+
+#include <queue>
+#include <tuple>
+
+namespace wakeline {
+namespace {
+
+constexpr std::size_t rankedWaits = 500;
+/// Threads are many and mostly short, and neighbours read the same part of the event table.
+constexpr std::size_t threadsPerTask = 16;
+
+struct RankedWait {
+    Duration length;
+    EventId event;
+    StateRef state;
+
+    /// Longer comes first, then earlier.
+    bool operator<(const RankedWait& other) const {
+        return std::tie(other.length, event) < std::tie(length, other.event);
+    }
+};
+
+/// The longest waits seen so far, with the shortest of them on top.
+using Ranking = std::priority_queue<RankedWait>;
+
+void offer(Ranking& ranking, const RankedWait& wait) {
+    ranking.push(wait);
+    if (ranking.size() > rankedWaits)
+        ranking.pop();
+}
+
+void rankWaits(const Trace& trace, ThreadId thread, Ranking& ranking) {
+    const Lane& states = trace.threads[thread].states;
+    const auto threshold = [&] { return ranking.size() < rankedWaits ? 0 : ranking.top().length; };
+    states.walk(
+        trace.events, trace.times,
+        [&](const Summary& summary, TimeRange) {
+            return summary.waiting < threshold() || summary.longest < static_cast<float>(threshold());
+        },
+        [&](std::size_t index, TimeRange times) {
+            if (times.length() >= threshold() && StateTag(states[index].tag).phase() == Phase::Woken &&
+                isComplete(trace, {LaneRef::states(thread), index}, times))
+                offer(ranking,
+                      {times.length(), states[index].event, {thread, static_cast<std::uint32_t>(index)}});
+        });
+}
+
+void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
+    for (Process& process : trace.processes) {
+        for (const ThreadId thread : process.threads) {
+            // Saturate: with damaged time stamps, a sum over threads can overflow.
+            process.running += std::min(running[thread], timeLimit - process.running);
+            process.hasSpans = process.hasSpans || !trace.threads[thread].spans.empty();
+        }
+    }
+    std::ranges::stable_sort(trace.processes, std::greater(), [](const Process& process) {
+        return std::pair(process.hasSpans, process.running);
+    });
+    for (std::uint32_t index = 0; index < trace.processes.size(); ++index) {
+        for (const ThreadId thread : trace.processes[index].threads)
+            trace.threads[thread].process = index;
+    }
+}
+
+} // namespace
+
+void buildIndexes(Trace& trace, Job& job) {
+    const double progressAtStart = job.progress();
+    std::vector<Ranking> rankings(job.threads());
+    std::vector<Duration> running(trace.threads.size());
+    const std::size_t tasks =
+        trace.cpus.size() + (trace.threads.size() + threadsPerTask - 1) / threadsPerTask;
+    parallelFor(job, tasks, [&](std::size_t task, unsigned worker) {
+        job.setProgress(progressAtStart +
+                        (1 - progressAtStart) * static_cast<double>(task) / static_cast<double>(tasks));
+        if (task < trace.cpus.size())
+            return trace.cpus[task].slices.summarize(trace.events);
+        const std::size_t first = (task - trace.cpus.size()) * threadsPerTask;
+        for (std::size_t id = first; id < std::min(trace.threads.size(), first + threadsPerTask); ++id) {
+            job.throwIfCancelled();
+            Thread& thread = trace.threads[id];
+            thread.states.summarize(trace.events);
+            for (Lane& spans : thread.spans)
+                spans.summarize(trace.events);
+            running[id] = thread.states.totals(trace.events, trace.times).busy;
+            rankWaits(trace, static_cast<ThreadId>(id), rankings[worker]);
+        }
+    });
+
+    Ranking all;
+    for (Ranking& ranking : rankings) {
+        for (; !ranking.empty(); ranking.pop())
+            offer(all, ranking.top());
+    }
+    for (; !all.empty(); all.pop())
+        trace.longestWaits.push_back(all.top().state);
+    std::ranges::reverse(trace.longestWaits);
+    orderProcesses(trace, running);
+}
+
+} // namespace wakeline

@@ -1,0 +1,52 @@
+#include "model/load/loader.h"
+
+#include "model/load/chunk_queue.h"
+#include "model/load/indexer.h"
+#include "model/load/pipeline.h"
+
+namespace wakeline {
+namespace {
+
+void noteWhatIsMissing(Trace& trace) {
+    if (!trace.clock().countsNanoseconds)
+        trace.diagnostics.add(Problem::ClockNotTime, 1, "The clock is " + trace.clock().name + ".");
+    if (trace.events.empty())
+        trace.diagnostics.add(Problem::NoEvents);
+    else if (!trace.hasSwitches)
+        trace.diagnostics.add(Problem::NoSwitches);
+    else if (!trace.hasWakeups)
+        trace.diagnostics.add(Problem::NoWakeups);
+}
+
+std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
+                                   const Survey* survey, Job& job) {
+    auto trace = std::make_shared<Trace>();
+    trace->path = path;
+    trace->source = source;
+    trace->diagnostics = source->info().diagnostics;
+    runPipeline(*trace, survey, job);
+    buildIndexes(*trace, job);
+    noteWhatIsMissing(*trace);
+    return trace;
+}
+
+} // namespace
+
+std::shared_ptr<const Trace> buildTrace(const std::string& path,
+                                        const std::shared_ptr<const TraceSource>& source, Job& job) {
+    if (source->info().buffers.size() == 1) {
+        try {
+            return build(path, source, nullptr, job);
+        } catch (const NeedsSurvey&) {
+            job.setProgress(0);
+        }
+    }
+    const Survey survey = Survey::take(*source, job);
+    try {
+        return build(path, source, &survey, job);
+    } catch (const NeedsSurvey&) {
+        throw Error("it changed while it was being read");
+    }
+}
+
+} // namespace wakeline

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace.h"
+
+namespace wakeline {
+
+/// Decodes all of `source` on the job's threads and builds the model. Throws Error or Cancelled.
+std::shared_ptr<const Trace> buildTrace(const std::string& path,
+                                        const std::shared_ptr<const TraceSource>& source, Job& job);
+
+} // namespace wakeline

@@ -1,0 +1,144 @@
+#include "model/load/schedule_tracker.h"
+
+namespace wakeline {
+namespace {
+
+Tag sliceTag(ThreadId thread) {
+    return {thread == idleThread ? Activity::None : Activity::Busy, thread};
+}
+
+/// A thread that is switched out was running, so a wait that it seemed to be in was none.
+void withdrawWait(Column<Step>& steps) {
+    if (steps.empty() || steps.back().tag.activity() != Activity::Waiting)
+        return;
+    const bool followsRunning = steps.size() == 1 || steps[steps.size() - 2].tag.activity() == Activity::Busy;
+    if (StateTag(steps.back().tag).phase() == Phase::Woken && followsRunning)
+        steps.removeLast();
+    else
+        steps.back().tag = StateTag::unknown().doubtingPrevious(steps.back().tag.doubtsPrevious());
+}
+
+} // namespace
+
+ScheduleTracker::ScheduleTracker(Trace& trace) : trace_(trace), cpus_(trace.info().cpuCount) {
+    trace.cpus.resize(cpus_.size());
+}
+
+inline ScheduleTracker::ThreadState& ScheduleTracker::stateOf(ThreadId thread) {
+    if (thread >= threads_.size()) [[unlikely]]
+        threads_.resize(trace_.threads.size());
+    ThreadState& state = threads_[thread];
+    if (state.era != era_) [[unlikely]]
+        state = {era_, state.lastSwitch};
+    return state;
+}
+
+inline void ScheduleTracker::switchOut(ThreadId thread, bool endsKnownSlice, const Fact& fact,
+                                       EventId event) {
+    ThreadState& state = stateOf(thread);
+    Column<Step>& steps = trace_.threads[thread].states.steps();
+    if (state.status != Status::Running) [[unlikely]] {
+        withdrawWait(steps);
+        endsKnownSlice = endsKnownSlice && !steps.empty() && steps.back().tag.activity() == Activity::Busy;
+    }
+    steps.append(
+        {event, StateTag::switchedOut(fact.otherPhase, fact.otherState).doubtingPrevious(!endsKnownSlice)});
+    state.status = fact.otherPhase == Phase::Preempted ? Status::Waiting : Status::Blocked;
+    state.lastSwitch = event;
+}
+
+inline void ScheduleTracker::switchIn(ThreadId thread, const Fact& fact, EventId event) {
+    ThreadState& state = stateOf(thread);
+    const bool isSurprise = state.status <= Status::Running;
+    trace_.threads[thread].states.steps().append(
+        {event, StateTag::running(fact.subjectPriority).doubtingPrevious(isSurprise)});
+    state.status = Status::Running;
+    state.isBeingWoken = false;
+    state.lastSwitch = event;
+}
+
+void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, ThreadId next,
+                                    const Fact& fact, EventId event) {
+    CpuState& state = cpus_[cpuNumber];
+    Cpu& cpu = trace_.cpus[cpuNumber];
+    const bool isExpected = state.hasSwitched && state.current == previous;
+    if (isExpected) [[likely]] {
+        cpu.details.back().endState = fact.otherState;
+    } else if (state.hasSwitched) {
+        ++mismatches_;
+        if (state.current != idleThread && stateOf(state.current).lastSwitch == state.since)
+            loseTrackOf(state.current, event);
+    } else if (state.current == previous && state.since < event) {
+        addOpeningSlice(cpuNumber, previous, state.since);
+        cpu.details.back().endState = fact.otherState;
+    }
+    cpu.slices.steps().append({event, sliceTag(next).doubtingPrevious(!isExpected)});
+    cpu.details.append({fact.subjectPriority, 0});
+
+    if (previous != idleThread)
+        switchOut(previous, isExpected && stateOf(previous).lastSwitch == state.since, fact, event);
+    if (next != idleThread)
+        switchIn(next, fact, event);
+    state = {next, event, true};
+}
+
+/// The thread that a CPU's first switch takes off it, from the first event that shows it there.
+void ScheduleTracker::addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event) {
+    trace_.cpus[cpu].slices.steps().append({event, sliceTag(thread)});
+    trace_.cpus[cpu].details.append({});
+    if (thread == idleThread)
+        return;
+    Column<Step>& steps = trace_.threads[thread].states.steps();
+    withdrawWait(steps);
+    if (steps.empty())
+        steps.append({event, StateTag::running(unknownPriority)});
+}
+
+void ScheduleTracker::loseTrackOf(ThreadId thread, EventId event) {
+    stateOf(thread).status = Status::Unseen;
+    if (trace_.threads[thread].lastEvent == noEvent) // not retired
+        trace_.threads[thread].states.steps().append({event, StateTag::unknown().doubtingPrevious()});
+}
+
+void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
+    if (id == idleThread)
+        return;
+    ThreadState& state = stateOf(id);
+    Thread& thread = trace_.threads[id];
+    const bool isWaking = fact.kind == FactKind::Waking;
+    if (isWaking || !state.isBeingWoken) {
+        thread.wakeups.append(event);
+        state.waker = fact.context;
+    }
+    state.isBeingWoken = isWaking;
+    if (state.status == Status::Blocked || state.status == Status::Unseen) {
+        thread.states.steps().append(
+            {event, StateTag::woken(state.waker).doubtingPrevious(state.status == Status::Unseen)});
+        state.status = Status::Waiting;
+    }
+}
+
+void ScheduleTracker::retire(ThreadId id, EventId event) {
+    Thread& thread = trace_.threads[id];
+    if (!thread.states.steps().empty())
+        thread.states.steps().append({event, StateTag::unknown().doubtingPrevious()});
+    thread.states.steps().trim();
+    thread.wakeups.trim();
+}
+
+void ScheduleTracker::finish(EventId lastEvent) {
+    for (Cpu& cpu : trace_.cpus) {
+        if (cpu.details.empty())
+            continue;
+        cpu.slices.steps().append({lastEvent, Tag().doubtingPrevious()});
+        trace_.hasSwitches = true;
+    }
+    for (Thread& thread : trace_.threads) {
+        trace_.hasWakeups = trace_.hasWakeups || !thread.wakeups.empty();
+        if (!trace_.hasSwitches) // every thread that was woken would seem to wait for ever
+            thread.states = {};
+    }
+    trace_.diagnostics.add(Problem::SwitchMismatch, mismatches_);
+}
+
+} // namespace wakeline

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "model/trace.h"
+
+#include <vector>
+
+namespace wakeline {
+
+/// Turns switches and wakeups into CPU slices and thread states. A wait is a state, so these are the rules
+/// for waits too (docs/semantics.md).
+class ScheduleTracker {
+public:
+    explicit ScheduleTracker(Trace& trace);
+
+    /// Notes who was on a CPU, which is all that is known of it before its first switch.
+    void sawEvent(std::uint32_t cpu, ThreadId emitter, EventId event) {
+        if (CpuState& state = cpus_[cpu]; !state.hasSwitched && state.current != emitter) [[unlikely]]
+            state = {emitter, event, false};
+    }
+    void switchThreads(std::uint32_t cpu, ThreadId previous, ThreadId next, const Fact& fact, EventId event);
+    void wake(ThreadId thread, const Fact& fact, EventId event);
+    /// After a gap, every thread counts as not seen yet.
+    void forgetAll() { ++era_; }
+
+    /// Closes the states of a thread that can get no more events.
+    void retire(ThreadId thread, EventId event);
+    /// Closes every CPU's last slice.
+    void finish(EventId lastEvent);
+
+private:
+    struct CpuState {
+        ThreadId current = noThread;
+        EventId since = noEvent;
+        bool hasSwitched = false;
+    };
+    enum class Status : std::uint8_t { Unseen, Running, Waiting, Blocked };
+    struct ThreadState {
+        /// `status` and `waker` hold only while this is the tracker's era.
+        std::uint32_t era = 0;
+        EventId lastSwitch = noEvent;
+        Status status = Status::Unseen;
+        /// A Waking has come, and its Wakeup may follow.
+        bool isBeingWoken = false;
+        Context waker = Context::Unknown;
+    };
+
+    ThreadState& stateOf(ThreadId thread);
+    void addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event);
+    void loseTrackOf(ThreadId thread, EventId event);
+    void switchOut(ThreadId thread, bool endsKnownSlice, const Fact& fact, EventId event);
+    void switchIn(ThreadId thread, const Fact& fact, EventId event);
+
+    Trace& trace_;
+    std::vector<CpuState> cpus_;
+    std::vector<ThreadState> threads_;
+    std::uint32_t era_ = 0;
+    std::uint64_t mismatches_ = 0;
+};
+
+} // namespace wakeline

@@ -1,0 +1,93 @@
+#include "model/load/survey.h"
+
+#include <atomic>
+
+namespace wakeline {
+namespace {
+
+/// The share of the progress bar that a survey fills.
+constexpr double progressShare = 0.3;
+
+unsigned bitOf(FactGroup group) {
+    return 1U << static_cast<unsigned>(group);
+}
+
+std::array<std::uint32_t, factGroupCount>
+chooseProviders(const std::vector<std::atomic<unsigned>>& groupsOfBuffer) {
+    const auto firstWith = [&](FactGroup group, std::uint32_t preferred) {
+        if ((groupsOfBuffer[preferred] & bitOf(group)) != 0)
+            return preferred;
+        for (std::uint32_t buffer = 0; buffer < groupsOfBuffer.size(); ++buffer) {
+            if ((groupsOfBuffer[buffer] & bitOf(group)) != 0)
+                return buffer;
+        }
+        return preferred;
+    };
+    const std::uint32_t schedule = firstWith(FactGroup::Switches, 0);
+    std::array<std::uint32_t, factGroupCount> providers{};
+    for (std::size_t group = 0; group < factGroupCount; ++group)
+        providers[group] = firstWith(static_cast<FactGroup>(group), schedule);
+    return providers;
+}
+
+} // namespace
+
+FactGroup groupOf(FactKind kind) {
+    switch (kind) {
+    case FactKind::Switch: return FactGroup::Switches;
+    case FactKind::Waking:
+    case FactKind::Wakeup: return FactGroup::Wakeups;
+    case FactKind::Fork:
+    case FactKind::NewThread:
+    case FactKind::NewProcess: return FactGroup::Births;
+    case FactKind::Rename: return FactGroup::Renames;
+    case FactKind::Exec: return FactGroup::Execs;
+    case FactKind::Exit: return FactGroup::Exits;
+    case FactKind::SpanBegin:
+    case FactKind::SpanEnd: return FactGroup::Markers;
+    case FactKind::None: break;
+    }
+    return FactGroup::None;
+}
+
+Survey Survey::take(const TraceSource& source, Job& job) {
+    const SourceInfo& info = source.info();
+    Survey survey;
+    std::vector<std::pair<std::size_t, std::size_t>> chunks;
+    for (std::size_t stream = 0; stream < info.streams.size(); ++stream) {
+        survey.earliestFrom.emplace_back(info.streams[stream].chunkCount, timeLimit);
+        for (std::size_t chunk = 0; chunk < info.streams[stream].chunkCount; ++chunk)
+            chunks.emplace_back(stream, chunk);
+    }
+
+    Dictionaries unused;
+    std::vector<std::unique_ptr<ChunkDecoder>> decoders(job.threads());
+    std::vector<DecodedChunk> scratch(job.threads());
+    std::vector<std::atomic<unsigned>> groupsOfBuffer(info.buffers.size());
+    parallelFor(job, chunks.size(), [&](std::size_t item, unsigned worker) {
+        if (!decoders[worker])
+            decoders[worker] = source.makeDecoder(unused);
+        const auto [stream, chunk] = chunks[item];
+        DecodedChunk& decoded = scratch[worker];
+        decoded.events.clear();
+        decoders[worker]->decode(stream, chunk, decoded);
+        Timestamp earliest = timeLimit;
+        for (const DecodedEvent& event : decoded.events) {
+            earliest = std::min(earliest, event.time);
+            std::atomic<unsigned>& groups = groupsOfBuffer[info.origins[event.origin].buffer];
+            if (const unsigned bit = bitOf(groupOf(event.fact.kind)); (groups & bit) == 0)
+                groups |= bit;
+        }
+        survey.earliestFrom[stream][chunk] = earliest;
+        job.setProgress(progressShare * static_cast<double>(item) / static_cast<double>(chunks.size()));
+    });
+
+    for (std::vector<Timestamp>& earliest : survey.earliestFrom) {
+        for (std::size_t chunk = earliest.size(); chunk > 1; --chunk)
+            earliest[chunk - 2] = std::min(earliest[chunk - 2], earliest[chunk - 1]);
+    }
+    survey.providers = chooseProviders(groupsOfBuffer);
+    return survey;
+}
+
+} // namespace wakeline

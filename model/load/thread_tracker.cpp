@@ -1,0 +1,157 @@
+#include "model/load/thread_tracker.h"
+
+namespace wakeline {
+namespace {
+
+/// The kernel's PID_MAX_LIMIT.
+constexpr Tid tidLimit = 1 << 22;
+
+} // namespace
+
+ThreadTracker::ThreadTracker(Trace& trace) : trace_(trace), threads_(trace.threads) {
+    create(0, 0);
+    threads_[idleThread].names.push_back({0, trace.strings.names.intern("<idle>").id});
+}
+
+ThreadTracker::Slot& ThreadTracker::slotOf(Tid tid) {
+    if (tid < 0 || tid >= tidLimit)
+        return oddTids_[tid];
+    const auto slot = static_cast<std::size_t>(tid);
+    if (slot >= byTid_.size())
+        byTid_.resize(slot + 1);
+    return byTid_[slot];
+}
+
+ThreadId ThreadTracker::create(Tid tid, EventId event) {
+    const auto id = static_cast<ThreadId>(threads_.size());
+    Thread& thread = threads_.emplace_back();
+    thread.tid = tid;
+    thread.firstEvent = event;
+    lineages_.push_back({id});
+    slotOf(tid) = {id, noName};
+    return id;
+}
+
+ThreadId ThreadTracker::findSlowly(Tid tid, EventId event) {
+    if (tid == unknownTid)
+        return noThread;
+    const ThreadId known = slotOf(tid).thread;
+    return known != noThread ? known : create(tid, event);
+}
+
+ThreadId ThreadTracker::findAndName(Tid tid, NameId name, EventId event) {
+    const ThreadId id = find(tid, event);
+    if (id != noThread && id != idleThread && name != noName && threads_[id].lastName() != name) {
+        threads_[id].names.push_back({event, name});
+        slotOf(tid).name = name;
+    }
+    return id;
+}
+
+ThreadId ThreadTracker::birth(const Fact& fact, ThreadId parent, EventId event) {
+    if (fact.subject == 0)
+        return noThread;
+    ThreadId child = slotOf(fact.subject).thread;
+    ThreadId replaced = noThread;
+    const FactKind earlier = child == noThread ? FactKind::None : lineages_[child].unpairedBirth;
+    const bool isSecondReport = earlier != FactKind::None &&
+                                (earlier == FactKind::Fork) != (fact.kind == FactKind::Fork) &&
+                                threads_[child].states.steps().empty();
+    if (!isSecondReport) {
+        replaced = child;
+        child = create(fact.subject, event);
+    }
+    lineages_[child].unpairedBirth = isSecondReport ? FactKind::None : fact.kind;
+    findAndName(fact.subject, fact.subjectName, event);
+    if (fact.kind == FactKind::NewProcess)
+        threads_[child].pid = fact.subject;
+    else if (fact.kind == FactKind::NewThread && parent != noThread && parent != idleThread)
+        lineages_[child].root = lineages_[parent].root;
+    if (replaced != noThread)
+        threads_[replaced].lastEvent = event;
+    return replaced;
+}
+
+void ThreadTracker::rename(const Fact& fact, EventId event) {
+    findAndName(fact.subject, fact.otherName, event);
+    // The kernel reports a rename before it makes it.
+    findAndName(fact.subject, fact.subjectName, event + 1);
+}
+
+void ThreadTracker::exec(const Fact& fact, EventId event) {
+    // Whichever thread calls exec comes out of it as its process's main thread.
+    if (const ThreadId thread = find(fact.subject, event); thread != idleThread)
+        threads_[thread].pid = fact.subject;
+}
+
+void ThreadTracker::exit(const Fact& fact, EventId event) {
+    const ThreadId thread = findAndName(fact.subject, fact.subjectName, event);
+    threads_[thread].exitEvent = event;
+}
+
+void ThreadTracker::claimProcess(ThreadId thread, Tid pid) {
+    if (pid > 0 && thread != idleThread)
+        threads_[thread].claimedPid = pid;
+}
+
+void ThreadTracker::finish() {
+    const SourceInfo& info = trace_.info();
+    for (ThreadId id = 0; id < threads_.size(); ++id) {
+        Thread& thread = threads_[id];
+        if (slotOf(thread.tid).thread != id)
+            continue; // the saved tables describe a tid's last life only
+        thread.lastEvent = trace_.events.empty() ? 0 : trace_.events.size() - 1;
+        if (const auto name = info.savedNames.find(thread.tid);
+            thread.names.empty() && name != info.savedNames.end())
+            thread.names.push_back({0, trace_.strings.names.intern(name->second).id});
+        if (const auto pid = info.savedProcesses.find(thread.tid); pid != info.savedProcesses.end())
+            thread.pid = pid->second;
+    }
+    trace_.threadFinder = ThreadFinder(threads_);
+    resolvePids();
+    groupIntoProcesses();
+}
+
+/// Spreads what is known of one thread's pid to its whole lineage. The kernel's word beats a marker's.
+void ThreadTracker::resolvePids() {
+    for (const auto known : {&Thread::pid, &Thread::claimedPid}) {
+        for (ThreadId id = 0; id < threads_.size(); ++id) {
+            if (Tid& rootPid = threads_[lineages_[id].root].pid; rootPid == unknownTid)
+                rootPid = threads_[id].*known;
+        }
+    }
+    // A pid is also the tid of that process's main thread.
+    for (const Thread& thread : threads_) {
+        const ThreadId main =
+            thread.pid == unknownTid ? noThread : trace_.threadFinder.find(thread.pid, thread.firstEvent);
+        if (main != noThread && main != idleThread && lineages_[main].root == main &&
+            threads_[main].pid == unknownTid)
+            threads_[main].pid = thread.pid;
+    }
+    for (ThreadId id = 0; id < threads_.size(); ++id)
+        threads_[id].pid = threads_[lineages_[id].root].pid;
+}
+
+void ThreadTracker::groupIntoProcesses() {
+    constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+    std::vector<std::uint32_t> processOfLeader(threads_.size(), none);
+    std::unordered_map<Tid, ThreadId> standIns; // for main threads that the trace never shows
+    for (ThreadId id = 0; id < threads_.size(); ++id) {
+        const Tid pid = threads_[id].pid;
+        ThreadId leader = lineages_[id].root;
+        if (pid != unknownTid && pid != threads_[leader].tid) {
+            const ThreadId main = trace_.threadFinder.find(pid, threads_[leader].firstEvent);
+            leader = main != noThread && threads_[main].pid == pid
+                         ? main
+                         : standIns.emplace(pid, leader).first->second;
+        }
+        if (processOfLeader[leader] == none) {
+            processOfLeader[leader] = static_cast<std::uint32_t>(trace_.processes.size());
+            trace_.processes.push_back({pid, leader, {}});
+        }
+        std::vector<ThreadId>& members = trace_.processes[processOfLeader[leader]].threads;
+        members.insert(id == leader ? members.begin() : members.end(), id);
+    }
+}
+
+} // namespace wakeline

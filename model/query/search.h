@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/query/hit_set.h"
+#include "model/trace.h"
+
+namespace wakeline {
+
+/// Every hit is an event, so that one set serves the timeline, the table and stepping.
+struct SearchScope {
+    /// The switch that starts each slice of a thread so named; its first event if it never ran.
+    bool threadNames = true;
+    /// The marker that opens each span so named.
+    bool spanNames = true;
+    /// Each event whose `name: text` holds the words.
+    bool eventText = true;
+};
+
+/// Adds hits as it finds them, ignoring ASCII case. Names come first, as they need no reading of the file.
+void search(const Trace& trace, std::string_view text, SearchScope scope, HitSet& hits, Job& job);
+
+} // namespace wakeline

@@ -1,0 +1,83 @@
+#include "model/query/totals.h"
+
+namespace wakeline {
+
+WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
+    WindowTotals totals;
+    totals.window = window;
+    totals.events = trace.events.within(window).size();
+    totals.overlapsGap = trace.scheduleGaps.overlaps(window);
+    for (const Cpu& cpu : trace.cpus)
+        totals.cpuBusy.push_back(cpu.slices.totals(trace.events, window).busy);
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+        job.throwIfCancelled();
+        const LaneTotals sum = trace.threads[thread].states.totals(trace.events, window);
+        if (sum.busy > 0 || sum.waiting > 0)
+            totals.threads.push_back({thread, sum.busy, sum.waiting});
+    }
+    std::ranges::stable_sort(totals.threads, std::greater(), [](const WindowTotals::ThreadTotals& thread) {
+        return std::pair(thread.running, thread.waiting);
+    });
+    return totals;
+}
+
+std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job) {
+    constexpr std::size_t part = 1 << 20;
+    constexpr std::size_t typeCount = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
+    std::vector<std::vector<EventId>> countsOfWorker(job.threads());
+    parallelFor(job, (events.size() + part - 1) / part, [&](std::size_t index, unsigned worker) {
+        std::vector<EventId>& counts = countsOfWorker[worker];
+        counts.resize(typeCount);
+        const std::size_t first = events.first + index * part;
+        for (std::size_t event = first; event < std::min<std::size_t>(events.last, first + part); ++event)
+            ++counts[trace.events.type(static_cast<EventId>(event))];
+    });
+
+    std::map<std::string, std::uint64_t> named;
+    for (const std::vector<EventId>& counts : countsOfWorker) {
+        for (std::size_t type = 0; type < counts.size(); ++type) {
+            if (counts[type] != 0)
+                named[trace.source->typeName(static_cast<TypeId>(type))] += counts[type];
+        }
+    }
+    return named;
+}
+
+std::size_t countThreads(const Trace& trace, EventRange events) {
+    if (events.size() == 0)
+        return 0;
+    return static_cast<std::size_t>(
+        std::count_if(trace.threads.begin() + 1, trace.threads.end(), [&](const Thread& thread) {
+            return thread.firstEvent < events.last &&
+                   std::min(thread.exitEvent, thread.lastEvent) >= events.first;
+        }));
+}
+
+std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job& job) {
+    const auto edge = [&](std::size_t bucket) {
+        return trace.times.start + static_cast<Duration>(__int128_t{trace.times.length()} * bucket / buckets);
+    };
+    const auto scheduledCpus =
+        std::ranges::count_if(trace.cpus, [](const Cpu& cpu) { return !cpu.slices.empty(); });
+    std::vector<float> profile(buckets);
+    parallelFor(job, buckets, [&](std::size_t bucket, unsigned) {
+        const TimeRange times{edge(bucket), edge(bucket + 1)};
+        if (!trace.hasSwitches) {
+            profile[bucket] = static_cast<float>(trace.events.within(times).size());
+        } else if (times.length() > 0) {
+            double busy = 0;
+            for (const Cpu& cpu : trace.cpus)
+                busy += static_cast<double>(cpu.slices.totals(trace.events, times).busy);
+            profile[bucket] = static_cast<float>(busy / static_cast<double>(times.length()) /
+                                                 static_cast<double>(scheduledCpus));
+        }
+    });
+    if (!trace.hasSwitches) {
+        const float fullest = std::max(1.0F, std::ranges::max(profile));
+        for (float& value : profile)
+            value /= fullest;
+    }
+    return profile;
+}
+
+} // namespace wakeline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace.h"
+
+#include <map>
+
+namespace wakeline {
+
+/// Who used a window of time. Only the part of each interval that lies inside it counts.
+struct WindowTotals {
+    struct ThreadTotals {
+        ThreadId thread = 0;
+        Duration running = 0;
+        Duration waiting = 0;
+    };
+
+    TimeRange window;
+    EventId events = 0;
+    /// By CPU number.
+    std::vector<Duration> cpuBusy;
+    /// The threads that ran or waited, busiest first.
+    std::vector<ThreadTotals> threads;
+    /// Events were lost in the window, so some of the time is not certain.
+    bool overlapsGap = false;
+};
+
+WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job);
+
+/// How many events of each name there are.
+std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job);
+
+/// How many threads, the idle task aside, are known to exist at some point of the range.
+std::size_t countThreads(const Trace& trace, EventRange events);
+
+/// A figure from 0 to 1 for each of `buckets` equal parts of the trace: the load of all CPUs or, when there
+/// is no schedule, the number of events relative to the fullest part.
+std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job& job);
+
+} // namespace wakeline

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "model/lane.h"
+
+#include <vector>
+
+namespace wakeline {
+
+/// What the tag of a thread's state interval holds.
+class StateTag {
+public:
+    explicit StateTag(Tag tag) : value_(tag.value()) {}
+
+    static Tag running(std::int16_t priority) {
+        return pack(Phase::Running, static_cast<std::uint16_t>(priority));
+    }
+    static Tag woken(Context waker) { return pack(Phase::Woken, static_cast<std::uint16_t>(waker)); }
+    static Tag switchedOut(Phase phase, StateId letters) { return pack(phase, letters); }
+    static Tag unknown() { return pack(Phase::Unknown, 0); }
+
+    [[nodiscard]] Phase phase() const { return static_cast<Phase>(value_ & 7); }
+    /// Each of these belongs to the phases of the function above that takes it.
+    [[nodiscard]] std::int16_t priority() const { return static_cast<std::int16_t>(value_ >> 3); }
+    [[nodiscard]] Context wakerContext() const { return static_cast<Context>(value_ >> 3); }
+    [[nodiscard]] StateId letters() const { return static_cast<StateId>(value_ >> 3); }
+
+private:
+    static Tag pack(Phase phase, std::uint32_t detail) {
+        using enum Activity;
+        static constexpr Activity activityOfPhase[] = {None, Busy, Waiting, Waiting, None, Stalled, None};
+        return {activityOfPhase[static_cast<unsigned>(phase)], detail << 3 | static_cast<unsigned>(phase)};
+    }
+
+    std::uint32_t value_;
+};
+
+/// One life of a tid.
+struct Thread {
+    struct Name {
+        EventId from = 0;
+        NameId name = noName;
+    };
+
+    /// Tagged with StateTag.
+    Lane states;
+    /// One event for each time that something woke the thread, whether or not a wait followed.
+    Column<EventId> wakeups;
+    /// One lane for each depth. A span's tag is Busy and holds its NameId.
+    std::vector<Lane> spans;
+    /// In order. The first name also stands for the time before it was seen.
+    std::vector<Name> names;
+
+    Tid tid = 0;
+    Tid pid = unknownTid;
+    /// The pid in the thread's markers. It differs from `pid` inside a pid namespace.
+    Tid claimedPid = unknownTid;
+    std::uint32_t process = 0;
+    EventId firstEvent = 0;
+    EventId exitEvent = noEvent;
+    /// Where the tid is reused, or the trace ends.
+    EventId lastEvent = noEvent;
+
+    [[nodiscard]] NameId nameAt(EventId event) const;
+    [[nodiscard]] NameId lastName() const { return names.empty() ? noName : names.back().name; }
+};
+
+/// Threads that are known to belong together. A thread of no known process has one to itself.
+struct Process {
+    Tid pid = unknownTid;
+    /// The main thread if it was seen, else the first. It comes first in `threads`.
+    ThreadId leader = 0;
+    std::vector<ThreadId> threads;
+    Duration running = 0;
+    bool hasSpans = false;
+};
+
+/// Finds the thread that a tid meant at some point of the trace.
+class ThreadFinder {
+public:
+    ThreadFinder() = default;
+    explicit ThreadFinder(const std::vector<Thread>& threads);
+
+    /// `noThread` for a tid that the trace never names.
+    [[nodiscard]] ThreadId find(Tid tid, EventId event) const;
+
+private:
+    struct Life {
+        Tid tid;
+        EventId firstEvent;
+        ThreadId thread;
+    };
+    std::vector<Life> lives_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "model/event_table.h"
+#include "model/gaps.h"
+#include "model/threads.h"
+#include "model/trace_source.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace wakeline {
+
+struct Cpu {
+    struct SliceDetail {
+        std::int16_t priority = unknownPriority;
+        StateId endState = 0;
+    };
+
+    /// A slice's tag holds its ThreadId, and is Busy unless that is the idle task.
+    Lane slices;
+    /// One for each slice.
+    Column<SliceDetail> details;
+    /// The gaps that can hide a switch here.
+    GapSet gaps;
+};
+
+/// An interval of a thread's states.
+struct StateRef {
+    ThreadId thread = 0;
+    std::uint32_t index = 0;
+};
+
+/// A loaded trace. It is shared as `shared_ptr<const Trace>` and never changes, so readers take no locks.
+/// The functions of rows.h turn its lanes into slices, waits, states and spans.
+struct Trace {
+    std::string path;
+    std::shared_ptr<const TraceSource> source;
+    Dictionaries strings;
+    EventTable events;
+    /// From the first event to the last.
+    TimeRange times{0, 0};
+
+    /// By CPU number.
+    std::vector<Cpu> cpus;
+    /// In order of appearance, after the idle task.
+    std::vector<Thread> threads;
+    ThreadFinder threadFinder;
+    /// Those with spans first, then the busiest.
+    std::vector<Process> processes;
+
+    /// The gaps of all buffers, ordered by the event that follows.
+    std::vector<Gap> gaps;
+    /// The gaps of all CPUs that can hide a switch, a wakeup or a marker.
+    GapSet scheduleGaps;
+
+    /// The longest complete waits after a wakeup, longest first.
+    std::vector<StateRef> longestWaits;
+    bool hasSwitches = false;
+    bool hasWakeups = false;
+    Diagnostics diagnostics;
+
+    [[nodiscard]] const SourceInfo& info() const { return source->info(); }
+    [[nodiscard]] const Clock& clock() const { return info().clock; }
+    [[nodiscard]] Origin origin(EventId event) const { return info().origins[events.origin(event)]; }
+    /// The thread that was on the CPU; `noThread` if the event does not say.
+    [[nodiscard]] ThreadId emitter(EventId event) const {
+        return threadFinder.find(events.tid(event), event);
+    }
+    /// The thread's name at that event; empty if the trace never gives one.
+    [[nodiscard]] std::string_view threadName(ThreadId thread, EventId event = noEvent) const {
+        return thread == noThread ? std::string_view() : strings.names[threads[thread].nameAt(event)];
+    }
+};
+
+} // namespace wakeline

@@ -1,0 +1,34 @@
+add_library(wakeline_parsers STATIC
+    open_trace.cpp
+    ftrace/byte_text.cpp
+    ftrace/c_integer.cpp
+    ftrace/c_lexer.cpp
+    ftrace/catalog.cpp
+    ftrace/evaluator.cpp
+    ftrace/event_format.cpp
+    ftrace/event_type.cpp
+    ftrace/expression.cpp
+    ftrace/expression_parser.cpp
+    ftrace/fact_reader.cpp
+    ftrace/kernel.cpp
+    ftrace/packed_printf.cpp
+    ftrace/print_format.cpp
+    ftrace/printf.cpp
+    ftrace/task_state.cpp
+    io/cursor.cpp
+    io/decompressor.cpp
+    io/input_file.cpp
+    tracedat/chunk_index.cpp
+    tracedat/layout.cpp
+    tracedat/metadata.cpp
+    tracedat/page_decoder.cpp
+    tracedat/payload_reader.cpp
+    tracedat/recording.cpp
+    tracedat/recovery.cpp
+    tracedat/ring_buffer.cpp
+    tracedat/time_correction.cpp
+    tracedat/tracedat.cpp
+    tracedat/version6.cpp
+    tracedat/version7.cpp
+)
+target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE PkgConfig::zstd ZLIB::ZLIB)

@@ -1,0 +1,188 @@
+#include "parsers/ftrace/event_type.h"
+
+#include "model/text.h"
+#include "parsers/ftrace/byte_text.h"
+#include "parsers/ftrace/packed_printf.h"
+
+namespace wakeline::ftrace {
+namespace {
+
+using Special = EventType::Special;
+
+Special specialOf(std::string_view name) {
+    if (name == "print")
+        return Special::Print;
+    if (name == "bputs")
+        return Special::Bputs;
+    if (name == "bprint")
+        return Special::Bprint;
+    if (name == "kernel_stack")
+        return Special::KernelStack;
+    return name == "user_stack" ? Special::UserStack : Special::No;
+}
+
+void appendInteger(std::uint64_t value, IntType type, std::string& out) {
+    if (type.isSigned)
+        appendNumber(out, static_cast<std::int64_t>(value));
+    else
+        appendNumber(out, value);
+}
+
+void appendArray(std::string_view bytes, IntType element, ByteOrder order, std::string& out) {
+    out += '{';
+    for (std::size_t at = 0; at + element.size <= bytes.size(); at += element.size)
+        appendInteger(element.wrap(order.load(bytes.data() + at, element.size)), element,
+                      out += at == 0 ? "" : ",");
+    out += '}';
+}
+
+} // namespace
+
+EventType::EventType(std::string_view system, std::string name, std::string description, const Kernel& kernel)
+    : name_(std::move(name)), description_(std::move(description)), kernel_(kernel),
+      special_(system == "ftrace" ? specialOf(name_) : Special::No) {}
+
+void EventType::parse() const {
+    std::call_once(parsed_, [this] {
+        format_ = EventFormat::parse(description_, kernel_.abi().longSize);
+        printFormat_ = PrintFormat::compile(format_, kernel_.abi().longSize);
+    });
+}
+
+const EventFormat& EventType::format() const {
+    parse();
+    return format_;
+}
+
+const PrintFormat* EventType::printFormat() const {
+    parse();
+    return printFormat_.get();
+}
+
+std::optional<std::uint64_t> EventType::number(std::string_view name, std::string_view payload) const {
+    const Field* field = format().find(name);
+    const auto value = field != nullptr ? field->number(payload, kernel_.abi().order) : std::nullopt;
+    return value ? std::optional(IntType{field->type.size, false}.wrap(*value)) : std::nullopt;
+}
+
+void EventType::appendText(std::string_view payload, std::string& out) const {
+    const std::size_t start = out.size();
+    const PrintFormat* print = printFormat();
+    const bool isPrinted = special_ != Special::No ? appendSpecial(payload, out)
+                                                   : print != nullptr && print->append(payload, kernel_, out);
+    if (!isPrinted) {
+        out.resize(start);
+        for (const FieldValue& field : fields(payload, false))
+            out.append(out.size() == start ? "" : " ").append(field.name).append("=").append(field.text);
+    }
+    while (out.size() > start && out.back() == '\n')
+        out.pop_back();
+}
+
+bool EventType::appendSpecial(std::string_view payload, std::string& out) const {
+    if (carriesMessage()) {
+        if (const auto caller = number("ip", payload)) {
+            kernel_.appendSymbol(*caller, Kernel::SymbolStyle::Bare, out);
+            out += ": ";
+        }
+        return appendMessage(payload, out);
+    }
+    out += special_ == Special::KernelStack ? "<stack trace>" : "<user stack trace>";
+    for (const std::uint64_t caller : stack(payload))
+        kernel_.appendSymbol(caller, Kernel::SymbolStyle::Bare, out += "\n => ");
+    return true;
+}
+
+bool EventType::appendMessage(std::string_view payload, std::string& out) const {
+    const Field* buffer = format().find("buf");
+    const std::string_view bytes =
+        buffer != nullptr && buffer->offset <= payload.size() ? payload.substr(buffer->offset) : "";
+    if (special_ == Special::Print) {
+        out += untilNul(bytes);
+        return buffer != nullptr;
+    }
+    const std::string* text =
+        kernel_.stringAt(number(special_ == Special::Bputs ? "str" : "fmt", payload).value_or(0));
+    if (text == nullptr)
+        return false;
+    if (special_ == Special::Bprint)
+        return appendPackedPrintf(*text, bytes, kernel_, out);
+    out += *text;
+    return true;
+}
+
+std::vector<std::uint64_t> EventType::stack(std::string_view payload) const {
+    // The declared length of `caller` is nominal: the record is as long as the stack is deep.
+    std::vector<std::uint64_t> callers;
+    const Field* field = format().find("caller");
+    if (field == nullptr)
+        return callers;
+    const Abi abi = kernel_.abi();
+    const std::uint64_t allOnes = IntType{abi.longSize, false}.wrap(~std::uint64_t{0});
+    const std::uint64_t depth = number("size", payload).value_or(0);
+    for (std::size_t at = field->offset; at + abi.longSize <= payload.size(); at += abi.longSize) {
+        const std::uint64_t caller = abi.order.load(payload.data() + at, abi.longSize);
+        if (caller == 0 || caller == allOnes || (depth != 0 && callers.size() == depth))
+            break;
+        callers.push_back(caller);
+    }
+    return callers;
+}
+
+std::vector<FieldValue> EventType::fields(std::string_view payload, bool common) const {
+    std::vector<FieldValue> values;
+    for (const Field& field : format().fields) {
+        if (field.isCommon() == common)
+            values.push_back(value(field, payload));
+    }
+    return values;
+}
+
+FieldValue EventType::value(const Field& field, std::string_view payload) const {
+    const Abi abi = kernel_.abi();
+    if (const auto scalar = field.number(payload, abi.order))
+        return scalarValue(field, *scalar);
+
+    FieldValue result{field.name, {}, false};
+    if (special_ >= Special::KernelStack && field.name == "caller") {
+        for (const std::uint64_t caller : stack(payload))
+            kernel_.appendSymbol(caller, Kernel::SymbolStyle::Bare,
+                                 result.text += result.text.empty() ? "" : " ");
+        return result;
+    }
+    if (carriesMessage() && field.name == "buf" && appendMessage(payload, result.text)) {
+        result.text.erase(result.text.find_last_not_of('\n') + 1);
+        return result;
+    }
+    const auto bytes = field.bytes(payload, abi.order);
+    if (!bytes)
+        return result;
+    if (field.shape == Field::Shape::Text)
+        result.text = untilNul(*bytes);
+    else if (field.shape == Field::Shape::Bitmap)
+        appendBitmapList(*bytes, bytes->size() * 8, abi, result.text);
+    else
+        appendArray(*bytes, field.type, abi.order, result.text);
+    return result;
+}
+
+FieldValue EventType::scalarValue(const Field& field, std::uint64_t number) const {
+    FieldValue result{field.name, {}, false};
+    const std::uint64_t address = IntType{field.type.size, false}.wrap(number);
+    const std::string* text = field.shape == Field::Shape::TextPointer ? kernel_.stringAt(address) : nullptr;
+    if (text != nullptr) {
+        result.text = trimmedEnd(*text);
+    } else if (printFormat() != nullptr && printFormat()->printsAsSymbol(field)) {
+        kernel_.appendSymbol(address, Kernel::SymbolStyle::Bare, result.text);
+    } else if (field.shape != Field::Shape::Integer) {
+        appendNumber(result.text = "0x", address, 16);
+    } else if (field.typeName == "dev_t") {
+        result.text = std::to_string(address >> 20) + "," + std::to_string(address & 0xfffff);
+    } else {
+        appendInteger(number, field.type, result.text);
+        result.isNumber = true;
+    }
+    return result;
+}
+
+} // namespace wakeline::ftrace

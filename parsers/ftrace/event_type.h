@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/trace_source.h"
+#include "parsers/ftrace/print_format.h"
+
+#include <mutex>
+
+namespace wakeline::ftrace {
+
+/// One kind of event as a file describes it, and the reading of its records. A file has thousands and uses
+/// few, so each is parsed when first needed. Safe on any thread.
+class EventType {
+public:
+    /// The ftrace core prints a few events by code of its own. Their print formats are only hints.
+    enum class Special : std::uint8_t { No, Print, Bputs, Bprint, KernelStack, UserStack };
+
+    EventType(std::string_view system, std::string name, std::string description, const Kernel& kernel);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] Special special() const { return special_; }
+    [[nodiscard]] bool carriesMessage() const {
+        return special_ >= Special::Print && special_ <= Special::Bprint;
+    }
+    [[nodiscard]] const EventFormat& format() const;
+    /// Null if it cannot be understood.
+    [[nodiscard]] const PrintFormat* printFormat() const;
+
+    /// As the kernel prints it or, failing that, as `name=value` pairs. Trailing newlines are left out.
+    void appendText(std::string_view payload, std::string& out) const;
+    /// What a program wrote, if carriesMessage(). Returns false if the file lacks its format string.
+    bool appendMessage(std::string_view payload, std::string& out) const;
+    [[nodiscard]] std::vector<FieldValue> fields(std::string_view payload, bool common) const;
+
+private:
+    void parse() const;
+    bool appendSpecial(std::string_view payload, std::string& out) const;
+    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view field, std::string_view payload) const;
+    [[nodiscard]] std::vector<std::uint64_t> stack(std::string_view payload) const;
+    [[nodiscard]] FieldValue value(const Field& field, std::string_view payload) const;
+    [[nodiscard]] FieldValue scalarValue(const Field& field, std::uint64_t number) const;
+
+    std::string name_;
+    std::string description_;
+    const Kernel& kernel_;
+    Special special_ = Special::No;
+
+    mutable std::once_flag parsed_;
+    mutable EventFormat format_;
+    mutable std::unique_ptr<PrintFormat> printFormat_;
+};
+
+} // namespace wakeline::ftrace

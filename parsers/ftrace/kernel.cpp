@@ -1,0 +1,95 @@
+#include "parsers/ftrace/kernel.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+
+namespace wakeline::ftrace {
+namespace {
+
+/// The last symbol has no successor to end it. Beyond this distance, an address is not taken to be in it.
+constexpr std::uint64_t lastSymbolReach = 1 << 20;
+
+/// The kernel escapes just these three, and leaves a backslash as it is.
+std::string unescapePrintk(std::string_view text) {
+    std::string out;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char next = text[at] == '\\' && at + 1 < text.size() ? text[at + 1] : '\0';
+        if (next == 'n' || next == 't' || next == '"') {
+            out += next == 'n' ? '\n' : next == 't' ? '\t' : '"';
+            ++at;
+        } else {
+            out += text[at];
+        }
+    }
+    return out;
+}
+
+} // namespace
+
+Kernel::Kernel(Abi abi, std::string kallsyms, std::string printkFormats, std::string_view release)
+    : abi_(abi), kallsyms_(std::move(kallsyms)), printkFormats_(std::move(printkFormats)) {
+    const auto major = parseNumber<int>(takeUntil(release, '.'));
+    const auto minor = parseNumber<int>(release.substr(0, release.find_first_not_of("0123456789")));
+    if (major && minor)
+        version_ = {*major, *minor};
+}
+
+std::optional<bool> Kernel::isAtLeast(int major, int minor) const {
+    return version_ ? std::optional(*version_ >= std::pair(major, minor)) : std::nullopt;
+}
+
+void Kernel::parseSymbols() const {
+    for (std::string_view text = kallsyms_; !text.empty();) {
+        std::string_view line = takeUntil(text, '\n');
+        const auto address = parseNumber<std::uint64_t>(takeUntil(line, ' '), 16);
+        const std::string_view type = takeUntil(line, ' ');
+        const std::string_view name = takeUntil(line, '\t');
+        // Addresses are 0 without privilege. Names with $ are Arm mapping symbols, which hide real ones.
+        if (address && *address != 0 && type != "A" && type != "a" && !name.empty() && !name.starts_with('$'))
+            symbols_.push_back({*address, name, trimmed(line)});
+    }
+    std::ranges::stable_sort(symbols_, {}, &Symbol::address);
+    // Of several names for one address, the kernel prints the first.
+    const auto aliases = std::ranges::unique(symbols_, {}, &Symbol::address);
+    symbols_.erase(aliases.begin(), aliases.end());
+}
+
+void Kernel::appendSymbol(std::uint64_t address, SymbolStyle style, std::string& out) const {
+    std::call_once(symbolsParsed_, [this] { parseSymbols(); });
+    const auto next = std::ranges::upper_bound(symbols_, address, {}, &Symbol::address);
+    if (next == symbols_.begin() ||
+        (next == symbols_.end() && address - symbols_.back().address > lastSymbolReach)) {
+        appendNumber(out += "0x", address, 16);
+        return;
+    }
+    const Symbol& symbol = *std::prev(next);
+    out += symbol.name;
+    if (style == SymbolStyle::WithOffset) {
+        appendNumber(out += "+0x", address - symbol.address, 16);
+        if (next != symbols_.end())
+            appendNumber(out += "/0x", next->address - symbol.address, 16);
+    }
+    if (style != SymbolStyle::Bare && !symbol.module.empty())
+        out.append(" ").append(symbol.module);
+}
+
+void Kernel::parseStrings() const {
+    for (std::string_view text = printkFormats_; !text.empty();) {
+        std::string_view line = takeUntil(text, '\n');
+        const std::string_view address = trimmed(takeUntil(line, ':'));
+        line = trimmed(line);
+        if (!address.starts_with("0x") || line.size() < 2 || !line.starts_with('"') || !line.ends_with('"'))
+            continue;
+        if (const auto value = parseNumber<std::uint64_t>(address.substr(2), 16))
+            strings_.emplace(*value, unescapePrintk(line.substr(1, line.size() - 2)));
+    }
+}
+
+const std::string* Kernel::stringAt(std::uint64_t address) const {
+    std::call_once(stringsParsed_, [this] { parseStrings(); });
+    const auto found = strings_.find(address);
+    return found == strings_.end() ? nullptr : &found->second;
+}
+
+} // namespace wakeline::ftrace

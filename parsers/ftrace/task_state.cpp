@@ -1,0 +1,60 @@
+#include "parsers/ftrace/task_state.h"
+
+#include "model/text.h"
+
+namespace wakeline::ftrace {
+namespace {
+
+/// One letter for each bit, lowest first.
+constexpr std::string_view modernLetters = "SDTtXZPI";
+constexpr std::string_view lettersBefore414 = "SDTtZXxKWPN";
+
+/// Empty if the print format cannot say.
+std::string printedLetters(const EventType& schedSwitch, std::uint64_t state, const Kernel& kernel) {
+    constexpr std::size_t recordSize = 1024;
+    constexpr std::string_view key = "prev_state=";
+    const Field* field = schedSwitch.format().find("prev_state");
+    if (field == nullptr || !field->isScalar() || field->offset > recordSize - 8 ||
+        schedSwitch.printFormat() == nullptr)
+        return {};
+    std::string record(recordSize, '\0');
+    for (std::size_t byte = 0; byte < field->size; ++byte)
+        record[field->offset + (kernel.abi().order.isBigEndian ? field->size - 1 - byte : byte)] =
+            static_cast<char>(state >> (8 * byte));
+
+    std::string text;
+    if (!schedSwitch.printFormat()->append(record, kernel, text) || !contains(text, key))
+        return {};
+    std::string_view rest = std::string_view(text).substr(text.find(key) + key.size());
+    return std::string(takeUntil(rest, ' '));
+}
+
+std::string lettersFromTable(std::string_view table, std::uint64_t preemptedBits, std::uint64_t state) {
+    std::string letters;
+    for (std::size_t bit = 0; bit < table.size(); ++bit) {
+        if ((state >> bit & 1) != 0)
+            letters.append(letters.empty() ? "" : "|").append(1, table[bit]);
+    }
+    return (letters.empty() ? "R" : letters) + ((state & preemptedBits) != 0 ? "+" : "");
+}
+
+} // namespace
+
+std::string taskStateLetters(const EventType& schedSwitch, std::uint64_t state, const Kernel& kernel) {
+    const auto printed = [&](std::uint64_t value) { return printedLetters(schedSwitch, value, kernel); };
+    if (printed(0) == "R" && printed(1) == "S") {
+        // Early 4.14 records an index, but prints it as if it were bits.
+        const bool isIndex = printed(0x80) == "I" && printed(0x1000) == "R+" && printed(0x100) != "R+";
+        if (isIndex && state >= 1 && state <= modernLetters.size())
+            return {modernLetters[state - 1]};
+        if (std::string letters = printed(state); !letters.empty())
+            return letters;
+    }
+    if (kernel.isAtLeast(4, 14).value_or(!contains(schedSwitch.format().printFormat, "\"W\"")))
+        return lettersFromTable(modernLetters, 0x100, state);
+    if (kernel.isAtLeast(4, 2).value_or(contains(schedSwitch.format().printFormat, "\"N\"")))
+        return lettersFromTable(lettersBefore414, 0x1800, state);
+    return lettersFromTable(lettersBefore414.substr(0, 10), 0x400, state);
+}
+
+} // namespace wakeline::ftrace

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/job.h"
+#include "parsers/tracedat/layout.h"
+
+namespace wakeline::tracedat {
+
+/// A run of whole pages: the unit of decoding, and of reading a record back.
+struct ChunkLocation {
+    std::uint64_t fileOffset = 0;
+    std::uint32_t storedSize = 0;
+    std::uint32_t plainSize = 0;
+    /// The chunk's first byte has this locator, and each further 4 bytes the next.
+    std::uint32_t firstLocator = 0;
+    OriginId origin = 0;
+};
+
+struct ChunkList {
+    std::vector<ChunkLocation> chunks;
+    /// The file ends, or stops making sense, before the CPU's data does.
+    bool isCutShort = false;
+};
+
+constexpr bool isValidPageSize(std::uint32_t size) {
+    return size >= 32 && size <= 64U << 20 && size % 4 == 0;
+}
+
+/// These two leave locators and origins unset.
+ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, ByteOrder order, const Job& job);
+ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint32_t pageSize);
+
+/// Reads chunks as plain pages. Each thread needs its own.
+class ChunkLoader {
+public:
+    ChunkLoader(const InputFile& file, Compression compression) : file_(file), decompressor_(compression) {}
+
+    /// Returns false if the chunk is damaged or gone.
+    [[nodiscard]] bool load(const ChunkLocation& chunk, bool isCompressed, std::string& pages);
+
+private:
+    const InputFile& file_;
+    Decompressor decompressor_;
+    std::string packed_;
+};
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "model/diagnostics.h"
+#include "parsers/ftrace/catalog.h"
+#include "parsers/io/decompressor.h"
+#include "parsers/io/input_file.h"
+#include "parsers/tracedat/time_correction.h"
+
+namespace wakeline::tracedat {
+
+constexpr std::string_view magic = "\x17\x08\x44tracing";
+
+/// No kernel configuration allows more.
+constexpr std::uint32_t maxCpus = 8192;
+
+/// Where one CPU's ring-buffer pages lie in the file.
+struct CpuData {
+    std::uint32_t cpu = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+};
+
+/// The top buffer or an instance.
+struct Buffer {
+    std::string name;
+    std::string clock;
+    std::uint32_t pageSize = 0;
+    bool isCompressed = false;
+    std::vector<CpuData> cpus;
+};
+
+/// The kernel's counts for one CPU of one buffer at the end of the recording.
+struct CpuStatistics {
+    std::string buffer;
+    std::uint32_t cpu = 0;
+    std::uint64_t overwritten = 0;
+    std::uint64_t dropped = 0;
+    bool hadEvents = false;
+};
+
+/// All of a trace.dat but its events, in one shape for both file versions.
+struct Layout {
+    int version = 0;
+    ByteOrder order;
+    std::uint32_t pageSize = 0;
+    Compression compression = Compression::None;
+    std::string compressionName;
+
+    std::string pageHeader;
+    std::vector<ftrace::FormatFile> formats;
+    std::string kallsyms;
+    std::string printkFormats;
+    std::string savedNames;
+    std::string savedProcesses;
+
+    /// The top buffer comes first, even if it is empty.
+    std::vector<Buffer> buffers;
+    std::uint32_t cpuCount = 0;
+    std::vector<CpuStatistics> statistics;
+    TimeCorrection timeCorrection;
+    std::string uname;
+    std::string recorderVersion;
+    Diagnostics diagnostics;
+
+    /// Throws Error if too little can be read to find any events.
+    static Layout read(const InputFile& file);
+};
+
+} // namespace wakeline::tracedat

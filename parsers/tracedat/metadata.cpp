@@ -1,0 +1,105 @@
+#include "parsers/tracedat/metadata.h"
+
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace wakeline::tracedat {
+namespace {
+
+void readFormats(const std::string& system, Cursor& cursor, Layout& layout) {
+    for (std::uint32_t left = cursor.u32(); left > 0; --left) {
+        std::string text = cursor.blob64();
+        if (!text.empty())
+            layout.formats.push_back({system, std::move(text)});
+    }
+}
+
+/// Written by C's rules: decimal, 0x or octal, with a sign.
+std::uint64_t integerText(const std::string& text) {
+    return std::strtoull(text.c_str(), nullptr, 0);
+}
+
+} // namespace
+
+void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout) {
+    switch (block) {
+    case OptionId::HeaderInfo:
+        if (cursor.text() != "header_page")
+            throw Error("its header is damaged: the description of its pages is missing");
+        layout.pageHeader = cursor.blob64();
+        cursor.text();
+        cursor.blob64(); // header_event, whose constants have never changed
+        break;
+    case OptionId::FtraceEvents: readFormats("ftrace", cursor, layout); break;
+    case OptionId::EventFormats:
+        for (std::uint32_t left = cursor.u32(); left > 0; --left)
+            readFormats(cursor.text(), cursor, layout);
+        break;
+    case OptionId::Kallsyms: layout.kallsyms = cursor.blob32(); break;
+    case OptionId::Printk: layout.printkFormats = cursor.blob32(); break;
+    case OptionId::Cmdlines: layout.savedNames = cursor.blob64(); break;
+    default: break;
+    }
+}
+
+void OptionReader::read(OptionId id, const std::string& payload) {
+    Cursor cursor(payload, layout_.order);
+    const std::string_view text = untilNul(payload);
+    try {
+        switch (id) {
+        case OptionId::Date: layout_.timeCorrection.addOffset(integerText(payload) * 1000); break;
+        case OptionId::Offset: layout_.timeCorrection.addOffset(integerText(payload)); break;
+        case OptionId::TimeShift: layout_.timeCorrection.readGuestShift(cursor); break;
+        case OptionId::TscToNanoseconds: layout_.timeCorrection.readCycleScale(cursor); break;
+        case OptionId::CpuStat: readStatistics(text); break;
+        case OptionId::Uname: layout_.uname = trimmed(text); break;
+        case OptionId::Version: layout_.recorderVersion = trimmed(text); break;
+        case OptionId::TraceClock:
+            if (layout_.buffers.front().clock.empty())
+                layout_.buffers.front().clock = activeClock(text);
+            break;
+        case OptionId::CpuCount:
+            if (payload.size() == 4)
+                layout_.cpuCount = std::max(layout_.cpuCount, cursor.u32());
+            else // gpuvis's trace-cmd used this id for lines of "TID TGID"
+                layout_.savedProcesses += text;
+            break;
+        default: break;
+        }
+    } catch (const EndOfData&) {
+        layout_.diagnostics.add(
+            Problem::DamagedMetadata, 1,
+            fmt::format("Option {} is too short, so times may be wrong.", static_cast<int>(id)));
+    }
+}
+
+void OptionReader::readStatistics(std::string_view text) {
+    std::vector<CpuStatistics>& all = layout_.statistics;
+    while (!text.empty()) {
+        std::string_view value = takeUntil(text, '\n');
+        const std::string_view key = takeUntil(value, ':');
+        const std::uint64_t number = parseNumber<std::uint64_t>(trimmed(value)).value_or(0);
+        if (key == "Buffer")
+            statisticsBuffer_ = trimmed(value);
+        else if (key == "CPU")
+            all.push_back({statisticsBuffer_, static_cast<std::uint32_t>(number)});
+        else if (all.empty())
+            continue;
+        else if (key == "overrun")
+            all.back().overwritten += number;
+        else if (key == "dropped events" || key == "commit overrun")
+            all.back().dropped += number;
+        else if (key == "entries" || key == "read events")
+            all.back().hadEvents = all.back().hadEvents || number != 0;
+    }
+}
+
+std::string activeClock(std::string_view text) {
+    takeUntil(text, '[');
+    return std::string(takeUntil(text, ']'));
+}
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "parsers/ftrace/fact_reader.h"
+#include "parsers/tracedat/recording.h"
+
+namespace wakeline::tracedat {
+
+/// Decodes the pages of a chunk into events and facts.
+class PageDecoder final : public ChunkDecoder {
+public:
+    PageDecoder(const Recording& recording, Dictionaries& dictionaries);
+
+    void decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) override;
+
+private:
+    void correctTimes(const CpuStream& stream, DecodedChunk& out) const;
+
+    const Recording& recording_;
+    ChunkLoader loader_;
+    ftrace::FactReader facts_;
+    std::string pages_;
+};
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,74 @@
+#include "parsers/tracedat/payload_reader.h"
+
+#include "parsers/ftrace/byte_text.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::tracedat {
+namespace {
+
+constexpr std::string_view fileChanged = "it has changed since it was opened; open it again";
+
+} // namespace
+
+PayloadReader::PayloadReader(const Recording& recording)
+    : recording_(recording), loader_(*recording.file, recording.compression),
+      cache_(recording.segments.size()) {}
+
+void PayloadReader::fail(std::string_view cause) const {
+    throw Error(fmt::format("Cannot read {}: {}.", recording_.file->path(), cause));
+}
+
+void PayloadReader::loadChunk(RecordAddress record, CachedChunk& cached) {
+    const Recording::Segment& segment = recording_.segments[record.origin];
+    const ChunkLocation& chunk = *std::prev(
+        std::ranges::upper_bound(segment.chunks, record.locator, {}, &ChunkLocation::firstLocator));
+    cached.firstLocator = chunk.firstLocator;
+    try {
+        if (!loader_.load(chunk, segment.stream->isCompressed, cached.pages))
+            throw Error(std::string(fileChanged));
+    } catch (const Error& error) {
+        cached.pages.clear();
+        fail(error.what());
+    }
+}
+
+std::string_view PayloadReader::payload(RecordAddress record) {
+    CachedChunk& cached = cache_[record.origin];
+    if (record.locator < cached.firstLocator ||
+        record.locator - cached.firstLocator >= cached.pages.size() / 4)
+        loadChunk(record, cached);
+    const std::size_t offset = std::size_t{record.locator - cached.firstLocator} * 4;
+    const auto bytes = recording_.pageFormat.payloadAt(std::string_view(cached.pages).substr(offset));
+    if (!bytes ||
+        (bytes->size() >= 2 && recording_.kernel.abi().order.load<TypeId>(bytes->data()) != record.type))
+        fail(fileChanged);
+    return *bytes;
+}
+
+void PayloadReader::appendText(RecordAddress record, std::string& out) {
+    if (const ftrace::EventType* type = recording_.catalog.find(record.type))
+        type->appendText(payload(record), out);
+    else
+        ftrace::appendHexBytes(payload(record), " ", out);
+}
+
+std::vector<FieldValue> PayloadReader::fields(RecordAddress record) {
+    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    return type != nullptr ? type->fields(payload(record), false) : std::vector<FieldValue>();
+}
+
+std::vector<FieldValue> PayloadReader::commonFields(RecordAddress record) {
+    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    return type != nullptr ? type->fields(payload(record), true) : std::vector<FieldValue>();
+}
+
+std::string PayloadReader::message(RecordAddress record) {
+    std::string text;
+    if (const ftrace::EventType* type = recording_.catalog.find(record.type);
+        type != nullptr && type->carriesMessage())
+        type->appendMessage(payload(record), text);
+    return text;
+}
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "parsers/tracedat/recording.h"
+
+namespace wakeline::tracedat {
+
+/// Fetches single records from the file. It keeps one chunk for each CPU, so that reading events in time
+/// order loads each chunk once.
+class PayloadReader final : public RecordReader {
+public:
+    explicit PayloadReader(const Recording& recording);
+
+    void appendText(RecordAddress record, std::string& out) override;
+    std::vector<FieldValue> fields(RecordAddress record) override;
+    std::vector<FieldValue> commonFields(RecordAddress record) override;
+    std::string message(RecordAddress record) override;
+
+private:
+    struct CachedChunk {
+        std::uint32_t firstLocator = 0;
+        std::string pages;
+    };
+
+    /// Valid until the next call.
+    std::string_view payload(RecordAddress record);
+    void loadChunk(RecordAddress record, CachedChunk& cached);
+    [[noreturn]] void fail(std::string_view cause) const;
+
+    const Recording& recording_;
+    ChunkLoader loader_;
+    std::vector<CachedChunk> cache_;
+};
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,153 @@
+#include "parsers/tracedat/recording.h"
+
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::tracedat {
+namespace {
+
+/// From `sysname nodename release machine`.
+std::string_view kernelRelease(std::string_view uname) {
+    takeUntil(uname, ' ');
+    takeUntil(uname, ' ');
+    return takeUntil(uname, ' ');
+}
+
+/// That of the first buffer with data.
+Clock clockOf(const Layout& layout, Diagnostics& diagnostics) {
+    std::string name;
+    for (const Buffer& buffer : layout.buffers) {
+        if (buffer.clock.empty() ||
+            std::ranges::none_of(buffer.cpus, [](const CpuData& cpu) { return cpu.size != 0; }))
+            continue;
+        if (name.empty())
+            name = buffer.clock;
+        else if (buffer.clock != name)
+            diagnostics.add(Problem::MixedClocks, 1,
+                            fmt::format("Buffer {} uses {}, not {}.", buffer.name, buffer.clock, name));
+    }
+    if (name.empty())
+        name = layout.buffers.front().clock;
+    const bool countsCycles = name == "x86-tsc" || name == "ppc-tb" || name == "tsc2nsec";
+    const bool countsTicks =
+        name == "counter" || name == "uptime" || (countsCycles && !layout.timeCorrection.scalesCycles());
+    return {name, !countsTicks};
+}
+
+/// Calls `take(tid, rest)` for each line of the form `TID rest`.
+template <typename Take>
+void forEachTidLine(std::string_view text, Take take) {
+    while (!text.empty()) {
+        std::string_view line = takeUntil(text, '\n');
+        if (const auto tid = parseNumber<Tid>(takeUntil(line, ' ')))
+            take(*tid, line);
+    }
+}
+
+SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
+    SourceInfo info;
+    info.format = "trace.dat";
+    info.diagnostics = layout.diagnostics;
+    info.clock = clockOf(layout, info.diagnostics);
+    info.cpuCount = layout.cpuCount <= maxCpus ? layout.cpuCount : 0;
+    for (const Buffer& buffer : layout.buffers)
+        info.buffers.push_back(buffer.name);
+
+    info.properties = {{"File version", std::to_string(layout.version)},
+                       {"Compression", layout.version == 6 ? "none" : layout.compressionName},
+                       {"Machine", fmt::format("{}-bit, {}-endian, pages of {} bytes", abi.longSize * 8,
+                                               abi.order.isBigEndian ? "big" : "little", layout.pageSize)}};
+    if (!layout.uname.empty())
+        info.properties.emplace_back("Kernel", layout.uname);
+    if (!layout.recorderVersion.empty())
+        info.properties.emplace_back("Recorder", "trace-cmd " + layout.recorderVersion);
+
+    forEachTidLine(layout.savedNames, [&](Tid tid, std::string_view name) {
+        if (name != "<...>")
+            info.savedNames[tid] = name;
+    });
+    forEachTidLine(layout.savedProcesses, [&](Tid tid, std::string_view rest) {
+        if (const Tid pid = parseNumber<Tid>(trimmed(rest)).value_or(0); pid > 0)
+            info.savedProcesses[tid] = pid;
+    });
+    for (const CpuStatistics& statistics : layout.statistics) {
+        info.diagnostics.add(Problem::OverwrittenEvents, statistics.overwritten);
+        info.diagnostics.add(Problem::DroppedEvents, statistics.dropped);
+    }
+    return info;
+}
+
+} // namespace
+
+Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job)
+    : file(std::move(input)), compression(layout.compression), timeCorrection(layout.timeCorrection),
+      pageFormat(layout.pageHeader, layout.order),
+      kernel(pageFormat.abi(), std::move(layout.kallsyms), std::move(layout.printkFormats),
+             kernelRelease(layout.uname)),
+      info(describe(layout, pageFormat.abi())), catalog(std::move(layout.formats), kernel, info.diagnostics) {
+    findChunks(layout, job);
+    assignLocators();
+}
+
+void Recording::findChunks(const Layout& layout, const Job& job) {
+    std::vector<CpuData> extents;
+    for (std::uint32_t index = 0; index < layout.buffers.size(); ++index) {
+        const Buffer& buffer = layout.buffers[index];
+        for (const CpuData& data : buffer.cpus) {
+            if (data.size == 0)
+                continue;
+            if (!isValidPageSize(buffer.pageSize))
+                throw Error(
+                    fmt::format("its header is damaged: it claims pages of {} bytes", buffer.pageSize));
+            if (data.cpu >= maxCpus) {
+                info.diagnostics.add(Problem::DamagedMetadata, 1,
+                                     fmt::format("There is data for a CPU {}.", data.cpu));
+                continue;
+            }
+            streams.push_back({data.cpu, index, buffer.pageSize, buffer.isCompressed, {}});
+            extents.push_back(data);
+            info.cpuCount = std::max(info.cpuCount, data.cpu + 1);
+        }
+    }
+    parallelFor(job, streams.size(), [&](std::size_t index, unsigned) {
+        CpuStream& stream = streams[index];
+        stream.list = stream.isCompressed
+                          ? listCompressedChunks(*file, extents[index].offset, layout.order, job)
+                          : listPlainChunks(*file, extents[index], stream.pageSize);
+    });
+    // Ties in time go to the lower CPU.
+    std::ranges::stable_sort(streams, {}, &CpuStream::cpu);
+}
+
+void Recording::assignLocators() {
+    const auto addOrigin = [&](const CpuStream& stream) {
+        if (segments.size() > std::numeric_limits<OriginId>::max())
+            throw Error("it has more than 65,536 per-CPU buffers");
+        segments.push_back({&stream, {}});
+        info.origins.push_back({stream.cpu, stream.buffer});
+        return static_cast<OriginId>(segments.size() - 1);
+    };
+    for (CpuStream& stream : streams) {
+        OriginId origin = addOrigin(stream);
+        std::uint64_t locator = 0;
+        for (ChunkLocation& chunk : stream.list.chunks) {
+            const std::uint32_t locators = (chunk.plainSize + 3) / 4;
+            if (locator + locators > std::numeric_limits<std::uint32_t>::max()) {
+                origin = addOrigin(stream);
+                locator = 0;
+            }
+            chunk.origin = origin;
+            chunk.firstLocator = static_cast<std::uint32_t>(locator);
+            locator += locators;
+            std::span<const ChunkLocation>& chunks = segments[origin].chunks;
+            chunks = {chunks.empty() ? &chunk : chunks.data(), chunks.size() + 1};
+        }
+        // A stream that is cut short gets one more chunk, which holds only the loss.
+        info.streams.push_back({stream.list.chunks.size() + (stream.list.isCutShort ? 1 : 0), origin});
+        if (stream.list.isCutShort && info.diagnostics.count(Problem::TruncatedFile) == 0)
+            info.diagnostics.add(Problem::TruncatedFile);
+    }
+}
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "parsers/tracedat/chunk_index.h"
+#include "parsers/tracedat/ring_buffer.h"
+
+#include <span>
+
+namespace wakeline::tracedat {
+
+/// One CPU of one buffer.
+struct CpuStream {
+    std::uint32_t cpu = 0;
+    std::uint32_t buffer = 0;
+    std::uint32_t pageSize = 0;
+    bool isCompressed = false;
+    ChunkList list;
+};
+
+/// An open trace.dat with its chunks found: all that decoders and readers share. It never changes.
+struct Recording {
+    /// The chunks that share one origin. A stream needs another for each 16 GiB, where locators run out.
+    struct Segment {
+        const CpuStream* stream = nullptr;
+        std::span<const ChunkLocation> chunks;
+    };
+
+    Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job);
+
+    std::unique_ptr<InputFile> file;
+    Compression compression;
+    TimeCorrection timeCorrection;
+    PageFormat pageFormat;
+    ftrace::Kernel kernel;
+    SourceInfo info;
+    ftrace::Catalog catalog;
+    /// In the order of `info.streams` and `info.origins`.
+    std::vector<CpuStream> streams;
+    std::vector<Segment> segments;
+
+private:
+    void findChunks(const Layout& layout, const Job& job);
+    void assignLocators();
+};
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,72 @@
+#include "parsers/tracedat/time_correction.h"
+
+#include <algorithm>
+
+namespace wakeline::tracedat {
+namespace {
+
+std::uint64_t scaled(std::uint64_t time, std::uint64_t multiplier, std::uint64_t shift) {
+    return static_cast<std::uint64_t>(__uint128_t{time} * multiplier >> std::min<std::uint64_t>(shift, 127));
+}
+
+} // namespace
+
+void TimeCorrection::readGuestShift(Cursor& option) {
+    option.u64(); // the host's trace id
+    interpolates_ = (option.u32() & 1) != 0;
+    std::vector<std::vector<Sample>> cpus;
+    for (std::uint32_t left = option.u32(); left > 0; --left) {
+        const std::uint32_t count = option.u32();
+        if (count > option.remaining() / 24)
+            throw EndOfData();
+        std::vector<Sample>& samples = cpus.emplace_back(count);
+        for (Sample& sample : samples)
+            sample.time = option.u64();
+        for (Sample& sample : samples)
+            sample.offset = static_cast<std::int64_t>(option.u64());
+        for (Sample& sample : samples)
+            sample.scaling = option.u64();
+    }
+    const bool hasFractions = option.remaining() > 0;
+    for (std::vector<Sample>& samples : cpus) {
+        for (Sample& sample : samples)
+            sample.fractionBits = hasFractions ? option.u64() : 0;
+        std::ranges::stable_sort(samples, {}, &Sample::time);
+        const auto repeats = std::ranges::unique(samples, {}, &Sample::time);
+        samples.erase(repeats.begin(), repeats.end());
+    }
+    samplesOfCpu_ = std::move(cpus);
+}
+
+void TimeCorrection::readCycleScale(Cursor& option) {
+    const std::uint32_t multiplier = option.u32();
+    shift_ = option.u32();
+    multiplier_ = multiplier;
+    // An offset follows, which trace-cmd does not apply either.
+}
+
+std::uint64_t TimeCorrection::shiftToHost(std::uint64_t time, const std::vector<Sample>& samples) const {
+    if (samples.size() < 2)
+        return samples.empty() ? time : time + static_cast<std::uint64_t>(samples.front().offset);
+    const auto after =
+        std::ranges::upper_bound(samples.begin() + 1, samples.end() - 1, time, {}, &Sample::time);
+    const Sample& before = *std::prev(after);
+    __int128_t correction = before.offset;
+    if (interpolates_) {
+        const __int128_t distance = after->time - before.time;
+        const auto elapsed = static_cast<std::int64_t>(time - before.time);
+        const auto drift = static_cast<std::int64_t>(__int128_t{after->offset} - before.offset);
+        correction += (__int128_t{elapsed} * drift + distance / 2) / distance;
+    }
+    return scaled(time, before.scaling, before.fractionBits) + static_cast<std::uint64_t>(correction);
+}
+
+std::uint64_t TimeCorrection::apply(std::uint64_t time, std::uint32_t cpu, bool isTopBuffer) const {
+    if (isTopBuffer && cpu < samplesOfCpu_.size())
+        time = shiftToHost(time, samplesOfCpu_[cpu]);
+    if (multiplier_ != 0)
+        time = scaled(time, multiplier_, shift_);
+    return time + offset_;
+}
+
+} // namespace wakeline::tracedat

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace_source.h"
+#include "parsers/io/input_file.h"
+
+// trace-cmd's trace.dat, file versions 6 and 7.
+
+namespace wakeline::tracedat {
+
+bool recognises(std::string_view head);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const Job& job);
+
+} // namespace wakeline::tracedat

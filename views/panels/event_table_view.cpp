@@ -1,0 +1,212 @@
+#include "views/panels/event_table_view.h"
+
+#include "model/csv/csv_writer.h"
+#include "model/text.h"
+#include "views/wording.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+namespace wakeline {
+namespace {
+
+constexpr EventRows::Row mostCopiedRows = 100'000;
+/// The table follows the timeline once that has come to rest, so that it takes nothing from its frames.
+constexpr int followDelayMs = 60;
+
+} // namespace
+
+EventTableView::EventTableView(Session& session, QWidget* parent)
+    : TableView(new EventWindowModel(session, &session), parent), session_(session),
+      model_(static_cast<EventWindowModel*>(model())), scrollBar_(new QScrollBar(Qt::Vertical, this)),
+      rowsPerStep_(model_->rows().size() / (Row{1} << 30) + 1), copyTask_(1) {
+    setObjectName("eventTable");
+    setEmptyText("The trace holds no events.");
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    setAutoScroll(false);
+    setColumnHidden(EventRows::Instance, session.trace().info().buffers.size() == 1);
+
+    followTimer_.setSingleShot(true);
+    followTimer_.setInterval(followDelayMs);
+    connect(&followTimer_, &QTimer::timeout, this, &EventTableView::followView);
+    connect(&session, &Session::viewChanged, this, [this] {
+        if (!isVisible())
+            followView();
+        else if (!isChoosing_)
+            followTimer_.start();
+    });
+    connect(&session, &Session::selectionChanged, this, &EventTableView::followSelection);
+    connect(&copyTask_, &BackgroundTask::failed, &session, &Session::failed);
+    connect(scrollBar_, &QScrollBar::valueChanged, this,
+            [this](int value) { scrollToRow(value * rowsPerStep_); });
+    followView();
+}
+
+int EventTableView::wholeRowsOnScreen() const {
+    return std::max(1, viewport()->height() / verticalHeader()->defaultSectionSize());
+}
+
+EventTableView::Row EventTableView::rowAtY(int y) const {
+    return firstRow() + (y < 0 ? -1 : y / verticalHeader()->defaultSectionSize());
+}
+
+void EventTableView::updateGeometries() {
+    TableView::updateGeometries();
+    // The view's own bar keeps the room for this one, and must not scroll the partly visible last row.
+    verticalScrollBar()->setRange(0, 0);
+    scrollBar_->setGeometry(verticalScrollBar()->parentWidget()->geometry());
+    scrollBar_->raise();
+}
+
+void EventTableView::resizeEvent(QResizeEvent* event) {
+    TableView::resizeEvent(event);
+    scrollToRow(firstRow());
+}
+
+void EventTableView::scrollToRow(Row first) {
+    const int page = wholeRowsOnScreen();
+    const Row lastFirst = std::max<Row>(0, model_->rows().size() - page);
+    model_->showRows(std::clamp<Row>(first, 0, lastFirst), page + 1);
+    showSelectedRows();
+
+    const QSignalBlocker blocker(scrollBar_);
+    scrollBar_->setRange(0, static_cast<int>((lastFirst + rowsPerStep_ - 1) / rowsPerStep_));
+    scrollBar_->setPageStep(page);
+    scrollBar_->setValue(static_cast<int>(firstRow() / rowsPerStep_));
+}
+
+void EventTableView::showSelectedRows() {
+    const Row top = std::max<Row>(0, std::min(anchor_, current_) - firstRow());
+    const Row bottom = std::min<Row>(model_->rowCount({}) - 1, std::max(anchor_, current_) - firstRow());
+    QItemSelection selection;
+    if (top <= bottom)
+        selection.select(model_->index(static_cast<int>(top), 0),
+                         model_->index(static_cast<int>(bottom), EventRows::Details));
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+}
+
+void EventTableView::chooseRow(Row row, bool extend) {
+    if (model_->rows().size() == 0)
+        return;
+    current_ = std::clamp<Row>(row, 0, model_->rows().size() - 1);
+    if (!extend || anchor_ < 0)
+        anchor_ = current_;
+    followTimer_.stop();
+    scrollToRow(std::clamp(firstRow(), current_ - wholeRowsOnScreen() + 1, current_));
+
+    const QScopedValueRollback choosing(isChoosing_, true);
+    const auto [gap, event] = model_->rows().at(current_);
+    if (gap == nullptr)
+        return session_.goToEvent(event);
+    session_.select(std::nullopt);
+    if (!session_.visible().touches(gap->times))
+        session_.centreOn(gap->times.end);
+}
+
+void EventTableView::followSelection() {
+    if (isChoosing_)
+        return;
+    const auto& selection = session_.selection();
+    anchor_ = current_ = selection ? model_->rows().rowOf(selection->event) : -1;
+    if (selection)
+        followTimer_.stop();
+    const bool isOnScreen = current_ >= firstRow() && current_ < firstRow() + wholeRowsOnScreen();
+    scrollToRow(!selection || isOnScreen ? firstRow() : current_ - wholeRowsOnScreen() / 3);
+}
+
+void EventTableView::followView() {
+    const EventTable& events = session_.trace().events;
+    const auto& selection = session_.selection();
+    if (selection && session_.visible().contains(events.time(selection->event)))
+        return;
+    const EventId first = events.firstFrom(session_.visible().start);
+    scrollToRow(first == 0 ? 0 : model_->rows().rowOf(first - 1) + 1);
+}
+
+void EventTableView::keyPressEvent(QKeyEvent* event) {
+    const bool extend = event->modifiers().testFlag(Qt::ShiftModifier);
+    const auto moveBy = [&](Row distance) {
+        chooseRow(current_ < 0 ? firstRow() : current_ + distance, extend);
+    };
+    switch (event->key()) {
+    case Qt::Key_Up: return moveBy(-1);
+    case Qt::Key_Down: return moveBy(1);
+    case Qt::Key_PageUp: return moveBy(-wholeRowsOnScreen());
+    case Qt::Key_PageDown: return moveBy(wholeRowsOnScreen());
+    case Qt::Key_Home: return chooseRow(0, extend);
+    case Qt::Key_End: return chooseRow(model_->rows().size() - 1, extend);
+    default: break;
+    }
+    if (event->matches(QKeySequence::Copy)) {
+        copy();
+    } else if (event->matches(QKeySequence::SelectAll)) {
+        anchor_ = model_->rows().size() - 1;
+        current_ = std::min<Row>(0, anchor_);
+        showSelectedRows();
+    } else {
+        event->ignore();
+    }
+}
+
+void EventTableView::mousePressEvent(QMouseEvent* event) {
+    const Row row = rowAtY(event->pos().y());
+    const bool isSelected = row >= std::min(anchor_, current_) && row <= std::max(anchor_, current_);
+    if (row < model_->rows().size() && (event->button() == Qt::LeftButton || !isSelected))
+        chooseRow(row, event->modifiers().testFlag(Qt::ShiftModifier));
+}
+
+void EventTableView::mouseMoveEvent(QMouseEvent* event) {
+    if (event->buttons().testFlag(Qt::LeftButton) && rowAtY(event->pos().y()) != current_)
+        chooseRow(rowAtY(event->pos().y()), true);
+}
+
+void EventTableView::mouseReleaseEvent(QMouseEvent* /*event*/) {}
+
+void EventTableView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    if (!session_.selection())
+        return;
+    session_.fit();
+    session_.revealSelection();
+}
+
+void EventTableView::wheelEvent(QWheelEvent* event) {
+    constexpr int anglePerRow = 40;
+    wheelRemainder_ += event->angleDelta().y();
+    scrollToRow(firstRow() - wheelRemainder_ / anglePerRow);
+    wheelRemainder_ %= anglePerRow;
+}
+
+void EventTableView::copy() {
+    if (current_ < 0)
+        return;
+    const Row first = std::min(anchor_, current_);
+    const Row last = std::max(anchor_, current_);
+    if (last - first >= mostCopiedRows) {
+        emit session_.failed(qt("Nothing was copied: the clipboard takes at most " +
+                                counted(mostCopiedRows, "row") + ". Use Export (Ctrl+E) for more."));
+        return;
+    }
+    copyTask_.start(
+        [trace = session_.sharedTrace(), first, last,
+         hasInstances = !isColumnHidden(EventRows::Instance)](Job& job) {
+            const auto reader = trace->source->makeReader();
+            CsvWriter text(false, '\t');
+            for (Row row = first; row <= last; ++row) {
+                job.throwIfCancelled();
+                for (int column = 0; column <= EventRows::Details; ++column) {
+                    if (column != EventRows::Instance || hasInstances)
+                        text.text(EventRows(*trace).text(row, static_cast<EventRows::Column>(column),
+                                                         reader.get()));
+                }
+                text.endRow();
+            }
+            return qt(text.bytes()).replace("\r\n", "\n");
+        },
+        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
+}
+
+} // namespace wakeline

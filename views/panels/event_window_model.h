@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/background_task.h"
+#include "views/panels/event_rows.h"
+#include "views/session.h"
+#include "views/widgets/table_view.h"
+
+namespace wakeline {
+
+/// A screenful of the event table. QTableView keeps memory for every row and overflows at 72 million, so it
+/// is only ever shown this sliding window. Event texts are read in the background and arrive a moment later.
+class EventWindowModel : public TableModel {
+    Q_OBJECT
+
+public:
+    using Row = EventRows::Row;
+
+    EventWindowModel(Session& session, QObject* parent);
+
+    [[nodiscard]] const EventRows& rows() const { return rows_; }
+    [[nodiscard]] Row firstRow() const { return first_; }
+    void showRows(Row first, int count);
+
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    struct Texts {
+        Row first = 0;
+        QStringList details;
+
+        [[nodiscard]] Row end() const { return first + details.size(); }
+    };
+
+    [[nodiscard]] QString cellText(Row row, EventRows::Column column) const;
+    void fetchTexts();
+    void refresh();
+
+    Session& session_;
+    EventRows rows_;
+    Row first_ = 0;
+    Texts texts_;
+    BackgroundTask fetch_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "views/theme.h"
+
+#include <QTextBrowser>
+
+namespace wakeline {
+
+/// Builds a page of headings, sentences and labelled values. Every argument is plain text.
+class FactSheet {
+public:
+    using Facts = QList<std::pair<QString, QString>>;
+
+    explicit FactSheet(const Theme& theme) : theme_(theme) {}
+
+    void title(const QString& text);
+    void heading(const QString& text);
+    void sentence(const QString& text, bool dim = false);
+    void warning(const QString& lead, const QString& text);
+    void facts(const Facts& rows);
+    /// Pairs of a target for QTextBrowser::anchorClicked() and a caption.
+    void links(const Facts& targets);
+
+    [[nodiscard]] const QString& html() const { return html_; }
+
+private:
+    const Theme& theme_;
+    QString html_;
+};
+
+/// Shows a FactSheet, whose text can be selected and copied.
+class FactSheetView : public QTextBrowser {
+    Q_OBJECT
+
+public:
+    explicit FactSheetView(QWidget* parent = nullptr);
+
+protected:
+    virtual void write(FactSheet& sheet) const = 0;
+    /// Calls write() again.
+    void refresh();
+    void changeEvent(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+};
+
+} // namespace wakeline

@@ -1,0 +1,48 @@
+#include "views/panels/health_panel.h"
+
+#include "model/query/overview.h"
+#include "model/text.h"
+#include "views/wording.h"
+
+namespace wakeline {
+
+HealthPanel::HealthPanel(Session& session, QWidget* parent) : FactSheetView(parent), session_(session) {
+    setObjectName("health");
+    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
+        session_.jumpTo(session_.trace().gaps[link.toString().toULongLong()].times);
+    });
+}
+
+void HealthPanel::write(FactSheet& sheet) const {
+    constexpr std::size_t mostListedGaps = 50;
+    const Trace& trace = session_.trace();
+    const std::vector<Diagnostic> diagnostics = trace.diagnostics.list();
+    if (std::ranges::none_of(diagnostics, &Diagnostic::isWarning))
+        sheet.sentence("The file reports no lost events, and no damage was found.");
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const QString lead = qt(diagnostic.code) + " (" + qt(groupedNumber(diagnostic.count)) + "):";
+        if (diagnostic.isWarning)
+            sheet.warning(lead, qt(diagnostic.message));
+        else
+            sheet.sentence(lead + ' ' + qt(diagnostic.message));
+    }
+
+    sheet.heading("Recording");
+    FactSheet::Facts facts;
+    for (const auto& [name, value] : overviewOf(trace, trace.times))
+        facts.append({qt(name), qt(value)});
+    sheet.facts(facts);
+
+    if (!trace.gaps.empty())
+        sheet.heading(trace.gaps.size() > mostListedGaps
+                          ? QStringLiteral("The first %1 gaps").arg(mostListedGaps)
+                          : "Gaps");
+    for (std::size_t index = 0; index < std::min(trace.gaps.size(), mostListedGaps); ++index) {
+        const Gap& gap = trace.gaps[index];
+        sheet.links({{QString::number(index), describe(trace, gap).title + " from " +
+                                                  qt(trace.clock().timeWithUnit(gap.times.start)) + ", for " +
+                                                  qt(trace.clock().roundedDuration(gap.times.length()))}});
+    }
+}
+
+} // namespace wakeline

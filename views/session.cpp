@@ -1,0 +1,156 @@
+#include "views/session.h"
+
+namespace wakeline {
+
+Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* parent)
+    : QObject(parent), trace_(std::move(trace)), threads_(threads), viewport_(trace_->times) {}
+
+void Session::zoom(double factor, Timestamp anchor) {
+    viewport_.zoom(factor, anchor);
+    emit viewChanged();
+}
+
+void Session::pan(Duration distance) {
+    viewport_.pan(distance);
+    emit viewChanged();
+}
+
+void Session::show(TimeRange range) {
+    viewport_.show(range);
+    emit viewChanged();
+}
+
+void Session::jumpTo(TimeRange range) {
+    viewport_.remember();
+    show(range);
+}
+
+void Session::goBack() {
+    if (viewport_.goBack())
+        emit viewChanged();
+}
+
+void Session::centreOn(Timestamp time) {
+    viewport_.remember();
+    pan(time - (visible().start + visible().length() / 2));
+}
+
+void Session::bringIntoView(TimeRange times) {
+    if (!visible().touches(times))
+        centreOn(times.start);
+}
+
+void Session::zoomAround(TimeRange times) {
+    const Duration margin = times.length() / 2;
+    const TimeRange bounds = viewport_.bounds();
+    jumpTo({times.start - std::min(margin, times.start - bounds.start),
+            times.end + std::min(margin, bounds.end - times.end)});
+}
+
+void Session::fit() {
+    if (window_ && (windowIsNewer_ || !selection_)) {
+        jumpTo(*window_);
+    } else if (selection_ && selection_->interval) {
+        TimeRange times = intervalOf(*trace_, *selection_->interval).times;
+        if (const auto wait = waitOf(*trace_, *selection_->interval))
+            times.start = wait->times.start;
+        zoomAround(times);
+    } else if (selection_) {
+        const EventId event = selection_->event;
+        constexpr EventId neighbours = 10;
+        jumpTo({trace_->events.time(event - std::min(event, neighbours)),
+                trace_->events.time(event + std::min(neighbours, trace_->events.size() - 1 - event))});
+    } else {
+        jumpTo(viewport_.bounds());
+    }
+}
+
+void Session::select(std::optional<Selection> selection) {
+    windowIsNewer_ = false;
+    if (std::exchange(selection_, selection) != selection)
+        emit selectionChanged();
+}
+
+void Session::selectInterval(IntervalRef interval) {
+    select(Selection{laneOf(*trace_, interval.lane)[interval.index].event, interval});
+}
+
+void Session::goToEvent(EventId event) {
+    const Timestamp time = trace_->events.time(event);
+    bringIntoView({time, time});
+    select(Selection{event, intervalStartedBy(*trace_, event)});
+}
+
+void Session::goToInterval(IntervalRef interval) {
+    zoomAround(intervalOf(*trace_, interval).times);
+    selectInterval(interval);
+    revealSelection();
+}
+
+void Session::revealSelection() {
+    if (selection_)
+        emit revealRequested(selection_->interval ? selection_->interval->lane
+                                                  : LaneRef::slices(trace_->origin(selection_->event).cpu));
+}
+
+void Session::step(int direction) {
+    if (!selection_ || !selection_->interval) {
+        const std::int64_t event = selection_ ? std::int64_t{selection_->event} + direction
+                                              : std::int64_t{trace_->events.firstFrom(visible().start)};
+        if (event >= 0 && event < trace_->events.size()) {
+            const Timestamp time = trace_->events.time(static_cast<EventId>(event));
+            bringIntoView({time, time});
+            select(Selection{static_cast<EventId>(event), std::nullopt});
+        }
+        return;
+    }
+    IntervalRef next = *selection_->interval;
+    const Lane& lane = laneOf(*trace_, next.lane);
+    // Going back from 0 wraps around, which also ends the loop.
+    while ((next.index += static_cast<std::size_t>(direction)) < lane.size()) {
+        if (lane[next.index].tag.activity() != Activity::None) {
+            bringIntoView(lane.times(trace_->events, next.index));
+            return selectInterval(next);
+        }
+    }
+}
+
+void Session::setWindow(std::optional<TimeRange> window) {
+    windowIsNewer_ = true;
+    if (std::exchange(window_, window) != window)
+        emit windowChanged();
+}
+
+void Session::setTracks(TrackSet tracks) {
+    tracks_ = std::move(tracks);
+    emit tracksChanged();
+}
+
+void Session::setHits(std::shared_ptr<const HitSet> hits) {
+    hits_ = std::move(hits);
+    emit hitsChanged();
+}
+
+void Session::toggleBookmark(Timestamp time) {
+    if (bookmarks_.erase(time) == 0)
+        bookmarks_.insert(time);
+    emit bookmarksChanged();
+}
+
+void Session::goToBookmark(int direction) {
+    if (bookmarks_.empty())
+        return;
+    // Near the ends of the trace a bookmark cannot be centred, so the middle of the view is not enough.
+    const Timestamp from = lastBookmark_ && visible().contains(*lastBookmark_)
+                               ? *lastBookmark_
+                               : visible().start + visible().length() / 2;
+    auto next = direction > 0 ? bookmarks_.upper_bound(from) : bookmarks_.lower_bound(from);
+    if (direction > 0)
+        next = next == bookmarks_.end() ? bookmarks_.begin() : next;
+    else
+        next = std::prev(next == bookmarks_.begin() ? bookmarks_.end() : next);
+    lastBookmark_ = *next;
+    centreOn(*next);
+}
+
+} // namespace wakeline

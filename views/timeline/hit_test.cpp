@@ -1,0 +1,72 @@
+#include "views/timeline/hit_test.h"
+
+namespace wakeline {
+namespace {
+
+/// In logical pixels: how far the pointer may miss something narrow, and how far down a wakeup mark reaches.
+constexpr double reach = 3;
+constexpr int wakeupMarkHeight = 6;
+
+std::optional<IntervalRef> intervalNear(const Trace& trace, LaneRef ref, Timestamp time, TimeRange near) {
+    const Lane& lane = laneOf(trace, ref);
+    const EventId after = trace.events.firstFrom(time + 1);
+    std::optional<std::size_t> exact = after == 0 ? std::nullopt : lane.intervalAt(after - 1);
+    if (exact && !lane.times(trace.events, *exact).contains(time))
+        exact.reset();
+    const bool isWide = exact && lane.times(trace.events, *exact).length() >= near.length() / 4;
+    if (isWide && lane[*exact].tag.activity() != Activity::None)
+        return IntervalRef{ref, *exact};
+    // Among narrow intervals, take the longest: it gave the pixel its colour.
+    if (const auto longest = lane.longestWithin(trace.events, near))
+        return IntervalRef{ref, *longest};
+    if (exact && ref.kind == LaneRef::Kind::States && isRow(trace, {ref, *exact}))
+        return IntervalRef{ref, *exact};
+    return std::nullopt;
+}
+
+std::optional<EventId> wakeupWithin(const Trace& trace, ThreadId thread, EventRange events) {
+    const Column<EventId>& wakeups = trace.threads[thread].wakeups;
+    const auto* first = std::ranges::lower_bound(wakeups, events.first);
+    const bool isAlone = first != wakeups.end() && *first < events.last &&
+                         (first + 1 == wakeups.end() || first[1] >= events.last);
+    return isAlone ? std::optional(*first) : std::nullopt;
+}
+
+std::optional<EventId> eventOnCpu(const Trace& trace, std::uint32_t cpu, EventRange events) {
+    constexpr EventId mostScanned = 100000;
+    for (EventId offset = 0; offset < std::min(events.size(), mostScanned); ++offset) {
+        if (trace.origin(events.first + offset).cpu == cpu)
+            return events.first + offset;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Pointed Pointed::at(const Trace& trace, const TimelineLayout& layout, QPointF point) {
+    Pointed pointed;
+    const int y = static_cast<int>(point.y());
+    const auto placed = layout.rowAt(y);
+    const auto lane = placed ? layout.tracks.laneAt(placed->row, y - placed->y) : std::nullopt;
+    if (!placed || !lane || point.x() < layout.labelWidth)
+        return pointed;
+
+    const Timestamp time = layout.timeAt(point.x());
+    const TimeRange near{layout.timeAt(point.x() - reach), layout.timeAt(point.x() + reach)};
+    pointed.interval = intervalNear(trace, *lane, time, near);
+    if (lane->kind == LaneRef::Kind::States && y - placed->y < wakeupMarkHeight)
+        pointed.event = wakeupWithin(trace, lane->owner, trace.events.within(near));
+    if (lane->kind != LaneRef::Kind::Slices)
+        return pointed;
+    if (laneOf(trace, *lane).empty())
+        pointed.event = eventOnCpu(trace, lane->owner, trace.events.within(near));
+    if (!trace.cpus[lane->owner].gaps.within({time, time}).empty()) {
+        const auto gap = std::ranges::find_if(trace.gaps, [&](const Gap& one) {
+            return one.origin.cpu == lane->owner && one.times.contains(time);
+        });
+        pointed.gap = gap == trace.gaps.end() ? nullptr : &*gap;
+    }
+    return pointed;
+}
+
+} // namespace wakeline

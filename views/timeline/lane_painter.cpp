@@ -1,0 +1,233 @@
+#include "views/timeline/lane_painter.h"
+
+#include "model/text.h"
+
+namespace wakeline {
+namespace {
+
+using Kind = LaneRef::Kind;
+
+/// Of 256: how much of its colour a column shows above its load, so that the shortest slice is still seen.
+constexpr unsigned tintShare = 88;
+
+/// In logical pixels.
+constexpr int narrowestSeparated = 4;
+constexpr int narrowestLabelled = 24;
+constexpr int narrowestWithFigures = 110;
+
+int heightFor(float share, int height) {
+    return share <= 0 ? 0 : std::clamp(qRound(share * static_cast<float>(height)), 1, height);
+}
+
+} // namespace
+
+LanePainter::LanePainter(const Session& session) : session_(session), trace_(session.trace()) {}
+
+void LanePainter::prepare(const Theme& theme, const QFont& font, qreal pixelRatio) {
+    if (std::exchange(theme_, &theme) != &theme) {
+        threadColours_.assign(trace_.threads.size(), 0);
+        spanColours_.assign(trace_.strings.names.size(), 0);
+    }
+    pixelRatio_ = pixelRatio;
+    labels_.setFont(font, pixelRatio);
+}
+
+QRgb LanePainter::colourOf(LaneRef lane, Tag tag) {
+    if (lane.kind == Kind::States) {
+        const Activity activity = tag.activity();
+        return activity == Activity::Busy      ? theme_->running
+               : activity == Activity::Waiting ? theme_->waiting
+                                               : theme_->stalled;
+    }
+    QRgb& colour = (lane.kind == Kind::Slices ? threadColours_ : spanColours_)[tag.value()];
+    if (colour == 0)
+        colour = lane.kind == Kind::Slices ? theme_->threadColour(trace_, tag.value())
+                                           : theme_->spanColour(trace_.strings.names[tag.value()]);
+    return colour;
+}
+
+/// States differ in height as well as in colour.
+int LanePainter::barTop(LaneRef lane, Tag tag, int height) const {
+    if (lane.kind != Kind::States || tag.activity() == Activity::Busy)
+        return 0;
+    return tag.activity() == Activity::Waiting ? pixels(4) : height * 2 / 3;
+}
+
+void LanePainter::paint(LaneRef ref, const Band& band) {
+    const Lane& lane = laneOf(trace_, ref);
+    if (ref.kind == Kind::Slices && lane.empty())
+        paintEventTicks(ref.owner, band);
+    if (!lane.empty() && lane.extent().touches(band.scale.visible())) {
+        sampler_.sample(lane, trace_.events, band.scale);
+        strip_.reset(band.canvas.width(), band.height);
+        if (ref.kind == Kind::States)
+            fillStateColumns(ref.owner, band);
+        else
+            fillNamedColumns(ref, band.height);
+        for (const LaneSampler::Bar& bar : sampler_.bars()) {
+            if (bar.tag.activity() == Activity::None)
+                continue;
+            const QRgb colour = colourOf(ref, bar.tag);
+            const int top = barTop(ref, bar.tag, band.height);
+            strip_.setBar(bar.left, bar.right, top, colour);
+            if (bar.right - bar.left >= pixels(narrowestSeparated))
+                strip_.setBar(bar.right - pixels(1), bar.right, top, blend(colour, theme_->background, 130));
+        }
+        strip_.paint(band.canvas, band.top);
+        for (const LaneSampler::Bar& bar : sampler_.bars())
+            decorate(ref, bar, band);
+    }
+    if (ref.kind == Kind::States)
+        paintWakeups(ref.owner, band);
+    else if (ref.kind == Kind::Slices && session_.hits() != nullptr)
+        paintHits(ref.owner, band);
+}
+
+void LanePainter::fillNamedColumns(LaneRef lane, int height) {
+    int x = 0;
+    for (const LaneSampler::Column& column : sampler_.columns()) {
+        if (column.longest >= 0) {
+            const QRgb colour = colourOf(lane, column.tag);
+            strip_.set(x, blend(theme_->background, colour, tintShare), height, 0,
+                       height - std::max(pixels(2), heightFor(column.busy, height)), colour);
+        }
+        ++x;
+    }
+}
+
+void LanePainter::fillStateColumns(ThreadId thread, const Band& band) {
+    // A sleeping thread is a thin line, which runs under all of its known life.
+    const Lane& states = trace_.threads[thread].states;
+    TimeRange life = states.extent();
+    if (StateTag(states[states.size() - 1].tag).phase() == Phase::Dead)
+        life.end = states.times(trace_.events, states.size() - 1).start;
+    const int left = qRound(band.scale.x(life.start));
+    const QRect line(left, band.top + band.height - pixels(1), qRound(band.scale.x(life.end)) - left,
+                     pixels(1));
+    band.canvas.fill(line, blend(theme_->background, theme_->dimText, 110));
+    for (const LaneSampler::Bar& bar : sampler_.bars()) {
+        if (StateTag(bar.tag).phase() == Phase::Unknown)
+            band.canvas.fill({bar.left, line.top(), bar.right - bar.left, line.height()}, theme_->background);
+    }
+
+    int x = 0;
+    for (const LaneSampler::Column& column : sampler_.columns()) {
+        if (column.longest >= 0) {
+            const QRgb colour = colourOf(LaneRef::states(thread), column.tag);
+            const int runningTop = band.height - heightFor(column.busy, band.height);
+            strip_.set(x, blend(theme_->background, colour, tintShare),
+                       runningTop - heightFor(column.waiting, band.height), theme_->waiting, runningTop,
+                       theme_->running);
+        }
+        ++x;
+    }
+}
+
+std::string_view LanePainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar) {
+    if (lane.kind == Kind::Spans)
+        return trace_.strings.names[bar.tag.value()];
+    const EventId start = laneOf(trace_, lane)[bar.index].event;
+    const bool hasRoom = bar.right - bar.left >= pixels(narrowestWithFigures);
+    label_.clear();
+    if (lane.kind == Kind::Slices) {
+        label_ += trace_.threadName(bar.tag.value(), start);
+        if (hasRoom || label_.empty())
+            appendNumber(label_ += ' ', trace_.threads[bar.tag.value()].tid);
+    } else if (bar.tag.activity() == Activity::Busy) {
+        appendNumber(label_ += hasRoom ? "running on CPU " : "CPU ", trace_.origin(start).cpu);
+    } else if (bar.tag.activity() == Activity::Waiting) {
+        label_ += StateTag(bar.tag).phase() == Phase::Woken ? "waiting" : "preempted";
+        if (hasRoom)
+            label_.append(" ").append(trace_.clock().roundedDuration(bar.times.length()));
+    }
+    return label_;
+}
+
+void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band) {
+    if (bar.tag.activity() == Activity::None)
+        return;
+    const int top = barTop(lane, bar.tag, band.height);
+    const QRect rect(bar.left, band.top + top, bar.right - bar.left, band.height - top);
+    if (!isComplete(trace_, {lane, bar.index}, bar.times))
+        band.canvas.hatch(rect, pixels(8), theme_->background, 110, 0);
+
+    const int left = std::max(0, bar.left);
+    const int room = std::min(band.canvas.width(), bar.right) - left;
+    if (room >= pixels(narrowestLabelled)) {
+        const QImage& mask = labels_.mask(labelOf(lane, bar));
+        const int inset = std::max(pixels(3), (room - mask.width()) / 2);
+        band.canvas.stamp(mask, {left + inset, rect.top() + (rect.height() - mask.height()) / 2},
+                          room - inset - pixels(2), textColourOn(colourOf(lane, bar.tag)));
+    }
+    const HitSet* hits = session_.hits();
+    if (hits != nullptr && bar.tag.activity() == Activity::Busy &&
+        hits->contains(laneOf(trace_, lane)[bar.index].event))
+        band.canvas.outline(rect, pixels(2), theme_->hit);
+}
+
+void LanePainter::paintWakeups(ThreadId thread, const Band& band) const {
+    const Column<EventId>& wakeups = trace_.threads[thread].wakeups;
+    const auto timeOf = [&](EventId event) { return trace_.events.time(event); };
+    const auto* first = std::ranges::lower_bound(wakeups, band.scale.visible().start, {}, timeOf);
+    const auto* last = std::ranges::upper_bound(first, wakeups.end(), band.scale.visible().end, {}, timeOf);
+    // Marks that would merge into a band say nothing, so they appear as the user zooms in.
+    if (last - first > band.canvas.width() / pixels(8))
+        return;
+    for (const EventId event : std::span(first, last))
+        band.canvas.triangle(qRound(band.scale.x(timeOf(event))), band.top - pixels(2), pixels(4),
+                             blend(theme_->background, theme_->text, 190));
+}
+
+/// With no switches to show, a CPU's track still shows when it had events.
+void LanePainter::paintEventTicks(std::uint32_t cpu, const Band& band) const {
+    constexpr EventId mostSamples = 50000;
+    const EventRange events = trace_.events.within(band.scale.visible());
+    const std::vector<Origin>& origins = trace_.info().origins;
+    if (std::ranges::find(origins, cpu, &Origin::cpu) == origins.end())
+        return;
+    int lastX = -1;
+    for (std::size_t event = events.first; event < events.last; event += events.size() / mostSamples + 1) {
+        if (origins[trace_.events.origin(static_cast<EventId>(event))].cpu != cpu)
+            continue;
+        const int x = static_cast<int>(band.scale.x(trace_.events.time(static_cast<EventId>(event))));
+        if (std::exchange(lastX, x) != x)
+            band.canvas.fill({x, band.top + band.height / 3, pixels(1), band.height - band.height / 3},
+                             theme_->dimText);
+    }
+}
+
+/// Marks hits on their CPU while they are few enough to tell apart. The ruler always marks them.
+void LanePainter::paintHits(std::uint32_t cpu, const Band& band) const {
+    const HitSet& hits = *session_.hits();
+    EventRange events = trace_.events.within(band.scale.visible());
+    if (hits.countBefore(events.last) - hits.countBefore(events.first) >
+        static_cast<std::size_t>(band.canvas.width()))
+        return;
+    while (const auto hit = hits.firstIn(events)) {
+        events.first = *hit + 1;
+        if (trace_.origin(*hit).cpu != cpu)
+            continue;
+        const int x = qRound(band.scale.x(trace_.events.time(*hit)));
+        band.canvas.triangle(x, band.top - pixels(2), pixels(7), blend(theme_->hit, qRgb(0, 0, 0), 140));
+        band.canvas.triangle(x, band.top - pixels(1), pixels(5), theme_->hit);
+    }
+}
+
+void LanePainter::paintGaps(const GapSet& gaps, const Band& band, bool strongly) const {
+    TimeRange rest = band.scale.visible();
+    for (int painted = 0; painted < band.canvas.width();) {
+        const std::span<const TimeRange> ahead = gaps.within(rest);
+        if (ahead.empty())
+            break;
+        const int left = std::max(painted, static_cast<int>(band.scale.x(ahead.front().start)));
+        painted = std::max(left + pixels(1), qRound(band.scale.x(ahead.front().end)));
+        band.canvas.hatch({left, band.top, painted - left, band.height}, pixels(8), theme_->danger,
+                          strongly ? 120 : 0, strongly ? 44 : 12);
+        // Skip the gaps that end within what was just painted: there may be millions.
+        rest.start = std::max(ahead.front().end + 1, band.scale.time(painted));
+        if (rest.start > rest.end)
+            break;
+    }
+}
+
+} // namespace wakeline

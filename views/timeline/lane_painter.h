@@ -1,0 +1,54 @@
+#pragma once
+
+#include "views/session.h"
+#include "views/theme.h"
+#include "views/timeline/canvas.h"
+#include "views/timeline/lane_sampler.h"
+
+namespace wakeline {
+
+/// Paints single lanes. An interval of two pixels or more is a bar with a name; narrower ones add up to a
+/// column whose height is their load and whose colour is that of the longest.
+class LanePainter {
+public:
+    /// Where a lane goes, in device pixels.
+    struct Band {
+        const Canvas& canvas;
+        const TimeScale& scale;
+        int top;
+        int height;
+    };
+
+    explicit LanePainter(const Session& session);
+
+    void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
+    void paint(LaneRef lane, const Band& band);
+    void paintGaps(const GapSet& gaps, const Band& band, bool strongly) const;
+
+private:
+    void fillNamedColumns(LaneRef lane, int height);
+    void fillStateColumns(ThreadId thread, const Band& band);
+    void decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band);
+    void paintWakeups(ThreadId thread, const Band& band) const;
+    void paintEventTicks(std::uint32_t cpu, const Band& band) const;
+    void paintHits(std::uint32_t cpu, const Band& band) const;
+
+    QRgb colourOf(LaneRef lane, Tag tag);
+    [[nodiscard]] int barTop(LaneRef lane, Tag tag, int height) const;
+    std::string_view labelOf(LaneRef lane, const LaneSampler::Bar& bar);
+    [[nodiscard]] int pixels(double logical) const { return std::max(1, qRound(logical * pixelRatio_)); }
+
+    const Session& session_;
+    const Trace& trace_;
+    const Theme* theme_ = nullptr;
+    qreal pixelRatio_ = 1;
+    LaneSampler sampler_;
+    ColumnStrip strip_;
+    LabelCache labels_;
+    /// By ThreadId and by NameId; 0 until first needed.
+    std::vector<QRgb> threadColours_;
+    std::vector<QRgb> spanColours_;
+    std::string label_;
+};
+
+} // namespace wakeline

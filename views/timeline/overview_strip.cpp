@@ -1,0 +1,209 @@
+#include "views/timeline/overview_strip.h"
+
+#include "model/query/totals.h"
+#include "views/theme.h"
+#include "views/timeline/hit_marks.h"
+#include "views/wording.h"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace wakeline {
+namespace {
+
+constexpr std::size_t profileBuckets = 1024;
+constexpr std::size_t mostMarkedWaits = 20;
+/// A wait is marked if it is at least this fraction of the longest.
+constexpr Duration markedWaitDivisor = 4;
+/// In logical pixels.
+constexpr int markHeight = 9;
+constexpr double reach = 4;
+
+} // namespace
+
+OverviewStrip::OverviewStrip(Session& session, QWidget* parent)
+    : QWidget(parent), session_(session), profileTask_(session.threads()) {
+    setObjectName("overview");
+    setAccessibleName("Overview of the whole trace");
+    setFixedHeight(fontMetrics().height() * 3 + 2);
+    setMouseTracking(true);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+
+    const Trace& trace = session.trace();
+    Duration longest = 0;
+    for (const StateRef wait : trace.longestWaits) {
+        const Duration length = trace.threads[wait.thread].states.times(trace.events, wait.index).length();
+        longest = std::max(longest, length);
+        if (markedWaits_.size() == mostMarkedWaits || length < longest / markedWaitDivisor)
+            break;
+        markedWaits_.push_back({LaneRef::states(wait.thread), wait.index});
+    }
+
+    connect(&session, &Session::hitsChanged, this, &OverviewStrip::invalidate);
+    for (const auto signal : {&Session::viewChanged, &Session::windowChanged, &Session::bookmarksChanged})
+        connect(&session, signal, this, qOverload<>(&QWidget::update));
+    profileTask_.start(
+        [shared = session.sharedTrace()](Job& job) { return activityProfile(*shared, profileBuckets, job); },
+        [this](std::vector<float> profile) {
+            profile_ = std::move(profile);
+            invalidate();
+        });
+}
+
+TimeScale OverviewStrip::scale() const {
+    const TimeRange bounds = session_.viewport().bounds();
+    return {bounds, bounds.start, static_cast<double>(width())};
+}
+
+void OverviewStrip::invalidate() {
+    background_ = {};
+    update();
+}
+
+void OverviewStrip::renderBackground() {
+    const Trace& trace = session_.trace();
+    const Theme& theme = Theme::of(palette());
+    const TimeScale whole = scale();
+    const qreal ratio = devicePixelRatioF();
+    background_ = QImage(size() * ratio, QImage::Format_RGB32);
+    background_.fill(theme.background);
+    QPainter painter(&background_);
+    const auto columns = static_cast<std::size_t>(background_.width());
+    for (std::size_t x = 0; !profile_.empty() && x < columns; ++x) {
+        const auto first = profile_.begin() + static_cast<std::ptrdiff_t>(x * profile_.size() / columns);
+        const auto last = profile_.begin() + static_cast<std::ptrdiff_t>((x + 1) * profile_.size() / columns);
+        const float load = *std::max_element(first, std::max(last, first + 1));
+        const int bar = qCeil(load * (height() - markHeight - 2) * ratio);
+        painter.fillRect(static_cast<int>(x), background_.height() - bar, 1, bar,
+                         QColor(blend(theme.background, theme.accent, 140)));
+    }
+
+    painter.scale(ratio, ratio);
+    int painted = 0;
+    for (const TimeRange gap : trace.scheduleGaps.within(whole.visible())) {
+        const int left = std::max(painted, static_cast<int>(whole.x(gap.start)));
+        painted = std::max(painted, static_cast<int>(whole.x(gap.end)) + 1);
+        if (painted > left) {
+            painter.fillRect(left, 0, painted - left, height(), withAlpha(theme.danger, 36));
+            painter.fillRect(left, 0, painted - left, height(),
+                             QBrush(withAlpha(theme.danger, 110), Qt::BDiagPattern));
+        }
+    }
+    if (const HitSet* hits = session_.hits()) {
+        for (const int x : hitColumns(trace, *hits, whole, 2))
+            painter.fillRect(x, height() - 7, 2, 6, QColor(blend(theme.hit, theme.waiting, 90)));
+    }
+    for (const IntervalRef wait : markedWaits_)
+        painter.fillRect(qRound(whole.x(intervalOf(trace, wait).times.start)) - 1, 2, 3, markHeight,
+                         QColor(theme.danger));
+    painter.fillRect(0, 0, width(), 1, QColor(theme.line));
+    painter.fillRect(0, height() - 1, width(), 1, QColor(theme.line));
+    painter.end();
+    background_.setDevicePixelRatio(ratio);
+}
+
+void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
+    if (background_.size() != size() * devicePixelRatioF())
+        renderBackground();
+    const Theme& theme = Theme::of(palette());
+    const TimeScale whole = scale();
+    QPainter painter(this);
+    painter.drawImage(0, 0, background_);
+
+    const auto rectOf = [&](TimeRange times) {
+        const int left = std::min(width() - 3, qRound(whole.x(times.start)));
+        return QRect(left, 0, std::max(3, qRound(whole.x(times.end)) - left), height());
+    };
+    if (const auto window = session_.window())
+        painter.fillRect(rectOf(*window), withAlpha(theme.accent, 50));
+    for (const Timestamp time : session_.bookmarks())
+        painter.fillRect(qRound(whole.x(time)), 0, 1, height(), QColor(theme.stalled));
+    if (session_.visible() == whole.visible())
+        return;
+    const QRect view = rectOf(session_.visible());
+    const QColor shade = withAlpha(blend(theme.panel, theme.dimText, theme.isDark ? 0 : 60), 120);
+    painter.fillRect(0, 0, view.left(), height(), shade);
+    painter.fillRect(view.right() + 1, 0, width(), height(), shade);
+    painter.setPen(QPen(QColor(theme.accent), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    painter.drawRect(view.adjusted(0, 1, 0, -1));
+}
+
+std::optional<IntervalRef> OverviewStrip::waitAt(QPointF point) const {
+    const auto wait = std::ranges::find_if(markedWaits_, [&](IntervalRef one) {
+        return std::abs(scale().x(intervalOf(session_.trace(), one).times.start) - point.x()) <= reach;
+    });
+    return wait != markedWaits_.end() && point.y() <= markHeight + reach ? std::optional(*wait)
+                                                                         : std::nullopt;
+}
+
+OverviewStrip::Grip OverviewStrip::gripAt(double x) const {
+    const TimeScale whole = scale();
+    const double left = whole.x(session_.visible().start);
+    const double right = whole.x(session_.visible().end);
+    if (session_.visible() == whole.visible() || x < left - reach || x > right + reach)
+        return Grip::NewRange;
+    if (right - left < 4 * reach)
+        return Grip::Middle;
+    return x <= left + reach ? Grip::Start : x >= right - reach ? Grip::End : Grip::Middle;
+}
+
+bool OverviewStrip::event(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        invalidate();
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const auto wait = waitAt(help->pos());
+    const QString legend = session_.trace().hasSwitches
+                               ? "CPU load over the whole trace. Red ticks mark the longest waits."
+                               : "Events over the whole trace.";
+    QToolTip::showText(help->globalPos(),
+                       wait ? describe(session_.trace(), *wait).toolTip()
+                            : legend + "\nDrag to choose what is shown.",
+                       this);
+    return true;
+}
+
+void OverviewStrip::mousePressEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton)
+        return;
+    pressX_ = event->position().x();
+    grip_ = gripAt(pressX_);
+    pressedView_ = session_.visible();
+    hasMoved_ = false;
+}
+
+void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
+    const double x = event->position().x();
+    if (grip_ == Grip::None) {
+        const Grip grip = gripAt(x);
+        const Qt::CursorShape shape = grip == Grip::NewRange ? Qt::CrossCursor
+                                      : grip == Grip::Middle ? Qt::OpenHandCursor
+                                                             : Qt::SizeHorCursor;
+        return setCursor(waitAt(event->position()) ? Qt::PointingHandCursor : shape);
+    }
+    if (!hasMoved_ && std::abs(x - pressX_) < 2)
+        return;
+    if (!std::exchange(hasMoved_, true))
+        session_.jumpTo(pressedView_); // one step of history for the whole drag
+
+    const TimeScale whole = scale();
+    if (grip_ == Grip::Middle)
+        return session_.pan(pressedView_.start - session_.visible().start + whole.duration(x - pressX_));
+    const Timestamp fixed = grip_ == Grip::Start ? pressedView_.end
+                            : grip_ == Grip::End ? pressedView_.start
+                                                 : whole.time(pressX_);
+    session_.show({std::min(fixed, whole.time(x)), std::max(fixed, whole.time(x))});
+}
+
+void OverviewStrip::mouseReleaseEvent(QMouseEvent* event) {
+    if (std::exchange(grip_, Grip::None) == Grip::None || hasMoved_)
+        return;
+    if (const auto wait = waitAt(event->position()))
+        session_.goToInterval(*wait);
+    else
+        session_.centreOn(scale().time(pressX_));
+}
+
+} // namespace wakeline

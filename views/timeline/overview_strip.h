@@ -1,0 +1,48 @@
+#pragma once
+
+#include "views/background_task.h"
+#include "views/session.h"
+
+#include <QImage>
+#include <QWidget>
+
+namespace wakeline {
+
+/// The whole trace in one strip: CPU load, the longest waits, gaps and search hits, with the visible range as
+/// a frame that can be dragged.
+class OverviewStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit OverviewStrip(Session& session, QWidget* parent = nullptr);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    enum class Grip : std::uint8_t { None, Start, End, Middle, NewRange };
+
+    [[nodiscard]] TimeScale scale() const;
+    [[nodiscard]] Grip gripAt(double x) const;
+    /// The longest of the marked waits near `x`.
+    [[nodiscard]] std::optional<IntervalRef> waitAt(QPointF point) const;
+    void invalidate();
+    void renderBackground();
+
+    Session& session_;
+    BackgroundTask profileTask_;
+    std::vector<float> profile_;
+    std::vector<IntervalRef> markedWaits_;
+    QImage background_;
+
+    Grip grip_ = Grip::None;
+    double pressX_ = 0;
+    TimeRange pressedView_;
+    bool hasMoved_ = false;
+};
+
+} // namespace wakeline

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "views/session.h"
+#include "views/timeline/track_list.h"
+
+#include <QRect>
+
+namespace wakeline {
+
+/// Where everything lies in the timeline widget, in logical pixels. It is cheap, and made anew for each use.
+///
+///     +--------+------------------+
+///     | filter | ruler            |
+///     | labels | pinned tracks    |
+///     | labels | scrolling tracks |
+///     +--------+------------------+
+struct TimelineLayout {
+    /// A part of the widget that shows rows.
+    struct Pane {
+        std::span<const TrackRow> rows;
+        int top = 0;
+        int height = 0;
+        int scroll = 0;
+
+        [[nodiscard]] std::span<const TrackRow> visibleRows() const {
+            return rowsBetween(rows, scroll, scroll + height);
+        }
+        [[nodiscard]] int y(const TrackRow& row) const { return top + row.top - scroll; }
+    };
+    /// A row, and where its top is on screen.
+    struct PlacedRow {
+        TrackRow row;
+        int y = 0;
+    };
+
+    TimelineLayout(const Session& session, const TrackList& list, QSize size, qreal pixelRatio, int scroll);
+
+    const TrackList& tracks;
+    qreal pixelRatio;
+    int labelWidth;
+    int rulerHeight;
+    /// The area right of the labels and below the ruler.
+    QRect plot;
+    Pane pinned;
+    Pane scrolling;
+    /// In device pixels from the plot's left edge, as the tracks are painted.
+    TimeScale deviceScale;
+
+    [[nodiscard]] double x(Timestamp time) const { return labelWidth + deviceScale.x(time) / pixelRatio; }
+    [[nodiscard]] Timestamp timeAt(double x) const { return deviceScale.time((x - labelWidth) * pixelRatio); }
+    [[nodiscard]] Duration duration(double pixels) const { return deviceScale.duration(pixels * pixelRatio); }
+
+    [[nodiscard]] std::optional<PlacedRow> rowAt(int y) const;
+    /// The strips of the plot where a lane is on screen: none, one, or two if its track is pinned.
+    [[nodiscard]] std::vector<QRect> bandsOf(LaneRef lane) const;
+    /// The controls in a row's label.
+    [[nodiscard]] QRect chevron(const PlacedRow& placed) const;
+    [[nodiscard]] QRect pin(const PlacedRow& placed) const;
+};
+
+} // namespace wakeline

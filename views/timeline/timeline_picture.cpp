@@ -1,0 +1,219 @@
+#include "views/timeline/timeline_picture.h"
+
+#include "model/text.h"
+#include "views/timeline/hit_marks.h"
+#include "views/wording.h"
+
+#include <QPainter>
+
+namespace wakeline {
+namespace {
+
+using Kind = TrackId::Kind;
+
+void paintChevron(QPainter& painter, QRectF rect, bool isCollapsed, QRgb colour) {
+    const QPointF c = rect.center();
+    const QPolygonF points =
+        isCollapsed ? QPolygonF({c + QPointF(-1.5, -4), c + QPointF(2.5, 0), c + QPointF(-1.5, 4)})
+                    : QPolygonF({c + QPointF(-4, -2), c + QPointF(0, 2), c + QPointF(4, -2)});
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(QColor(colour), 1.4));
+    painter.drawPolyline(points);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+}
+
+/// A track's name, and the dimmer text after it.
+std::pair<QString, QString> captionOf(const Trace& trace, TrackId track) {
+    switch (track.kind) {
+    case Kind::CpuGroup: return {"CPUs", QString::number(trace.cpus.size())};
+    case Kind::Cpu: return {QStringLiteral("CPU %1").arg(track.index), {}};
+    case Kind::Thread:
+        return {threadName(trace, track.index), QString::number(trace.threads[track.index].tid)};
+    case Kind::Process: break;
+    }
+    const Process& process = trace.processes[track.index];
+    return {threadName(trace, process.leader),
+            process.pid == unknownTid ? QString() : QString::number(process.pid)};
+}
+
+} // namespace
+
+void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, const QFont& font) {
+    QFont boldFont = font;
+    boldFont.setBold(true);
+    const Clock& clock = session_.trace().clock();
+    const int tickSpacing =
+        QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(session_.visible().end))) + 14;
+    const Frame frame{layout, theme, font, boldFont,
+                      Ruler(layout.deviceScale, clock, tickSpacing * layout.pixelRatio)};
+
+    const QSize size(frame.device(layout.plot.right() + 1), frame.device(layout.plot.bottom() + 1));
+    if (image_.size() != size)
+        image_ = QImage(size, QImage::Format_RGB32);
+    if (image_.isNull())
+        return;
+    image_.setDevicePixelRatio(layout.pixelRatio);
+
+    QFont barFont = font;
+    barFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.9);
+    lanes_.prepare(theme, barFont, layout.pixelRatio);
+    backgroundLine_.assign(static_cast<std::size_t>(size.width()), theme.background);
+    for (const Ruler::Tick& tick : frame.ruler.ticks)
+        backgroundLine_[static_cast<std::size_t>(
+            std::clamp(qRound(layout.deviceScale.x(tick.time)), 0, size.width() - 1))] = theme.grid;
+    paintTracks(frame, layout.pinned);
+    paintTracks(frame, layout.scrolling);
+
+    QPainter painter(&image_);
+    painter.fillRect(0, 0, layout.labelWidth, layout.plot.bottom() + 1, QColor(theme.panel));
+    for (const TimelineLayout::Pane& pane : {layout.pinned, layout.scrolling}) {
+        painter.setClipRect(0, pane.top, layout.plot.right() + 1, pane.height);
+        for (const TrackRow& row : pane.visibleRows())
+            paintLabel(frame, painter, {row, pane.y(row)});
+    }
+    painter.setClipping(false);
+    const int pinnedBottom = layout.pinned.top + layout.pinned.height;
+    painter.fillRect(0, pinnedBottom, layout.plot.right() + 1, layout.scrolling.top - pinnedBottom,
+                     QColor(blend(theme.line, theme.dimText, 90)));
+    painter.fillRect(layout.labelWidth - 1, 0, 1, layout.plot.bottom() + 1, QColor(theme.line));
+    paintRuler(frame, painter);
+
+    if (layout.scrolling.rows.empty()) {
+        painter.setFont(font);
+        painter.setPen(QColor(theme.dimText));
+        painter.drawText(
+            QRect(layout.plot.left(), layout.scrolling.top, layout.plot.width(), layout.scrolling.height),
+            Qt::AlignCenter,
+            session_.trace().events.empty() ? "The trace holds no events." : "No track matches the filter.");
+    }
+}
+
+void TimelinePicture::paintTracks(const Frame& frame, const TimelineLayout::Pane& pane) {
+    const int left = frame.device(frame.layout.labelWidth);
+    const int top = frame.device(pane.top);
+    const Canvas canvas(image_,
+                        QRect(left, top, image_.width() - left, frame.device(pane.top + pane.height) - top));
+    for (int y = canvas.top(); y < canvas.bottom(); ++y)
+        std::copy_n(backgroundLine_.begin(), canvas.width(), canvas.line(y));
+    for (const TrackRow& row : pane.visibleRows())
+        paintTrack(frame, canvas, {row, pane.y(row)});
+}
+
+void TimelinePicture::paintTrack(const Frame& frame, const Canvas& canvas,
+                                 const TimelineLayout::PlacedRow& placed) {
+    const Trace& trace = session_.trace();
+    const TrackId track = placed.row.id;
+    const auto bandAt = [&](int top, int height) {
+        const int deviceTop = frame.device(placed.y + top);
+        return LanePainter::Band{canvas, frame.layout.deviceScale, deviceTop,
+                                 frame.device(placed.y + top + height) - deviceTop};
+    };
+    const auto paintLane = [&](LaneRef lane) {
+        const auto [top, height] = frame.layout.tracks.bandOf(lane);
+        const LanePainter::Band band = bandAt(top, height);
+        const bool isInRow = top < placed.row.height - 3;
+        if (isInRow && band.top + band.height > canvas.top() && band.top < canvas.bottom())
+            lanes_.paint(lane, band);
+        return isInRow && band.top < canvas.bottom();
+    };
+
+    const LanePainter::Band whole = bandAt(0, placed.row.height);
+    const int hairline = std::max(1, frame.device(1) / 2);
+    if (track.isGroup())
+        return canvas.fill({0, whole.top, canvas.width(), whole.height}, frame.theme.header);
+    canvas.fill({0, whole.top + whole.height - hairline, canvas.width(), hairline}, frame.theme.grid);
+    if (track.kind == Kind::Cpu) {
+        paintLane(LaneRef::slices(track.index));
+        lanes_.paintGaps(trace.cpus[track.index].gaps, whole, true);
+        return;
+    }
+    paintLane(LaneRef::states(track.index));
+    for (std::uint32_t depth = 0; depth < trace.threads[track.index].spans.size(); ++depth) {
+        if (!paintLane(LaneRef::spans(track.index, depth)))
+            break;
+    }
+    lanes_.paintGaps(trace.scheduleGaps, whole, false);
+}
+
+/// Text for the plot area of a row that has no bars, or hides some.
+QString TimelinePicture::noteFor(TrackId track) const {
+    const Trace& trace = session_.trace();
+    if (track.kind == Kind::Process)
+        return qt(counted(trace.processes[track.index].threads.size(), "thread"));
+    if (track.kind == Kind::CpuGroup && !trace.hasSwitches)
+        return "No switch events were recorded, so ticks mark events. For the schedule, add -e sched_switch.";
+    if (track.kind == Kind::CpuGroup && !trace.hasWakeups)
+        return "No wakeup events were recorded. To see how long threads waited, add -e sched_waking.";
+    if (track.kind == Kind::Cpu && trace.hasSwitches && trace.cpus[track.index].slices.empty())
+        return "No switch was recorded on this CPU.";
+    return {};
+}
+
+void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
+                                 const TimelineLayout::PlacedRow& placed) const {
+    const TimelineLayout& layout = frame.layout;
+    const Theme& theme = frame.theme;
+    const Trace& trace = session_.trace();
+    const TrackId track = placed.row.id;
+    const QRect area(0, placed.y, layout.labelWidth, placed.row.height);
+    const bool isSelected = (track.kind == Kind::Cpu && session_.tracks().cpus.contains(track.index)) ||
+                            (track.kind == Kind::Thread && session_.tracks().threads.contains(track.index));
+    if (track.isGroup() || isSelected)
+        painter.fillRect(area, QColor(isSelected ? blend(theme.panel, theme.accent, 56) : theme.header));
+    if (isSelected)
+        painter.fillRect(0, area.top(), 3, area.height(), QColor(theme.accent));
+
+    const QRect chevron = layout.chevron(placed);
+    if (layout.tracks.canCollapse(track))
+        paintChevron(painter, chevron, layout.tracks.isCollapsed(track), theme.dimText);
+    QRect text(QPoint(chevron.right() + 1, chevron.top()),
+               QPoint(layout.pin(placed).left(), chevron.bottom()));
+    if (track.kind == Kind::Thread) {
+        painter.fillRect(text.left(), text.center().y() - 3, 8, 8,
+                         QColor(theme.threadColour(trace, track.index)));
+        text.setLeft(text.left() + 13);
+    }
+
+    const auto [name, detail] = captionOf(trace, track);
+    const QFont& nameFont = track.isGroup() ? frame.boldFont : frame.font;
+    const QFontMetrics metrics(nameFont);
+    const int baseline = text.top() + (text.height() - metrics.height()) / 2 + metrics.ascent();
+    const int room =
+        text.width() - static_cast<int>(detail.size() + 1) * metrics.horizontalAdvance(QChar('0'));
+    int width = metrics.horizontalAdvance(name);
+    painter.setFont(nameFont);
+    painter.setPen(QColor(theme.text));
+    painter.drawText(text.left(), baseline,
+                     width <= room ? name : metrics.elidedText(name, Qt::ElideMiddle, room));
+    width = std::min(width, room);
+    painter.setFont(frame.font);
+    painter.setPen(QColor(theme.dimText));
+    painter.drawText(text.left() + width + 6, baseline, detail);
+    painter.drawText(layout.labelWidth + 8, baseline, noteFor(track));
+}
+
+void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {
+    const TimelineLayout& layout = frame.layout;
+    const QRect area(layout.labelWidth, 0, layout.plot.width(), layout.rulerHeight);
+    painter.fillRect(area, QColor(frame.theme.panel));
+    painter.fillRect(0, area.bottom(), area.right() + 1, 1, QColor(frame.theme.line));
+    painter.setClipRect(area);
+    for (const Ruler::Tick& tick : frame.ruler.ticks) {
+        const bool isBase = &tick == &frame.ruler.ticks.front();
+        const double x = layout.labelWidth + qRound(layout.deviceScale.x(tick.time)) / layout.pixelRatio;
+        painter.fillRect(QRectF(x, 8, 1 / layout.pixelRatio, area.height() - 8),
+                         QColor(blend(frame.theme.line, frame.theme.dimText, 100)));
+        painter.setFont(isBase ? frame.boldFont : frame.font);
+        painter.setPen(QColor(isBase ? frame.theme.text : frame.theme.dimText));
+        if (x + 5 + painter.fontMetrics().horizontalAdvance(tick.label) <= area.right() || isBase)
+            painter.drawText(QPointF(x + 5, 6 + painter.fontMetrics().ascent()), tick.label);
+    }
+    if (const HitSet* hits = session_.hits()) {
+        for (const int x : hitColumns(session_.trace(), *hits, layout.deviceScale, frame.device(2)))
+            painter.fillRect(QRectF(layout.labelWidth + x / layout.pixelRatio, area.bottom() - 6, 2, 6),
+                             QColor(blend(frame.theme.hit, frame.theme.waiting, 90)));
+    }
+    painter.setClipping(false);
+}
+
+} // namespace wakeline

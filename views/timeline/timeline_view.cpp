@@ -1,0 +1,357 @@
+#include "views/timeline/timeline_view.h"
+
+#include "views/timeline/hit_test.h"
+#include "views/timeline/timeline_overlay.h"
+#include "views/wording.h"
+
+#include <QAction>
+#include <QHelpEvent>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace wakeline {
+namespace {
+
+using Kind = TrackId::Kind;
+
+constexpr double zoomPerStep = 1.5;
+constexpr double viewsPerPanStep = 0.1;
+constexpr double wheelNotch = 120;
+/// In logical pixels: how far the pointer must move to drag, and how near it must be to grab an edge.
+constexpr double dragDistance = 4;
+
+} // namespace
+
+TimelineView::TimelineView(Session& session, QWidget* parent)
+    : QAbstractScrollArea(parent), session_(session),
+      tracks_(session.trace(), TrackMetrics::forLineHeight(fontMetrics().height())), picture_(session),
+      filter_(new QLineEdit(viewport())) {
+    setObjectName("timeline");
+    setAccessibleName("Timeline");
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    viewport()->setMouseTracking(true);
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+
+    filter_->setObjectName("trackFilter");
+    filter_->setPlaceholderText("Filter tracks");
+    filter_->setClearButtonEnabled(true);
+    connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        tracks_.setFilter(text.toStdString());
+        verticalScrollBar()->setValue(0);
+        tracksChanged();
+    });
+
+    for (const auto signal : {&Session::viewChanged, &Session::tracksChanged, &Session::hitsChanged})
+        connect(&session, signal, this, &TimelineView::invalidate);
+    for (const auto signal :
+         {&Session::selectionChanged, &Session::windowChanged, &Session::bookmarksChanged})
+        connect(&session, signal, viewport(), qOverload<>(&QWidget::update));
+    connect(&session, &Session::viewChanged, this, &QToolTip::hideText);
+    connect(&session, &Session::revealRequested, this, &TimelineView::reveal);
+}
+
+TimelineLayout TimelineView::currentLayout() const {
+    return {session_, tracks_, viewport()->size(), devicePixelRatioF(), verticalScrollBar()->value()};
+}
+
+Timestamp TimelineView::focusTime() const {
+    const TimelineLayout layout = currentLayout();
+    if (pointer_ && pointer_->x() >= layout.labelWidth)
+        return layout.timeAt(pointer_->x());
+    const TimeRange visible = session_.visible();
+    if (const auto& selection = session_.selection()) {
+        if (const Timestamp time = session_.trace().events.time(selection->event); visible.contains(time))
+            return time;
+    }
+    return visible.start + visible.length() / 2;
+}
+
+void TimelineView::zoomBy(double steps) {
+    session_.zoom(std::pow(zoomPerStep, -steps), focusTime());
+}
+
+void TimelineView::panBy(double steps) {
+    const TimelineLayout layout = currentLayout();
+    session_.pan(layout.duration(steps * viewsPerPanStep * layout.plot.width()));
+}
+
+void TimelineView::toggleBookmark() {
+    const Timestamp time = focusTime();
+    const Duration reach = currentLayout().duration(dragDistance);
+    const auto near = session_.bookmarks().lower_bound(time - reach);
+    session_.toggleBookmark(near != session_.bookmarks().end() && *near <= time + reach ? *near : time);
+}
+
+void TimelineView::focusFilter() {
+    filter_->setFocus();
+    filter_->selectAll();
+}
+
+void TimelineView::setAllProcessesCollapsed(bool collapsed) {
+    tracks_.setAllProcessesCollapsed(collapsed);
+    tracksChanged();
+}
+
+void TimelineView::togglePinOfSelectedTracks() {
+    constexpr std::size_t mostAtOnce = 64;
+    std::vector<TrackId> chosen;
+    for (const std::uint32_t cpu : session_.tracks().cpus)
+        chosen.push_back({Kind::Cpu, cpu});
+    for (const ThreadId thread : session_.tracks().threads)
+        chosen.push_back({Kind::Thread, thread});
+    if (const auto& selection = session_.selection(); chosen.empty() && selection && selection->interval)
+        chosen.push_back(TrackId::of(selection->interval->lane));
+    for (const TrackId track : std::span(chosen).first(std::min(chosen.size(), mostAtOnce)))
+        tracks_.togglePinned(track);
+    tracksChanged();
+}
+
+void TimelineView::invalidate() {
+    isPictureStale_ = true;
+    viewport()->update();
+}
+
+void TimelineView::tracksChanged() {
+    const TimelineLayout layout = currentLayout();
+    verticalScrollBar()->setRange(0, std::max(0, heightOf(tracks_.rows()) - layout.scrolling.height));
+    verticalScrollBar()->setPageStep(layout.scrolling.height);
+    verticalScrollBar()->setSingleStep(tracks_.metrics().states);
+    invalidate();
+}
+
+void TimelineView::reveal(LaneRef lane) {
+    const auto [top, height] = tracks_.bandOf(lane);
+    const std::vector<QRect> bands = currentLayout().bandsOf(lane);
+    if (!bands.empty() && bands.front().height() == height)
+        return;
+    const auto findRow = [&] { return std::ranges::find(tracks_.rows(), TrackId::of(lane), &TrackRow::id); };
+    tracks_.expandTo(lane);
+    if (findRow() == tracks_.rows().end()) {
+        filter_->clear();
+        tracks_.expandTo(lane);
+    }
+    tracksChanged();
+    if (const auto row = findRow(); row != tracks_.rows().end())
+        verticalScrollBar()->setValue(row->top + top - currentLayout().scrolling.height / 2);
+}
+
+void TimelineView::paintEvent(QPaintEvent* /*event*/) {
+    const TimelineLayout layout = currentLayout();
+    const Theme& theme = Theme::of(palette());
+    if (std::exchange(isPictureStale_, false) || picture_.image().devicePixelRatio() != layout.pixelRatio)
+        picture_.render(layout, theme, font());
+    QPainter painter(viewport());
+    painter.drawImage(0, 0, picture_.image());
+    paintOverlay(painter, session_, layout, theme, pointer_);
+}
+
+void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
+    const TimelineLayout layout = currentLayout();
+    filter_->setGeometry(6, 4, layout.labelWidth - 13, layout.rulerHeight - 9);
+    tracksChanged();
+}
+
+void TimelineView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        invalidate();
+    QAbstractScrollArea::changeEvent(event);
+}
+
+void TimelineView::scrollContentsBy(int /*dx*/, int /*dy*/) {
+    invalidate();
+}
+
+bool TimelineView::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Leave) {
+        pointer_.reset();
+        viewport()->update();
+    } else if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        QToolTip::showText(help->globalPos(), toolTipAt(help->pos()), viewport());
+        return true;
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+QString TimelineView::toolTipAt(QPoint point) const {
+    const Trace& trace = session_.trace();
+    const TimelineLayout layout = currentLayout();
+    if (point.x() < layout.labelWidth) {
+        const auto placed = layout.rowAt(point.y());
+        if (placed && !placed->row.id.isGroup() && layout.pin(*placed).contains(point))
+            return tracks_.isPinned(placed->row.id) ? "Unpin" : "Pin to the top";
+        return placed && placed->row.id.kind == Kind::Thread
+                   ? describeThread(trace, placed->row.id.index).toolTip()
+                   : QString();
+    }
+    const Pointed pointed = Pointed::at(trace, layout, point);
+    if (pointed.gap != nullptr)
+        return describe(trace, *pointed.gap).toolTip();
+    if (pointed.event)
+        return describeEvent(trace, *pointed.event).toolTip();
+    return pointed.interval ? describe(trace, *pointed.interval).toolTip() : QString();
+}
+
+std::optional<Timestamp> TimelineView::oppositeEdge(double x) const {
+    const auto window = session_.window();
+    const TimelineLayout layout = currentLayout();
+    if (!window || x < layout.labelWidth)
+        return std::nullopt;
+    if (std::abs(layout.x(window->end) - x) <= dragDistance)
+        return window->start;
+    return std::abs(layout.x(window->start) - x) <= dragDistance ? std::optional(window->end) : std::nullopt;
+}
+
+void TimelineView::mousePressEvent(QMouseEvent* event) {
+    const TimelineLayout layout = currentLayout();
+    const bool isLeft = event->button() == Qt::LeftButton;
+    dragStart_ = event->position();
+    if (event->button() == Qt::MiddleButton ||
+        (isLeft && event->modifiers() == Qt::ShiftModifier && dragStart_.x() >= layout.labelWidth)) {
+        drag_ = Drag::Pan;
+        dragTime_ = session_.visible().start;
+        dragScroll_ = verticalScrollBar()->value();
+        viewport()->setCursor(Qt::ClosedHandCursor);
+    } else if (isLeft && dragStart_.x() < layout.labelWidth) {
+        clickLabel(event->pos(), event->modifiers());
+    } else if (isLeft) {
+        drag_ = Drag::Undecided;
+        dragTime_ = oppositeEdge(dragStart_.x()).value_or(layout.timeAt(dragStart_.x()));
+    }
+}
+
+void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    const TimelineLayout layout = currentLayout();
+    const QPointF moved = event->position() - dragStart_;
+    pointer_ = event->pos();
+    if (drag_ == Drag::Undecided && std::abs(moved.x()) >= dragDistance)
+        drag_ = Drag::Window;
+
+    if (drag_ == Drag::Window) {
+        const Timestamp time = layout.timeAt(event->position().x());
+        session_.setWindow(TimeRange{std::min(dragTime_, time), std::max(dragTime_, time)});
+    } else if (drag_ == Drag::Pan) {
+        session_.pan(dragTime_ - session_.visible().start - layout.duration(moved.x()));
+        verticalScrollBar()->setValue(dragScroll_ - qRound(moved.y()));
+    } else {
+        viewport()->setCursor(oppositeEdge(event->position().x()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        if (QToolTip::isVisible())
+            QToolTip::showText(event->globalPosition().toPoint(), toolTipAt(event->pos()), viewport());
+    }
+    viewport()->update();
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    viewport()->unsetCursor();
+    if (std::exchange(drag_, Drag::None) == Drag::Undecided)
+        clickPlot(dragStart_);
+}
+
+void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton &&
+        Pointed::at(session_.trace(), currentLayout(), event->position()).interval)
+        session_.fit();
+    else
+        mousePressEvent(event);
+}
+
+void TimelineView::clickPlot(QPointF point) {
+    const Pointed pointed = Pointed::at(session_.trace(), currentLayout(), point);
+    if (pointed.event) {
+        session_.select(Selection{*pointed.event, std::nullopt});
+    } else if (pointed.interval) {
+        session_.selectInterval(*pointed.interval);
+    } else {
+        session_.select(std::nullopt);
+        session_.setWindow(std::nullopt);
+    }
+}
+
+void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
+    const TimelineLayout layout = currentLayout();
+    const auto placed = layout.rowAt(point.y());
+    if (!placed)
+        return;
+    const TrackId track = placed->row.id;
+    const bool adds = modifiers.testFlag(Qt::ControlModifier);
+    if (!adds && tracks_.canCollapse(track) && (track.isGroup() || layout.chevron(*placed).contains(point)))
+        tracks_.setCollapsed(track, !tracks_.isCollapsed(track));
+    else if (!track.isGroup() && layout.pin(*placed).contains(point))
+        tracks_.togglePinned(track);
+    else
+        selectTrack(track, adds);
+    tracksChanged();
+}
+
+void TimelineView::selectTrack(TrackId track, bool addToSelection) {
+    const Trace& trace = session_.trace();
+    TrackSet clicked;
+    if (track.kind == Kind::Process)
+        clicked.threads.insert(trace.processes[track.index].threads.begin(),
+                               trace.processes[track.index].threads.end());
+    else if (track.kind != Kind::CpuGroup)
+        (track.kind == Kind::Cpu ? clicked.cpus : clicked.threads).insert(track.index);
+    for (std::uint32_t cpu = 0; track.kind == Kind::CpuGroup && cpu < trace.cpus.size(); ++cpu)
+        clicked.cpus.insert(cpu);
+
+    TrackSet selected = session_.tracks();
+    if (!addToSelection)
+        return session_.setTracks(selected == clicked ? TrackSet() : clicked);
+    for (const auto members : {&TrackSet::cpus, &TrackSet::threads}) {
+        if (std::ranges::includes(selected.*members, clicked.*members))
+            std::erase_if(selected.*members,
+                          [&](std::uint32_t member) { return (clicked.*members).contains(member); });
+        else
+            (selected.*members).merge(clicked.*members);
+    }
+    session_.setTracks(std::move(selected));
+}
+
+void TimelineView::wheelEvent(QWheelEvent* event) {
+    const QPointF notches = QPointF(event->angleDelta()) / wheelNotch;
+    pointer_ = event->position().toPoint();
+    if (event->modifiers().testFlag(Qt::ControlModifier))
+        zoomBy(notches.y());
+    else if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(notches.x()) > std::abs(notches.y()))
+        panBy(-notches.x() - notches.y());
+    else
+        QAbstractScrollArea::wheelEvent(event);
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (filter_->hasFocus() && (key == Qt::Key_Escape || key == Qt::Key_Return || key == Qt::Key_Enter))
+        setFocus();
+    else if (key == Qt::Key_Left || key == Qt::Key_Right)
+        panBy(key == Qt::Key_Left ? -1 : 1);
+    else
+        QAbstractScrollArea::keyPressEvent(event);
+}
+
+void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (const auto placed = currentLayout().rowAt(event->y())) {
+        const TrackId track = placed->row.id;
+        menu->addAction(track.isGroup() ? "Select These Tracks" : "Select This Track", this,
+                        [=, this] { selectTrack(track, false); });
+        if (!track.isGroup()) {
+            menu->addAction(tracks_.isPinned(track) ? "Unpin" : "Pin to the Top", this, [=, this] {
+                tracks_.togglePinned(track);
+                tracksChanged();
+            });
+        }
+        menu->addSeparator();
+    }
+    menu->addActions(actions());
+    menu->popup(event->globalPos());
+}
+
+} // namespace wakeline

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "views/timeline/timeline_picture.h"
+
+#include <QAbstractScrollArea>
+
+class QLineEdit;
+
+namespace wakeline {
+
+/// The ruler and the tracks. This class turns input into changes of the session and of the track list; what
+/// it shows is painted by TimelinePicture and paintOverlay().
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    explicit TimelineView(Session& session, QWidget* parent = nullptr);
+
+    /// For the viewport widget.
+    [[nodiscard]] TimelineLayout currentLayout() const;
+    /// The time under the pointer; if that is elsewhere, the selection's, or the middle of the view.
+    [[nodiscard]] Timestamp focusTime() const;
+
+    /// Positive steps zoom in, and pan to the right.
+    void zoomBy(double steps);
+    void panBy(double steps);
+    void toggleBookmark();
+    void focusFilter();
+    void setAllProcessesCollapsed(bool collapsed);
+    void togglePinOfSelectedTracks();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+    bool viewportEvent(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    enum class Drag : std::uint8_t { None, Undecided, Window, Pan };
+
+    void invalidate();
+    void tracksChanged();
+    void reveal(LaneRef lane);
+    void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);
+    void selectTrack(TrackId track, bool addToSelection);
+    void clickPlot(QPointF point);
+    /// If `x` is on an edge of the window, the time of its other edge.
+    [[nodiscard]] std::optional<Timestamp> oppositeEdge(double x) const;
+    [[nodiscard]] QString toolTipAt(QPoint point) const;
+
+    Session& session_;
+    TrackList tracks_;
+    TimelinePicture picture_;
+    bool isPictureStale_ = true;
+    QLineEdit* filter_;
+
+    std::optional<QPoint> pointer_;
+    Drag drag_ = Drag::None;
+    QPointF dragStart_;
+    /// The fixed edge of a window, or the start of the view when a pan began.
+    Timestamp dragTime_ = 0;
+    int dragScroll_ = 0;
+};
+
+} // namespace wakeline

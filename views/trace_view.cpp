@@ -1,0 +1,122 @@
+#include "views/trace_view.h"
+
+#include "model/text.h"
+#include "views/panels/details_panel.h"
+#include "views/panels/event_table_view.h"
+#include "views/panels/health_panel.h"
+#include "views/panels/search_bar.h"
+#include "views/panels/selection_panel.h"
+#include "views/panels/waits_table.h"
+#include "views/timeline/overview_strip.h"
+#include "views/timeline/timeline_view.h"
+#include "views/widgets/plain_label.h"
+#include "views/wording.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QSplitter>
+#include <QTabBar>
+#include <QTabWidget>
+
+namespace wakeline {
+namespace {
+
+/// The first part takes all that the window gains. The second starts at `secondSize`.
+QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, int secondSize) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setCollapsible(0, false);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({1, secondSize});
+    splitter->setHandleWidth(3);
+    return splitter;
+}
+
+} // namespace
+
+TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeRange initialView,
+                     QWidget* parent)
+    : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget),
+      headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
+      timeline_(new TimelineView(session_)), tabs_(new QTabWidget) {
+    if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(initialView))
+        session_.show({std::max(bounds.start, initialView.start), std::min(bounds.end, initialView.end)});
+
+    const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
+    tabs_->setDocumentMode(true);
+    tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
+    tabs_->addTab(new EventTableView(session_), "Events");
+    tabs_->addTab(new WaitsTable(session_), "Longest waits");
+    tabs_->addTab(new SelectionPanel(session_), "Selection");
+    tabs_->addTab(new HealthPanel(session_),
+                  warnings == 0 ? "Trace health" : QStringLiteral("Trace health (%1)").arg(warnings));
+
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(10, 4, 6, 4);
+    headline_->setObjectName("headline");
+    headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    top->addWidget(headline_, 1);
+    top->addWidget(searchBar_);
+
+    const int line = fontMetrics().height();
+    auto* column = new QVBoxLayout(content_);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(new OverviewStrip(session_));
+    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, timeline_, tabs_, line * 16),
+                            new DetailsPanel(session_), line * 22),
+                      1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(content_);
+
+    setFocusProxy(timeline_);
+    connect(searchBar_, &SearchBar::dismissed, timeline_, qOverload<>(&QWidget::setFocus));
+    connect(&session_, &Session::windowChanged, this, &TraceView::updateHeadline);
+    connect(&session_, &Session::tracksChanged, this, &TraceView::updateHeadline);
+    updateHeadline();
+}
+
+TraceView::~TraceView() {
+    delete content_; // the views refer to the session, which as a member would otherwise go first
+}
+
+void TraceView::showTab(Tab tab) {
+    tabs_->setCurrentIndex(static_cast<int>(tab));
+}
+
+void TraceView::updateHeadline() {
+    const Trace& trace = session_.trace();
+    const Clock& clock = trace.clock();
+    QStringList parts;
+    if (const auto window = session_.window()) {
+        parts << qt("Window of " + clock.exactDuration(window->length()) + " from " +
+                    clock.timeWithUnit(window->start))
+              << qt(counted(trace.events.within(*window).size(), "event"));
+    } else {
+        parts << qt(clock.roundedDuration(trace.times.length())) << qt(counted(trace.cpus.size(), "CPU"))
+              << qt(counted(trace.threads.size() - 1, "thread")) << qt(counted(trace.events.size(), "event"));
+    }
+    if (session_.tracks().size() != 0)
+        parts << qt(counted(session_.tracks().size(), "track") + " selected");
+    if (session_.window())
+        parts << "Ctrl+E exports it";
+    headline_->setText(parts.join(QStringLiteral("  ·  ")));
+}
+
+void TraceView::keyPressEvent(QKeyEvent* event) {
+    // These are not shortcuts, because text fields and tables have their own use for them.
+    if (event->key() == Qt::Key_Escape) {
+        session_.select(std::nullopt);
+        session_.setWindow(std::nullopt);
+        session_.setTracks({});
+    } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        searchBar_->step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+} // namespace wakeline

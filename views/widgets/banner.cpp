@@ -1,0 +1,48 @@
+#include "views/widgets/banner.h"
+
+#include "views/theme.h"
+#include "views/widgets/plain_label.h"
+
+#include <QHBoxLayout>
+#include <QPainter>
+#include <QPushButton>
+
+namespace wakeline {
+
+Banner::Banner(QWidget* parent) : QWidget(parent), label_(plainLabel()), action_(new QPushButton) {
+    label_->setWordWrap(true);
+    label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* dismiss = new QPushButton("Dismiss");
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 4, 8, 4);
+    layout->addWidget(label_, 1);
+    layout->addWidget(action_);
+    layout->addWidget(dismiss);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    connect(action_, &QPushButton::clicked, this, &Banner::actionTriggered);
+    connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
+    hide();
+}
+
+void Banner::display(Tone tone, const QString& message, const QString& action) {
+    tone_ = tone;
+    label_->setText(message);
+    action_->setText(action);
+    action_->setVisible(!action.isEmpty());
+    show();
+    update();
+}
+
+QString Banner::message() const {
+    return isHidden() ? QString() : label_->text();
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& theme = Theme::of(palette());
+    const QRgb colour = tone_ == Tone::Error ? theme.danger : theme.waiting;
+    QPainter painter(this);
+    painter.fillRect(rect(), QColor(blend(theme.background, colour, 44)));
+    painter.fillRect(0, 0, 4, height(), QColor(colour));
+}
+
+} // namespace wakeline

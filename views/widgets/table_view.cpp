@@ -1,0 +1,121 @@
+#include "views/widgets/table_view.h"
+
+#include "model/csv/csv_writer.h"
+#include "views/wording.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QPainter>
+
+namespace wakeline {
+namespace {
+
+QVariant alignmentOf(const TableColumn& column) {
+    return QVariant::fromValue((column.isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
+} // namespace
+
+TableModel::TableModel(std::vector<TableColumn> columns, QObject* parent)
+    : QAbstractTableModel(parent), columns_(std::move(columns)) {}
+
+void TableModel::setRows(int count, CellText cellText) {
+    beginResetModel();
+    rows_ = count;
+    cellText_ = std::move(cellText);
+    endResetModel();
+}
+
+int TableModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : rows_;
+}
+
+int TableModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+QVariant TableModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    if (role == Qt::DisplayRole)
+        return oneLine(cellText_(index.row(), index.column()));
+    return role == Qt::TextAlignmentRole ? alignmentOf(columns_[static_cast<std::size_t>(index.column())])
+                                         : QVariant();
+}
+
+QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_))
+        return {};
+    const TableColumn& column = columns_[static_cast<std::size_t>(section)];
+    if (role == Qt::DisplayRole)
+        return column.title;
+    return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
+}
+
+TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
+    setModel(model);
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setAlternatingRowColors(true);
+    setTabKeyNavigation(false);
+    setSelectionBehavior(SelectRows);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    horizontalHeader()->setStretchLastSection(true);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(false);
+    int section = 0;
+    for (const TableColumn& column : model->columns())
+        setColumnWidth(section++, (column.width + 2) * fontMetrics().horizontalAdvance(QChar('0')));
+}
+
+void TableView::setEmptyText(const QString& text) {
+    emptyText_ = text;
+    viewport()->update();
+}
+
+void TableView::copy() {
+    CsvWriter text(false, '\t');
+    QItemSelection selection = selectionModel()->selection();
+    std::ranges::sort(selection, {}, &QItemSelectionRange::top);
+    for (const QItemSelectionRange& range : selection) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            for (int column = 0; column < model()->columnCount(); ++column)
+                text.text(model()->index(row, column).data().toString().toStdString());
+            text.endRow();
+        }
+    }
+    if (!selection.isEmpty())
+        QGuiApplication::clipboard()->setText(qt(text.bytes()).replace("\r\n", "\n"));
+}
+
+void TableView::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Copy))
+        copy();
+    else
+        QTableView::keyPressEvent(event);
+}
+
+void TableView::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("Copy\tCtrl+C", this, &TableView::copy);
+    menu->popup(event->globalPos());
+}
+
+void TableView::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (model()->rowCount() != 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, emptyText_);
+}
+
+} // namespace wakeline

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QAbstractTableModel>
+#include <QTableView>
+
+#include <functional>
+
+namespace wakeline {
+
+struct TableColumn {
+    QString title;
+    /// In widths of a digit. The last column takes what is left.
+    int width = 10;
+    bool isNumber = false;
+};
+
+/// A read-only table whose cells come from a function, so that only the visible ones are ever made.
+class TableModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    using CellText = std::function<QString(int row, int column)>;
+
+    TableModel(std::vector<TableColumn> columns, QObject* parent);
+
+    [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
+    void setRows(int count, CellText cellText);
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::vector<TableColumn> columns_;
+    int rows_ = 0;
+    CellText cellText_;
+};
+
+/// The look that all tables share. Copy gives the selected rows as tab-separated text.
+class TableView : public QTableView {
+    Q_OBJECT
+
+public:
+    explicit TableView(TableModel* model, QWidget* parent = nullptr);
+
+    /// Shown in place of the rows when there are none.
+    void setEmptyText(const QString& text);
+
+protected:
+    virtual void copy();
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QString emptyText_;
+};
+
+} // namespace wakeline

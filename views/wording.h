@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/rows.h"
+
+#include <QList>
+#include <QString>
+
+// How the window puts a trace's rows into words. All of it is plain text.
+
+namespace wakeline {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// For cells and labels, which have one line.
+QString oneLine(QString text);
+/// The only way that text may enter rich text: `Box<i>::run` and `<idle>` must stay as they are.
+QString escaped(const QString& text);
+
+/// The thread's name at that event, or `<...>` if it has none.
+QString threadName(const Trace& trace, ThreadId thread, EventId event = noEvent);
+/// "audio 157"
+QString threadLabel(const Trace& trace, ThreadId thread, EventId event = noEvent);
+/// "player 153", or "a hard interrupt on CPU 1"
+QString wakerLabel(const Trace& trace, const Waker& waker);
+/// "Waiting", "Sleeping"...
+QString phaseName(Phase phase);
+
+struct Description {
+    QString title;
+    /// A sentence, or empty.
+    QString summary;
+    QList<std::pair<QString, QString>> facts;
+
+    [[nodiscard]] QString toolTip() const;
+};
+
+Description describe(const Trace& trace, IntervalRef interval);
+Description describe(const Trace& trace, const Gap& gap);
+/// What the model knows of an event, which is all but its fields.
+Description describeEvent(const Trace& trace, EventId event);
+Description describeThread(const Trace& trace, ThreadId thread);
+
+} // namespace wakeline
