@@ -3,6 +3,7 @@ add_library(wakeline_app STATIC
     cli/arguments.cpp
     cli/export_command.cpp
     cli/info_command.cpp
+    cli/png.cpp
     cli/terminal.cpp
     cli/window_commands.cpp
     window/appearance.cpp
@@ -17,7 +18,7 @@ set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)
 target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wakeline_app
     PUBLIC wakeline_parsers wakeline_resources wakeline_views Qt6::DBus
-    PRIVATE nlohmann_json::nlohmann_json
+    PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB
 )
 
 add_executable(wakeline main.cpp)

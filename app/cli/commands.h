@@ -8,7 +8,8 @@ namespace wakeline {
 
 void runInfo(const Arguments& arguments);
 void runExport(const Arguments& arguments);
-void runSnapshot(const Arguments& arguments);
+/// Ends the process when it succeeds.
+[[noreturn]] void runSnapshot(const Arguments& arguments);
 /// Returns when the user quits.
 void runWindow(const Arguments& arguments);
 

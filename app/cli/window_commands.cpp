@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/png.h"
 #include "app/cli/terminal.h"
 #include "app/output_file.h"
 #include "app/window/appearance.h"
@@ -6,8 +7,6 @@
 #include "views/trace_view.h"
 
 #include <QApplication>
-#include <QBuffer>
-#include <QImageWriter>
 
 namespace wakeline {
 namespace {
@@ -24,13 +23,10 @@ private:
     QApplication application_;
 };
 
-QByteArray encodePng(const QImage& image) {
-    QBuffer buffer;
-    QImageWriter writer(&buffer, "png");
-    writer.setCompression(15);
-    if (!writer.write(image))
-        throw Error("Cannot make the picture: " + writer.errorString().toStdString() + ".");
-    return buffer.data();
+/// Leaves out what Qt says of a desktop's absence, which is no concern of a snapshot.
+void printQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+    if (!message.startsWith("QStandardPaths:") && !message.contains("propagateSizeHints"))
+        printError(message.toStdString());
 }
 
 } // namespace
@@ -38,6 +34,7 @@ QByteArray encodePng(const QImage& image) {
 void runSnapshot(const Arguments& arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
+    qInstallMessageHandler(printQtMessage);
     const Application application;
     MainWindow window(arguments.threads, nullptr);
     window.open(arguments.file, arguments.window);
@@ -49,10 +46,10 @@ void runSnapshot(const Arguments& arguments) {
         throw Error(window.message().toStdString());
     checkTrace(window.traceView()->session().trace(), arguments.window);
 
-    const QByteArray png = encodePng(window.grab().toImage());
-    writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) {
-        sink({png.data(), static_cast<std::size_t>(png.size())});
-    });
+    const std::string png = encodePng(window.grab().toImage());
+    writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) { sink(png); });
+    // All is written. The kernel frees a large trace far faster than its destructors would.
+    std::_Exit(EXIT_SUCCESS);
 }
 
 void runWindow(const Arguments& arguments) {

@@ -16,6 +16,8 @@ Special specialOf(std::string_view name) {
         return Special::Bputs;
     if (name == "bprint")
         return Special::Bprint;
+    if (name == "raw_data")
+        return Special::RawData;
     if (name == "kernel_stack")
         return Special::KernelStack;
     return name == "user_stack" ? Special::UserStack : Special::No;
@@ -43,9 +45,14 @@ EventType::EventType(std::string_view system, std::string name, std::string desc
       special_(system == "ftrace" ? specialOf(name_) : Special::No) {}
 
 void EventType::parse() const {
+    if (isParsed_.load(std::memory_order_acquire)) // call_once() alone is too slow to pay for every event
+        return;
     std::call_once(parsed_, [this] {
         format_ = EventFormat::parse(description_, kernel_.abi().longSize);
         printFormat_ = PrintFormat::compile(format_, kernel_.abi().longSize);
+        if (const Field* field = format_.find("buf"))
+            bufferOffset_ = field->offset;
+        isParsed_.store(true, std::memory_order_release);
     });
 }
 
@@ -87,19 +94,27 @@ bool EventType::appendSpecial(std::string_view payload, std::string& out) const 
         }
         return appendMessage(payload, out);
     }
+    if (special_ == Special::RawData) {
+        appendNumber(out += "# ", number("id", payload).value_or(0), 16);
+        appendHexBytes(buffer(payload), " ", out += " buf: ");
+        return true;
+    }
     out += special_ == Special::KernelStack ? "<stack trace>" : "<user stack trace>";
     for (const std::uint64_t caller : stack(payload))
         kernel_.appendSymbol(caller, Kernel::SymbolStyle::Bare, out += "\n => ");
     return true;
 }
 
+std::string_view EventType::buffer(std::string_view payload) const {
+    parse();
+    return payload.substr(std::min(bufferOffset_, payload.size()));
+}
+
 bool EventType::appendMessage(std::string_view payload, std::string& out) const {
-    const Field* buffer = format().find("buf");
-    const std::string_view bytes =
-        buffer != nullptr && buffer->offset <= payload.size() ? payload.substr(buffer->offset) : "";
+    const std::string_view bytes = buffer(payload);
     if (special_ == Special::Print) {
         out += untilNul(bytes);
-        return buffer != nullptr;
+        return bufferOffset_ != std::string_view::npos;
     }
     const std::string* text =
         kernel_.stringAt(number(special_ == Special::Bputs ? "str" : "fmt", payload).value_or(0));
@@ -157,7 +172,9 @@ FieldValue EventType::value(const Field& field, std::string_view payload) const 
     const auto bytes = field.bytes(payload, abi.order);
     if (!bytes)
         return result;
-    if (field.shape == Field::Shape::Text)
+    if (special_ == Special::RawData)
+        appendHexBytes(*bytes, " ", result.text);
+    else if (field.shape == Field::Shape::Text)
         result.text = untilNul(*bytes);
     else if (field.shape == Field::Shape::Bitmap)
         appendBitmapList(*bytes, bytes->size() * 8, abi, result.text);

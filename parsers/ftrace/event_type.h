@@ -3,6 +3,7 @@
 #include "model/trace_source.h"
 #include "parsers/ftrace/print_format.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace wakeline::ftrace {
@@ -12,7 +13,7 @@ namespace wakeline::ftrace {
 class EventType {
 public:
     /// The ftrace core prints a few events by code of its own. Their print formats are only hints.
-    enum class Special : std::uint8_t { No, Print, Bputs, Bprint, KernelStack, UserStack };
+    enum class Special : std::uint8_t { No, Print, Bputs, Bprint, RawData, KernelStack, UserStack };
 
     EventType(std::string_view system, std::string name, std::string description, const Kernel& kernel);
 
@@ -35,6 +36,8 @@ private:
     void parse() const;
     bool appendSpecial(std::string_view payload, std::string& out) const;
     [[nodiscard]] std::optional<std::uint64_t> number(std::string_view field, std::string_view payload) const;
+    /// The field `buf`, which runs to the end of the record whatever its declaration says.
+    [[nodiscard]] std::string_view buffer(std::string_view payload) const;
     [[nodiscard]] std::vector<std::uint64_t> stack(std::string_view payload) const;
     [[nodiscard]] FieldValue value(const Field& field, std::string_view payload) const;
     [[nodiscard]] FieldValue scalarValue(const Field& field, std::uint64_t number) const;
@@ -45,7 +48,9 @@ private:
     Special special_ = Special::No;
 
     mutable std::once_flag parsed_;
+    mutable std::atomic<bool> isParsed_ = false;
     mutable EventFormat format_;
+    mutable std::size_t bufferOffset_ = std::string_view::npos;
     mutable std::unique_ptr<PrintFormat> printFormat_;
 };
 
