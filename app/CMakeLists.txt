@@ -12,6 +12,7 @@ add_library(wakeline_app STATIC
     window/main_window.cpp
     window/menus.cpp
     window/settings.cpp
+    window/trace_load.cpp
     window/welcome_page.cpp
 )
 set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)

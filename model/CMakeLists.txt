@@ -1,5 +1,5 @@
 add_library(wakeline_model STATIC
-    column.cpp
+    arena.cpp
     diagnostics.cpp
     event_table.cpp
     facts.cpp
@@ -17,12 +17,12 @@ add_library(wakeline_model STATIC
     csv/export.cpp
     csv/interval_export.cpp
     csv/named_events.cpp
-    load/batch_sorter.cpp
     load/chunk_queue.cpp
     load/fact_dispatcher.cpp
     load/indexer.cpp
     load/loader.cpp
     load/pipeline.cpp
+    load/run_merger.cpp
     load/schedule_tracker.cpp
     load/span_tracker.cpp
     load/survey.cpp

@@ -1,76 +1,67 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
+#include "model/arena.h"
 
 namespace wakeline {
 
-/// Memory for big arrays. Small blocks come from the heap; large ones are mapped, so that growing moves page
-/// tables and copies nothing, and capacity that is never written costs nothing.
-namespace memory {
-/// Like realloc(), but throws. `oldBytes` must be what the block was last sized to.
-void* resize(void* block, std::size_t oldBytes, std::size_t newBytes);
-void release(void* block, std::size_t bytes);
-} // namespace memory
+/// The first index below `size` for which `isBefore(index)` is false. It must be true for all below that.
+template <typename IsBefore>
+std::size_t partitionPoint(std::size_t size, IsBefore isBefore) {
+    std::size_t low = 0;
+    for (std::size_t high = size; low < high;) {
+        const std::size_t middle = low + (high - low) / 2;
+        if (isBefore(middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
-/// An append-only array of plain values that grows without the copies of std::vector.
+/// An append-only array in small blocks of an Arena. Tens of thousands can grow side by side with no copying
+/// and little waste.
 template <typename T>
 class Column {
-    static_assert(std::is_trivially_copyable_v<T>);
-
 public:
-    Column() = default;
-    Column(const Column&) = delete;
-    Column& operator=(const Column&) = delete;
-    Column(Column&& other) noexcept { swap(other); }
-    Column& operator=(Column&& other) noexcept {
-        swap(other);
-        return *this;
-    }
-    ~Column() { memory::release(data_, capacity_ * sizeof(T)); }
+    static constexpr std::size_t blockSize = 64;
 
-    void append(const T& value) {
-        if (size_ == capacity_) [[unlikely]]
-            setCapacity(capacity_ == 0 ? firstCapacity : capacity_ * 2);
-        data_[size_++] = value;
+    void append(Arena& arena, const T& value) {
+        if (size_ % blockSize == 0) [[unlikely]]
+            enterBlock(arena);
+        lastBlock_[size_++ % blockSize] = value;
     }
-    void removeLast() { --size_; }
-    /// Sets the size and frees what is beyond it. New elements are not initialised.
-    void resizeExactly(std::size_t size) {
-        setCapacity(size);
-        size_ = size;
+    void removeLast() {
+        if (--size_ % blockSize == 0 && size_ != 0)
+            lastBlock_ = blocks_[size_ / blockSize - 1];
     }
-    void trim() { setCapacity(size_); }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
-    [[nodiscard]] const T& operator[](std::size_t index) const { return data_[index]; }
-    [[nodiscard]] T& operator[](std::size_t index) { return data_[index]; }
-    [[nodiscard]] const T& back() const { return data_[size_ - 1]; }
-    [[nodiscard]] T& back() { return data_[size_ - 1]; }
-    [[nodiscard]] const T* begin() const { return data_; }
-    [[nodiscard]] const T* end() const { return data_ + size_; }
+    [[nodiscard]] const T& operator[](std::size_t index) const {
+        return blocks_[index / blockSize][index % blockSize];
+    }
+    [[nodiscard]] const T& back() const { return lastBlock_[(size_ - 1) % blockSize]; }
+    [[nodiscard]] T& back() { return lastBlock_[(size_ - 1) % blockSize]; }
+
+    /// How many values there are before the first for which `isBefore` is false.
+    template <typename IsBefore>
+    [[nodiscard]] std::size_t countWhile(IsBefore isBefore) const {
+        return partitionPoint(size_, [&](std::size_t index) { return isBefore((*this)[index]); });
+    }
 
 private:
-    static constexpr std::size_t firstCapacity = 8;
-
-    void setCapacity(std::size_t capacity) {
-        if (capacity == capacity_)
-            return;
-        data_ = static_cast<T*>(memory::resize(data_, capacity_ * sizeof(T), capacity * sizeof(T)));
-        capacity_ = capacity;
-    }
-    void swap(Column& other) noexcept {
-        std::swap(data_, other.data_);
-        std::swap(size_, other.size_);
-        std::swap(capacity_, other.capacity_);
+    [[gnu::noinline]] void enterBlock(Arena& arena) {
+        if (size_ / blockSize == blocks_.size())
+            blocks_.push_back(arena.allocate<T>(blockSize).data());
+        lastBlock_ = blocks_[size_ / blockSize];
+        constexpr std::size_t cacheLine = 64;
+        for (std::size_t at = 0; at < blockSize; at += cacheLine / sizeof(T))
+            __builtin_prefetch(lastBlock_ + at, 1);
     }
 
-    T* data_ = nullptr;
+    T* lastBlock_ = nullptr;
     std::size_t size_ = 0;
-    std::size_t capacity_ = 0;
+    std::vector<T*> blocks_;
 };
 
 } // namespace wakeline

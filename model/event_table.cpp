@@ -12,20 +12,9 @@ constexpr Timestamp lowBits = 0xffffffff;
 
 EventTable::EventTable() : segments_((std::size_t{noEvent} >> segmentBits) + 1) {}
 
-void EventTable::SegmentDeleter::operator()(Segment* segment) const {
-    memory::release(segment, sizeof(Segment));
-}
-
 EventId EventTable::firstFrom(Timestamp wanted) const {
-    EventId low = 0;
-    for (EventId high = size_; low < high;) {
-        const EventId middle = low + (high - low) / 2;
-        if (time(middle) < wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return static_cast<EventId>(
+        partitionPoint(size_, [&](std::size_t id) { return time(static_cast<EventId>(id)) < wanted; }));
 }
 
 EventRange EventTable::within(TimeRange range) const {
@@ -39,28 +28,35 @@ EventId EventTable::grow(std::size_t count) {
     const EventId first = size_;
     size_ += static_cast<EventId>(count);
     for (std::size_t index = first >> segmentBits; index << segmentBits < size_; ++index) {
-        if (!segments_[index])
-            segments_[index].reset(static_cast<Segment*>(memory::resize(nullptr, 0, sizeof(Segment))));
+        if (segments_[index] == nullptr)
+            segments_[index] = memory_.allocate<Segment>(1).data();
     }
     return first;
 }
 
 std::vector<EventTable::Epoch> EventTable::store(EventId first, std::span<const DecodedEvent* const> events) {
     std::vector<Epoch> epochs;
-    Timestamp base = 1; // no epoch has low bits
-    EventId id = first;
-    for (const DecodedEvent* event : events) {
-        if ((event->time & ~lowBits) != base) [[unlikely]] {
-            base = event->time & ~lowBits;
-            epochs.push_back({id, base});
-        }
+    for (auto event = events.begin(); event != events.end();) {
+        epochs.push_back({first + static_cast<EventId>(event - events.begin()), (*event)->time & ~lowBits});
+        event =
+            std::ranges::upper_bound(event, events.end(), (*event)->time | lowBits, {}, &DecodedEvent::time);
+    }
+
+    for (std::size_t id = first; !events.empty();) {
         Segment& target = *segments_[id >> segmentBits];
-        const EventId row = id++ & segmentMask;
-        target.timeLow[row] = static_cast<std::uint32_t>(event->time);
-        target.locator[row] = event->locator;
-        target.tid[row] = event->tid;
-        target.type[row] = event->type;
-        target.origin[row] = event->origin;
+        std::size_t row = id & segmentMask;
+        const std::size_t count = std::min(events.size(), segmentSize - row);
+        for (const DecodedEvent* event : events.first(count)) {
+
+            target.timeLow[row] = static_cast<std::uint32_t>(event->time);
+            target.locator[row] = event->locator;
+            target.tid[row] = event->tid;
+            target.type[row] = event->type;
+            target.origin[row] = event->origin;
+            ++row;
+        }
+        events = events.subspan(count);
+        id += count;
     }
     return epochs;
 }

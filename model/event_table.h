@@ -1,9 +1,9 @@
 #pragma once
 
+#include "model/arena.h"
 #include "model/trace_source.h"
 #include "model/types.h"
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -39,8 +39,15 @@ public:
     [[nodiscard]] RecordAddress address(EventId id) const {
         return {origin(id), type(id), segment(id).locator[id & segmentMask], tid(id)};
     }
-    /// A hint that time(id) is wanted soon.
-    void prefetchTime(EventId id) const { __builtin_prefetch(&segment(id).timeLow[id & segmentMask]); }
+    /// A quicker time(), for an event that is known to be at most `nearLimit` later than `earlier`.
+    [[nodiscard]] Timestamp timeNear(EventId id, Timestamp earlier) const {
+        return earlier + (segment(id).timeLow[id & segmentMask] - static_cast<std::uint32_t>(earlier));
+    }
+    static constexpr Duration nearLimit = 0xffffffff;
+    /// A hint that the event's time is wanted soon.
+    [[gnu::always_inline]] void prefetchTime(EventId id) const {
+        __builtin_prefetch(&segment(id).timeLow[id & segmentMask]);
+    }
 
     /// The first event at or after `time`; size() if there is none.
     [[nodiscard]] EventId firstFrom(Timestamp time) const;
@@ -69,13 +76,12 @@ private:
         OriginId origin[segmentSize];
     };
     static_assert(sizeof(Segment) == std::size_t{16} * segmentSize);
-    struct SegmentDeleter {
-        void operator()(Segment* segment) const;
-    };
 
     [[nodiscard]] const Segment& segment(EventId id) const { return *segments_[id >> segmentBits]; }
 
-    std::vector<std::unique_ptr<Segment, SegmentDeleter>> segments_;
+    Arena memory_;
+    /// Sized for the largest table from the start, because workers read it while it grows.
+    std::vector<Segment*> segments_;
     /// Ends with a sentinel that no event reaches.
     std::vector<Epoch> epochs_;
     /// The epoch of each block's first event.

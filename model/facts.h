@@ -24,6 +24,7 @@ enum class FactKind : std::uint8_t {
     SpanBegin, ///< the emitter opens a span called `subjectName`; `other` is the pid that it claims
     SpanEnd,
 };
+constexpr unsigned factKindCount = static_cast<unsigned>(FactKind::SpanEnd) + 1;
 
 /// What the CPU was doing when it emitted an event.
 enum class Context : std::uint8_t { Unknown, Thread, Irq, Softirq };
@@ -73,6 +74,13 @@ struct DecodedEvent {
     Fact fact;
 };
 static_assert(sizeof(DecodedEvent) == 48);
+
+/// In time order, events come from many chunks in turn: more than the processor's own prefetching follows.
+[[gnu::always_inline]] inline void prefetchAfter(const DecodedEvent* event) {
+    constexpr std::size_t distance = 8 * sizeof(DecodedEvent);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the chunk, where no pointer may
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(event) + distance));
+}
 
 /// The events of one piece of a stream, in file order.
 struct DecodedChunk {

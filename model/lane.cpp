@@ -11,39 +11,65 @@ Lane::Levels::Levels(std::size_t intervals) {
     }
 }
 
-Summary Lane::summarizeLeaf(const EventTable& events, std::size_t leaf) const {
-    const std::size_t first = leaf * leafSize;
-    const std::size_t last = std::min(size(), first + leafSize);
-    const Timestamp leafStart = events.time(steps_[first].event);
-    Duration busy = 0;
-    Duration waiting = 0;
-    Duration longest = -1;
-    std::size_t longestIndex = first;
-    Timestamp start = leafStart;
-    for (std::size_t index = first; index < last; ++index) {
-        events.prefetchTime(steps_[std::min(size(), index + 2 * leafSize)].event);
-        const Timestamp end = events.time(steps_[index + 1].event);
-        const Duration length = end - start;
-        start = end;
-        // Masks, not branches: the order of activities cannot be predicted.
-        const Activity activity = steps_[index].tag.activity();
-        busy += length & -Duration{activity == Activity::Busy};
-        waiting += length & -Duration{activity == Activity::Waiting};
-        const Duration candidate = length | -Duration{activity == Activity::None};
-        longestIndex ^= (longestIndex ^ index) & -std::size_t{candidate > longest};
-        longest = std::max(longest, candidate);
-    }
-    return {leafStart, busy, waiting, static_cast<float>(longest), steps_[longestIndex].tag};
+std::size_t Lane::readLeaf(const EventTable& events, std::size_t leaf, TimeRange times,
+                           LeafEnds& ends) const {
+    const std::size_t count = std::min(leafSize, size() - leaf * leafSize);
+    const Step* const steps = &steps_[leaf * leafSize];
+    const bool isShort = times.length() <= EventTable::nearLimit;
+    for (std::size_t at = 1; at < count; ++at)
+        ends[at - 1] = isShort ? events.timeNear(steps[at].event, times.start) : events.time(steps[at].event);
+    ends[count - 1] = times.end;
+    return count;
 }
 
-void Lane::summarize(const EventTable& events) {
+Summary Lane::summarizeLeaf(const EventTable& events, std::size_t leaf, TimeRange times) const {
+    LeafEnds ends;
+    const std::size_t count = readLeaf(events, leaf, times, ends);
+    const Step* const steps = &steps_[leaf * leafSize];
+    // Tables and no branches, because the order of activities cannot be predicted.
+    std::array<Duration, 4> timeOfActivity{};
+    static constexpr std::array<Duration, 4> disqualifier{-1, 0, 0, 0};
+    Duration longest = -1;
+    std::size_t longestAt = 0;
+    Timestamp start = times.start;
+    for (std::size_t at = 0; at < count; start = ends[at++]) {
+        const auto activity = static_cast<std::size_t>(steps[at].tag.activity());
+        timeOfActivity[activity] += ends[at] - start;
+        const Duration candidate = (ends[at] - start) | disqualifier[activity];
+        longestAt = candidate > longest ? at : longestAt;
+        longest = std::max(longest, candidate);
+    }
+    return {times.start, timeOfActivity[static_cast<std::size_t>(Activity::Busy)],
+            timeOfActivity[static_cast<std::size_t>(Activity::Waiting)], static_cast<float>(longest),
+            steps[longestAt].tag};
+}
+
+/// Fetches the steps of a distant leaf, and the times of a nearer one whose steps have come by now.
+/// Unless it is inlined, GCC sees a function with no effect and drops the call.
+[[gnu::always_inline]] inline void Lane::prefetchLeaves(const EventTable& events,
+                                                        std::size_t currentLeaf) const {
+    if (const std::size_t far = (currentLeaf + 6) * leafSize; far + leafSize <= size()) {
+        __builtin_prefetch(&steps_[far]);
+        __builtin_prefetch(&steps_[far] + leafSize / 2);
+    }
+    if (const std::size_t near = (currentLeaf + 2) * leafSize; near + leafSize <= size()) {
+        for (const Step& step : std::span(&steps_[near], leafSize))
+            events.prefetchTime(step.event);
+    }
+}
+
+void Lane::summarize(const EventTable& events, Arena& arena) {
     if (empty())
         return;
     end_ = events.time(steps_.back().event);
     const Levels levels(size());
-    summaries_.resizeExactly(levels.offset[levels.count]);
-    for (std::size_t leaf = 0; leaf < levels.size(0); ++leaf)
-        summaries_[leaf] = summarizeLeaf(events, leaf);
+    summaries_ = arena.allocate<Summary>(levels.offset[levels.count]);
+    Timestamp start = events.time(steps_[0].event);
+    for (std::size_t leaf = 0; leaf < levels.size(0); ++leaf) {
+        prefetchLeaves(events, leaf);
+        const Timestamp end = events.time(steps_[std::min(size(), (leaf + 1) * leafSize)].event);
+        summaries_[leaf] = summarizeLeaf(events, leaf, {std::exchange(start, end), end});
+    }
 
     for (unsigned level = 1; level < levels.count; ++level) {
         for (std::size_t index = 0; index < levels.size(level - 1); ++index) {
@@ -66,13 +92,12 @@ void Lane::summarize(const EventTable& events) {
 std::optional<std::size_t> Lane::intervalAt(EventId event) const {
     if (empty() || event < steps_[0].event || event > steps_.back().event)
         return std::nullopt;
-    const auto after = std::ranges::upper_bound(steps_, event, {}, &Step::event) - steps_.begin();
-    return std::min(size(), static_cast<std::size_t>(after)) - 1;
+    return std::min(size(), steps_.countWhile([&](const Step& step) { return step.event <= event; })) - 1;
 }
 
 std::size_t Lane::firstEndingFrom(EventId event) const {
-    const auto step = std::ranges::lower_bound(steps_, event, {}, &Step::event) - steps_.begin();
-    return step == 0 ? 0 : static_cast<std::size_t>(step) - 1;
+    return std::max<std::size_t>(1, steps_.countWhile([&](const Step& step) { return step.event < event; })) -
+           1;
 }
 
 std::optional<std::size_t> Lane::longestWithin(const EventTable& events, TimeRange range) const {

@@ -66,7 +66,7 @@ public:
     /// Loading: the steps, in event order.
     [[nodiscard]] Column<Step>& steps() { return steps_; }
     /// Ends loading. Queries by time work from now on.
-    void summarize(const EventTable& events);
+    void summarize(const EventTable& events, Arena& arena);
 
     [[nodiscard]] std::size_t size() const { return steps_.empty() ? 0 : steps_.size() - 1; }
     [[nodiscard]] bool empty() const { return steps_.size() < 2; }
@@ -99,7 +99,7 @@ public:
             if (!times.touches(range) || takeSummary(summaries_[levels.offset[level] + index], times))
                 return;
             if (level == 0)
-                return walkLeaf(events, range, index, times.start, takeInterval);
+                return walkLeaf(events, range, index, times, takeInterval);
             const Summary* row = &summaries_[levels.offset[level - 1]];
             const std::size_t last = std::min(levels.size(level - 1), (index + 1) * fanOut);
             for (std::size_t child = index * fanOut; child < last; ++child)
@@ -112,6 +112,7 @@ public:
 private:
     static constexpr std::size_t leafSize = 16;
     static constexpr std::size_t fanOut = 4;
+    static_assert(Column<Step>::blockSize % leafSize == 0, "the steps of a leaf must lie together");
 
     /// Where each level of the tree lies in `summaries_`: leaves first, the root last.
     struct Levels {
@@ -122,24 +123,28 @@ private:
         unsigned count = 0;
     };
 
+    using LeafEnds = std::array<Timestamp, leafSize>;
+
+    /// Fills in when the intervals of a leaf end, and returns their number. Times are scattered over the
+    /// event table, and fetching them together overlaps the cache misses.
+    std::size_t readLeaf(const EventTable& events, std::size_t leaf, TimeRange times, LeafEnds& ends) const;
+
     template <typename TakeInterval>
-    void walkLeaf(const EventTable& events, TimeRange range, std::size_t leaf, Timestamp start,
+    void walkLeaf(const EventTable& events, TimeRange range, std::size_t leaf, TimeRange leafTimes,
                   TakeInterval& takeInterval) const {
-        const std::size_t first = leaf * leafSize;
-        const std::size_t count = std::min(leafSize, size() - first);
-        // Times are scattered over the event table. Fetching them together overlaps the cache misses.
-        std::array<Timestamp, leafSize> ends; // NOLINT(*-member-init): filled as far as it is read
-        for (std::size_t at = 0; at < count; ++at)
-            ends[at] = events.time(steps_[first + at + 1].event);
+        LeafEnds ends;
+        const std::size_t count = readLeaf(events, leaf, leafTimes, ends);
+        Timestamp start = leafTimes.start;
         for (std::size_t at = 0; at < count; start = ends[at++]) {
             if (const TimeRange times{start, ends[at]}; times.touches(range))
-                takeInterval(first + at, times);
+                takeInterval(leaf * leafSize + at, times);
         }
     }
-    [[nodiscard]] Summary summarizeLeaf(const EventTable& events, std::size_t leaf) const;
+    void prefetchLeaves(const EventTable& events, std::size_t currentLeaf) const;
+    [[nodiscard]] Summary summarizeLeaf(const EventTable& events, std::size_t leaf, TimeRange times) const;
 
     Column<Step> steps_;
-    Column<Summary> summaries_;
+    std::span<Summary> summaries_;
     Timestamp end_ = 0;
 };
 

@@ -9,7 +9,8 @@ std::optional<int> knownPriority(std::int16_t priority) {
 
 Waker wakerOf(const Trace& trace, const Thread& thread, const Step& woken) {
     // The wait may start at a sched_wakeup whose sched_waking came while the thread was still running.
-    const EventId event = *std::prev(std::ranges::upper_bound(thread.wakeups, woken.event));
+    const EventId event =
+        thread.wakeups[thread.wakeups.countWhile([&](EventId wakeup) { return wakeup <= woken.event; }) - 1];
     const Context context = StateTag(woken.tag).wakerContext();
     const bool byInterrupt = context == Context::Irq || context == Context::Softirq;
     return {event, context, byInterrupt ? noThread : trace.emitter(event)};

@@ -38,6 +38,9 @@ struct Trace {
     std::shared_ptr<const TraceSource> source;
     Dictionaries strings;
     EventTable events;
+    /// Hold the lanes' steps, and their summaries.
+    Arena stepMemory;
+    std::vector<Arena> summaryMemory;
     /// From the first event to the last.
     TimeRange times{0, 0};
 

@@ -9,6 +9,7 @@ add_library(wakeline_parsers STATIC
     ftrace/event_type.cpp
     ftrace/expression.cpp
     ftrace/expression_parser.cpp
+    ftrace/fact_plan.cpp
     ftrace/fact_reader.cpp
     ftrace/kernel.cpp
     ftrace/packed_printf.cpp

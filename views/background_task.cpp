@@ -41,8 +41,7 @@ void BackgroundTask::cancel() {
         setJob(nullptr);
 }
 
-void BackgroundTask::launch(std::function<Completion(Job&)> work) {
-    const auto job = std::make_shared<Job>(threads_);
+void BackgroundTask::launch(const std::shared_ptr<Job>& job, std::function<Completion(Job&)> work) {
     auto* watcher = new QFutureWatcher<Completion>(this);
     connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, job] {
         watcher->deleteLater();

@@ -18,14 +18,17 @@ public:
     explicit BackgroundTask(unsigned threads, QObject* parent = nullptr);
     ~BackgroundTask() override;
 
-    /// Runs `work(Job&)` in the background, then `done(result)` on the GUI thread.
+    /// Runs `work(Job&)` in the background, then `done(result)` on the GUI thread. Pass `job` for work that
+    /// has
+    /// begun already.
     template <typename Work, typename Done>
-    void start(Work work, Done done) {
-        launch([work = std::move(work), done = std::move(done)](Job& job) -> Completion {
-            return [result = std::make_shared<decltype(work(job))>(work(job)), done] {
-                done(std::move(*result));
-            };
-        });
+    void start(Work work, Done done, const std::shared_ptr<Job>& job = nullptr) {
+        launch(job ? job : std::make_shared<Job>(threads_),
+               [work = std::move(work), done = std::move(done)](Job& running) -> Completion {
+                   return [result = std::make_shared<decltype(work(running))>(work(running)), done] {
+                       done(std::move(*result));
+                   };
+               });
     }
     void cancel();
 
@@ -41,7 +44,7 @@ signals:
 private:
     using Completion = std::function<void()>;
 
-    void launch(std::function<Completion(Job&)> work);
+    void launch(const std::shared_ptr<Job>& job, std::function<Completion(Job&)> work);
     void setJob(std::shared_ptr<Job> job);
 
     unsigned threads_;

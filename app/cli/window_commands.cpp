@@ -35,9 +35,10 @@ void runSnapshot(const Arguments& arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
     qInstallMessageHandler(printQtMessage);
+    const auto load = std::make_shared<TraceLoad>(arguments.file, arguments.threads);
     const Application application;
     MainWindow window(arguments.threads, nullptr);
-    window.open(arguments.file, arguments.window);
+    window.open(load, arguments.window);
     window.setFixedSize(arguments.width, arguments.height);
     window.show();
     while (BackgroundTask::anyRunning())
@@ -46,7 +47,7 @@ void runSnapshot(const Arguments& arguments) {
         throw Error(window.message().toStdString());
     checkTrace(window.traceView()->session().trace(), arguments.window);
 
-    const std::string png = encodePng(window.grab().toImage());
+    const std::string png = encodePng(window.grab().toImage(), Job(arguments.threads));
     writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) { sink(png); });
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
@@ -57,12 +58,14 @@ void runWindow(const Arguments& arguments) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error(
             "There is no display to open a window on. The commands info, export and snapshot need none.");
+    const auto load =
+        arguments.file.empty() ? nullptr : std::make_shared<TraceLoad>(arguments.file, arguments.threads);
     const Application application;
     Settings settings;
     Appearance appearance(settings);
     MainWindow window(arguments.threads, &settings);
-    if (!arguments.file.empty())
-        window.open(arguments.file, arguments.window);
+    if (load)
+        window.open(load, arguments.window);
     window.show();
     QApplication::exec();
 }

@@ -31,7 +31,7 @@ void setUpApplication() {
     QApplication::setApplicationName("Wakeline");
     QApplication::setApplicationVersion(WAKELINE_VERSION);
     QApplication::setDesktopFileName("wakeline");
-    QApplication::setWindowIcon(QIcon(":/wakeline.png"));
+
     const Theme& theme = Theme::of(QApplication::palette());
     QApplication::setStyle("fusion");
     useTheme(theme);
@@ -40,6 +40,7 @@ void setUpApplication() {
 Appearance::Appearance(const Settings& settings)
     : settings_(settings), platformIsDark_(Theme::of(QApplication::palette()).isDark),
       desktopIsDark_(platformIsDark_) {
+    QApplication::setWindowIcon(QIcon(":/wakeline.png"));
     connect(&settings, &Settings::themeChanged, this, &Appearance::apply);
     apply();
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))

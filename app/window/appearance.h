@@ -6,7 +6,7 @@
 
 namespace wakeline {
 
-/// Gives the QApplication its name, icon and style, and a palette as light or dark as the platform's.
+/// Gives the QApplication its name and style, and a palette as light or dark as the platform's.
 void setUpApplication();
 
 /// Keeps the palette light or dark, as the user chose or else as the desktop prefers. Qt 6.4 does not follow

@@ -4,7 +4,6 @@
 #include "app/window/export_dialog.h"
 #include "app/window/welcome_page.h"
 #include "model/text.h"
-#include "parsers/open_trace.h"
 #include "views/timeline/timeline_view.h"
 #include "views/trace_view.h"
 #include "views/widgets/banner.h"
@@ -142,11 +141,12 @@ void MainWindow::showRestingPage() {
     showPage(page);
 }
 
-void MainWindow::open(const std::string& path, const TimeWindow& window) {
-    loadTask_.start([path](Job& job) { return openTrace(path, job); },
-                    [this, window](const std::shared_ptr<const Trace>& trace) { showTrace(trace, window); });
+void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const TimeWindow& window) {
+    loadTask_.start([load](Job&) { return load->wait(); },
+                    [this, window](const std::shared_ptr<const Trace>& trace) { showTrace(trace, window); },
+                    load->job());
     banner_->hide();
-    loadingLabel_->setText("Opening " + fileNameOf(path) + QStringLiteral("…"));
+    loadingLabel_->setText("Opening " + fileNameOf(load->path()) + QStringLiteral("…"));
     showPage(loadingPage_);
 }
 

@@ -3,6 +3,7 @@
 #include "app/time_window.h"
 #include "app/window/menus.h"
 #include "app/window/settings.h"
+#include "app/window/trace_load.h"
 #include "model/csv/export.h"
 #include "views/background_task.h"
 
@@ -25,7 +26,8 @@ public:
     MainWindow(unsigned threads, Settings* settings);
 
     /// The open trace stays if this fails or is cancelled.
-    void open(const std::string& path, const TimeWindow& window = {});
+    void open(const std::string& path) { open(std::make_shared<TraceLoad>(path, threads_), {}); }
+    void open(const std::shared_ptr<TraceLoad>& load, const TimeWindow& window);
     void openSample();
     void closeTrace();
     void showOpenDialog();

@@ -47,11 +47,7 @@ std::unique_ptr<Chunk> ChunkQueue::nextToDecode() {
         return nullptr;
 
     auto chunk = std::make_unique<Chunk>();
-    if (!spare_.empty()) {
-        chunk->events = std::move(spare_.back()->events);
-        chunk->events.clear();
-        spare_.pop_back();
-    }
+
     chunk->stream = static_cast<std::size_t>(lagging - streams_.data());
     chunk->index = lagging->handedOut++;
     return chunk;
@@ -85,7 +81,8 @@ void ChunkQueue::accept(StreamState& stream, std::unique_ptr<Chunk> chunk) {
         stream.frontier = afterAllEvents;
     else if (survey_ != nullptr)
         stream.frontier = survey_->earliestFrom[chunk->stream][stream.accepted];
-    (chunk->events.empty() ? spare_ : stream.waiting).push_back(std::move(chunk));
+    if (!chunk->events.empty())
+        stream.waiting.push_back(std::move(chunk));
 }
 
 Cut ChunkQueue::cut() {
@@ -114,11 +111,6 @@ Cut ChunkQueue::cut() {
         std::erase(stream.waiting, nullptr);
     }
     return result;
-}
-
-void ChunkQueue::recycle(Cut& cut) {
-    std::ranges::move(cut.exhausted, std::back_inserter(spare_));
-    cut = {};
 }
 
 double ChunkQueue::fractionDelivered() const {

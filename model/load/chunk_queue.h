@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/load/batch_sorter.h"
+#include "model/load/run_merger.h"
 #include "model/load/survey.h"
 
 #include <map>
@@ -15,6 +15,8 @@ class NeedsSurvey : public std::exception {};
 struct Chunk : DecodedChunk {
     std::size_t stream = 0;
     std::size_t index = 0;
+    /// The worker that decoded it.
+    unsigned decoder = 0;
     /// The times of the first and last event in file order.
     Timestamp firstInFile = 0;
     Timestamp lastInFile = 0;
@@ -47,7 +49,6 @@ public:
     void deliver(std::unique_ptr<Chunk> chunk);
     /// Takes every event that is known to be next in time. There may be none.
     Cut cut();
-    void recycle(Cut& cut);
 
     [[nodiscard]] std::size_t deliveredSinceCut() const { return deliveredSinceCut_; }
     [[nodiscard]] bool allDelivered() const { return deliveredChunks_ == totalChunks_; }
@@ -74,7 +75,7 @@ private:
 
     const Survey* survey_;
     std::vector<StreamState> streams_;
-    std::vector<std::unique_ptr<Chunk>> spare_;
+
     /// Every event before this has been cut.
     Timestamp horizon_ = -timeLimit;
     std::size_t totalChunks_ = 0;

@@ -28,15 +28,17 @@ FactDispatcher::FactDispatcher(Trace& trace, const Survey* survey)
     : trace_(trace), threads_(trace), schedule_(trace), spans_(trace) {
     if (survey != nullptr)
         providers_ = survey->providers;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> tracks;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, const OriginState*> latest;
+    origins_.reserve(trace.info().origins.size());
     for (const Origin origin : trace.info().origins) {
-        unsigned kinds = 1U << static_cast<unsigned>(FactKind::None);
-        for (unsigned kind = 0; kind <= static_cast<unsigned>(FactKind::SpanEnd); ++kind)
-            kinds |= provides(origin.buffer, groupOf(static_cast<FactKind>(kind))) ? 1U << kind : 0;
-        const auto track = tracks.emplace(std::pair(origin.cpu, origin.buffer), tracks.size()).first;
-        origins_.push_back({origin, kinds, track->second});
+        OriginState& state = origins_.emplace_back();
+        state.origin = origin;
+        state.previous = std::exchange(latest[{origin.cpu, origin.buffer}], &state);
+        state.providedKinds = 1U << static_cast<unsigned>(FactKind::None);
+        for (unsigned kind = 0; kind < factKindCount; ++kind)
+            state.providedKinds |=
+                provides(origin.buffer, groupOf(static_cast<FactKind>(kind))) ? 1U << kind : 0;
     }
-    lastTimes_.resize(tracks.size(), -timeLimit);
 }
 
 bool FactDispatcher::provides(std::uint32_t buffer, FactGroup group) const {
@@ -49,21 +51,17 @@ bool FactDispatcher::shapesTimeline(std::uint32_t buffer) const {
 }
 
 void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* const> events) {
-    constexpr std::size_t prefetchDistance = 16;
-    for (std::size_t at = 0; at < events.size(); ++at) {
-        // Another core may have decoded these events.
-        __builtin_prefetch(&events[std::min(at + prefetchDistance, events.size() - 1)]->fact);
-        const DecodedEvent& event = *events[at];
-        const Fact& fact = event.fact;
-        const EventId id = firstEvent + static_cast<EventId>(at);
-        const OriginState& origin = origins_[event.origin];
-        if (event.lostBefore != 0) [[unlikely]]
-            addGap(origin, event.time, id, event.lostBefore);
-        lastTimes_[origin.track] = event.time;
-
-        const ThreadId emitter = threads_.find(event.tid, id);
-        schedule_.sawEvent(origin.origin.cpu, emitter, id);
-        if ((origin.providedKinds >> static_cast<unsigned>(fact.kind) & 1) == 0) [[unlikely]] {
+    EventId next = firstEvent;
+    for (const DecodedEvent* event : events) {
+        prefetchAfter(event);
+        const Fact& fact = event->fact;
+        const EventId id = next++;
+        OriginState& origin = origins_[event->origin];
+        const ThreadId emitter = threads_.find(event->tid, id);
+        const bool counts =
+            (origin.isRoutine && event->lostBefore == 0) || examine(*event, origin, emitter, id);
+        origin.lastTime = event->time;
+        if (!counts) [[unlikely]] {
             ++ignoredFacts_;
         } else if (fact.kind == FactKind::Switch) {
             const ThreadId previous = threads_.find(fact.other, fact.otherName, id);
@@ -75,6 +73,16 @@ void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* 
             handleRareFact(fact, emitter, id);
         }
     }
+}
+
+bool FactDispatcher::examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id) {
+    if (event.lostBefore != 0)
+        addGap(origin, event.time, id, event.lostBefore);
+    if (schedule_.hasSwitched(origin.origin.cpu))
+        origin.isRoutine = origin.providedKinds == (1U << factKindCount) - 1;
+    else
+        schedule_.sawBeforeFirstSwitch(origin.origin.cpu, emitter, id);
+    return (origin.providedKinds >> static_cast<unsigned>(event.fact.kind) & 1) != 0;
 }
 
 void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, EventId event) {
@@ -100,7 +108,9 @@ void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, EventId 
 }
 
 void FactDispatcher::addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost) {
-    trace_.gaps.push_back({{lastTimes_[origin.track], end}, origin.origin, nextEvent, lost});
+    const bool isFirst = origin.lastTime == -timeLimit && origin.previous != nullptr;
+    trace_.gaps.push_back(
+        {{isFirst ? origin.previous->lastTime : origin.lastTime, end}, origin.origin, nextEvent, lost});
     if (shapesTimeline(origin.origin.buffer))
         schedule_.forgetAll();
 }

@@ -25,10 +25,15 @@ private:
         Origin origin;
         /// One bit for each FactKind that this origin's buffer provides.
         unsigned providedKinds = 0;
-        /// The index in `lastTimes_`, which the origins of one CPU and buffer share.
-        std::size_t track = 0;
+        /// Every fact counts, and the CPU has had its first switch: events need no further questions.
+        bool isRoutine = false;
+        Timestamp lastTime = -timeLimit;
+        /// The origin that this one continues, if there is one.
+        const OriginState* previous = nullptr;
     };
 
+    /// Returns whether the event's fact counts.
+    bool examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id);
     void handleRareFact(const Fact& fact, ThreadId emitter, EventId event);
     void addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost);
     void retire(ThreadId thread, EventId event);
@@ -42,7 +47,7 @@ private:
     SpanTracker spans_;
     std::array<std::uint32_t, factGroupCount> providers_{};
     std::vector<OriginState> origins_;
-    std::vector<Timestamp> lastTimes_;
+
     std::uint64_t ignoredFacts_ = 0;
 };
 

@@ -69,6 +69,7 @@ void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
 
 void buildIndexes(Trace& trace, Job& job) {
     const double progressAtStart = job.progress();
+    trace.summaryMemory.resize(job.threads());
     std::vector<Ranking> rankings(job.threads());
     std::vector<Duration> running(trace.threads.size());
     const std::size_t tasks =
@@ -76,15 +77,16 @@ void buildIndexes(Trace& trace, Job& job) {
     parallelFor(job, tasks, [&](std::size_t task, unsigned worker) {
         job.setProgress(progressAtStart +
                         (1 - progressAtStart) * static_cast<double>(task) / static_cast<double>(tasks));
+        Arena& arena = trace.summaryMemory[worker];
         if (task < trace.cpus.size())
-            return trace.cpus[task].slices.summarize(trace.events);
+            return trace.cpus[task].slices.summarize(trace.events, arena);
         const std::size_t first = (task - trace.cpus.size()) * threadsPerTask;
         for (std::size_t id = first; id < std::min(trace.threads.size(), first + threadsPerTask); ++id) {
             job.throwIfCancelled();
             Thread& thread = trace.threads[id];
-            thread.states.summarize(trace.events);
+            thread.states.summarize(trace.events, arena);
             for (Lane& spans : thread.spans)
-                spans.summarize(trace.events);
+                spans.summarize(trace.events, arena);
             running[id] = thread.states.totals(trace.events, trace.times).busy;
             rankWaits(trace, static_cast<ThreadId>(id), rankings[worker]);
         }

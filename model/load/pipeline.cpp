@@ -10,7 +10,9 @@
 namespace wakeline {
 namespace {
 
-constexpr std::size_t batchEvents = 16384;
+constexpr std::size_t batchEvents = 24576;
+/// Enough for the others to keep working while one worker is held up by page faults.
+constexpr std::size_t maxBatches = 8;
 /// The rest of the progress bar is for building indexes.
 constexpr double progressAtEnd = 0.9;
 
@@ -19,8 +21,23 @@ struct Batch {
     EventId firstEvent = 0;
     std::vector<const DecodedEvent*> order;
     std::vector<EventTable::Epoch> epochs;
+    unsigned sorter = 0;
     bool isSorted = false;
 };
+
+struct Worker {
+    unsigned id;
+    std::unique_ptr<ChunkDecoder> decoder;
+};
+
+template <typename Buffer>
+Buffer takeSpare(std::vector<Buffer>& spares) {
+    if (spares.empty())
+        return {};
+    Buffer buffer = std::move(spares.back());
+    spares.pop_back();
+    return buffer;
+}
 
 /// Drops a lock for the length of a scope.
 class Unlocked {
@@ -41,7 +58,7 @@ public:
           dispatcher_(trace, survey) {}
 
     void run() {
-        runOnThreads(job_.threads(), [this](unsigned) { work(); });
+        runOnThreads(job_.threads(), [this](unsigned worker) { work(worker); });
         trace_.events.seal();
         trace_.diagnostics.add(queue_.diagnostics());
         const std::vector<Stream>& streams = trace_.info().streams;
@@ -55,14 +72,14 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
 
-    void work() {
-        const auto decoder = trace_.source->makeDecoder(trace_.strings);
-        BatchSorter sorter;
+    void work(unsigned id) {
+        Worker worker{id, trace_.source->makeDecoder(trace_.strings)};
         Lock lock(mutex_);
         try {
             while (!failed_ && !(allCut_ && batches_.empty())) {
                 job_.throwIfCancelled();
-                if (tryTrack(lock) || trySort(lock, sorter) || tryDecode(lock, *decoder))
+                if ((isOwnNext(worker) && tryTrack(lock)) || tryCollect(lock, worker) || tryTrack(lock) ||
+                    tryDecode(lock, worker))
                     changed_.notify_all();
                 else
                     changed_.wait(lock);
@@ -84,57 +101,69 @@ private:
             trace_.events.addEpochs(batch.epochs);
             dispatcher_.dispatch(batch.firstEvent, batch.order);
         }
-        queue_.recycle(batch.cut);
-        spareOrders_.push_back(std::move(batch.order));
+        for (std::unique_ptr<Chunk>& chunk : batch.cut.exhausted)
+            spareEvents_[chunk->decoder].push_back(std::move(chunk->events));
+        spareOrders_[batch.sorter].push_back(std::move(batch.order));
         batches_.pop_front();
         isTracking_ = false;
         return true;
     }
 
-    bool trySort(Lock& lock, BatchSorter& sorter) {
-        const bool isDue = queue_.deliveredSinceCut() >= batchEvents || (queue_.allDelivered() && !allCut_);
-        if (!isDue || batches_.size() >= maxBatches())
+    /// Decodes until there is enough for a batch, and sorts it.
+    bool tryCollect(Lock& lock, Worker& worker) {
+        if (isCollecting_ || allCut_ || batches_.size() >= maxBatches)
             return false;
-        allCut_ = queue_.allDelivered();
-        Cut cut = queue_.cut();
-        if (cut.size == 0)
-            return true;
+        isCollecting_ = true;
+        bool hasWorked = false;
+        while (!failed_ && tryDecode(lock, worker))
+            hasWorked = true;
+        isCollecting_ = false;
+        if (queue_.deliveredSinceCut() < batchEvents && !queue_.allDelivered())
+            return hasWorked; // others still hold the last chunks
 
+        allCut_ = queue_.allDelivered();
+        job_.setProgress(progressAtStart_ + (progressAtEnd - progressAtStart_) * queue_.fractionDelivered());
+        if (Cut cut = queue_.cut(); cut.size != 0)
+            sort(lock, worker, std::move(cut));
+        return true;
+    }
+
+    void sort(Lock& lock, Worker& worker, Cut cut) {
         Batch& batch = batches_.emplace_back();
         batch.firstEvent = trace_.events.grow(cut.size);
         batch.cut = std::move(cut);
-        if (!spareOrders_.empty()) {
-            batch.order = std::move(spareOrders_.back());
-            spareOrders_.pop_back();
-        }
-        changed_.notify_all(); // decoding may go on
+        batch.sorter = worker.id;
+        batch.order = takeSpare(spareOrders_[worker.id]);
+        changed_.notify_all(); // the next batch may be collected
         {
             const Unlocked unlocked(lock);
-            sorter.sort(batch.cut.runs, batch.order);
+            mergeRuns(batch.cut.runs, batch.order);
             batch.epochs = trace_.events.store(batch.firstEvent, batch.order);
         }
         batch.isSorted = true;
-        return true;
     }
 
-    bool tryDecode(Lock& lock, ChunkDecoder& decoder) {
-        if (queue_.deliveredSinceCut() >= batchEvents)
-            return false;
-        std::unique_ptr<Chunk> chunk = queue_.nextToDecode();
+    bool tryDecode(Lock& lock, Worker& worker) {
+        job_.throwIfCancelled();
+        std::unique_ptr<Chunk> chunk =
+            queue_.deliveredSinceCut() < batchEvents ? queue_.nextToDecode() : nullptr;
         if (!chunk)
             return false;
+        chunk->decoder = worker.id;
+        chunk->events = takeSpare(spareEvents_[worker.id]);
         {
             const Unlocked unlocked(lock);
-            decoder.decode(chunk->stream, chunk->index, *chunk);
+            chunk->events.clear();
+            worker.decoder->decode(chunk->stream, chunk->index, *chunk);
             chunk->putInTimeOrder();
         }
         queue_.deliver(std::move(chunk));
-        job_.setProgress(progressAtStart_ + (progressAtEnd - progressAtStart_) * queue_.fractionDelivered());
         return true;
     }
 
-    /// Enough for the others to keep working while one worker is held up by page faults.
-    [[nodiscard]] std::size_t maxBatches() const { return job_.threads() + 6; }
+    [[nodiscard]] bool isOwnNext(const Worker& worker) const {
+        return !batches_.empty() && batches_.front().sorter == worker.id;
+    }
 
     Trace& trace_;
     Job& job_;
@@ -145,13 +174,16 @@ private:
     ChunkQueue queue_;
     /// Cut but not yet tracked, in time order.
     std::deque<Batch> batches_;
-    std::vector<std::vector<const DecodedEvent*>> spareOrders_;
+    /// Used buffers go back to the worker whose cache holds them.
+    std::vector<std::vector<std::vector<DecodedEvent>>> spareEvents_{job_.threads()};
+    std::vector<std::vector<std::vector<const DecodedEvent*>>> spareOrders_{job_.threads()};
+    bool isCollecting_ = false;
     bool isTracking_ = false;
     bool allCut_ = false;
     bool failed_ = false;
 
     /// Belongs to whichever worker set `isTracking_`.
-    FactDispatcher dispatcher_;
+    alignas(64) FactDispatcher dispatcher_;
 };
 
 } // namespace

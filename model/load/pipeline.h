@@ -13,8 +13,9 @@ namespace wakeline {
 ///
 ///     decode chunks (parallel) -> sort a stretch of time into the event table (parallel) -> track (in order)
 ///
-/// Every worker takes whichever stage has work, the latest first, so the stages overlap and the serial one
-/// never waits behind the others. Where batches are cut depends on timing, but the order of events does not.
+/// A worker takes its own batch through all three while the next worker collects the next, because moving
+/// events between cores costs about as much as decoding them. Only a worker with nothing else to do helps
+/// with another's. Where batches are cut depends on timing, but the order of events does not.
 void runPipeline(Trace& trace, const Survey* survey, Job& job);
 
 } // namespace wakeline

@@ -33,15 +33,16 @@ inline ScheduleTracker::ThreadState& ScheduleTracker::stateOf(ThreadId thread) {
     return state;
 }
 
-inline void ScheduleTracker::switchOut(ThreadId thread, bool endsKnownSlice, const Fact& fact,
-                                       EventId event) {
+inline void ScheduleTracker::switchOut(ThreadId thread, EventId sliceStart, const Fact& fact, EventId event) {
     ThreadState& state = stateOf(thread);
+    bool endsKnownSlice = sliceStart != noEvent && sliceStart == state.lastSwitch;
     Column<Step>& steps = trace_.threads[thread].states.steps();
     if (state.status != Status::Running) [[unlikely]] {
         withdrawWait(steps);
         endsKnownSlice = endsKnownSlice && !steps.empty() && steps.back().tag.activity() == Activity::Busy;
     }
     steps.append(
+        trace_.stepMemory,
         {event, StateTag::switchedOut(fact.otherPhase, fact.otherState).doubtingPrevious(!endsKnownSlice)});
     state.status = fact.otherPhase == Phase::Preempted ? Status::Waiting : Status::Blocked;
     state.lastSwitch = event;
@@ -51,7 +52,7 @@ inline void ScheduleTracker::switchIn(ThreadId thread, const Fact& fact, EventId
     ThreadState& state = stateOf(thread);
     const bool isSurprise = state.status <= Status::Running;
     trace_.threads[thread].states.steps().append(
-        {event, StateTag::running(fact.subjectPriority).doubtingPrevious(isSurprise)});
+        trace_.stepMemory, {event, StateTag::running(fact.subjectPriority).doubtingPrevious(isSurprise)});
     state.status = Status::Running;
     state.isBeingWoken = false;
     state.lastSwitch = event;
@@ -72,11 +73,11 @@ void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, 
         addOpeningSlice(cpuNumber, previous, state.since);
         cpu.details.back().endState = fact.otherState;
     }
-    cpu.slices.steps().append({event, sliceTag(next).doubtingPrevious(!isExpected)});
-    cpu.details.append({fact.subjectPriority, 0});
+    cpu.slices.steps().append(trace_.stepMemory, {event, sliceTag(next).doubtingPrevious(!isExpected)});
+    cpu.details.append(trace_.stepMemory, {fact.subjectPriority, 0});
 
     if (previous != idleThread)
-        switchOut(previous, isExpected && stateOf(previous).lastSwitch == state.since, fact, event);
+        switchOut(previous, isExpected ? state.since : noEvent, fact, event);
     if (next != idleThread)
         switchIn(next, fact, event);
     state = {next, event, true};
@@ -84,20 +85,21 @@ void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, 
 
 /// The thread that a CPU's first switch takes off it, from the first event that shows it there.
 void ScheduleTracker::addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event) {
-    trace_.cpus[cpu].slices.steps().append({event, sliceTag(thread)});
-    trace_.cpus[cpu].details.append({});
+    trace_.cpus[cpu].slices.steps().append(trace_.stepMemory, {event, sliceTag(thread)});
+    trace_.cpus[cpu].details.append(trace_.stepMemory, {});
     if (thread == idleThread)
         return;
     Column<Step>& steps = trace_.threads[thread].states.steps();
     withdrawWait(steps);
     if (steps.empty())
-        steps.append({event, StateTag::running(unknownPriority)});
+        steps.append(trace_.stepMemory, {event, StateTag::running(unknownPriority)});
 }
 
 void ScheduleTracker::loseTrackOf(ThreadId thread, EventId event) {
     stateOf(thread).status = Status::Unseen;
     if (trace_.threads[thread].lastEvent == noEvent) // not retired
-        trace_.threads[thread].states.steps().append({event, StateTag::unknown().doubtingPrevious()});
+        trace_.threads[thread].states.steps().append(trace_.stepMemory,
+                                                     {event, StateTag::unknown().doubtingPrevious()});
 }
 
 void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
@@ -107,12 +109,13 @@ void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
     Thread& thread = trace_.threads[id];
     const bool isWaking = fact.kind == FactKind::Waking;
     if (isWaking || !state.isBeingWoken) {
-        thread.wakeups.append(event);
+        thread.wakeups.append(trace_.stepMemory, event);
         state.waker = fact.context;
     }
     state.isBeingWoken = isWaking;
     if (state.status == Status::Blocked || state.status == Status::Unseen) {
         thread.states.steps().append(
+            trace_.stepMemory,
             {event, StateTag::woken(state.waker).doubtingPrevious(state.status == Status::Unseen)});
         state.status = Status::Waiting;
     }
@@ -121,16 +124,14 @@ void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
 void ScheduleTracker::retire(ThreadId id, EventId event) {
     Thread& thread = trace_.threads[id];
     if (!thread.states.steps().empty())
-        thread.states.steps().append({event, StateTag::unknown().doubtingPrevious()});
-    thread.states.steps().trim();
-    thread.wakeups.trim();
+        thread.states.steps().append(trace_.stepMemory, {event, StateTag::unknown().doubtingPrevious()});
 }
 
 void ScheduleTracker::finish(EventId lastEvent) {
     for (Cpu& cpu : trace_.cpus) {
         if (cpu.details.empty())
             continue;
-        cpu.slices.steps().append({lastEvent, Tag().doubtingPrevious()});
+        cpu.slices.steps().append(trace_.stepMemory, {lastEvent, Tag().doubtingPrevious()});
         trace_.hasSwitches = true;
     }
     for (Thread& thread : trace_.threads) {

@@ -12,10 +12,11 @@ class ScheduleTracker {
 public:
     explicit ScheduleTracker(Trace& trace);
 
-    /// Notes who was on a CPU, which is all that is known of it before its first switch.
-    void sawEvent(std::uint32_t cpu, ThreadId emitter, EventId event) {
-        if (CpuState& state = cpus_[cpu]; !state.hasSwitched && state.current != emitter) [[unlikely]]
-            state = {emitter, event, false};
+    [[nodiscard]] bool hasSwitched(std::uint32_t cpu) const { return cpus_[cpu].hasSwitched; }
+    /// Who emits a CPU's events is all that is known of it until then.
+    void sawBeforeFirstSwitch(std::uint32_t cpu, ThreadId emitter, EventId event) {
+        if (cpus_[cpu].current != emitter)
+            cpus_[cpu] = {emitter, event, false};
     }
     void switchThreads(std::uint32_t cpu, ThreadId previous, ThreadId next, const Fact& fact, EventId event);
     void wake(ThreadId thread, const Fact& fact, EventId event);
@@ -34,7 +35,7 @@ private:
         bool hasSwitched = false;
     };
     enum class Status : std::uint8_t { Unseen, Running, Waiting, Blocked };
-    struct ThreadState {
+    struct alignas(16) ThreadState {
         /// `status` and `waker` hold only while this is the tracker's era.
         std::uint32_t era = 0;
         EventId lastSwitch = noEvent;
@@ -47,7 +48,8 @@ private:
     ThreadState& stateOf(ThreadId thread);
     void addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event);
     void loseTrackOf(ThreadId thread, EventId event);
-    void switchOut(ThreadId thread, bool endsKnownSlice, const Fact& fact, EventId event);
+    /// `sliceStart` is the switch that put the thread on this CPU, or `noEvent` if that was not seen.
+    void switchOut(ThreadId thread, EventId sliceStart, const Fact& fact, EventId event);
     void switchIn(ThreadId thread, const Fact& fact, EventId event);
 
     Trace& trace_;

@@ -13,7 +13,7 @@ void SpanTracker::begin(ThreadId thread, NameId name, EventId event) {
     const std::uint32_t depth = depthOf(thread)++;
     if (depth == lanes.size())
         lanes.emplace_back();
-    lanes[depth].steps().append({event, Tag(Activity::Busy, name)});
+    lanes[depth].steps().append(trace_.stepMemory, {event, Tag(Activity::Busy, name)});
 }
 
 void SpanTracker::end(ThreadId thread, EventId event) {
@@ -21,7 +21,7 @@ void SpanTracker::end(ThreadId thread, EventId event) {
     if (depth == 0)
         trace_.diagnostics.add(Problem::UnmatchedSpanEnd);
     else
-        trace_.threads[thread].spans[--depth].steps().append({event, Tag()});
+        trace_.threads[thread].spans[--depth].steps().append(trace_.stepMemory, {event, Tag()});
 }
 
 void SpanTracker::retire(ThreadId id, EventId event) {
@@ -32,7 +32,7 @@ void SpanTracker::retire(ThreadId id, EventId event) {
         Column<Step>& steps = thread.spans[--depth].steps();
         // No span outlives its thread.
         const bool exited = thread.exitEvent != noEvent && thread.exitEvent > steps.back().event;
-        steps.append({exited ? thread.exitEvent : event, Tag().doubtingPrevious()});
+        steps.append(trace_.stepMemory, {exited ? thread.exitEvent : event, Tag().doubtingPrevious()});
     }
 }
 

@@ -6,15 +6,23 @@
 
 namespace wakeline {
 
+template <typename T>
+T loadNative(const char* bytes) {
+    T value;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
 /// Reads unaligned integers in a file's byte order.
 struct ByteOrder {
     bool isBigEndian = false;
 
+    [[nodiscard]] bool isNative() const { return isBigEndian == (std::endian::native == std::endian::big); }
+
     template <typename T>
     [[nodiscard]] T load(const char* bytes) const {
-        T value;
-        std::memcpy(&value, bytes, sizeof value);
-        if (isBigEndian == (std::endian::native == std::endian::big)) [[likely]]
+        const T value = loadNative<T>(bytes);
+        if (isNative()) [[likely]]
             return value;
         return static_cast<T>(__builtin_bswap64(value) >> (64 - 8 * sizeof value));
     }

@@ -26,10 +26,9 @@ std::optional<IntervalRef> intervalNear(const Trace& trace, LaneRef ref, Timesta
 
 std::optional<EventId> wakeupWithin(const Trace& trace, ThreadId thread, EventRange events) {
     const Column<EventId>& wakeups = trace.threads[thread].wakeups;
-    const auto* first = std::ranges::lower_bound(wakeups, events.first);
-    const bool isAlone = first != wakeups.end() && *first < events.last &&
-                         (first + 1 == wakeups.end() || first[1] >= events.last);
-    return isAlone ? std::optional(*first) : std::nullopt;
+    const std::size_t first = wakeups.countWhile([&](EventId event) { return event < events.first; });
+    const bool isAlone = wakeups.countWhile([&](EventId event) { return event < events.last; }) == first + 1;
+    return isAlone ? std::optional(wakeups[first]) : std::nullopt;
 }
 
 std::optional<EventId> eventOnCpu(const Trace& trace, std::uint32_t cpu, EventRange events) {

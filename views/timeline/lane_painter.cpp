@@ -167,15 +167,17 @@ void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band
 
 void LanePainter::paintWakeups(ThreadId thread, const Band& band) const {
     const Column<EventId>& wakeups = trace_.threads[thread].wakeups;
-    const auto timeOf = [&](EventId event) { return trace_.events.time(event); };
-    const auto* first = std::ranges::lower_bound(wakeups, band.scale.visible().start, {}, timeOf);
-    const auto* last = std::ranges::upper_bound(first, wakeups.end(), band.scale.visible().end, {}, timeOf);
+    const TimeRange visible = band.scale.visible();
+    const std::size_t first =
+        wakeups.countWhile([&](EventId event) { return trace_.events.time(event) < visible.start; });
+    const std::size_t last =
+        wakeups.countWhile([&](EventId event) { return trace_.events.time(event) <= visible.end; });
     // Marks that would merge into a band say nothing, so they appear as the user zooms in.
-    if (last - first > band.canvas.width() / pixels(8))
+    if (last - first > static_cast<std::size_t>(band.canvas.width() / pixels(16)))
         return;
-    for (const EventId event : std::span(first, last))
-        band.canvas.triangle(qRound(band.scale.x(timeOf(event))), band.top - pixels(2), pixels(4),
-                             blend(theme_->background, theme_->text, 190));
+    for (std::size_t index = first; index < last; ++index)
+        band.canvas.triangle(qRound(band.scale.x(trace_.events.time(wakeups[index]))), band.top - pixels(2),
+                             pixels(4), blend(theme_->background, theme_->text, 190));
 }
 
 /// With no switches to show, a CPU's track still shows when it had events.

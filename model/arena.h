@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace wakeline {
+
+/// Memory for a trace's big arrays, handed out in order and freed all at once.
+///
+/// It is mapped in huge pages where the system allows. With malloc(), page faults and the copies of growing
+/// arrays took a quarter of a load. One thread at a time.
+class Arena {
+public:
+    /// The values are not initialised.
+    template <typename T>
+    std::span<T> allocate(std::size_t count) {
+        static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignment);
+        const std::size_t bytes = (count * sizeof(T) + alignment - 1) / alignment * alignment;
+        if (bytes > free_.size()) [[unlikely]]
+            addSlab(bytes);
+        void* const start = free_.data();
+        free_ = free_.subspan(bytes);
+        return {static_cast<T*>(start), count};
+    }
+
+private:
+    static constexpr std::size_t alignment = 32;
+
+    struct Unmapper {
+        std::size_t bytes;
+        void operator()(void* slab) const;
+    };
+
+    void addSlab(std::size_t minimumBytes);
+
+    std::vector<std::unique_ptr<void, Unmapper>> slabs_;
+    std::span<std::byte> free_;
+};
+
+} // namespace wakeline
