@@ -28,3 +28,8 @@ add_subdirectory(views)
 add_subdirectory(resources)
 add_subdirectory(app)
 add_subdirectory(packaging)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

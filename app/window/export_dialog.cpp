@@ -48,7 +48,6 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     file->addWidget(browse);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* confirm = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
-    confirm->setDefault(true);
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins(16, 16, 16, 12);
@@ -59,6 +58,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     form->addRow("File", file);
     form->addRow(QString(), protect_);
     form->addRow(buttons);
+    confirm->setDefault(true); // only works once the button is in the dialog
 
     connect(table_, &QComboBox::currentIndexChanged, this, &ExportDialog::suggestPath);
     connect(path_, &QLineEdit::textEdited, this, [this] { pathIsUsers_ = true; });

@@ -14,7 +14,7 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
 }
 
 void DetailsPanel::readFields() {
-    fields_.clear();
+    record_ = {};
     fieldsTask_.cancel();
     refresh();
     const auto& selection = session_.selection();
@@ -31,11 +31,10 @@ void DetailsPanel::readFields() {
             }
             std::string text;
             reader->appendText(address, text);
-            fields.emplace_back("Text", qt(text));
-            return fields;
+            return Record{qt(text), fields};
         },
-        [this](FactSheet::Facts fields) {
-            fields_ = std::move(fields);
+        [this](Record record) {
+            record_ = std::move(record);
             refresh();
         });
 }
@@ -63,7 +62,11 @@ void DetailsPanel::write(FactSheet& sheet) const {
     } else {
         sheet.title(event.title);
     }
-    sheet.facts(event.facts + fields_);
+    sheet.facts(event.facts + record_.fields);
+    if (!record_.text.isEmpty()) {
+        sheet.heading("Text");
+        sheet.sentence(record_.text);
+    }
 }
 
 void DetailsPanel::writeIntroduction(FactSheet& sheet) const {

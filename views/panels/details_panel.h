@@ -17,13 +17,19 @@ protected:
     void write(FactSheet& sheet) const override;
 
 private:
+    /// What must be read from the file.
+    struct Record {
+        QString text;
+        FactSheet::Facts fields;
+    };
+
     void readFields();
     void writeIntroduction(FactSheet& sheet) const;
     void follow(const QString& link);
 
     Session& session_;
     BackgroundTask fieldsTask_;
-    FactSheet::Facts fields_;
+    Record record_;
 };
 
 } // namespace wakeline

@@ -11,7 +11,7 @@ void FactSheet::title(const QString& text) {
 }
 
 void FactSheet::heading(const QString& text) {
-    html_ += "<p style='margin-top:14px; margin-bottom:2px'><b>" + escaped(text) + "</b></p>";
+    html_ += "<p style='margin-top:12px; margin-bottom:2px'><b>" + escaped(text) + "</b></p>";
 }
 
 void FactSheet::sentence(const QString& text, bool dim) {
@@ -27,7 +27,7 @@ void FactSheet::warning(const QString& lead, const QString& text) {
 void FactSheet::facts(const Facts& rows) {
     const QString nameCell =
         "<tr><td style='white-space:pre; padding-right:10px; color:" + QColor(theme_.dimText).name() + "'>";
-    html_ += "<table cellspacing='0' cellpadding='1'>";
+    html_ += "<table cellspacing='0' cellpadding='1' style='margin-top:6px'>";
     for (const auto& [name, value] : rows)
         html_ += nameCell + name.toHtmlEscaped() + "</td><td>" + escaped(value) + "</td></tr>";
     html_ += "</table>";
@@ -38,7 +38,7 @@ void FactSheet::links(const Facts& targets) {
     for (const auto& [target, caption] : targets)
         html_ += "<a href='" + target +
                  "' style='text-decoration:none; color:" + QColor(theme_.accent).name() + "'>" +
-                 escaped(caption) + "</a> &nbsp;&nbsp; ";
+                 escaped(caption) + "</a> &nbsp; ";
     html_ += "</p>";
 }
 

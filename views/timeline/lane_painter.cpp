@@ -104,7 +104,7 @@ void LanePainter::fillStateColumns(ThreadId thread, const Band& band) {
     const int left = qRound(band.scale.x(life.start));
     const QRect line(left, band.top + band.height - pixels(1), qRound(band.scale.x(life.end)) - left,
                      pixels(1));
-    band.canvas.fill(line, blend(theme_->background, theme_->dimText, 110));
+    band.canvas.fill(line, blend(theme_->background, theme_->dimText, 80));
     for (const LaneSampler::Bar& bar : sampler_.bars()) {
         if (StateTag(bar.tag).phase() == Phase::Unknown)
             band.canvas.fill({bar.left, line.top(), bar.right - bar.left, line.height()}, theme_->background);
@@ -177,7 +177,7 @@ void LanePainter::paintWakeups(ThreadId thread, const Band& band) const {
         return;
     for (std::size_t index = first; index < last; ++index)
         band.canvas.triangle(qRound(band.scale.x(trace_.events.time(wakeups[index]))), band.top - pixels(2),
-                             pixels(4), blend(theme_->background, theme_->text, 190));
+                             pixels(5), blend(theme_->background, theme_->text, 190));
 }
 
 /// With no switches to show, a CPU's track still shows when it had events.

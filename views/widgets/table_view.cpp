@@ -9,6 +9,7 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QStyledItemDelegate>
 
 namespace wakeline {
 namespace {
@@ -16,6 +17,15 @@ namespace {
 QVariant alignmentOf(const TableColumn& column) {
     return QVariant::fromValue((column.isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
 }
+
+/// Keeps a right-aligned number apart from the text in the next column.
+class PaddedDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+    [[nodiscard]] QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+        return QChar::Nbsp + value.toString() + QChar::Nbsp;
+    }
+};
 
 } // namespace
 
@@ -51,12 +61,13 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         return {};
     const TableColumn& column = columns_[static_cast<std::size_t>(section)];
     if (role == Qt::DisplayRole)
-        return column.title;
+        return QString(QChar::Nbsp + column.title + QChar::Nbsp);
     return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
 }
 
 TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
     setModel(model);
+    setItemDelegate(new PaddedDelegate(this));
     setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
     setWordWrap(false);
@@ -72,7 +83,7 @@ TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
     horizontalHeader()->setSectionsClickable(false);
     int section = 0;
     for (const TableColumn& column : model->columns())
-        setColumnWidth(section++, (column.width + 2) * fontMetrics().horizontalAdvance(QChar('0')));
+        setColumnWidth(section++, (column.width + 3) * fontMetrics().horizontalAdvance(QChar('0')));
 }
 
 void TableView::setEmptyText(const QString& text) {

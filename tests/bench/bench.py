@@ -1,0 +1,198 @@
+"""Measure Wakeline beside KernelShark's loader and trace-cmd, and print medians and ratios.
+
+The inputs are made once, by repeating a real recording, and kept in BUILD/bench
+(5.3 GB, or 0.9 GB with --quick). Programs that are compared take turns, so that
+a busy machine slows both.
+"""
+
+import argparse
+import hashlib
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
+COPIES_FOR_10M = 22
+ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
+SECTIONS = ["load", "threads", "export", "window"]
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def measure(command: Command) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed with status {status}: {' '.join(map(str, command))}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def in_turn(runs: int, *commands: Command) -> list[Cost]:
+    rounds = [[measure(command) for command in commands] for _ in range(runs)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs))
+        for costs in zip(*rounds)
+    ]
+
+
+def digest_of_output(command: Command) -> str:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        digest = hashlib.sha1()
+        while process.stdout and (block := process.stdout.read(1 << 20)):
+            digest.update(block)
+    if process.returncode:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return digest.hexdigest()
+
+
+def report(name: str, figures: str, target: str = "", is_met: bool = True) -> None:
+    verdict = f"  [{target}: {'met' if is_met else 'MISSED'}]" if target else ""
+    print(f"{name:<34}{figures}{verdict}", flush=True)
+
+
+class Bench:
+    def __init__(self, build: Path, runs: int, quick: bool) -> None:
+        self.runs, self.quick = runs, quick
+        self.wakeline = build / "wakeline"
+        self.window_bench = build / "tests" / "window_bench"
+        self.folder = build / "bench"
+        self.folder.mkdir(exist_ok=True)
+        self.kshark = self.made(
+            "kshark_load",
+            lambda out: ["cc", "-O2", HERE / "kshark_load.c", "-I/usr/include/kernelshark", "-lkshark", "-o", out],
+        )
+        self.busy = self.made("busy.dat", lambda out: ["zstd", "-dqf", HERE / "busy.dat.zst", "-o", out])
+        self.small = self.stretched("10m.dat", COPIES_FOR_10M)
+
+    def made(self, name: str, recipe: Callable[[Path], Command]) -> Path:
+        """The file, made if it is missing, and read once so that no program pays for the disk."""
+        path, partial = self.folder / name, self.folder / f"{name}.partial"
+        if not path.exists():
+            print(f"Making {path}", file=sys.stderr)
+            measure(recipe(partial))
+            partial.rename(path)
+            os.sync()
+        measure(["cat", path])
+        return path
+
+    def stretched(self, name: str, copies: int) -> Path:
+        return self.made(name, lambda out: [sys.executable, HERE / "stretch_trace.py", self.busy, str(copies), out])
+
+    def largest(self) -> Path:
+        return self.small if self.quick else self.stretched("100m.dat", 10 * COPIES_FOR_10M)
+
+    def snapshot(self, trace: Path, output: str | Path = "") -> Command:
+        return [self.wakeline, "snapshot", trace, "-o", output or self.folder / "snapshot.png"]
+
+    def load(self) -> None:
+        convert = ["trace-cmd", "convert", "--file-version", "7", "--compression", "zstd"]
+        packed = self.made("10m-zstd.dat", lambda out: [*convert, "-i", self.small, "-o", out])
+        for name, trace in (("v6", self.small), ("v7 zstd", packed)):
+            peer, ours = in_turn(self.runs, [self.kshark, trace], self.snapshot(trace))
+            speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
+            report(f"first picture, 10M, {name}", f"{ours}; kshark_load {peer}")
+            report("", f"{speed:.1f} times faster", "5", speed >= 5)
+            report("", f"{share:.0%} of the memory", "40%", share <= 0.4)
+        if not self.quick:
+            large, small = in_turn(self.runs, self.snapshot(self.largest()), self.snapshot(self.small))
+            growth = large.seconds / small.seconds
+            report("first picture, 100M", str(large), "3600 MB", large.megabytes <= 3600)
+            report("", f"{growth:.1f} times the {small.seconds:.2f} s of 10M", "12", growth <= 12)
+        (sample,) = in_turn(self.runs, self.snapshot(SAMPLE))
+        report("first picture, the sample", str(sample), "0.3 s", sample.seconds <= 0.3)
+
+    def threads(self) -> None:
+        commands: dict[str, Command] = {
+            "snapshot": self.snapshot(self.small, "-"),
+            "info": [self.wakeline, "info", self.small, "--json"],
+            "export": [self.wakeline, "export", self.small],
+        }
+        for name, command in commands.items():
+            variants = [[*command, "--threads", count] for count in "12"]
+            one, two = in_turn(self.runs, *variants)
+            gain, is_same = one.seconds / two.seconds, len(set(map(digest_of_output, variants))) == 1
+            figures = f"{two.seconds:.2f} s against {one.seconds:.2f} s, {gain:.2f} times faster"
+            sameness = "identical" if is_same else "DIFFERENT"
+            report(f"2 threads against 1, {name}", f"{figures}, {sameness} output", "1.6", gain >= 1.6 and is_same)
+
+    def export(self) -> None:
+        peer, ours, loading = in_turn(
+            min(self.runs, 3),
+            ["trace-cmd", "report", "-N", self.small],
+            [self.wakeline, "export", self.small],
+            [self.wakeline, "info", self.small],
+        )
+        speed = peer.seconds / ours.seconds
+        report("export of events, 10M", f"{ours.seconds:.2f} s; trace-cmd report -N {peer.seconds:.2f} s")
+        report("", f"{speed:.1f} times faster", "4", speed >= 4)
+        report("", f"{ours.megabytes - loading.megabytes:.0f} MB more than loading alone")
+        if not self.quick:
+            ours, loading = in_turn(1, *([self.wakeline, command, self.largest()] for command in ("export", "info")))
+            report("export of events, 100M", f"{ours.seconds:.1f} s, {ours.megabytes - loading.megabytes:.0f} MB more")
+
+    def window(self) -> None:
+        wide = self.made("512-cpus.dat", lambda out: [self.window_bench, "--write-wide", out])
+        for trace, thread, span in ((self.largest(), "hackbench", "mix"), (wide, "t10", "job 4")):
+            run = subprocess.run(
+                [self.window_bench, trace, thread, span], capture_output=True, check=True, env=ENVIRONMENT
+            )
+            print(f"The window at 1920x1080 on {trace.name}:")
+            report_window(json.loads(run.stdout))
+
+
+def report_window(samples: dict[str, list[float]]) -> None:
+    frames = sorted(ms for name, values in samples.items() if name.startswith("frame_") for ms in values)
+    p99 = frames[math.ceil(0.99 * len(frames)) - 1]
+    figures = f"median {statistics.median(frames):.1f} ms, 99% within {p99:.1f} ms, worst {frames[-1]:.1f} ms"
+    report(f"  {len(frames)} frames", figures, "16 ms", p99 <= 16)
+    measures = [
+        ("table_jump", "jump to a table row", 50),
+        ("click", "click to details", 50),
+        ("totals", "totals for a selection", 200),
+        ("search_thread", "search for a thread name", 1000),
+        ("search_span", "search for a span name", 1000),
+        ("text_first_hits", "free text, first hits", 0),
+        ("text_whole", "free text, all hits", 0),
+        ("cancel_search", "cancel a search", 200),
+        ("cancel_load", "cancel a load", 200),
+        ("load_stall", "event loop turn while loading", 0),
+        ("filter_key", "a key in the track filter", 0),
+    ]
+    for key, name, limit in measures:
+        if values := samples.get(key):
+            figures = f"median {statistics.median(values):.0f} ms, worst {max(values):.0f} ms"
+            report(f"  {name}", figures, f"{limit} ms" if limit else "", max(values) <= limit)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--runs", type=int, default=7, help="how often each program runs (7)")
+    parser.add_argument("--quick", action="store_true", help="leave out the trace of 100M events")
+    parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section alone")
+    options = parser.parse_args()
+    bench = Bench(options.build, options.runs, options.quick)
+    for section in options.only or SECTIONS:
+        getattr(bench, section)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,204 @@
+// Times what a user does in the real main window, and prints milliseconds as JSON. bench.py runs it.
+//
+//     window_bench TRACE THREAD_NAME SPAN_NAME
+//     window_bench --write-wide OUT.dat         a trace with 512 CPUs
+
+#include "app/window/appearance.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+#include "views/panels/event_table_view.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QElapsedTimer>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QRandomGenerator>
+#include <QScrollBar>
+#include <QThreadPool>
+#include <QToolButton>
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <iostream>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+namespace {
+
+class Bench {
+public:
+    explicit Bench(const QString& path) : driver_({}, {1920, 1080}) {
+        cancelLoads(path);
+        loadWatchingForStalls(path);
+    }
+
+    void run(const QString& threadName, const QString& spanName) {
+        frames();
+        tableJumpsAndClicks();
+        totals();
+        search(1, threadName, "search_thread");
+        search(2, spanName, "search_span");
+        streamText();
+        filterTracks(threadName);
+        std::cout << nlohmann::json(samples_) << '\n';
+    }
+
+private:
+    /// From the action until its result is painted. With `waitForWork`, that includes background work.
+    template <typename Action>
+    void time(const std::string& name, bool waitForWork, Action action) {
+        QElapsedTimer timer;
+        timer.start();
+        action();
+        waitForWork ? WindowDriver::settle() : QCoreApplication::processEvents();
+        samples_[name].push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    }
+
+    /// Cancelling is over when the workers have stopped and freed their memory, not when the window says so.
+    void timeCancel(const std::string& name, QAbstractButton* button) {
+        time(name, true, [&] {
+            QTest::mouseClick(button, Qt::LeftButton);
+            while (QThreadPool::globalInstance()->activeThreadCount() > 0)
+                QTest::qWait(1);
+        });
+    }
+
+    void cancelLoads(const QString& path) {
+        auto* progress = driver_.find<QWidget>("loadProgress");
+        for (const int percent : {5, 40, 80}) {
+            driver_.window.open(path.toStdString());
+            while (BackgroundTask::anyRunning() && progress->findChild<QProgressBar*>()->value() < percent)
+                QTest::qWait(5);
+            if (BackgroundTask::anyRunning())
+                timeCancel("cancel_load", progress->findChild<QPushButton*>());
+        }
+        driver_.window.closeTrace();
+    }
+
+    void loadWatchingForStalls(const QString& path) {
+        driver_.window.open(path.toStdString());
+        while (BackgroundTask::anyRunning())
+            time("load_stall", false, [] { QThread::msleep(1); });
+        WindowDriver::settle();
+    }
+
+    /// The middle of the busiest thousandth of the trace.
+    [[nodiscard]] Timestamp busiestTime() const {
+        const Trace& trace = driver_.trace();
+        const Duration step = trace.times.length() / 1000;
+        EventRange best;
+        for (Timestamp start = trace.times.start + 100 * step; start < trace.times.end - 100 * step;
+             start += step) {
+            if (const EventRange events = trace.events.within({start, start + step});
+                events.size() > best.size())
+                best = events;
+        }
+        return trace.events.time(best.first + best.size() / 2);
+    }
+
+    void frames() {
+        Session& session = driver_.session();
+        const Timestamp anchor = busiestTime();
+        while (session.visible().length() > 1000)
+            time("frame_zoom", false, [&] { session.zoom(0.95, anchor); });
+
+        QScrollBar* scroll = driver_.timeline().verticalScrollBar();
+        for (Duration length = driver_.trace().times.length() / 2; length > 100'000; length /= 10) {
+            session.show({anchor - length / 2, anchor + length / 2});
+            for (int frame = 0; frame < 40; ++frame)
+                time("frame_pan", false, [&] { session.pan(length / 50); });
+            for (int frame = 0; frame < 40; ++frame)
+                time("frame_scroll", false, [&] {
+                    scroll->setValue(frame < 30 ? frame * 60 : random_.bounded(scroll->maximum() + 1));
+                });
+            scroll->setValue(0);
+        }
+        session.show(driver_.trace().times);
+        QTest::qWait(200);
+    }
+
+    void tableJumpsAndClicks() {
+        QScrollBar* scroll = driver_.find<EventTableView>("eventTable")->traceScrollBar();
+        const QRect plot = driver_.timeline().currentLayout().plot;
+        for (int round = 0; round < 40; ++round) {
+            time("table_jump", true, [&] { scroll->setValue(random_.bounded(scroll->maximum())); });
+            const QPoint point(plot.left() + random_.bounded(plot.width()),
+                               driver_.pointAt(LaneRef::slices(round % 4), 0).y());
+            time("click", true, [&] { driver_.click(driver_.canvas(), point); });
+        }
+    }
+
+    void totals() {
+        const TimeRange whole = driver_.trace().times;
+        driver_.press(Qt::Key_3, Qt::ControlModifier);
+        for (Duration part = 1; part <= 10; ++part)
+            time("totals", true, [&] {
+                driver_.session().setWindow(
+                    TimeRange{whole.start + 1, whole.start + whole.length() / 10 * part - 1});
+            });
+        driver_.press(Qt::Key_1, Qt::ControlModifier);
+        driver_.press(Qt::Key_Escape);
+    }
+
+    /// Changing the scope starts the search with no pause for typing.
+    void startSearch(int scope, const QString& text) {
+        auto* scopes = driver_.find<QComboBox>("searchScope");
+        {
+            const QSignalBlocker blocker(scopes);
+            scopes->setCurrentIndex(0);
+        }
+        driver_.find<QLineEdit>("searchText")->setText(text);
+        scopes->setCurrentIndex(scope);
+    }
+
+    void search(int scope, const QString& text, const std::string& name) {
+        for (int round = 0; round < 5; ++round)
+            time(name, true, [&] { startSearch(scope, text); });
+        if (driver_.session().hits()->count() == 0)
+            qFatal("the search found nothing");
+    }
+
+    void streamText() {
+        time("text_first_hits", false, [&] {
+            startSearch(3, "prev_state=R+");
+            while (driver_.session().hits()->count() == 0 && BackgroundTask::anyRunning())
+                QTest::qWait(1);
+        });
+        timeCancel("cancel_search", driver_.find<QToolButton>("searchStop"));
+        time("text_whole", true, [&] { startSearch(3, "prev_state=D"); });
+    }
+
+    void filterTracks(const QString& text) {
+        driver_.press(Qt::Key_T);
+        for (const QChar c : text)
+            time("filter_key", false, [&] { driver_.type(c); });
+    }
+
+    WindowDriver driver_;
+    QRandomGenerator random_{1};
+    std::map<std::string, std::vector<double>> samples_;
+};
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QApplication application(argc, argv);
+    const QStringList arguments = QApplication::arguments();
+    if (arguments.size() == 3 && arguments[1] == "--write-wide") {
+        std::ofstream out(arguments[2].toStdString(), std::ios::binary);
+        out << busySchedule(1, 512, 10'000'000, 2000, {.version = 6}).bytes() << std::flush;
+        return out ? 0 : 1;
+    }
+    if (arguments.size() != 4)
+        return 2;
+    setUpApplication();
+    Bench(arguments[1]).run(arguments[2], arguments[3]);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "app/window/main_window.h"
+#include "views/timeline/timeline_view.h"
+#include "views/trace_view.h"
+
+#include <QCoreApplication>
+#include <QTest>
+
+namespace wakeline::testing {
+
+/// The real main window, and what tests and benchmarks need to point at things in it.
+class WindowDriver {
+public:
+    explicit WindowDriver(const QString& path = {}, QSize size = {1400, 900}, Settings* settings = nullptr)
+        : window(0, settings) {
+        window.resize(size);
+        if (!path.isEmpty())
+            window.open(path.toStdString());
+        window.show();
+        window.activateWindow();
+        if (!QTest::qWaitForWindowActive(&window))
+            qFatal("the window did not become active");
+        settle();
+    }
+
+    /// Waits for all background work, and lets the window paint.
+    static void settle() {
+        do
+            QCoreApplication::processEvents(BackgroundTask::anyRunning() ? QEventLoop::WaitForMoreEvents
+                                                                         : QEventLoop::AllEvents);
+        while (BackgroundTask::anyRunning());
+        QCoreApplication::processEvents();
+    }
+
+    template <typename Widget>
+    Widget* find(const char* name) const {
+        auto* widget = window.findChild<Widget*>(name);
+        if (widget == nullptr)
+            qFatal("the window has no %s", name);
+        return widget;
+    }
+    [[nodiscard]] Session& session() const { return window.traceView()->session(); }
+    [[nodiscard]] const Trace& trace() const { return session().trace(); }
+    [[nodiscard]] TimelineView& timeline() const { return window.traceView()->timeline(); }
+    [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
+
+    /// The point of canvas() where a lane shows that time. The lane must be on screen.
+    [[nodiscard]] QPoint pointAt(LaneRef lane, Timestamp time) const {
+        const TimelineLayout layout = timeline().currentLayout();
+        return {qRound(layout.x(time)), layout.bandsOf(lane).at(0).center().y()};
+    }
+
+    /// These go through the window system's own path, so that shortcuts, focus and grabs all take part.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+        QTest::keyClick(window.windowHandle(), key, modifiers);
+    }
+    void type(const QString& text) {
+        for (const QChar c : text)
+            QTest::keyClick(window.windowHandle(), c.toLatin1());
+    }
+    void moveTo(QWidget* widget, QPoint point) {
+        QTest::mouseMove(window.windowHandle(), widget->mapTo(&window, point));
+    }
+    void click(QWidget* widget, QPoint point, Qt::KeyboardModifiers modifiers = {}) {
+        QTest::mouseClick(window.windowHandle(), Qt::LeftButton, modifiers, widget->mapTo(&window, point));
+    }
+    void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton) {
+        QTest::mousePress(window.windowHandle(), button, {}, widget->mapTo(&window, from));
+        moveTo(widget, (from + to) / 2);
+        moveTo(widget, to);
+        QTest::mouseRelease(window.windowHandle(), button, {}, widget->mapTo(&window, to));
+    }
+
+    MainWindow window;
+};
+
+} // namespace wakeline::testing

@@ -1,0 +1,147 @@
+#include "app/cli/png.h"
+#include "tests/support/fixtures.h"
+
+#include <QDir>
+#include <QRandomGenerator>
+#include <QTest>
+
+#include <nlohmann/json.hpp>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+class TestCli : public QObject {
+    Q_OBJECT
+
+private slots:
+    void helpAndVersion() {
+        const Outcome help = runWakeline({"--help"});
+        QCOMPARE(help.status, 0);
+        for (const char* word : {"info", "export", "snapshot", "--from", "--to", "--threads"})
+            QVERIFY2(help.out.contains(word), word);
+        QVERIFY(runWakeline({"export", "--help"}).out.contains("--table"));
+        QCOMPARE(runWakeline({"--version"}).out, "wakeline " WAKELINE_VERSION "\n");
+    }
+
+    void infoDescribesTheSample() {
+        const Outcome outcome = runWakeline({"info", samplePath, "--json"});
+        QCOMPARE(outcome.error, "");
+        const auto json = nlohmann::json::parse(outcome.out.toStdString());
+        QCOMPARE(json.at("format").get<std::string>(), "trace.dat");
+        QCOMPARE(json.at("events").get<int>(), 14387);
+        QCOMPARE(json.at("cpus").get<int>(), 4);
+        QCOMPARE(json.at("threads").get<int>(), 28);
+        QCOMPARE(json.at("start_ns").get<Timestamp>(), 8'363'663'495);
+        QVERIFY(json.at("end_ns").get<Timestamp>() > worstWait.end);
+        int counted = 0;
+        for (const auto& count : json.at("event_counts"))
+            counted += count.get<int>();
+        QCOMPARE(counted, 14387);
+        QVERIFY(runWakeline({"info", samplePath}).out.contains("14,387"));
+        QVERIFY(runWakeline({"info", samplePath, "--json", "--to=+0"}).out.contains("\"events\": 1,"));
+    }
+
+    void exportTakesAWindowAndTracks() {
+        const Outcome outcome = runWakeline({"export", samplePath, "--table", "waits", "--from", "9.036",
+                                             "--to", "9036000001ns", "--tid", "157"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.out.split('\n').at(1), "9035372018,6737653,157,audio,49,wakeup,1,,irq,1\r");
+        QCOMPARE(outcome.out.count('\n'), 2);
+        QVERIFY(runWakeline({"export", samplePath, "--table=spans"}).out.contains(",'=SUM(A1:A9),"));
+        QVERIFY(
+            runWakeline({"export", samplePath, "--table=spans", "--verbatim"}).out.contains(",=SUM(A1:A9),"));
+        QVERIFY(runWakeline({"export", samplePath, "--from", "100"}).error.contains("outside the trace"));
+    }
+
+    void lostEventsAreOnlyAWarning() {
+        TraceWriter writer;
+        writer.marker({10, 0, 1}, "a");
+        writer.lose(0, 12);
+        writer.marker({20, 0, 1}, "b");
+        const Outcome outcome = runWakeline({"info", saved(writer.bytes()), "--json"});
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.error.contains("warning") && outcome.error.contains("12 events"));
+        const auto first = nlohmann::json::parse(outcome.out.toStdString()).at("diagnostics").at(0);
+        QCOMPARE(first.at("code").get<std::string>(), "lost_events");
+        QCOMPARE(first.at("count").get<int>(), 1);
+        QVERIFY(first.at("message").is_string());
+    }
+
+    void failuresHaveAStatusAndASentence_data() {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("words");
+        const auto row = [](const QStringList& arguments, int status, const char* words) {
+            QTest::newRow(words) << arguments << status << words;
+        };
+        const QString copy = saved(contentsOf(samplePath).toStdString());
+        row({"info", "absent.dat"}, 1, "absent.dat: there is no such file");
+        row({"snapshot", saved(""), "-o", scratchPath("x.png")}, 1, "the file is empty");
+        row({"export", samplePath, "-o", scratchPath("no/x.csv")}, 1, "its folder does not exist");
+        row({"export", copy, "-o", copy}, 1, "it is the trace itself");
+        row({samplePath}, 1, "no display");
+        row({"info"}, 2, "needs a trace file");
+        row({"frobnicate", samplePath}, 2, "not a command");
+        row({"info", samplePath, "--nope"}, 2, "no option --nope");
+        row({"info", samplePath, "--table", "waits"}, 2, "does not apply to info");
+        row({"export", samplePath, "--table", "nope"}, 2, "one of events, slices");
+        row({"export", samplePath, "--from", "soon"}, 2, "a time such as");
+        row({"export", samplePath, "--from", "9.5", "--to", "9"}, 2, "later than --to");
+        row({"export", samplePath, "--threads", "0"}, 2, "from 1 to 1024");
+        row({"snapshot", samplePath}, 2, "needs -o");
+        row({"snapshot", samplePath, "-o", "x.png", "--size", "big"}, 2, "a size from");
+    }
+    void failuresHaveAStatusAndASentence() {
+        QFETCH(QStringList, arguments);
+        QFETCH(int, status);
+        QFETCH(QString, words);
+        const Outcome outcome = runWakeline(arguments);
+        QCOMPARE(outcome.status, status);
+        QVERIFY2(outcome.error.contains(words.toUtf8()), outcome.error);
+        QCOMPARE(outcome.out, "");
+    }
+
+    void aFullDiskHarmsNoOldFile() {
+        const QDir folder(scratchPath("full"));
+        QVERIFY(folder.mkpath("."));
+        const QString old = saved("precious", "full/out.csv");
+        QProcess shell;
+        shell.start("sh", {"-c", R"(ulimit -f 64 && exec "$@")", "sh", WAKELINE_PROGRAM, "export", samplePath,
+                           "-o", old});
+        QVERIFY(shell.waitForFinished());
+        QCOMPARE(shell.exitCode(), 1);
+        QVERIFY(shell.readAllStandardError().contains("Cannot write " + old.toUtf8()));
+        QCOMPARE(contentsOf(old), "precious");
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList("out.csv"));
+    }
+
+    void snapshotPaintsTheWindow() {
+        const auto picture = [](const QStringList& more) {
+            const QString path = scratchPath("window.png");
+            const Outcome outcome =
+                runWakeline(QStringList{"snapshot", samplePath, "-o", path, "--size", "1200x700"} + more);
+            return outcome.status == 0 && outcome.error.isEmpty() ? QImage(path) : QImage();
+        };
+        const QImage whole = picture({});
+        QCOMPARE(whole.size(), QSize(1200, 700));
+        QCOMPARE(picture({"--threads", "1"}), whole);
+        const QImage zoomed = picture({"--from", "9.03", "--to", "9.05"});
+        QCOMPARE(zoomed.size(), whole.size());
+        QVERIFY(zoomed != whole);
+    }
+
+    void pngKeepsEveryPixel() {
+        QImage image(131, 77, QImage::Format_RGB32);
+        QRandomGenerator random(1);
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x)
+                image.setPixel(x, y, x < 40 ? 0xff102030 : random.generate() | 0xff000000);
+        }
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(encodePng(image, Job(2))))
+                     .convertToFormat(image.format()),
+                 image);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "tst_cli.moc"

@@ -1,0 +1,167 @@
+#include "app/window/appearance.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+namespace {
+
+/// Opens the dialog with Ctrl+E and fills it in with the keyboard. It does not wait for the export.
+void exportFrom(WindowDriver& driver, Table table, const QString& path) {
+    driver.press(Qt::Key_E, Qt::ControlModifier);
+    QWidget* dialog = QApplication::activeModalWidget();
+    QVERIFY(dialog != nullptr);
+    for (int step = 0; step < static_cast<int>(table); ++step)
+        QTest::keyClick(dialog->findChild<QComboBox*>("table"), Qt::Key_Down);
+    auto* field = dialog->findChild<QLineEdit*>("path");
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(field, path);
+    QTest::keyClick(field, Qt::Key_Return);
+    driver.window.activateWindow();
+}
+
+QStringList windowArguments(TimeRange window) {
+    return {"--from", QString::number(window.start) + "ns", "--to", QString::number(window.end) + "ns"};
+}
+
+} // namespace
+
+/// Opening, exporting and settings, in the real main window.
+class TestWindow : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        qputenv("XDG_CACHE_HOME", scratchPath("cache").toUtf8());
+        qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        setUpApplication();
+    }
+
+    void zoomSearchDragAndExportLikeTheCommandLine() {
+        WindowDriver driver(samplePath);
+        const LaneRef cpu = LaneRef::slices(1);
+        driver.moveTo(driver.canvas(), driver.pointAt(cpu, worstWait.start));
+        for (int step = 0; step < 10; ++step)
+            driver.press(Qt::Key_W);
+        QVERIFY(driver.session().visible().length() < 40'000'000);
+        QVERIFY(driver.session().visible().contains(worstWait));
+
+        driver.press(Qt::Key_Slash);
+        driver.type("underrun");
+        driver.press(Qt::Key_Return);
+        QTRY_COMPARE(driver.find<QLabel>("searchStatus")->text(), "2 of 6");
+        driver.press(Qt::Key_Escape);
+
+        driver.drag(driver.canvas(), driver.pointAt(cpu, worstWait.start - 1'000'000),
+                    driver.pointAt(cpu, worstWait.end + 1'000'000));
+        const TimeRange window = driver.session().window().value_or(TimeRange());
+        QVERIFY(window.contains(worstWait) && window.length() < 9'000'000);
+        QVERIFY(driver.find<QLabel>("headline")
+                    ->text()
+                    .contains(QString::fromStdString(Clock().exactDuration(window.length()))));
+
+        for (std::size_t table = 0; table < tableNames.size(); ++table) {
+            const QString name = QString::fromStdString(std::string(tableNames[table]));
+            exportFrom(driver, static_cast<Table>(table), scratchPath(name + ".csv"));
+            QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
+            const QByteArray expected =
+                runWakeline(QStringList{"export", samplePath, "--table", name} + windowArguments(window)).out;
+            QVERIFY(expected.count('\n') > 2);
+            QCOMPARE(contentsOf(scratchPath(name + ".csv")), expected);
+        }
+        QVERIFY(contentsOf(scratchPath("waits.csv")).contains("9035372018,6737653,157,audio"));
+    }
+
+    void exportsTheSelectedTracks() {
+        WindowDriver driver(samplePath);
+        const LaneRef audio = LaneRef::states(driver.trace().threadFinder.find(157, 0));
+        driver.click(driver.canvas(), {80, driver.pointAt(LaneRef::slices(2), 0).y()});
+        driver.click(driver.canvas(), {80, driver.pointAt(audio, 0).y()}, Qt::ControlModifier);
+        exportFrom(driver, Table::Slices, scratchPath("tracks.csv"));
+        WindowDriver::settle();
+        QCOMPARE(contentsOf(scratchPath("tracks.csv")),
+                 runWakeline({"export", samplePath, "--table", "slices", "--cpu", "2", "--tid", "157"}).out);
+    }
+
+    void aFailedExportSaysWhy() {
+        WindowDriver driver(samplePath);
+        exportFrom(driver, Table::Events, scratchPath("nowhere/out.csv"));
+        WindowDriver::settle();
+        QVERIFY(driver.window.message().contains("nowhere/out.csv: its folder does not exist"));
+    }
+
+    void cancelKeepsTheOpenTrace() {
+        WindowDriver driver(samplePath);
+        driver.window.open(saved(busySchedule(1, 2, 100).bytes()).toStdString());
+        auto* cancel = driver.find<QWidget>("loadProgress")->findChild<QPushButton*>();
+        QVERIFY(cancel->isVisible());
+        QTest::mouseClick(cancel, Qt::LeftButton);
+        QTest::qWait(50);
+        QVERIFY(driver.timeline().isVisible());
+        QCOMPARE(driver.trace().path, samplePath);
+    }
+
+    void aBadFileGetsASentenceAndKeepsTheOpenTrace() {
+        const QString path = saved("hello", "<b>not a trace");
+        WindowDriver driver(path);
+        QVERIFY(driver.window.message().startsWith("Cannot open " + path + ": it is not a trace"));
+        auto* sample = driver.find<QPushButton>("openSample");
+        driver.click(sample, sample->rect().center());
+        WindowDriver::settle();
+        QCOMPARE(driver.trace().events.size(), 14387U);
+        QCOMPARE(driver.window.message(), "");
+        driver.window.open(saved("").toStdString());
+        WindowDriver::settle();
+        QVERIFY(driver.window.message().contains("the file is empty"));
+        QVERIFY(driver.timeline().isVisible());
+    }
+
+    void opensByDropAndByDialog() {
+        WindowDriver driver;
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(samplePath)});
+        QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&driver.window, &enter);
+        QVERIFY(enter.isAccepted());
+        QApplication::sendEvent(&driver.window, &drop);
+        WindowDriver::settle();
+        QCOMPARE(driver.window.windowTitle(), QStringLiteral("demo.dat – Wakeline"));
+
+        driver.press(Qt::Key_O, Qt::ControlModifier);
+        auto* name = driver.find<QLineEdit>("fileNameEdit");
+        name->setText(saved(busySchedule(1, 2, 100).bytes(), "no extension"));
+        QTest::keyClick(name, Qt::Key_Return);
+        WindowDriver::settle();
+        QCOMPARE(driver.trace().events.size(), 100U);
+    }
+
+    /// Whatever version 1 wrote must be read by every later release.
+    void readsSettingsOfVersion1() {
+        const QString path =
+            saved("[General]\nformatVersion=1\nrecentFiles=/a/one.dat, \"/b/two, too.dat\"\ntheme=dark\n");
+        Settings settings(path);
+        QCOMPARE(settings.recentFiles(), QStringList({"/a/one.dat", "/b/two, too.dat"}));
+        qunsetenv("DBUS_SESSION_BUS_ADDRESS");
+        const Appearance appearance(settings);
+        WindowDriver driver(samplePath, {1400, 900}, &settings);
+        QCOMPARE(settings.recentFiles().first(), samplePath);
+        const auto corner = [&] { return driver.canvas()->grab().toImage().pixel(2, 2); };
+        QCOMPARE(corner(), Theme::dark().panel);
+        settings.setTheme(ThemeChoice::Light);
+        WindowDriver::settle();
+        QCOMPARE(corner(), Theme::light().panel);
+    }
+};
+
+QTEST_MAIN(TestWindow)
+#include "tst_window.moc"
