@@ -40,6 +40,7 @@ void runSnapshot(const Arguments& arguments) {
     MainWindow window(arguments.threads, nullptr);
     window.open(load, arguments.window);
     window.setFixedSize(arguments.width, arguments.height);
+    window.setAttribute(Qt::WA_DontShowOnScreen); // it is painted once, when all of it is there
     window.show();
     while (BackgroundTask::anyRunning())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -47,7 +48,11 @@ void runSnapshot(const Arguments& arguments) {
         throw Error(window.message().toStdString());
     checkTrace(window.traceView()->session().trace(), arguments.window);
 
-    const std::string png = encodePng(window.grab().toImage(), Job(arguments.threads));
+    QImage image(window.size() * window.devicePixelRatioF(), QImage::Format_RGB32);
+    image.setDevicePixelRatio(window.devicePixelRatioF());
+    QCoreApplication::sendPostedEvents(); // layouts
+    window.render(&image);
+    const std::string png = encodePng(image, Job(arguments.threads));
     writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) { sink(png); });
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
