@@ -52,6 +52,8 @@ void writeOutput(const std::string& path, const std::string& tracePath,
         fail(path, "its folder does not exist");
 
     const QString name = QFile::decodeName(path.c_str());
+    if (QFile::encodeName(name).toStdString() != path) // Qt would quietly write to another name
+        fail(path, "its name is not valid UTF-8");
     if (fs::exists(status) && !fs::is_regular_file(status)) { // a device or a pipe must not be replaced
         QFile out(name);
         check(out.open(mode), out, path);

@@ -55,11 +55,19 @@ struct Thread {
     /// The pid in the thread's markers. It differs from `pid` inside a pid namespace.
     Tid claimedPid = unknownTid;
     std::uint32_t process = 0;
+    /// The first event that names it, and whether that was its creation.
     EventId firstEvent = 0;
+    bool wasBorn = false;
     EventId exitEvent = noEvent;
     /// Where the tid is reused, or the trace ends.
     EventId lastEvent = noEvent;
+    /// The switch that took it off for good or, with no switches, its exit; else `lastEvent`.
+    EventId endOfLife = noEvent;
 
+    /// A thread whose creation the trace does not show is taken to have been there from the start.
+    [[nodiscard]] bool existsDuring(EventRange events) const {
+        return (!wasBorn || firstEvent < events.last) && endOfLife >= events.first;
+    }
     [[nodiscard]] NameId nameAt(EventId event) const;
     [[nodiscard]] NameId lastName() const { return names.empty() ? noName : names.back().name; }
 };

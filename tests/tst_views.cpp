@@ -161,6 +161,21 @@ private slots:
         QCOMPARE(bands(LaneRef::states(audio)), 1U);
     }
 
+    void threadsThatDoNotExistInViewCanBeHidden() {
+        WindowDriver driver(samplePath);
+        const TrackId shortLived{TrackId::Kind::Thread, driver.trace().threadFinder.find(162, 0)};
+        const auto isListed = [&] {
+            return std::ranges::count(driver.timeline().currentLayout().scrolling.rows, shortLived,
+                                      &TrackRow::id) == 1;
+        };
+        driver.session().show(aroundWorstWait);
+        QVERIFY(isListed());
+        driver.press(Qt::Key_H);
+        QVERIFY(!isListed());
+        driver.press(Qt::Key_0);
+        QTRY_VERIFY(isListed());
+    }
+
     void searchStepsWrapsAndHighlights() {
         WindowDriver driver(samplePath);
         auto* status = driver.find<QLabel>("searchStatus");

@@ -42,6 +42,7 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeR
       timeline_(new TimelineView(session_)), tabs_(new QTabWidget) {
     if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(initialView))
         session_.show({std::max(bounds.start, initialView.start), std::min(bounds.end, initialView.end)});
+    timeline_->setHidesAbsentThreads(timeline_->hidesAbsentThreads()); // at once, for the first picture
 
     const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
     tabs_->setDocumentMode(true);

@@ -26,7 +26,8 @@ void showKeys(QWidget* parent) {
     left.heading("Tracks");
     left.facts({{"Click a name", "select a track; Ctrl adds"},
                 {"P", "pin the selected tracks"},
-                {"T", "filter tracks by name"}});
+                {"T", "filter tracks by name"},
+                {"H", "hide threads that do not exist in view"}});
 
     FactSheet right(theme);
     right.heading("Selecting");

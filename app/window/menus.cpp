@@ -80,6 +80,14 @@ private:
         addForTrace("Filter &Tracks", {"T"}, [](TraceView& view) { view.timeline().focusFilter(); });
         addForTrace("&Pin or Unpin the Selected Tracks", {"P"},
                     [](TraceView& view) { view.timeline().togglePinOfSelectedTracks(); });
+        QAction* hide = addForTrace("Hide Threads That Do &Not Exist in View", {"H"}, [](TraceView& view) {
+            view.timeline().setHidesAbsentThreads(!view.timeline().hidesAbsentThreads());
+        });
+        hide->setCheckable(true);
+        QObject::connect(menu_, &QMenu::aboutToShow, hide, [hide, window = &window_] {
+            hide->setChecked(window->traceView() != nullptr &&
+                             window->traceView()->timeline().hidesAbsentThreads());
+        });
         addForTrace("&Collapse All Processes", {},
                     [](TraceView& view) { view.timeline().setAllProcessesCollapsed(true); });
         addForTrace("&Expand All Processes", {},

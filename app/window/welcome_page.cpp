@@ -15,7 +15,7 @@ namespace wakeline {
 namespace {
 
 constexpr const char* recordCommand = "sudo trace-cmd record -e sched -e task -e irq sleep 5";
-constexpr int columnWidth = 560;
+constexpr int columnWidth = 600;
 
 QLabel* heading(const QString& text, double scale) {
     QLabel* label = plainLabel(text);
@@ -69,8 +69,9 @@ WelcomePage::WelcomePage(const QStringList& recentFiles, QWidget* parent) : QWid
     buttons->addSpacing(8);
     buttons->addWidget(plainLabel("or drop a trace.dat here", QPalette::PlaceholderText), 1);
 
-    auto* column = new QVBoxLayout;
-    column->addStrut(columnWidth);
+    auto* centre = new QWidget;
+    centre->setMaximumWidth(columnWidth);
+    auto* column = new QVBoxLayout(centre);
     column->addLayout(titleRow());
     column->addSpacing(20);
     column->addLayout(buttons);
@@ -91,8 +92,10 @@ WelcomePage::WelcomePage(const QStringList& recentFiles, QWidget* parent) : QWid
     column->addWidget(heading("Record your own", 1));
     column->addLayout(recordRow());
 
-    auto* layout = new QGridLayout(this);
-    layout->addLayout(column, 0, 0, Qt::AlignCenter);
+    auto* layout = new QHBoxLayout(this);
+    layout->addStretch();
+    layout->addWidget(centre, 1, Qt::AlignVCenter);
+    layout->addStretch();
     setFocusProxy(open);
 }
 

@@ -48,6 +48,13 @@ void rankWaits(const Trace& trace, ThreadId thread, Ranking& ranking) {
         });
 }
 
+EventId endOfLife(const Thread& thread) {
+    const Step lastChange = thread.states.empty() ? Step() : thread.states[thread.states.size() - 1];
+    if (StateTag(lastChange.tag).phase() == Phase::Dead)
+        return lastChange.event;
+    return thread.exitEvent != noEvent && thread.states.empty() ? thread.exitEvent : thread.lastEvent;
+}
+
 void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
     for (Process& process : trace.processes) {
         for (const ThreadId thread : process.threads) {
@@ -87,6 +94,7 @@ void buildIndexes(Trace& trace, Job& job) {
             thread.states.summarize(trace.events, arena);
             for (Lane& spans : thread.spans)
                 spans.summarize(trace.events, arena);
+            thread.endOfLife = endOfLife(thread);
             running[id] = thread.states.totals(trace.events, trace.times).busy;
             rankWaits(trace, static_cast<ThreadId>(id), rankings[worker]);
         }

@@ -60,6 +60,7 @@ ThreadId ThreadTracker::birth(const Fact& fact, ThreadId parent, EventId event) 
     if (!isSecondReport) {
         replaced = child;
         child = create(fact.subject, event);
+        threads_[child].wasBorn = true;
     }
     lineages_[child].unpairedBirth = isSecondReport ? FactKind::None : fact.kind;
     findAndName(fact.subject, fact.subjectName, event);

@@ -47,10 +47,8 @@ std::size_t countThreads(const Trace& trace, EventRange events) {
     if (events.size() == 0)
         return 0;
     return static_cast<std::size_t>(
-        std::count_if(trace.threads.begin() + 1, trace.threads.end(), [&](const Thread& thread) {
-            return thread.firstEvent < events.last &&
-                   std::min(thread.exitEvent, thread.lastEvent) >= events.first;
-        }));
+        std::count_if(trace.threads.begin() + 1, trace.threads.end(),
+                      [&](const Thread& thread) { return thread.existsDuring(events); }));
 }
 
 std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job& job) {

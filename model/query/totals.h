@@ -30,7 +30,7 @@ WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job);
 /// How many events of each name there are.
 std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job);
 
-/// How many threads, the idle task aside, are known to exist at some point of the range.
+/// How many threads, the idle task aside, exist at some point of the range.
 std::size_t countThreads(const Trace& trace, EventRange events);
 
 /// A figure from 0 to 1 for each of `buckets` equal parts of the trace: the load of all CPUs or, when there

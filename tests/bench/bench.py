@@ -145,7 +145,8 @@ class Bench:
         report("", f"{speed:.1f} times faster", "4", speed >= 4)
         report("", f"{ours.megabytes - loading.megabytes:.0f} MB more than loading alone")
         if not self.quick:
-            ours, loading = in_turn(1, *([self.wakeline, command, self.largest()] for command in ("export", "info")))
+            large = self.largest()
+            ours, loading = in_turn(1, [self.wakeline, "export", large], [self.wakeline, "info", large])
             report("export of events, 100M", f"{ours.seconds:.1f} s, {ours.megabytes - loading.megabytes:.0f} MB more")
 
     def window(self) -> None:

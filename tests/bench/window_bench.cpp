@@ -106,9 +106,15 @@ private:
         while (session.visible().length() > 1000)
             time("frame_zoom", false, [&] { session.zoom(0.95, anchor); });
 
+        // Once the view rests, the list of tracks follows it.
+        const auto rest = [&] {
+            time("frame_rest", false,
+                 [&] { driver_.timeline().setHidesAbsentThreads(driver_.timeline().hidesAbsentThreads()); });
+        };
         QScrollBar* scroll = driver_.timeline().verticalScrollBar();
         for (Duration length = driver_.trace().times.length() / 2; length > 100'000; length /= 10) {
             session.show({anchor - length / 2, anchor + length / 2});
+            rest();
             for (int frame = 0; frame < 40; ++frame)
                 time("frame_pan", false, [&] { session.pan(length / 50); });
             for (int frame = 0; frame < 40; ++frame)
@@ -118,7 +124,8 @@ private:
             scroll->setValue(0);
         }
         session.show(driver_.trace().times);
-        QTest::qWait(200);
+        rest();
+        QTest::qWait(300);
     }
 
     void tableJumpsAndClicks() {

@@ -29,16 +29,23 @@ void Canvas::outline(QRect rect, int thickness, QRgb colour) const {
     fill({rect.right() + 1 - thickness, rect.top(), thickness, rect.height()}, colour);
 }
 
-void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned stripeShare, unsigned washShare) const {
+void Canvas::wash(QRect rect, QRgb colour, unsigned share) const {
+    rect = clipped(rect);
+    for (int y = rect.top(); y <= rect.bottom(); ++y) {
+        for (QRgb& pixel : std::span(line(y) + rect.left(), static_cast<std::size_t>(rect.width())))
+            pixel = blend(pixel, colour, share);
+    }
+}
+
+void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned share) const {
     rect = clipped(rect);
     const int stripe = std::max(1, period / 4);
     for (int y = rect.top(); y <= rect.bottom(); ++y) {
         QRgb* pixels = line(y);
-        for (int x = rect.left(); washShare != 0 && x <= rect.right(); ++x)
-            pixels[x] = blend(pixels[x], colour, washShare);
+
         for (int start = rect.left() - (rect.left() + y) % period; start <= rect.right(); start += period) {
             for (int x = std::max(start, rect.left()); x < std::min(start + stripe, rect.right() + 1); ++x)
-                pixels[x] = blend(pixels[x], colour, stripeShare);
+                pixels[x] = blend(pixels[x], colour, share);
         }
     }
 }

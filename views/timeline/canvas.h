@@ -22,8 +22,9 @@ public:
 
     void fill(QRect rect, QRgb colour) const;
     void outline(QRect rect, int thickness, QRgb colour) const;
-    /// Diagonal stripes, over a wash of the same colour. Shares are of 256.
-    void hatch(QRect rect, int period, QRgb colour, unsigned stripeShare, unsigned washShare) const;
+    /// These two blend in `share` of 256 parts of the colour: all over, and in diagonal stripes.
+    void wash(QRect rect, QRgb colour, unsigned share) const;
+    void hatch(QRect rect, int period, QRgb colour, unsigned share) const;
     /// Pointing down, with its base on `top`.
     void triangle(int x, int top, int height, QRgb colour) const;
     /// Draws an Alpha8 image, which fades out if it is wider than `room`.

@@ -7,8 +7,14 @@ namespace {
 
 using Kind = LaneRef::Kind;
 
-/// Of 256: how much of its colour a column shows above its load, so that the shortest slice is still seen.
-constexpr unsigned tintShare = 88;
+/// Of 256: how much of its colour a column shows above its load. A lone short slice must be seen, but a row
+/// of them must not look like a busy CPU.
+unsigned tintShare(std::span<const LaneSampler::Column> columns, int x) {
+    const auto at = static_cast<std::size_t>(x);
+    const bool isInRow =
+        at > 0 && at + 1 < columns.size() && columns[at - 1].longest >= 0 && columns[at + 1].longest >= 0;
+    return isInRow ? 44 : 104;
+}
 
 /// In logical pixels.
 constexpr int narrowestSeparated = 4;
@@ -88,7 +94,7 @@ void LanePainter::fillNamedColumns(LaneRef lane, int height) {
     for (const LaneSampler::Column& column : sampler_.columns()) {
         if (column.longest >= 0) {
             const QRgb colour = colourOf(lane, column.tag);
-            strip_.set(x, blend(theme_->background, colour, tintShare), height, 0,
+            strip_.set(x, blend(theme_->background, colour, tintShare(sampler_.columns(), x)), height, 0,
                        height - std::max(pixels(2), heightFor(column.busy, height)), colour);
         }
         ++x;
@@ -115,7 +121,7 @@ void LanePainter::fillStateColumns(ThreadId thread, const Band& band) {
         if (column.longest >= 0) {
             const QRgb colour = colourOf(LaneRef::states(thread), column.tag);
             const int runningTop = band.height - heightFor(column.busy, band.height);
-            strip_.set(x, blend(theme_->background, colour, tintShare),
+            strip_.set(x, blend(theme_->background, colour, tintShare(sampler_.columns(), x)),
                        runningTop - heightFor(column.waiting, band.height), theme_->waiting, runningTop,
                        theme_->running);
         }
@@ -137,7 +143,9 @@ std::string_view LanePainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar)
         appendNumber(label_ += hasRoom ? "running on CPU " : "CPU ", trace_.origin(start).cpu);
     } else if (bar.tag.activity() == Activity::Waiting) {
         label_ += StateTag(bar.tag).phase() == Phase::Woken ? "waiting" : "preempted";
-        if (hasRoom)
+        if (!isComplete(trace_, {lane, bar.index}, bar.times))
+            label_ += '?';
+        else if (hasRoom)
             label_.append(" ").append(trace_.clock().roundedDuration(bar.times.length()));
     }
     return label_;
@@ -149,7 +157,7 @@ void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band
     const int top = barTop(lane, bar.tag, band.height);
     const QRect rect(bar.left, band.top + top, bar.right - bar.left, band.height - top);
     if (!isComplete(trace_, {lane, bar.index}, bar.times))
-        band.canvas.hatch(rect, pixels(8), theme_->background, 110, 0);
+        band.canvas.hatch(rect, pixels(8), theme_->background, 110);
 
     const int left = std::max(0, bar.left);
     const int room = std::min(band.canvas.width(), bar.right) - left;
@@ -215,7 +223,22 @@ void LanePainter::paintHits(std::uint32_t cpu, const Band& band) const {
     }
 }
 
-void LanePainter::paintGaps(const GapSet& gaps, const Band& band, bool strongly) const {
+/// Whatever lies under a gap is a guess, so it fades.
+void LanePainter::paintLoss(QRect rect, const Canvas& canvas) {
+    const QRgb pale = blend(theme_->background, theme_->danger, 36);
+    canvas.wash(rect, pale, 205);
+    canvas.hatch(rect, pixels(8), theme_->danger, 110);
+    const QImage& mask = labels_.mask("events lost");
+    rect.setRight(std::min(rect.right(), canvas.width() - 1));
+    if (rect.width() < mask.width() + pixels(16))
+        return;
+    QRect plate(QPoint(), mask.size() + QSize(pixels(8), 0));
+    plate.moveCenter(rect.center());
+    canvas.fill(plate, pale);
+    canvas.stamp(mask, plate.topLeft() + QPoint(pixels(4), 0), mask.width(), theme_->text);
+}
+
+void LanePainter::paintGaps(const GapSet& gaps, const Band& band, bool strongly) {
     TimeRange rest = band.scale.visible();
     for (int painted = 0; painted < band.canvas.width();) {
         const std::span<const TimeRange> ahead = gaps.within(rest);
@@ -223,8 +246,11 @@ void LanePainter::paintGaps(const GapSet& gaps, const Band& band, bool strongly)
             break;
         const int left = std::max(painted, static_cast<int>(band.scale.x(ahead.front().start)));
         painted = std::max(left + pixels(1), qRound(band.scale.x(ahead.front().end)));
-        band.canvas.hatch({left, band.top, painted - left, band.height}, pixels(8), theme_->danger,
-                          strongly ? 120 : 0, strongly ? 44 : 12);
+        const QRect rect(left, band.top, painted - left, band.height);
+        if (strongly)
+            paintLoss(rect, band.canvas);
+        else
+            band.canvas.wash(rect, theme_->danger, 14);
         // Skip the gaps that end within what was just painted: there may be millions.
         rest.start = std::max(ahead.front().end + 1, band.scale.time(painted));
         if (rest.start > rest.end)

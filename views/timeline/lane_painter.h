@@ -23,12 +23,13 @@ public:
 
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
     void paint(LaneRef lane, const Band& band);
-    void paintGaps(const GapSet& gaps, const Band& band, bool strongly) const;
+    void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
 
 private:
     void fillNamedColumns(LaneRef lane, int height);
     void fillStateColumns(ThreadId thread, const Band& band);
     void decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band);
+    void paintLoss(QRect rect, const Canvas& canvas);
     void paintWakeups(ThreadId thread, const Band& band) const;
     void paintEventTicks(std::uint32_t cpu, const Band& band) const;
     void paintHits(std::uint32_t cpu, const Band& band) const;

@@ -136,10 +136,13 @@ void TimelinePicture::paintTrack(const Frame& frame, const Canvas& canvas,
 }
 
 /// Text for the plot area of a row that has no bars, or hides some.
-QString TimelinePicture::noteFor(TrackId track) const {
+QString TimelinePicture::noteFor(TrackId track, const TrackList& tracks) const {
     const Trace& trace = session_.trace();
     if (track.kind == Kind::Process)
         return qt(counted(trace.processes[track.index].threads.size(), "thread"));
+    if (track.kind == Kind::CpuGroup && tracks.absentThreads() != 0)
+        return qt("Hidden: " + counted(tracks.absentThreads(), "thread") +
+                  " from before or after this range. H shows them.");
     if (track.kind == Kind::CpuGroup && !trace.hasSwitches)
         return "No switch events were recorded, so ticks mark events. For the schedule, add -e sched_switch.";
     if (track.kind == Kind::CpuGroup && !trace.hasWakeups)
@@ -189,7 +192,7 @@ void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
     painter.setFont(frame.font);
     painter.setPen(QColor(theme.dimText));
     painter.drawText(text.left() + width + 6, baseline, detail);
-    painter.drawText(layout.labelWidth + 8, baseline, noteFor(track));
+    painter.drawText(layout.labelWidth + 8, baseline, noteFor(track, layout.tracks));
 }
 
 void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {

@@ -33,7 +33,7 @@ private:
     void paintTrack(const Frame& frame, const Canvas& canvas, const TimelineLayout::PlacedRow& placed);
     void paintLabel(const Frame& frame, QPainter& painter, const TimelineLayout::PlacedRow& placed) const;
     void paintRuler(const Frame& frame, QPainter& painter) const;
-    [[nodiscard]] QString noteFor(TrackId track) const;
+    [[nodiscard]] QString noteFor(TrackId track, const TrackList& tracks) const;
 
     const Session& session_;
     LanePainter lanes_;

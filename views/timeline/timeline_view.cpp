@@ -22,6 +22,9 @@ using Kind = TrackId::Kind;
 constexpr double zoomPerStep = 1.5;
 constexpr double viewsPerPanStep = 0.1;
 constexpr double wheelNotch = 120;
+constexpr std::size_t manyThreads = 2000;
+/// Rows come and go only once the view has come to rest.
+constexpr int restDelayMs = 200;
 /// In logical pixels: how far the pointer must move to drag, and how near it must be to grab an edge.
 constexpr double dragDistance = 4;
 
@@ -30,7 +33,7 @@ constexpr double dragDistance = 4;
 TimelineView::TimelineView(Session& session, QWidget* parent)
     : QAbstractScrollArea(parent), session_(session),
       tracks_(session.trace(), TrackMetrics::forLineHeight(fontMetrics().height())), picture_(session),
-      filter_(new QLineEdit(viewport())) {
+      filter_(new QLineEdit(viewport())), hidesAbsentThreads_(session.trace().threads.size() > manyThreads) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
@@ -55,6 +58,11 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
         connect(&session, signal, viewport(), qOverload<>(&QWidget::update));
     connect(&session, &Session::viewChanged, this, &QToolTip::hideText);
     connect(&session, &Session::revealRequested, this, &TimelineView::reveal);
+
+    restTimer_.setSingleShot(true);
+    restTimer_.setInterval(restDelayMs);
+    connect(&session, &Session::viewChanged, &restTimer_, qOverload<>(&QTimer::start));
+    connect(&restTimer_, &QTimer::timeout, this, &TimelineView::updateAbsentThreads);
 }
 
 TimelineLayout TimelineView::currentLayout() const {
@@ -113,6 +121,26 @@ void TimelineView::togglePinOfSelectedTracks() {
     tracksChanged();
 }
 
+void TimelineView::setHidesAbsentThreads(bool hides) {
+    hidesAbsentThreads_ = hides;
+    updateAbsentThreads();
+}
+
+void TimelineView::updateAbsentThreads() {
+    const TimelineLayout::Pane pane = currentLayout().scrolling;
+    const std::vector<TrackRow> onScreen(pane.visibleRows().begin(), pane.visibleRows().end());
+    if (!tracks_.keepThreadsAliveIn(hidesAbsentThreads_ ? session_.trace().events.within(session_.visible())
+                                                        : EventRange{0, noEvent}))
+        return;
+    tracksChanged();
+    // Keep the first row that is still there where it was on screen.
+    for (const TrackRow& before : onScreen) {
+        if (const auto row = std::ranges::find(tracks_.rows(), before.id, &TrackRow::id);
+            row != tracks_.rows().end())
+            return verticalScrollBar()->setValue(pane.scroll + row->top - before.top);
+    }
+}
+
 void TimelineView::invalidate() {
     isPictureStale_ = true;
     viewport()->update();
@@ -127,6 +155,7 @@ void TimelineView::tracksChanged() {
 }
 
 void TimelineView::reveal(LaneRef lane) {
+    updateAbsentThreads();
     const auto [top, height] = tracks_.bandOf(lane);
     const std::vector<QRect> bands = currentLayout().bandsOf(lane);
     if (!bands.empty() && bands.front().height() == height)

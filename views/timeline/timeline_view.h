@@ -3,6 +3,7 @@
 #include "views/timeline/timeline_picture.h"
 
 #include <QAbstractScrollArea>
+#include <QTimer>
 
 class QLineEdit;
 
@@ -28,6 +29,10 @@ public:
     void focusFilter();
     void setAllProcessesCollapsed(bool collapsed);
     void togglePinOfSelectedTracks();
+    /// Whether to list only the threads that exist in the visible range. It starts on when there are very
+    /// many.
+    [[nodiscard]] bool hidesAbsentThreads() const { return hidesAbsentThreads_; }
+    void setHidesAbsentThreads(bool hides);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -48,6 +53,7 @@ private:
 
     void invalidate();
     void tracksChanged();
+    void updateAbsentThreads();
     void reveal(LaneRef lane);
     void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);
     void selectTrack(TrackId track, bool addToSelection);
@@ -61,6 +67,8 @@ private:
     TimelinePicture picture_;
     bool isPictureStale_ = true;
     QLineEdit* filter_;
+    bool hidesAbsentThreads_;
+    QTimer restTimer_;
 
     std::optional<QPoint> pointer_;
     Drag drag_ = Drag::None;

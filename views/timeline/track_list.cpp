@@ -15,7 +15,8 @@ constexpr int spaceBelowSpans = 3;
 
 } // namespace
 
-TrackList::TrackList(const Trace& trace, TrackMetrics metrics) : trace_(trace), metrics_(metrics) {
+TrackList::TrackList(const Trace& trace, TrackMetrics metrics)
+    : trace_(trace), metrics_(metrics), threadIsAlive_(trace.threads.size(), true) {
     setFilter({});
 }
 
@@ -41,6 +42,18 @@ void TrackList::setFilter(std::string_view text) {
                                  : std::ranges::any_of(thread.names, labelMatches, &Thread::Name::name);
     }
     layOut();
+}
+
+bool TrackList::keepThreadsAliveIn(EventRange events) {
+    std::vector<bool> isAlive(trace_.threads.size());
+    for (ThreadId thread = 0; thread < isAlive.size(); ++thread)
+        isAlive[thread] = trace_.threads[thread].existsDuring(events);
+    if (isAlive == threadIsAlive_)
+        return false;
+    threadIsAlive_ = std::move(isAlive);
+    absentThreads_ = static_cast<std::size_t>(std::ranges::count(threadIsAlive_, false));
+    layOut();
+    return true;
 }
 
 bool TrackList::canCollapse(TrackId id) const {
@@ -96,7 +109,7 @@ void TrackList::append(std::vector<TrackRow>& rows, TrackId id, bool isInGroup) 
 void TrackList::appendProcess(std::uint32_t index) {
     const Process& process = trace_.processes[index];
     const auto isShown = [&](ThreadId thread) {
-        return threadMatches_[process.leader] || threadMatches_[thread];
+        return threadIsAlive_[thread] && (threadMatches_[process.leader] || threadMatches_[thread]);
     };
     // The idle task shows as empty space on the CPUs, and needs a track only for its markers.
     if ((process.leader == idleThread && !process.hasSpans) || std::ranges::none_of(process.threads, isShown))

@@ -54,6 +54,10 @@ public:
     /// Keeps the tracks whose name or id holds the text, and all threads of a process that does.
     void setFilter(std::string_view text);
 
+    /// Leaves out the threads that do not exist during these events. Returns whether that changed the rows.
+    bool keepThreadsAliveIn(EventRange events);
+    [[nodiscard]] std::size_t absentThreads() const { return absentThreads_; }
+
     /// Groups hide their tracks, and threads their spans.
     [[nodiscard]] bool canCollapse(TrackId id) const;
     [[nodiscard]] bool isCollapsed(TrackId id) const;
@@ -86,6 +90,8 @@ private:
     bool isFiltered_ = false;
     std::vector<bool> cpuMatches_;
     std::vector<bool> threadMatches_;
+    std::vector<bool> threadIsAlive_;
+    std::size_t absentThreads_ = 0;
 };
 
 /// The rows that have a part between `top` and `bottom`.
