@@ -49,8 +49,8 @@ public:
         __builtin_prefetch(&segment(id).timeLow[id & segmentMask]);
     }
 
-    /// The first event at or after `time`; size() if there is none.
-    [[nodiscard]] EventId firstFrom(Timestamp time) const;
+    /// The first event at or after that time; size() if there is none.
+    [[nodiscard]] EventId firstFrom(Timestamp wanted) const;
     [[nodiscard]] EventRange within(TimeRange range) const;
 
     /// Loading: makes room for `count` more events and returns the first one's id. One thread at a time.

@@ -83,7 +83,7 @@ Slice sliceAt(const Trace& trace, std::uint32_t cpu, std::size_t index);
 State stateAt(const Trace& trace, ThreadId thread, std::size_t index);
 Span spanAt(const Trace& trace, ThreadId thread, std::uint32_t depth, std::size_t index);
 /// The wait that this state is, if it is one.
-std::optional<Wait> waitAt(const Trace& trace, ThreadId thread, std::size_t index);
+std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t index);
 /// The wait that this interval is, or that ended when this slice or running state began.
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref);
 

@@ -17,7 +17,7 @@ struct Clock {
     /// "9.035372018", or the bare tick count.
     [[nodiscard]] std::string time(Timestamp time) const;
     /// "9.035372018 s", or "1234 ticks".
-    [[nodiscard]] std::string timeWithUnit(Timestamp time) const;
+    [[nodiscard]] std::string timeWithUnit(Timestamp value) const;
     /// Three digits and a unit: "6.74 ms".
     [[nodiscard]] std::string roundedDuration(Duration duration) const;
     /// Every digit that is not a trailing zero: "6.737653 ms".

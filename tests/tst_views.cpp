@@ -227,7 +227,7 @@ private slots:
         writer.switchTo({6000, 0, 5}, 0);
         WindowDriver driver(saved(writer.bytes()));
         QVERIFY(driver.window.message().contains("12 events"));
-        const QPoint inGap = driver.pointAt(LaneRef::slices(0), 3300);
+        const QPoint inGap = driver.pointAt(LaneRef::slices(0), 2500);
         QVERIFY(qRed(pixelAt(driver, inGap)) > qBlue(pixelAt(driver, inGap)) + 20);
         QVERIFY(toolTipAt(driver, inGap).startsWith("12 events lost on CPU 0"));
         QCOMPARE(driver.find<QTableView>("eventTable")->model()->index(2, EventRows::Name).data(), "(gap)");

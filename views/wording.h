@@ -40,6 +40,6 @@ Description describe(const Trace& trace, IntervalRef interval);
 Description describe(const Trace& trace, const Gap& gap);
 /// What the model knows of an event, which is all but its fields.
 Description describeEvent(const Trace& trace, EventId event);
-Description describeThread(const Trace& trace, ThreadId thread);
+Description describeThread(const Trace& trace, ThreadId id);
 
 } // namespace wakeline

@@ -18,13 +18,14 @@ public:
         if (cpus_[cpu].current != emitter)
             cpus_[cpu] = {emitter, event, false};
     }
-    void switchThreads(std::uint32_t cpu, ThreadId previous, ThreadId next, const Fact& fact, EventId event);
-    void wake(ThreadId thread, const Fact& fact, EventId event);
+    void switchThreads(std::uint32_t cpuNumber, ThreadId previous, ThreadId next, const Fact& fact,
+                       EventId event);
+    void wake(ThreadId id, const Fact& fact, EventId event);
     /// After a gap, every thread counts as not seen yet.
     void forgetAll() { ++era_; }
 
     /// Closes the states of a thread that can get no more events.
-    void retire(ThreadId thread, EventId event);
+    void retire(ThreadId id, EventId event);
     /// Closes every CPU's last slice.
     void finish(EventId lastEvent);
 

@@ -14,7 +14,7 @@ public:
     void begin(ThreadId thread, NameId name, EventId event);
     void end(ThreadId thread, EventId event);
     /// Closes the open spans of a thread that can get no more events.
-    void retire(ThreadId thread, EventId event);
+    void retire(ThreadId id, EventId event);
 
 private:
     std::uint32_t& depthOf(ThreadId thread);

@@ -35,7 +35,7 @@ public:
 private:
     void parse() const;
     bool appendSpecial(std::string_view payload, std::string& out) const;
-    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view field, std::string_view payload) const;
+    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view name, std::string_view payload) const;
     /// The field `buf`, which runs to the end of the record whatever its declaration says.
     [[nodiscard]] std::string_view buffer(std::string_view payload) const;
     [[nodiscard]] std::vector<std::uint64_t> stack(std::string_view payload) const;

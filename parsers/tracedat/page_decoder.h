@@ -10,7 +10,7 @@ class PageDecoder final : public ChunkDecoder {
 public:
     PageDecoder(const Recording& recording, Dictionaries& dictionaries);
 
-    void decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) override;
+    void decode(std::size_t streamIndex, std::size_t chunkIndex, DecodedChunk& out) override;
 
 private:
     void correctTimes(const CpuStream& stream, DecodedChunk& out) const;

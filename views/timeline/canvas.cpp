@@ -50,9 +50,9 @@ void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned share) const {
     }
 }
 
-void Canvas::triangle(int x, int tipTop, int height, QRgb colour) const {
-    for (int y = std::max(tipTop, top()); y < std::min(tipTop + height, bottom()); ++y) {
-        const int half = tipTop + height - 1 - y;
+void Canvas::triangle(int x, int baseTop, int height, QRgb colour) const {
+    for (int y = std::max(baseTop, top()); y < std::min(baseTop + height, bottom()); ++y) {
+        const int half = baseTop + height - 1 - y;
         for (int at = std::max(0, x - half); at < std::min(width(), x + half + 1); ++at)
             line(y)[at] = colour;
     }

@@ -25,8 +25,8 @@ public:
     /// These two blend in `share` of 256 parts of the colour: all over, and in diagonal stripes.
     void wash(QRect rect, QRgb colour, unsigned share) const;
     void hatch(QRect rect, int period, QRgb colour, unsigned share) const;
-    /// Pointing down, with its base on `top`.
-    void triangle(int x, int top, int height, QRgb colour) const;
+    /// Pointing down.
+    void triangle(int x, int baseTop, int height, QRgb colour) const;
     /// Draws an Alpha8 image, which fades out if it is wider than `room`.
     void stamp(const QImage& mask, QPoint at, int room, QRgb colour) const;
 

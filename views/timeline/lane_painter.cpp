@@ -157,7 +157,7 @@ void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band
     const int top = barTop(lane, bar.tag, band.height);
     const QRect rect(bar.left, band.top + top, bar.right - bar.left, band.height - top);
     if (!isComplete(trace_, {lane, bar.index}, bar.times))
-        band.canvas.hatch(rect, pixels(8), theme_->background, 110);
+        band.canvas.hatch(rect, pixels(8), qRgb(255, 255, 255), 110);
 
     const int left = std::max(0, bar.left);
     const int room = std::min(band.canvas.width(), bar.right) - left;
@@ -225,8 +225,8 @@ void LanePainter::paintHits(std::uint32_t cpu, const Band& band) const {
 
 /// Whatever lies under a gap is a guess, so it fades.
 void LanePainter::paintLoss(QRect rect, const Canvas& canvas) {
-    const QRgb pale = blend(theme_->background, theme_->danger, 36);
-    canvas.wash(rect, pale, 205);
+    const QRgb pale = blend(theme_->background, theme_->danger, 48);
+    canvas.wash(rect, pale, 228);
     canvas.hatch(rect, pixels(8), theme_->danger, 110);
     const QImage& mask = labels_.mask("events lost");
     rect.setRight(std::min(rect.right(), canvas.width() - 1));

@@ -22,7 +22,7 @@ public:
     explicit LanePainter(const Session& session);
 
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
-    void paint(LaneRef lane, const Band& band);
+    void paint(LaneRef ref, const Band& band);
     void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
 
 private:

@@ -33,7 +33,7 @@ struct TimelineLayout {
         int y = 0;
     };
 
-    TimelineLayout(const Session& session, const TrackList& list, QSize size, qreal pixelRatio, int scroll);
+    TimelineLayout(const Session& session, const TrackList& list, QSize size, qreal ratio, int scroll);
 
     const TrackList& tracks;
     qreal pixelRatio;
