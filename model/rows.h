@@ -62,6 +62,7 @@ struct LaneRef {
     static LaneRef slices(std::uint32_t cpu) { return {Kind::Slices, cpu, 0}; }
     static LaneRef states(ThreadId thread) { return {Kind::States, thread, 0}; }
     static LaneRef spans(ThreadId thread, std::uint32_t depth) { return {Kind::Spans, thread, depth}; }
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with
     auto operator<=>(const LaneRef&) const = default;
 };
 

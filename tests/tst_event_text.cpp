@@ -72,23 +72,21 @@ private slots:
         };
         row("integers", "\"%d %u %hhx %lX %#o %#x\", REC->n, REC->n, REC->n, REC->big + 10, 8, 0",
             "-5 4294967291 fb 201A 010 0x0");
-        row("padding", "\"[%04d][%-4d][%+.3d][%*s][%.*s]%c%%\", REC->n, 7, 7, -3, \"a\", 2, REC->name, 'z'",
+        row("padding", R"("[%04d][%-4d][%+.3d][%*s][%.*s]%c%%", REC->n, 7, 7, -3, "a", 2, REC->name, 'z')",
             "[-005][7   ][+007][a  ][ab]z%");
         row("precedence", "\"%d %d %d\", 1 + 2 * 3 << 1, REC->n & (1 | 2), REC->n < 0 && !0 ? -REC->n : 9",
             "14 3 5");
         row("C's types", "\"%d %d %ld %d\", REC->n < 1U, (u8)REC->n, (long)REC->n >> 1, (gfp_t)~0 > 0",
             "0 251 -3 1");
-        row("strings", "\"%s\" \" %s %s\", REC->name, __get_str(path), (REC)->why", "abcd /x say \"hi\"");
+        row("strings", R"("%s" " %s %s", REC->name, __get_str(path), (REC)->why)", "abcd /x say \"hi\"");
         row("symbols", "\"%ps %pS %pS %ps\", (void *)REC->big, REC->big, 0x1030, 5",
             "second [mod] second+0x10/0x40 [mod] first+0x30/0x1000 0x5");
         row("pointers", "\"%p %p %px %pI4 %*phC\", REC->big, NULL, REC->big, REC->ip, 2, REC->ip",
             "0x2010 0000000000000000 0000000000002010 10.0.0.1 0a:00");
         row("flags",
-            "\"%s\", __print_flags(REC->big | 1, \"|\", {0x10, \"A\"}, {SOME_ENUM, \"B\"}, {1, \"C\"}, {-1, "
-            "NULL})",
+            R"("%s", __print_flags(REC->big | 1, "|", {0x10, "A"}, {SOME_ENUM, "B"}, {1, "C"}, {-1, NULL}))",
             "A|C|0x2000");
-        row("symbolic",
-            "\"%s %s\", __print_symbolic(REC->n, {-5, \"EIO\"}), __print_symbolic(3, {ENUM, \"X\"})",
+        row("symbolic", R"("%s %s", __print_symbolic(REC->n, {-5, "EIO"}), __print_symbolic(3, {ENUM, "X"}))",
             "EIO 0x3");
         row("arrays",
             "\"%s %s %d\", __print_array(__get_rel_dynamic_array(list), __get_rel_dynamic_array_len(list) / "
@@ -146,8 +144,8 @@ private slots:
                                 const std::string& preempted, std::uint64_t state) {
             const std::string print = "\"prev_state=%s%s ==>\", REC->prev_state & " + mask +
                                       " ? __print_flags(REC->prev_state & " + mask +
-                                      ", \"|\", {1, \"S\"}, {2, \"D\"}, " + flags +
-                                      ") : \"R\", REC->prev_state & " + preempted + " ? \"+\" : \"\"";
+                                      R"(, "|", {1, "S"}, {2, "D"}, )" + flags +
+                                      ") : \"R\", REC->prev_state & " + preempted + R"( ? "+" : "")";
             return taskStateLetters({"sched", "sched_switch",
                                      formatFile("sched_switch", 1, {{"long prev_state", 8}}, print),
                                      kernel()},

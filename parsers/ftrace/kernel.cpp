@@ -51,8 +51,10 @@ void Kernel::parseSymbols() const {
     }
     std::ranges::stable_sort(symbols_, {}, &Symbol::address);
     // Of several names for one address, the kernel prints the first.
-    const auto aliases = std::ranges::unique(symbols_, {}, &Symbol::address);
-    symbols_.erase(aliases.begin(), aliases.end());
+    const auto areAliases = [](const Symbol& one, const Symbol& other) {
+        return one.address == other.address;
+    };
+    symbols_.erase(std::unique(symbols_.begin(), symbols_.end(), areAliases), symbols_.end());
 }
 
 void Kernel::appendSymbol(std::uint64_t address, SymbolStyle style, std::string& out) const {

@@ -32,8 +32,8 @@ void TimeCorrection::readGuestShift(Cursor& option) {
         for (Sample& sample : samples)
             sample.fractionBits = hasFractions ? option.u64() : 0;
         std::ranges::stable_sort(samples, {}, &Sample::time);
-        const auto repeats = std::ranges::unique(samples, {}, &Sample::time);
-        samples.erase(repeats.begin(), repeats.end());
+        const auto isRepeat = [](const Sample& one, const Sample& other) { return one.time == other.time; };
+        samples.erase(std::unique(samples.begin(), samples.end(), isRepeat), samples.end());
     }
     samplesOfCpu_ = std::move(cpus);
 }

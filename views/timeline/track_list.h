@@ -18,6 +18,7 @@ struct TrackId {
         return {lane.kind == LaneRef::Kind::Slices ? Kind::Cpu : Kind::Thread, lane.owner};
     }
     [[nodiscard]] bool isGroup() const { return kind == Kind::CpuGroup || kind == Kind::Process; }
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with
     auto operator<=>(const TrackId&) const = default;
 };
 
