@@ -8,15 +8,11 @@ add_library(wakeline_model STATIC
     lane.cpp
     markers.cpp
     rows.cpp
+    series.cpp
     string_table.cpp
     text.cpp
     threads.cpp
     time_text.cpp
-    csv/csv_writer.cpp
-    csv/event_export.cpp
-    csv/export.cpp
-    csv/interval_export.cpp
-    csv/named_events.cpp
     load/chunk_queue.cpp
     load/fact_dispatcher.cpp
     load/indexer.cpp
@@ -27,6 +23,7 @@ add_library(wakeline_model STATIC
     load/span_tracker.cpp
     load/survey.cpp
     load/thread_tracker.cpp
+    load/track_builder.cpp
     query/hit_set.cpp
     query/overview.cpp
     query/search.cpp
@@ -34,3 +31,5 @@ add_library(wakeline_model STATIC
 )
 target_include_directories(wakeline_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(wakeline_model PUBLIC fmt::fmt Threads::Threads)
+
+add_subdirectory(csv)

@@ -1,15 +1,11 @@
 #include "model/diagnostics.h"
 
+#include <algorithm>
+
 namespace wakeline {
 namespace {
 
-struct Wording {
-    std::string_view code;
-    std::string_view message;
-    bool isWarning = true;
-};
-
-Wording wordingOf(Problem problem) {
+ProblemWording wordingOf(Problem problem) {
     switch (problem) {
     case Problem::TruncatedFile:
         return {"truncated_file", "The file is cut short. The events before the cut were kept."};
@@ -19,6 +15,8 @@ Wording wordingOf(Problem problem) {
                 "order of the data and may be wrong."};
     case Problem::DamagedMetadata:
         return {"damaged_metadata", "Part of the file's description of itself is damaged and was skipped."};
+    case Problem::DamagedStream:
+        return {"damaged_stream", "The compressed data is damaged. What came before the damage was kept."};
     case Problem::DamagedChunk:
         return {"damaged_chunk", "Compressed blocks could not be unpacked. They are shown as gaps."};
     case Problem::DamagedPage:
@@ -52,6 +50,9 @@ Wording wordingOf(Problem problem) {
         return {"switch_mismatch",
                 "Switches name another thread than the one known to be running, so switches "
                 "are missing. Those slices are marked incomplete."};
+    case Problem::NoCpu:
+        return {"no_cpu", "Switches or interrupts do not say on which CPU they happened, so the schedule "
+                          "does not use them."};
     case Problem::ClockNotTime:
         return {"clock_not_time", "The clock does not count nanoseconds. Times and durations are raw ticks."};
     case Problem::NoEvents: return {"no_events", "The trace holds no events."};
@@ -69,29 +70,43 @@ Wording wordingOf(Problem problem) {
                 "are listed, but the timeline takes each kind from one buffer.",
                 false};
     case Problem::UnmatchedSpanEnd:
-        return {"unmatched_span_end", "E markers had no open span and were ignored.", false};
+        return {"unmatched_span_end", "End markers had no open span and were ignored.", false};
     case Problem::UnfinishedSpan:
         return {"unfinished_span", "Spans were still open when their thread or the trace ended.", false};
+    case Problem::RepeatedSpanStart:
+        return {"repeated_span_start", "Async spans were started again while open. The first start counts.",
+                false};
     case Problem::MalformedMarker:
-        return {"malformed_marker", "B markers are not of the form B|pid|name, and open no span.", false};
+        return {"malformed_marker",
+                "Markers start like a span or a counter but lack its fields. They are shown as instants.",
+                false};
     }
     return {};
 }
 
 } // namespace
 
+void Diagnostics::Tally::add(std::uint64_t more, std::string_view firstDetail) {
+    count += more;
+    if (detail.empty())
+        detail = firstDetail;
+}
+
 void Diagnostics::add(Problem problem, std::uint64_t count, std::string_view detail) {
-    if (count == 0)
-        return;
-    Tally& tally = tallies_[problem];
-    tally.count += count;
-    if (tally.detail.empty())
-        tally.detail = detail;
+    if (count != 0)
+        tallies_.try_emplace(problem, Tally{0, {}, wordingOf(problem)}).first->second.add(count, detail);
+}
+
+void Diagnostics::add(const ProblemWording& problem, std::uint64_t count, std::string_view detail) {
+    if (count != 0)
+        formatTallies_.try_emplace(problem.code, Tally{0, {}, problem}).first->second.add(count, detail);
 }
 
 void Diagnostics::add(const Diagnostics& other) {
     for (const auto& [problem, tally] : other.tallies_)
         add(problem, tally.count, tally.detail);
+    for (const auto& [code, tally] : other.formatTallies_)
+        add(tally.wording, tally.count, tally.detail);
 }
 
 std::uint64_t Diagnostics::count(Problem problem) const {
@@ -101,13 +116,17 @@ std::uint64_t Diagnostics::count(Problem problem) const {
 
 std::vector<Diagnostic> Diagnostics::list() const {
     std::vector<Diagnostic> all;
-    for (const auto& [problem, tally] : tallies_) {
-        const Wording wording = wordingOf(problem);
-        std::string message(wording.message);
+    const auto append = [&](const Tally& tally) {
+        std::string message(tally.wording.message);
         if (!tally.detail.empty())
             message.append(" ").append(tally.detail);
-        all.push_back({wording.code, tally.count, std::move(message), wording.isWarning});
-    }
+        all.push_back({tally.wording.code, tally.count, std::move(message), tally.wording.isWarning});
+    };
+    for (const auto& [problem, tally] : tallies_)
+        append(tally);
+    for (const auto& [code, tally] : formatTallies_)
+        append(tally);
+    std::ranges::stable_sort(all, std::greater(), &Diagnostic::isWarning);
     return all;
 }
 

@@ -13,6 +13,7 @@ enum class Problem : std::uint8_t {
     TruncatedFile,
     RecoveredLayout,
     DamagedMetadata,
+    DamagedStream,
     DamagedChunk,
     DamagedPage,
     ShortEvent,
@@ -25,6 +26,7 @@ enum class Problem : std::uint8_t {
     TimeOutOfRange,
     MixedClocks,
     SwitchMismatch,
+    NoCpu,
     ClockNotTime,
     NoEvents,
     NoSwitches,
@@ -32,7 +34,15 @@ enum class Problem : std::uint8_t {
     OtherBuffersIgnored,
     UnmatchedSpanEnd,
     UnfinishedSpan,
+    RepeatedSpanStart,
     MalformedMarker,
+};
+
+/// How a problem is reported. A parser defines constants of this type for problems that only its format has.
+struct ProblemWording {
+    std::string_view code;
+    std::string_view message;
+    bool isWarning = true;
 };
 
 struct Diagnostic {
@@ -48,6 +58,7 @@ class Diagnostics {
 public:
     /// `detail` is a sentence to follow the problem's message; the first one given is kept.
     void add(Problem problem, std::uint64_t count = 1, std::string_view detail = {});
+    void add(const ProblemWording& problem, std::uint64_t count = 1, std::string_view detail = {});
     void add(const Diagnostics& other);
 
     [[nodiscard]] std::uint64_t count(Problem problem) const;
@@ -57,8 +68,13 @@ private:
     struct Tally {
         std::uint64_t count = 0;
         std::string detail;
+        ProblemWording wording;
+
+        void add(std::uint64_t more, std::string_view firstDetail);
     };
     std::map<Problem, Tally> tallies_;
+    /// By code.
+    std::map<std::string_view, Tally> formatTallies_;
 };
 
 } // namespace wakeline

@@ -34,6 +34,50 @@ EventId EventTable::grow(std::size_t count) {
     return first;
 }
 
+std::uint8_t EventTable::assignCode(TypeId type) {
+    const std::lock_guard lock(shared_->mutex);
+    std::atomic<std::uint8_t>& code = shared_->codeOfType[type];
+    if (code == 0) {
+        if (shared_->lastCode != wideType)
+            shared_->typeOfCode[++shared_->lastCode] = type;
+        code = shared_->lastCode;
+    }
+    return code;
+}
+
+EventTable::WideRow* EventTable::wideSegment(std::size_t index) {
+    const std::lock_guard lock(shared_->mutex);
+    auto& segments = shared_->wideSegments;
+    segments.resize(std::max(segments.size(), index + 1));
+    if (!segments[index]) // not cleared, so that only the pages that get a row cost memory
+        segments[index] = std::make_unique_for_overwrite<WideRow[]>(segmentSize);
+    return segments[index].get();
+}
+
+void EventTable::storeInSegment(std::size_t first, std::span<const DecodedEvent* const> events) {
+    Segment& target = *segments_[first >> segmentBits];
+    const auto& codeOfType = shared_->codeOfType;
+    WideRow* wideRows = nullptr;
+    std::size_t row = first & segmentMask;
+    for (const DecodedEvent* event : events) {
+        std::uint8_t code = codeOfType[event->type].load(std::memory_order_relaxed);
+        if (code == 0) [[unlikely]]
+            code = assignCode(event->type);
+        const auto tid = static_cast<std::uint32_t>(event->tid);
+        std::uint32_t packed = std::uint32_t{event->origin} << tidBits | std::min(tid, packedUnknownTid);
+        if ((tid >= packedUnknownTid && event->tid != unknownTid) || event->origin >> (32 - tidBits) != 0 ||
+            code == wideType) [[unlikely]] {
+            wideRows = wideRows != nullptr ? wideRows : wideSegment(first >> segmentBits);
+            wideRows[row] = {event->tid, event->type, event->origin};
+            packed = wideTidAndOrigin;
+        }
+        target.timeLow[row] = static_cast<std::uint32_t>(event->time);
+        target.locator[row] = event->locator;
+        target.tidAndOrigin[row] = packed;
+        target.typeCode[row++] = code;
+    }
+}
+
 std::vector<EventTable::Epoch> EventTable::store(EventId first, std::span<const DecodedEvent* const> events) {
     std::vector<Epoch> epochs;
     for (auto event = events.begin(); event != events.end();) {
@@ -43,18 +87,8 @@ std::vector<EventTable::Epoch> EventTable::store(EventId first, std::span<const 
     }
 
     for (std::size_t id = first; !events.empty();) {
-        Segment& target = *segments_[id >> segmentBits];
-        std::size_t row = id & segmentMask;
-        const std::size_t count = std::min(events.size(), segmentSize - row);
-        for (const DecodedEvent* event : events.first(count)) {
-
-            target.timeLow[row] = static_cast<std::uint32_t>(event->time);
-            target.locator[row] = event->locator;
-            target.tid[row] = event->tid;
-            target.type[row] = event->type;
-            target.origin[row] = event->origin;
-            ++row;
-        }
+        const std::size_t count = std::min(events.size(), segmentSize - (id & segmentMask));
+        storeInSegment(id, events.first(count));
         events = events.subspan(count);
         id += count;
     }

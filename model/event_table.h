@@ -4,16 +4,19 @@
 #include "model/trace_source.h"
 #include "model/types.h"
 
+#include <array>
+#include <atomic>
+#include <mutex>
 #include <span>
 #include <vector>
 
 namespace wakeline {
 
-/// Every event of a trace in time order, at 16 bytes each. Payloads stay in the file.
+/// Every event of a trace in time order, at 13 bytes each. Payloads stay in the file.
 ///
 /// Columns are cut into segments that never move, so several threads can fill them while the table grows.
 /// Only the low 32 bits of each time are stored. The high bits change every 4.3 s, and are kept once for
-/// each such epoch.
+/// each such epoch. Tid, origin and type are packed; the rare row that does not fit has a wide one beside it.
 class EventTable {
 public:
     /// The events from `first` on whose times share their high bits with `base`.
@@ -33,9 +36,20 @@ public:
             ++epoch;
         return epoch->base + segment(id).timeLow[id & segmentMask];
     }
-    [[nodiscard]] Tid tid(EventId id) const { return segment(id).tid[id & segmentMask]; }
-    [[nodiscard]] TypeId type(EventId id) const { return segment(id).type[id & segmentMask]; }
-    [[nodiscard]] OriginId origin(EventId id) const { return segment(id).origin[id & segmentMask]; }
+    [[nodiscard]] Tid tid(EventId id) const {
+        const std::uint32_t packed = segment(id).tidAndOrigin[id & segmentMask];
+        if (packed == wideTidAndOrigin) [[unlikely]]
+            return wideRow(id).tid;
+        return (packed & tidMask) == packedUnknownTid ? unknownTid : static_cast<Tid>(packed & tidMask);
+    }
+    [[nodiscard]] TypeId type(EventId id) const {
+        const std::uint8_t code = segment(id).typeCode[id & segmentMask];
+        return code == wideType ? wideRow(id).type : shared_->typeOfCode[code];
+    }
+    [[nodiscard]] OriginId origin(EventId id) const {
+        const std::uint32_t packed = segment(id).tidAndOrigin[id & segmentMask];
+        return packed == wideTidAndOrigin ? wideRow(id).origin : static_cast<OriginId>(packed >> tidBits);
+    }
     [[nodiscard]] RecordAddress address(EventId id) const {
         return {origin(id), type(id), segment(id).locator[id & segmentMask], tid(id)};
     }
@@ -68,18 +82,47 @@ private:
     static constexpr EventId segmentMask = segmentSize - 1;
     static constexpr unsigned blockBits = 10;
 
+    static constexpr unsigned tidBits = 22;
+    static constexpr std::uint32_t tidMask = (1U << tidBits) - 1;
+    static constexpr std::uint32_t packedUnknownTid = tidMask - 1;
+    static constexpr std::uint32_t wideTidAndOrigin = 0xffffffff;
+    static constexpr std::uint8_t wideType = 0xff;
+
     struct Segment {
         std::uint32_t timeLow[segmentSize];
         std::uint32_t locator[segmentSize];
-        Tid tid[segmentSize];
-        TypeId type[segmentSize];
-        OriginId origin[segmentSize];
+        std::uint32_t tidAndOrigin[segmentSize];
+        std::uint8_t typeCode[segmentSize];
     };
-    static_assert(sizeof(Segment) == std::size_t{16} * segmentSize);
+    static_assert(sizeof(Segment) == std::size_t{13} * segmentSize);
 
+    struct WideRow {
+        Tid tid;
+        TypeId type;
+        OriginId origin;
+    };
+
+    /// What the threads that store rows fill in as they go. Codes depend on timing, and never leave this
+    /// class.
+    struct Shared {
+        std::mutex mutex;
+        /// 0 for a type that has none yet.
+        std::array<std::atomic<std::uint8_t>, 1 << 16> codeOfType{};
+        std::array<TypeId, 256> typeOfCode{};
+        std::uint8_t lastCode = 0;
+        std::vector<std::unique_ptr<WideRow[]>> wideSegments;
+    };
+
+    std::uint8_t assignCode(TypeId type);
+    WideRow* wideSegment(std::size_t index);
+    void storeInSegment(std::size_t first, std::span<const DecodedEvent* const> events);
+    [[nodiscard]] const WideRow& wideRow(EventId id) const {
+        return shared_->wideSegments[id >> segmentBits][id & segmentMask];
+    }
     [[nodiscard]] const Segment& segment(EventId id) const { return *segments_[id >> segmentBits]; }
 
     Arena memory_;
+    std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
     /// Sized for the largest table from the start, because workers read it while it grows.
     std::vector<Segment*> segments_;
     /// Ends with a sentinel that no event reaches.

@@ -12,19 +12,56 @@ namespace wakeline {
 
 enum class FactKind : std::uint8_t {
     None,
-    Switch,    ///< `subject` replaces `other` on the CPU
-    Waking,    ///< `subject` is being woken, in the waker's context
-    Wakeup,    ///< `subject` became runnable, perhaps reported from another CPU
-    Fork,      ///< `subject` was created by the emitter, as a thread or a process
-    NewThread, ///< `subject` was created in the emitter's process
+    Switch,        ///< `subject` replaces `other` on the CPU; `other` may be `unknownTid`
+    Waking,        ///< `subject` is being woken, in the waker's context; `other` is its last CPU, if known
+    Wakeup,        ///< `subject` became runnable on CPU `other`, if known; perhaps reported from another CPU
+    SwitchIn,      ///< `subject` gets the CPU, in formats that record the two halves of a switch apart
+    SwitchOut,     ///< `other` leaves it, in the state given as for Switch
+    Migrate,       ///< `subject` moves between CPUs: setMove()
+    BlockedReason, ///< `subject` slept in the function `subjectName`; value() is 1 for I/O
+    Fork,          ///< `subject` was created by the emitter, as a thread or a process
+    NewThread,     ///< `subject` was created in the emitter's process
     NewProcess,
     Rename, ///< `subject` was called `otherName`
     Exec,
     Exit,
+    IrqBegin, ///< the CPU enters the handler `subjectName`
+    IrqEnd,
+    SoftirqBegin,
+    SoftirqEnd,
+    Frequency, ///< CPU `subject` runs at value() kHz
+    Idle,      ///< CPU `subject` enters idle state value(), or leaves idle if that is negative
+    CallBegin, ///< the emitter enters `subjectName`, on its track for `spanKind`
+    CallEnd,
     SpanBegin, ///< the emitter opens a span called `subjectName`; `other` is the pid that it claims
     SpanEnd,
+    Instant, ///< the emitter marks a moment, with the same fields
+    // The rest belong to process `subject`, or to none if that is `unknownTid`.
+    AsyncBegin,   ///< a span `subjectName` on track `otherName`; value() tells it from others open there
+    AsyncEnd,     ///< needs no `subjectName`
+    AsyncInstant, ///< a moment `subjectName` on track `otherName`
+    NestedBegin,  ///< a span `subjectName` on a stack that is called `otherName` and identified by value()
+    NestedEnd,
+    Counter,     ///< the counter `subjectName` becomes value()
+    RealCounter, ///< the same, and value() holds the bits of a double
 };
-constexpr unsigned factKindCount = static_cast<unsigned>(FactKind::SpanEnd) + 1;
+constexpr unsigned factKindCount = static_cast<unsigned>(FactKind::RealCounter) + 1;
+
+/// What made a span.
+enum class SpanKind : std::uint8_t {
+    Sync,
+    Async,
+    Instant,
+    Irq,
+    Softirq,
+    Function,
+    Syscall,
+    RawSyscall,
+    Workqueue,
+    Ext4Write,
+    Ext4Sync,
+    Pair
+};
 
 /// What the CPU was doing when it emitted an event.
 enum class Context : std::uint8_t { Unknown, Thread, Irq, Softirq };
@@ -45,12 +82,31 @@ struct Fact {
     FactKind kind = FactKind::None;
     Context context = Context::Unknown;
     Phase otherPhase = Phase::Unknown;
+    SpanKind spanKind = SpanKind::Sync;
     StateId otherState = 0;
     std::int16_t subjectPriority = unknownPriority;
     Tid subject = unknownTid;
     NameId subjectName = noName;
     Tid other = unknownTid;
     NameId otherName = noName;
+
+    /// Kinds that have a value have no `other`, state or priority, and keep it in their place.
+    void setValue(std::int64_t value) {
+        other = static_cast<Tid>(value);
+        otherState = static_cast<StateId>(value >> 32);
+        subjectPriority = static_cast<std::int16_t>(value >> 48);
+    }
+    [[nodiscard]] std::int64_t value() const {
+        return std::int64_t{subjectPriority} << 48 | std::int64_t{otherState} << 32 |
+               static_cast<std::uint32_t>(other);
+    }
+
+    /// A negative CPU is unknown.
+    void setMove(std::int32_t from, std::int32_t to) {
+        setValue(std::int64_t{to} << 32 | static_cast<std::uint32_t>(from));
+    }
+    [[nodiscard]] std::uint32_t movedFrom() const { return static_cast<std::uint32_t>(value()); }
+    [[nodiscard]] std::uint32_t movedTo() const { return static_cast<std::uint32_t>(value() >> 32); }
 };
 
 /// A number of lost events: 0 for none, or `unknownLoss` when some were lost but nobody counted.

@@ -12,8 +12,15 @@
 
 namespace wakeline {
 
-/// Fills `fact` if `text` is `B|pid|name`, `E` or `E|...`.
-void readSpanMarker(std::string_view text, StringCache& names, Fact& fact, Diagnostics& diagnostics);
+/// What a marker may start with, before its first bar.
+constexpr std::string_view markerLetters = "BECSFINGHTU";
+
+/// Who wrote the text: a program, to `trace_marker`, or the kernel, through `trace_printk` or a tracepoint.
+enum class Writer : std::uint8_t { Program, Kernel };
+
+/// Fills `fact` from a marker such as `B|pid|name`. Any other text is an instant if a program wrote it.
+void readMarker(std::string_view text, Writer writer, StringCache& names, Fact& fact,
+                Diagnostics& diagnostics);
 
 /// A marker of the form `name: key=value key=value`, which stands for an event of that name.
 struct InjectedEvent {

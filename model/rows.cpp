@@ -18,10 +18,22 @@ Waker wakerOf(const Trace& trace, const Thread& thread, const Step& woken) {
 
 std::optional<IntervalRef> busyIntervalStartedBy(const Trace& trace, LaneRef ref, EventId event) {
     const Lane& lane = laneOf(trace, ref);
-    const auto index = lane.intervalAt(event);
-    if (index && lane[*index].event == event && lane[*index].tag.activity() == Activity::Busy)
-        return IntervalRef{ref, *index};
+    // Not intervalAt(), which passes over an instant.
+    for (std::size_t index = lane.firstEndingFrom(event); index < lane.size() && lane[index].event <= event;
+         ++index) {
+        if (lane[index].event == event && lane[index].tag.activity() == Activity::Busy)
+            return IntervalRef{ref, index};
+    }
     return std::nullopt;
+}
+
+ThreadId threadOf(const Trace& trace, LaneRef lane, const Step& step) {
+    if (lane.kind == LaneRef::Kind::Slices)
+        return step.tag.value() == Cpu::vacant ? noThread : step.tag.value();
+    if (lane.kind != LaneRef::Kind::Track)
+        return lane.owner;
+    const bool isInterrupt = lane.track->kind == SpanKind::Irq || lane.track->kind == SpanKind::Softirq;
+    return isInterrupt || lane.track->thread != noThread ? lane.track->thread : trace.emitter(step.event);
 }
 
 } // namespace
@@ -29,6 +41,8 @@ std::optional<IntervalRef> busyIntervalStartedBy(const Trace& trace, LaneRef ref
 const Lane& laneOf(const Trace& trace, LaneRef lane) {
     if (lane.kind == LaneRef::Kind::Slices)
         return trace.cpus[lane.owner].slices;
+    if (lane.kind == LaneRef::Kind::Track)
+        return lane.track->lanes[lane.depth];
     const Thread& thread = trace.threads[lane.owner];
     return lane.kind == LaneRef::Kind::States ? thread.states : thread.spans[lane.depth];
 }
@@ -36,8 +50,9 @@ const Lane& laneOf(const Trace& trace, LaneRef lane) {
 bool isRow(const Trace& trace, IntervalRef ref) {
     const Tag tag = laneOf(trace, ref.lane)[ref.index].tag;
     switch (ref.lane.kind) {
-    case LaneRef::Kind::Slices: return true;
+    case LaneRef::Kind::Slices: return tag.value() != Cpu::vacant;
     case LaneRef::Kind::States: return StateTag(tag).phase() != Phase::Unknown;
+    case LaneRef::Kind::Track:
     case LaneRef::Kind::Spans: return tag.activity() == Activity::Busy;
     }
     return false;
@@ -51,6 +66,10 @@ bool isComplete(const Trace& trace, IntervalRef ref, TimeRange times) {
         return true;
     if (ref.lane.kind == LaneRef::Kind::Slices)
         return !trace.cpus[ref.lane.owner].gaps.overlaps(times);
+    if (ref.lane.kind == LaneRef::Kind::Track && ref.lane.track->kind == SpanKind::Instant)
+        return true;
+    if (ref.lane.kind == LaneRef::Kind::Track && ref.lane.track->cpu != noCpu)
+        return !trace.cpus[ref.lane.track->cpu].gaps.overlaps(times);
     // A running state is a slice seen from the thread, so only its own CPU's gaps matter.
     const Step& step = lane[ref.index];
     if (ref.lane.kind == LaneRef::Kind::States && step.tag.activity() == Activity::Busy)
@@ -61,8 +80,7 @@ bool isComplete(const Trace& trace, IntervalRef ref, TimeRange times) {
 Interval intervalOf(const Trace& trace, IntervalRef ref) {
     const Lane& lane = laneOf(trace, ref.lane);
     const TimeRange times = lane.times(trace.events, ref.index);
-    const ThreadId thread =
-        ref.lane.kind == LaneRef::Kind::Slices ? lane[ref.index].tag.value() : ref.lane.owner;
+    const ThreadId thread = threadOf(trace, ref.lane, lane[ref.index]);
     return {times, lane[ref.index].event, lane[ref.index + 1].event, thread, isComplete(trace, ref, times)};
 }
 
@@ -84,9 +102,13 @@ State stateAt(const Trace& trace, ThreadId thread, std::size_t index) {
     return {intervalOf(trace, {LaneRef::states(thread), index}), tag.phase(), name};
 }
 
-Span spanAt(const Trace& trace, ThreadId thread, std::uint32_t depth, std::size_t index) {
-    const NameId name = trace.threads[thread].spans[depth][index].tag.value();
-    return {intervalOf(trace, {LaneRef::spans(thread, depth), index}), trace.strings.names[name], depth};
+Span spanAt(const Trace& trace, IntervalRef ref) {
+    const SpanTrack* track = ref.lane.track;
+    const SpanKind kind = track != nullptr ? track->kind : SpanKind::Sync;
+    const std::string_view name = kind == SpanKind::Pair
+                                      ? std::string_view(track->title)
+                                      : trace.strings.names[laneOf(trace, ref.lane)[ref.index].tag.value()];
+    return {intervalOf(trace, ref), name, ref.lane.depth, kind, track};
 }
 
 std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t index) {
@@ -107,6 +129,8 @@ std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t in
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref) {
     if (ref.lane.kind == LaneRef::Kind::Slices) {
         const Step& step = laneOf(trace, ref.lane)[ref.index];
+        if (step.tag.activity() != Activity::Busy)
+            return std::nullopt;
         const auto running = busyIntervalStartedBy(trace, LaneRef::states(step.tag.value()), step.event);
         if (!running)
             return std::nullopt;
@@ -119,13 +143,62 @@ std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref) {
 }
 
 std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event) {
-    if (const ThreadId thread = trace.emitter(event); thread != noThread) {
-        for (std::uint32_t depth = 0; depth < trace.threads[thread].spans.size(); ++depth) {
-            if (const auto span = busyIntervalStartedBy(trace, LaneRef::spans(thread, depth), event))
+    const ThreadId thread = trace.emitter(event);
+    for (std::uint32_t depth = 0; thread != noThread && depth < trace.threads[thread].spans.size(); ++depth) {
+        if (const auto span = busyIntervalStartedBy(trace, LaneRef::spans(thread, depth), event))
+            return span;
+    }
+    const std::uint32_t cpu = trace.origin(event).cpu;
+    if (const auto slice =
+            cpu == noCpu ? std::nullopt : busyIntervalStartedBy(trace, LaneRef::slices(cpu), event))
+        return slice;
+    for (std::uint32_t index = 0; index < trace.spanTracks.size(); ++index) {
+        const SpanTrack& track = trace.spanTracks[index];
+        const bool mayHoldIt =
+            (track.thread == noThread || track.thread == thread) && (track.cpu == noCpu || track.cpu == cpu);
+        for (std::uint32_t depth = 0; mayHoldIt && depth < track.lanes.size(); ++depth) {
+            if (const auto span = busyIntervalStartedBy(trace, LaneRef::ofTrack(trace, index, depth), event))
                 return span;
         }
     }
-    return busyIntervalStartedBy(trace, LaneRef::slices(trace.origin(event).cpu), event);
+    return std::nullopt;
+}
+
+const BlockedReason* blockedReasonOf(const Trace& trace, ThreadId threadId, std::size_t index) {
+    const Thread& thread = trace.threads[threadId];
+    const Phase phase = StateTag(thread.states[index].tag).phase();
+    if (phase != Phase::Sleeping && phase != Phase::Stalled)
+        return nullptr;
+    // The reason comes just before or just after the wakeup, and always before the thread runs.
+    const bool isWoken =
+        index + 1 < thread.states.size() && thread.states[index + 1].tag.activity() == Activity::Waiting;
+    const auto reason = std::ranges::lower_bound(thread.blockedReasons, thread.states[index].event, {},
+                                                 &BlockedReason::event);
+    return reason != thread.blockedReasons.end() &&
+                   reason->event <= thread.states[index + (isWoken ? 2 : 1)].event
+               ? &*reason
+               : nullptr;
+}
+
+std::vector<LaneRef> spanLanesOf(const Trace& trace) {
+    std::vector<LaneRef> lanes;
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+        for (std::uint32_t depth = 0; depth < trace.threads[thread].spans.size(); ++depth)
+            lanes.push_back(LaneRef::spans(thread, depth));
+    }
+    for (std::uint32_t track = 0; track < trace.spanTracks.size(); ++track) {
+        for (std::uint32_t depth = 0; depth < trace.spanTracks[track].lanes.size(); ++depth)
+            lanes.push_back(LaneRef::ofTrack(trace, track, depth));
+    }
+    return lanes;
+}
+
+std::string_view spanKindName(SpanKind kind) {
+    // In the order of SpanKind.
+    constexpr std::array<std::string_view, 12> names{"sync",      "async",    "instant", "irq",
+                                                     "softirq",   "function", "syscall", "syscall",
+                                                     "workqueue", "ext4",     "ext4",    "pair"};
+    return names[static_cast<std::size_t>(kind)];
 }
 
 std::string_view contextName(Context context) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/lane.h"
+#include "model/tracks.h"
 
 #include <vector>
 
@@ -14,14 +15,20 @@ public:
     static Tag running(std::int16_t priority) {
         return pack(Phase::Running, static_cast<std::uint16_t>(priority));
     }
-    static Tag woken(Context waker) { return pack(Phase::Woken, static_cast<std::uint16_t>(waker)); }
+    /// `cpu` is where a sched_wakeup queued the thread, or negative. A sched_waking comes before that choice.
+    static Tag woken(Context waker, std::int32_t cpu) {
+        const std::uint32_t code =
+            static_cast<std::uint32_t>(cpu) < maxCpus ? static_cast<std::uint32_t>(cpu) + 1 : 0;
+        return pack(Phase::Woken, code << 2 | static_cast<unsigned>(waker));
+    }
     static Tag switchedOut(Phase phase, StateId letters) { return pack(phase, letters); }
     static Tag unknown() { return pack(Phase::Unknown, 0); }
 
     [[nodiscard]] Phase phase() const { return static_cast<Phase>(value_ & 7); }
     /// Each of these belongs to the phases of the function above that takes it.
     [[nodiscard]] std::int16_t priority() const { return static_cast<std::int16_t>(value_ >> 3); }
-    [[nodiscard]] Context wakerContext() const { return static_cast<Context>(value_ >> 3); }
+    [[nodiscard]] Context wakerContext() const { return static_cast<Context>(value_ >> 3 & 3); }
+    [[nodiscard]] std::uint32_t targetCpu() const { return (value_ >> 5) - 1; }
     [[nodiscard]] StateId letters() const { return static_cast<StateId>(value_ >> 3); }
 
 private:
@@ -47,6 +54,9 @@ struct Thread {
     Column<EventId> wakeups;
     /// One lane for each depth. A span's tag is Busy and holds its NameId.
     std::vector<Lane> spans;
+    /// Indexes of the trace's span tracks.
+    std::vector<std::uint32_t> spanTracks;
+    std::vector<BlockedReason> blockedReasons;
     /// In order. The first name also stands for the time before it was seen.
     std::vector<Name> names;
 
@@ -80,6 +90,11 @@ struct Process {
     std::vector<ThreadId> threads;
     Duration running = 0;
     bool hasSpans = false;
+    /// Empty unless the file names the process apart from its main thread.
+    std::string name = {};
+    /// Indexes of the trace's span tracks and counters.
+    std::vector<std::uint32_t> spanTracks = {};
+    std::vector<std::uint32_t> counters = {};
 };
 
 /// Finds the thread that a tid meant at some point of the trace.

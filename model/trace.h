@@ -4,6 +4,7 @@
 #include "model/gaps.h"
 #include "model/threads.h"
 #include "model/trace_source.h"
+#include "model/tracks.h"
 
 #include <memory>
 #include <string>
@@ -12,17 +13,24 @@
 namespace wakeline {
 
 struct Cpu {
+    static constexpr std::uint32_t vacant = (1U << 29) - 1;
+
     struct SliceDetail {
         std::int16_t priority = unknownPriority;
         StateId endState = 0;
     };
 
-    /// A slice's tag holds its ThreadId, and is Busy unless that is the idle task.
+    /// A slice's tag holds its ThreadId, and is Busy unless that is the idle task. Between separate out and
+    /// in records, it holds `vacant`.
     Lane slices;
     /// One for each slice.
     Column<SliceDetail> details;
     /// The gaps that can hide a switch here.
     GapSet gaps;
+    IdleLog idle;
+    /// Indexes of the trace's span tracks and counters.
+    std::vector<std::uint32_t> spanTracks;
+    std::vector<std::uint32_t> counters;
 };
 
 /// An interval of a thread's states.
@@ -51,6 +59,10 @@ struct Trace {
     ThreadFinder threadFinder;
     /// Those with spans first, then the busiest.
     std::vector<Process> processes;
+    /// In order of appearance.
+    std::vector<SpanTrack> spanTracks;
+    std::vector<Counter> counters;
+    Column<Migration> migrations;
 
     /// The gaps of all buffers, ordered by the event that follows.
     std::vector<Gap> gaps;
@@ -61,6 +73,7 @@ struct Trace {
     std::vector<StateRef> longestWaits;
     bool hasSwitches = false;
     bool hasWakeups = false;
+    bool hasInterrupts = false;
     Diagnostics diagnostics;
 
     [[nodiscard]] const SourceInfo& info() const { return source->info(); }

@@ -15,6 +15,7 @@ namespace wakeline {
 
 /// Where events were recorded. A format may list one CPU and buffer several times, to extend its locators.
 struct Origin {
+    /// May be `noCpu`. Switches and interrupts from such an origin are ignored.
     std::uint32_t cpu = 0;
     std::uint32_t buffer = 0;
 };
@@ -26,13 +27,21 @@ struct Stream {
     OriginId origin = 0;
 };
 
+struct Figure {
+    std::string key;
+    std::string label;
+    std::uint64_t value = 0;
+};
+
 /// What is known of a trace before its events are decoded.
 struct SourceInfo {
     std::string format;
     /// Labelled facts for people: the kernel's version, the compression...
     std::vector<std::pair<std::string, std::string>> properties;
+    /// Counts that only this format has, for people and under their keys in `info --json`.
+    std::vector<Figure> figures;
     Clock clock;
-    /// Above every origin's CPU.
+    /// Above every origin's CPU, and at most `maxCpus`.
     std::uint32_t cpuCount = 0;
     /// The top buffer comes first, and its name is empty.
     std::vector<std::string> buffers;
@@ -42,6 +51,8 @@ struct SourceInfo {
     /// Snapshots from the end of the recording, used when the events say nothing better.
     std::unordered_map<Tid, std::string> savedNames;
     std::unordered_map<Tid, Tid> savedProcesses;
+    /// By pid. They can be longer than the name of the main thread.
+    std::unordered_map<Tid, std::string> processNames;
     Diagnostics diagnostics;
 };
 

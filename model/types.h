@@ -23,6 +23,10 @@ using Tid = std::int32_t;
 constexpr EventId noEvent = std::numeric_limits<EventId>::max();
 constexpr ThreadId noThread = std::numeric_limits<ThreadId>::max();
 constexpr ThreadId idleThread = 0;
+/// For events that do not say where they happened.
+constexpr std::uint32_t noCpu = std::numeric_limits<std::uint32_t>::max();
+/// No kernel configuration allows more.
+constexpr std::uint32_t maxCpus = 8192;
 constexpr NameId noName = 0;
 constexpr Tid unknownTid = std::numeric_limits<Tid>::min();
 

@@ -11,6 +11,7 @@ add_library(wakeline_parsers STATIC
     ftrace/expression_parser.cpp
     ftrace/fact_plan.cpp
     ftrace/fact_reader.cpp
+    ftrace/fact_rules.cpp
     ftrace/kernel.cpp
     ftrace/packed_printf.cpp
     ftrace/print_format.cpp
@@ -18,7 +19,10 @@ add_library(wakeline_parsers STATIC
     ftrace/task_state.cpp
     io/cursor.cpp
     io/decompressor.cpp
+    io/disk_file.cpp
     io/input_file.cpp
+    io/spool.cpp
+    io/stream_decompressor.cpp
     tracedat/chunk_index.cpp
     tracedat/layout.cpp
     tracedat/metadata.cpp
@@ -32,4 +36,8 @@ add_library(wakeline_parsers STATIC
     tracedat/version6.cpp
     tracedat/version7.cpp
 )
-target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE PkgConfig::zstd ZLIB::ZLIB)
+target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd ZLIB::ZLIB)
+
+foreach(format lldb perf perfetto text)
+    add_subdirectory(${format})
+endforeach()

@@ -2,11 +2,15 @@
 
 #include "model/job.h"
 #include "model/trace.h"
+#include "parsers/io/input_file.h"
 
 namespace wakeline {
 
 /// Recognises a file by its content and loads it. Throws Cancelled, or an Error whose sentence names the
 /// file.
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job);
+
+/// The same for input that is open already. Its Errors give the cause alone.
+std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job);
 
 } // namespace wakeline

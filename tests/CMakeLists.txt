@@ -10,16 +10,25 @@ target_compile_definitions(wakeline_test_support PUBLIC
     WAKELINE_PROGRAM="$<TARGET_FILE:wakeline>"
 )
 target_link_libraries(wakeline_test_support
-    PUBLIC wakeline_app Qt6::Test nlohmann_json::nlohmann_json
+    PUBLIC wakeline_parsers Qt6::Test nlohmann_json::nlohmann_json
     PRIVATE PkgConfig::zstd ZLIB::ZLIB
 )
 
-foreach(name cli event_text export indexes semantics time tracedat views window)
-    add_executable(tst_${name} tst_${name}.cpp)
+# Builds tst_NAME.cpp, and any further sources, as the test NAME.
+function(add_wakeline_test name)
+    add_executable(tst_${name} tst_${name}.cpp ${ARGN})
     target_link_libraries(tst_${name} PRIVATE wakeline_test_support)
-    add_dependencies(tst_${name} wakeline)
     add_test(NAME ${name} COMMAND tst_${name})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=1" TIMEOUT 300)
+endfunction()
+
+foreach(name cli event_text export indexes semantics time tracedat views window)
+    add_wakeline_test(${name})
+    target_link_libraries(tst_${name} PRIVATE wakeline_app)
+    add_dependencies(tst_${name} wakeline)
+endforeach()
+foreach(area perf perfetto query text)
+    add_subdirectory(${area})
 endforeach()
 
 add_test(NAME install
@@ -27,4 +36,4 @@ add_test(NAME install
 )
 
 add_executable(window_bench bench/window_bench.cpp)
-target_link_libraries(window_bench PRIVATE wakeline_test_support)
+target_link_libraries(window_bench PRIVATE wakeline_app wakeline_test_support)

@@ -103,7 +103,7 @@ Description describeState(const Trace& trace, IntervalRef ref) {
 }
 
 Description describeSpan(const Trace& trace, IntervalRef ref) {
-    const Span span = spanAt(trace, ref.lane.owner, ref.lane.depth, ref.index);
+    const Span span = spanAt(trace, ref);
     Description description;
     description.title = span.name.empty() ? "(a span with no name)" : qt(span.name);
     addInterval(trace, span, description);

@@ -30,6 +30,8 @@ std::string asJson(const Trace& trace, EventRange events, const EventCounts& cou
               {"instances", std::vector(info.buffers.begin() + 1, info.buffers.end())},
               {"event_counts", counts},
               {"diagnostics", Json::array()}};
+    for (const Figure& figure : info.figures)
+        json[figure.key] = figure.value;
     for (const Diagnostic& diagnostic : trace.diagnostics.list())
         json["diagnostics"].push_back({{"code", diagnostic.code},
                                        {"count", diagnostic.count},
@@ -41,7 +43,7 @@ std::string asJson(const Trace& trace, EventRange events, const EventCounts& cou
 std::string asText(const Trace& trace, TimeRange window, const EventCounts& counts) {
     std::string text;
     for (const auto& [name, value] : overviewOf(trace, window))
-        text += fmt::format("{:<14}{}\n", name + ':', printable(value));
+        text += fmt::format("{:<13} {}\n", name + ':', printable(value));
 
     std::vector<std::pair<std::string, std::uint64_t>> byCount(counts.begin(), counts.end());
     std::ranges::stable_sort(byCount, std::greater(), &std::pair<std::string, std::uint64_t>::second);

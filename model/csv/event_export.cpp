@@ -78,7 +78,8 @@ private:
 
     CsvWriter& writeCommon(EventId event, RecordAddress address) {
         const Origin origin = info_.origins[address.origin];
-        csv_.number(event).number(trace_.events.time(event)).number(origin.cpu);
+        csv_.number(event).number(trace_.events.time(event));
+        origin.cpu == noCpu ? csv_.empty() : csv_.number(origin.cpu);
         address.tid == unknownTid ? csv_.empty() : csv_.number(address.tid);
         csv_.text(trace_.threadName(emitter(event, address.tid), event));
         return csv_.text(typeNames_[address.type]).text(info_.buffers[origin.buffer]);

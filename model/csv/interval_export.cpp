@@ -18,13 +18,10 @@ std::vector<LaneRef> lanesOf(const Trace& trace, Table table) {
             lanes.push_back(LaneRef::slices(cpu));
         return lanes;
     }
-    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
-        if (table != Table::Spans)
-            lanes.push_back(LaneRef::states(thread));
-        for (std::uint32_t depth = 0; table == Table::Spans && depth < trace.threads[thread].spans.size();
-             ++depth)
-            lanes.push_back(LaneRef::spans(thread, depth));
-    }
+    if (table == Table::Spans)
+        return spanLanesOf(trace);
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread)
+        lanes.push_back(LaneRef::states(thread));
     return lanes;
 }
 
@@ -57,7 +54,7 @@ public:
         if (request_.table == Table::Slices)
             return write(sliceAt(trace_, ref.lane.owner, ref.index));
         if (request_.table == Table::Spans)
-            return write(spanAt(trace_, ref.lane.owner, ref.lane.depth, ref.index));
+            return write(spanAt(trace_, ref));
         if (request_.table == Table::States)
             return write(stateAt(trace_, ref.lane.owner, ref.index));
         const std::optional<Wait> wait = waitAt(trace_, ref.lane.owner, ref.index);
@@ -84,11 +81,15 @@ private:
     }
 
     bool write(const Span& span) {
-        if (!begin(span, std::nullopt))
+        const bool isOnCpu = span.track != nullptr && span.track->cpu != noCpu;
+        if (!begin(span, isOnCpu ? std::optional(span.track->cpu) : std::nullopt))
             return false;
-        const Thread& owner = trace_.threads[span.thread];
-        csv_.number(owner.tid).number(known(owner.claimedPid != unknownTid ? owner.claimedPid : owner.pid));
-        csv_.text(span.name).number(span.depth).text("sync");
+        const Thread* owner = span.thread == noThread ? nullptr : &trace_.threads[span.thread];
+        Tid pid = span.track != nullptr ? span.track->pid : unknownTid;
+        if (pid == unknownTid && owner != nullptr)
+            pid = owner->claimedPid != unknownTid ? owner->claimedPid : owner->pid;
+        csv_.number(known(owner != nullptr ? owner->tid : unknownTid)).number(known(pid));
+        csv_.text(span.name).number(span.depth).text(spanKindName(span.kind));
         return end(span);
     }
 

@@ -25,7 +25,7 @@ std::string describeLosses(const std::vector<Gap>& gaps) {
 } // namespace
 
 FactDispatcher::FactDispatcher(Trace& trace, const Survey* survey)
-    : trace_(trace), threads_(trace), schedule_(trace), spans_(trace) {
+    : trace_(trace), threads_(trace), schedule_(trace), spans_(trace), tracks_(trace) {
     if (survey != nullptr)
         providers_ = survey->providers;
     std::map<std::pair<std::uint32_t, std::uint32_t>, const OriginState*> latest;
@@ -34,10 +34,14 @@ FactDispatcher::FactDispatcher(Trace& trace, const Survey* survey)
         OriginState& state = origins_.emplace_back();
         state.origin = origin;
         state.previous = std::exchange(latest[{origin.cpu, origin.buffer}], &state);
-        state.providedKinds = 1U << static_cast<unsigned>(FactKind::None);
-        for (unsigned kind = 0; kind < factKindCount; ++kind)
-            state.providedKinds |=
-                provides(origin.buffer, groupOf(static_cast<FactKind>(kind))) ? 1U << kind : 0;
+        for (unsigned kind = 0; kind < factKindCount; ++kind) {
+            const FactGroup group = groupOf(static_cast<FactKind>(kind));
+            const bool needsCpu = group == FactGroup::Switches || group == FactGroup::Interrupts ||
+                                  group == FactGroup::Softirqs;
+            if (group == FactGroup::None ||
+                (provides(origin.buffer, group) && (origin.cpu != noCpu || !needsCpu)))
+                state.providedKinds |= std::uint64_t{1} << kind;
+        }
     }
 }
 
@@ -62,15 +66,18 @@ void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* 
             (origin.isRoutine && event->lostBefore == 0) || examine(*event, origin, emitter, id);
         origin.lastTime = event->time;
         if (!counts) [[unlikely]] {
-            ++ignoredFacts_;
+            ++(origin.origin.cpu == noCpu ? factsWithNoCpu_ : ignoredFacts_);
         } else if (fact.kind == FactKind::Switch) {
             const ThreadId previous = threads_.find(fact.other, fact.otherName, id);
             const ThreadId next = threads_.find(fact.subject, fact.subjectName, id);
+            tracks_.leaveInterrupts(origin.origin.cpu);
             schedule_.switchThreads(origin.origin.cpu, previous, next, fact, id);
         } else if (fact.kind == FactKind::Waking || fact.kind == FactKind::Wakeup) {
             schedule_.wake(threads_.find(fact.subject, fact.subjectName, id), fact, id);
+        } else if (fact.kind == FactKind::Idle) {
+            tracks_.idle(fact, id);
         } else if (fact.kind != FactKind::None) {
-            handleRareFact(fact, emitter, id);
+            handleRareFact(fact, emitter, origin.origin.cpu, id);
         }
     }
 }
@@ -78,15 +85,21 @@ void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* 
 bool FactDispatcher::examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id) {
     if (event.lostBefore != 0)
         addGap(origin, event.time, id, event.lostBefore);
-    if (schedule_.hasSwitched(origin.origin.cpu))
-        origin.isRoutine = origin.providedKinds == (1U << factKindCount) - 1;
-    else
-        schedule_.sawBeforeFirstSwitch(origin.origin.cpu, emitter, id);
+    if (const std::uint32_t cpu = origin.origin.cpu; cpu != noCpu && schedule_.hasSwitched(cpu))
+        origin.isRoutine = origin.providedKinds == (std::uint64_t{1} << factKindCount) - 1;
+    else if (cpu != noCpu)
+        schedule_.sawBeforeFirstSwitch(cpu, emitter, id);
     return (origin.providedKinds >> static_cast<unsigned>(event.fact.kind) & 1) != 0;
 }
 
-void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, EventId event) {
+void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, std::uint32_t cpu, EventId event) {
     switch (groupOf(fact.kind)) {
+    case FactGroup::Switches:
+        if (fact.kind == FactKind::SwitchIn)
+            schedule_.enter(cpu, threads_.find(fact.subject, fact.subjectName, event), fact, event);
+        else
+            schedule_.leave(cpu, threads_.find(fact.other, fact.otherName, event), fact, event);
+        break;
     case FactGroup::Births:
         if (const ThreadId replaced = threads_.birth(fact, emitter, event); replaced != noThread)
             retire(replaced, event);
@@ -94,17 +107,44 @@ void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, EventId 
     case FactGroup::Renames: threads_.rename(fact, event); break;
     case FactGroup::Execs: threads_.exec(fact, event); break;
     case FactGroup::Exits: threads_.exit(fact, event); break;
-    case FactGroup::Markers:
-        if (emitter == noThread)
-            break;
-        threads_.claimProcess(emitter, fact.other);
-        if (fact.kind == FactKind::SpanBegin)
-            spans_.begin(emitter, fact.subjectName, event);
-        else
-            spans_.end(emitter, event);
+    case FactGroup::Migrations: migrate(fact, event); break;
+    case FactGroup::BlockedReasons: {
+        const ThreadId thread = threads_.find(fact.subject, event);
+        trace_.threads[thread].blockedReasons.push_back({event, fact.subjectName, fact.value() != 0});
         break;
-    default: break;
     }
+    case FactGroup::Interrupts:
+    case FactGroup::Softirqs: tracks_.interrupt(fact, cpu, event); break;
+    case FactGroup::Frequencies: tracks_.frequency(fact, event); break;
+    case FactGroup::Counters: tracks_.count(fact, event); break;
+    case FactGroup::Calls:
+        if (emitter != noThread)
+            tracks_.call(fact, emitter, cpu, event);
+        break;
+    default: handleMarker(fact, emitter, event);
+    }
+}
+
+void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId event) {
+    if (fact.kind >= FactKind::AsyncBegin)
+        return tracks_.processSpan(fact, event);
+    if (emitter == noThread)
+        return;
+    threads_.claimProcess(emitter, fact.other);
+    if (fact.kind == FactKind::SpanBegin)
+        spans_.begin(emitter, fact.subjectName, event);
+    else if (fact.kind == FactKind::SpanEnd)
+        spans_.end(emitter, event);
+    else
+        tracks_.instant(emitter, fact.subjectName, event);
+}
+
+void FactDispatcher::migrate(const Fact& fact, EventId event) {
+    const auto known = [&](std::uint32_t cpu) {
+        return cpu < trace_.cpus.size() ? static_cast<std::uint16_t>(cpu) : Migration::unknownCpu;
+    };
+    trace_.migrations.append(trace_.stepMemory, {event, threads_.find(fact.subject, fact.subjectName, event),
+                                                 known(fact.movedFrom()), known(fact.movedTo())});
 }
 
 void FactDispatcher::addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost) {
@@ -113,6 +153,8 @@ void FactDispatcher::addGap(const OriginState& origin, Timestamp end, EventId ne
         {{isFirst ? origin.previous->lastTime : origin.lastTime, end}, origin.origin, nextEvent, lost});
     if (shapesTimeline(origin.origin.buffer))
         schedule_.forgetAll();
+    if (origin.origin.cpu != noCpu)
+        tracks_.leaveInterrupts(origin.origin.cpu);
 }
 
 void FactDispatcher::addFinalLoss(OriginId origin, LossCount lost) {
@@ -135,8 +177,10 @@ void FactDispatcher::finish() {
         schedule_.finish(count - 1);
     }
     threads_.finish();
+    tracks_.finish(trace_.events.size() - 1);
     indexGaps();
     trace_.diagnostics.add(Problem::OtherBuffersIgnored, ignoredFacts_);
+    trace_.diagnostics.add(Problem::NoCpu, factsWithNoCpu_);
 }
 
 void FactDispatcher::indexGaps() {
@@ -146,7 +190,7 @@ void FactDispatcher::indexGaps() {
         gap.times.start = std::max(gap.times.start, trace_.times.start);
         if (shapesTimeline(gap.origin.buffer))
             ofAll.push_back(gap.times);
-        if (provides(gap.origin.buffer, FactGroup::Switches))
+        if (provides(gap.origin.buffer, FactGroup::Switches) && gap.origin.cpu != noCpu)
             ofCpu[gap.origin.cpu].push_back(gap.times);
     }
     trace_.scheduleGaps = GapSet(std::move(ofAll));

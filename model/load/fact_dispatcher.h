@@ -4,6 +4,7 @@
 #include "model/load/span_tracker.h"
 #include "model/load/survey.h"
 #include "model/load/thread_tracker.h"
+#include "model/load/track_builder.h"
 
 #include <span>
 
@@ -24,7 +25,7 @@ private:
     struct OriginState {
         Origin origin;
         /// One bit for each FactKind that this origin's buffer provides.
-        unsigned providedKinds = 0;
+        std::uint64_t providedKinds = 0;
         /// Every fact counts, and the CPU has had its first switch: events need no further questions.
         bool isRoutine = false;
         Timestamp lastTime = -timeLimit;
@@ -34,7 +35,9 @@ private:
 
     /// Returns whether the event's fact counts.
     bool examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id);
-    void handleRareFact(const Fact& fact, ThreadId emitter, EventId event);
+    void handleRareFact(const Fact& fact, ThreadId emitter, std::uint32_t cpu, EventId event);
+    void handleMarker(const Fact& fact, ThreadId emitter, EventId event);
+    void migrate(const Fact& fact, EventId event);
     void addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost);
     void retire(ThreadId thread, EventId event);
     void indexGaps();
@@ -45,10 +48,12 @@ private:
     ThreadTracker threads_;
     ScheduleTracker schedule_;
     SpanTracker spans_;
+    TrackBuilder tracks_;
     std::array<std::uint32_t, factGroupCount> providers_{};
     std::vector<OriginState> origins_;
 
     std::uint64_t ignoredFacts_ = 0;
+    std::uint64_t factsWithNoCpu_ = 0;
 };
 
 } // namespace wakeline

@@ -48,11 +48,46 @@ void rankWaits(const Trace& trace, ThreadId thread, Ranking& ranking) {
         });
 }
 
-EventId endOfLife(const Thread& thread) {
-    const Step lastChange = thread.states.empty() ? Step() : thread.states[thread.states.size() - 1];
-    if (StateTag(lastChange.tag).phase() == Phase::Dead)
-        return lastChange.event;
-    return thread.exitEvent != noEvent && thread.states.empty() ? thread.exitEvent : thread.lastEvent;
+/// Tells each CPU, thread and process which span tracks and counters are its own.
+void attachTracks(Trace& trace) {
+    // Markers give the pid as the writer sees it, which inside a pid namespace is not the kernel's.
+    std::unordered_map<Tid, std::uint32_t> processOfPid;
+    for (const auto pid : {&Thread::claimedPid, &Thread::pid, &Thread::tid}) {
+        for (std::uint32_t process = 0; process < trace.processes.size(); ++process) {
+            for (const ThreadId thread : trace.processes[process].threads) {
+                if (trace.threads[thread].*pid > 0)
+                    processOfPid.try_emplace(trace.threads[thread].*pid, process);
+            }
+        }
+    }
+    const auto attach = [&](auto& track, std::uint32_t index, auto ofCpu, auto ofProcess) {
+        if (track.cpu != noCpu) {
+            (trace.cpus[track.cpu].*ofCpu).push_back(index);
+        } else if (const auto process = processOfPid.find(track.pid); process != processOfPid.end()) {
+            (trace.processes[process->second].*ofProcess).push_back(index);
+            trace.processes[process->second].hasSpans = true;
+        }
+    };
+    for (std::uint32_t index = 0; index < trace.spanTracks.size(); ++index) {
+        const SpanTrack& track = trace.spanTracks[index];
+        trace.hasInterrupts =
+            trace.hasInterrupts || track.kind == SpanKind::Irq || track.kind == SpanKind::Softirq;
+        if (track.thread != noThread && track.cpu == noCpu)
+            trace.threads[track.thread].spanTracks.push_back(index);
+        else
+            attach(track, index, &Cpu::spanTracks, &Process::spanTracks);
+    }
+    for (std::uint32_t index = 0; index < trace.counters.size(); ++index)
+        attach(trace.counters[index], index, &Cpu::counters, &Process::counters);
+}
+
+void summarizeTracks(Trace& trace, const Job& job) {
+    parallelFor(job, trace.spanTracks.size() + trace.counters.size(), [&](std::size_t task, unsigned worker) {
+        if (task >= trace.spanTracks.size())
+            return trace.counters[task - trace.spanTracks.size()].series.summarize();
+        for (Lane& lane : trace.spanTracks[task].lanes)
+            lane.summarize(trace.events, trace.summaryMemory[worker]);
+    });
 }
 
 void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
@@ -69,6 +104,10 @@ void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
     for (std::uint32_t index = 0; index < trace.processes.size(); ++index) {
         for (const ThreadId thread : trace.processes[index].threads)
             trace.threads[thread].process = index;
+        for (const std::uint32_t track : trace.processes[index].spanTracks)
+            trace.spanTracks[track].process = index;
+        for (const std::uint32_t counter : trace.processes[index].counters)
+            trace.counters[counter].process = index;
     }
 }
 
@@ -94,7 +133,7 @@ void buildIndexes(Trace& trace, Job& job) {
             thread.states.summarize(trace.events, arena);
             for (Lane& spans : thread.spans)
                 spans.summarize(trace.events, arena);
-            thread.endOfLife = endOfLife(thread);
+
             running[id] = thread.states.totals(trace.events, trace.times).busy;
             rankWaits(trace, static_cast<ThreadId>(id), rankings[worker]);
         }
@@ -108,6 +147,8 @@ void buildIndexes(Trace& trace, Job& job) {
     for (; !all.empty(); all.pop())
         trace.longestWaits.push_back(all.top().state);
     std::ranges::reverse(trace.longestWaits);
+    summarizeTracks(trace, job);
+    attachTracks(trace);
     orderProcesses(trace, running);
 }
 

@@ -19,11 +19,12 @@ void noteWhatIsMissing(Trace& trace) {
 }
 
 std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                                   const Survey* survey, Job& job) {
+                                   const Diagnostics& known, const Survey* survey, Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
     trace->diagnostics = source->info().diagnostics;
+    trace->diagnostics.add(known);
     runPipeline(*trace, survey, job);
     buildIndexes(*trace, job);
     noteWhatIsMissing(*trace);
@@ -33,17 +34,18 @@ std::shared_ptr<const Trace> build(const std::string& path, const std::shared_pt
 } // namespace
 
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
-                                        const std::shared_ptr<const TraceSource>& source, Job& job) {
+                                        const std::shared_ptr<const TraceSource>& source,
+                                        const Diagnostics& known, Job& job) {
     if (source->info().buffers.size() == 1) {
         try {
-            return build(path, source, nullptr, job);
+            return build(path, source, known, nullptr, job);
         } catch (const NeedsSurvey&) {
             job.setProgress(0);
         }
     }
     const Survey survey = Survey::take(*source, job);
     try {
-        return build(path, source, &survey, job);
+        return build(path, source, known, &survey, job);
     } catch (const NeedsSurvey&) {
         throw Error("it changed while it was being read");
     }

@@ -5,8 +5,10 @@
 
 namespace wakeline {
 
-/// Decodes all of `source` on the job's threads and builds the model. Throws Error or Cancelled.
+/// Decodes all of `source` on the job's threads and builds the model. `known` is what is wrong with the
+/// file's wrapping. Throws Error or Cancelled.
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
-                                        const std::shared_ptr<const TraceSource>& source, Job& job);
+                                        const std::shared_ptr<const TraceSource>& source,
+                                        const Diagnostics& known, Job& job);
 
 } // namespace wakeline

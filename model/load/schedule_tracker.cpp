@@ -58,6 +58,53 @@ inline void ScheduleTracker::switchIn(ThreadId thread, const Fact& fact, EventId
     state.lastSwitch = event;
 }
 
+inline void ScheduleTracker::addSlice(std::uint32_t cpu, Step step, Cpu::SliceDetail detail) {
+    trace_.cpus[cpu].slices.steps().append(trace_.stepMemory, step);
+    trace_.cpus[cpu].details.append(trace_.stepMemory, detail);
+}
+
+void ScheduleTracker::displace(const CpuState& state, EventId event) {
+    if (state.current != idleThread && state.current != noThread &&
+        stateOf(state.current).lastSwitch == state.since)
+        loseTrackOf(state.current, event);
+}
+
+void ScheduleTracker::enter(std::uint32_t cpuNumber, ThreadId next, const Fact& fact, EventId event) {
+    CpuState& state = cpus_[cpuNumber];
+    const bool isOccupied = state.hasSwitched && state.current != noThread;
+    if (isOccupied) {
+        // A recording of chosen tasks has no record of the idle task's going.
+        mismatches_ += state.current != idleThread ? 1U : 0U;
+        displace(state, event);
+    }
+    addSlice(cpuNumber, {event, sliceTag(next).doubtingPrevious(isOccupied)}, {fact.subjectPriority, 0});
+    if (next != idleThread)
+        switchIn(next, fact, event);
+    state = {next, event, true};
+}
+
+void ScheduleTracker::leave(std::uint32_t cpuNumber, ThreadId previous, const Fact& fact, EventId event) {
+    CpuState& state = cpus_[cpuNumber];
+    Cpu& cpu = trace_.cpus[cpuNumber];
+    const bool isExpected = state.hasSwitched && state.current == previous;
+    if (!state.hasSwitched) {
+        addOpeningSlice(cpuNumber, previous, state.current == previous ? state.since : event);
+    } else if (state.current == noThread) { // its coming is missing, and was no earlier than the last going
+        Step& vacancy = cpu.slices.steps().back();
+        vacancy.tag = sliceTag(previous).doubtingPrevious(vacancy.tag.doubtsPrevious());
+        mismatches_ += previous != idleThread ? 1U : 0U;
+    } else if (!isExpected) {
+        ++mismatches_;
+        displace(state, event);
+        addSlice(cpuNumber, {event, sliceTag(previous).doubtingPrevious()}, {});
+    }
+    cpu.details.back().endState = fact.otherState;
+    addSlice(cpuNumber, {event, Tag(Activity::None, Cpu::vacant).doubtingPrevious(!isExpected)}, {});
+    if (previous != idleThread)
+        switchOut(previous, isExpected ? state.since : noEvent, fact, event);
+    state = {noThread, event, true};
+}
+
 void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, ThreadId next,
                                     const Fact& fact, EventId event) {
     CpuState& state = cpus_[cpuNumber];
@@ -66,17 +113,14 @@ void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, 
     if (isExpected) [[likely]] {
         cpu.details.back().endState = fact.otherState;
     } else if (state.hasSwitched) {
-        ++mismatches_;
-        if (state.current != idleThread && stateOf(state.current).lastSwitch == state.since)
-            loseTrackOf(state.current, event);
-    } else if (state.current == previous && state.since < event) {
+        mismatches_ += previous != noThread && state.current != noThread ? 1U : 0U;
+        displace(state, event);
+    } else if (state.current == previous && previous != noThread && state.since < event) {
         addOpeningSlice(cpuNumber, previous, state.since);
         cpu.details.back().endState = fact.otherState;
     }
-    cpu.slices.steps().append(trace_.stepMemory, {event, sliceTag(next).doubtingPrevious(!isExpected)});
-    cpu.details.append(trace_.stepMemory, {fact.subjectPriority, 0});
-
-    if (previous != idleThread)
+    addSlice(cpuNumber, {event, sliceTag(next).doubtingPrevious(!isExpected)}, {fact.subjectPriority, 0});
+    if (previous != idleThread && previous != noThread)
         switchOut(previous, isExpected ? state.since : noEvent, fact, event);
     if (next != idleThread)
         switchIn(next, fact, event);
@@ -85,8 +129,7 @@ void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, 
 
 /// The thread that a CPU's first switch takes off it, from the first event that shows it there.
 void ScheduleTracker::addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event) {
-    trace_.cpus[cpu].slices.steps().append(trace_.stepMemory, {event, sliceTag(thread)});
-    trace_.cpus[cpu].details.append(trace_.stepMemory, {});
+    addSlice(cpu, {event, sliceTag(thread)}, {});
     if (thread == idleThread)
         return;
     Column<Step>& steps = trace_.threads[thread].states.steps();
@@ -112,12 +155,16 @@ void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
         thread.wakeups.append(trace_.stepMemory, event);
         state.waker = fact.context;
     }
-    state.isBeingWoken = isWaking;
+    const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking;
+    const Tag woken = StateTag::woken(state.waker, isWaking ? -1 : fact.other);
     if (state.status == Status::Blocked || state.status == Status::Unseen) {
-        thread.states.steps().append(
-            trace_.stepMemory,
-            {event, StateTag::woken(state.waker).doubtingPrevious(state.status == Status::Unseen)});
+        thread.states.steps().append(trace_.stepMemory,
+                                     {event, woken.doubtingPrevious(state.status == Status::Unseen)});
         state.status = Status::Waiting;
+    } else if (completesWaking && state.status == Status::Waiting) {
+        Step& step = thread.states.steps().back();
+        if (step.event == thread.wakeups.back())
+            step.tag = woken.doubtingPrevious(step.tag.doubtsPrevious());
     }
 }
 

@@ -20,6 +20,9 @@ public:
     }
     void switchThreads(std::uint32_t cpuNumber, ThreadId previous, ThreadId next, const Fact& fact,
                        EventId event);
+    /// For formats that record the two halves of a switch apart.
+    void enter(std::uint32_t cpuNumber, ThreadId next, const Fact& fact, EventId event);
+    void leave(std::uint32_t cpuNumber, ThreadId previous, const Fact& fact, EventId event);
     void wake(ThreadId id, const Fact& fact, EventId event);
     /// After a gap, every thread counts as not seen yet.
     void forgetAll() { ++era_; }
@@ -48,6 +51,9 @@ private:
 
     ThreadState& stateOf(ThreadId thread);
     void addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event);
+    void addSlice(std::uint32_t cpu, Step step, Cpu::SliceDetail detail);
+    /// The CPU is found without the thread that should be on it.
+    void displace(const CpuState& state, EventId event);
     void loseTrackOf(ThreadId thread, EventId event);
     /// `sliceStart` is the switch that put the thread on this CPU, or `noEvent` if that was not seen.
     void switchOut(ThreadId thread, EventId sliceStart, const Fact& fact, EventId event);

@@ -34,6 +34,8 @@ chooseProviders(const std::vector<std::atomic<unsigned>>& groupsOfBuffer) {
 
 FactGroup groupOf(FactKind kind) {
     switch (kind) {
+    case FactKind::SwitchIn:
+    case FactKind::SwitchOut:
     case FactKind::Switch: return FactGroup::Switches;
     case FactKind::Waking:
     case FactKind::Wakeup: return FactGroup::Wakeups;
@@ -43,8 +45,28 @@ FactGroup groupOf(FactKind kind) {
     case FactKind::Rename: return FactGroup::Renames;
     case FactKind::Exec: return FactGroup::Execs;
     case FactKind::Exit: return FactGroup::Exits;
+    case FactKind::Migrate: return FactGroup::Migrations;
+    case FactKind::BlockedReason: return FactGroup::BlockedReasons;
+    case FactKind::IrqBegin:
+    case FactKind::IrqEnd: return FactGroup::Interrupts;
+    case FactKind::SoftirqBegin:
+    case FactKind::SoftirqEnd: return FactGroup::Softirqs;
+    case FactKind::Frequency: return FactGroup::Frequencies;
+    case FactKind::Idle: return FactGroup::IdleStates;
+    case FactKind::CallBegin:
+    case FactKind::CallEnd: return FactGroup::Calls;
+    case FactKind::Counter:
+    case FactKind::RealCounter: return FactGroup::Counters;
+    case FactKind::AsyncBegin:
+    case FactKind::AsyncEnd:
+    case FactKind::NestedBegin:
+    case FactKind::NestedEnd:
     case FactKind::SpanBegin:
-    case FactKind::SpanEnd: return FactGroup::Markers;
+    case FactKind::SpanEnd:
+        return FactGroup::Markers;
+        // Instants pair with nothing, so those of every buffer count.
+    case FactKind::Instant:
+    case FactKind::AsyncInstant:
     case FactKind::None: break;
     }
     return FactGroup::None;
@@ -60,6 +82,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
             chunks.emplace_back(stream, chunk);
     }
 
+    const double progressAtStart = job.progress();
     Dictionaries unused;
     std::vector<std::unique_ptr<ChunkDecoder>> decoders(job.threads());
     std::vector<DecodedChunk> scratch(job.threads());
@@ -79,7 +102,8 @@ Survey Survey::take(const TraceSource& source, Job& job) {
                 groups |= bit;
         }
         survey.earliestFrom[stream][chunk] = earliest;
-        job.setProgress(progressShare * static_cast<double>(item) / static_cast<double>(chunks.size()));
+        job.setProgress(progressAtStart + (1 - progressAtStart) * progressShare * static_cast<double>(item) /
+                                              static_cast<double>(chunks.size()));
     });
 
     for (std::vector<Timestamp>& earliest : survey.earliestFrom) {

@@ -10,8 +10,25 @@ namespace wakeline {
 
 /// Kinds of fact that must come from one buffer. Buffers may repeat each other's events on different clocks,
 /// and mixing them would invent waits.
-enum class FactGroup : std::uint8_t { None, Switches, Wakeups, Births, Renames, Execs, Exits, Markers };
-constexpr std::size_t factGroupCount = 8;
+enum class FactGroup : std::uint8_t {
+    None,
+    Switches,
+    Wakeups,
+    Births,
+    Renames,
+    Execs,
+    Exits,
+    Markers,
+    Migrations,
+    BlockedReasons,
+    Interrupts,
+    Softirqs,
+    Frequencies,
+    IdleStates,
+    Calls,
+    Counters
+};
+constexpr std::size_t factGroupCount = static_cast<std::size_t>(FactGroup::Counters) + 1;
 
 FactGroup groupOf(FactKind kind);
 

@@ -6,6 +6,13 @@ namespace {
 /// The kernel's PID_MAX_LIMIT.
 constexpr Tid tidLimit = 1 << 22;
 
+EventId endOfLife(const Thread& thread) {
+    const Step lastChange = thread.states.empty() ? Step() : thread.states[thread.states.size() - 1];
+    if (StateTag(lastChange.tag).phase() == Phase::Dead)
+        return lastChange.event;
+    return thread.exitEvent != noEvent && thread.states.empty() ? thread.exitEvent : thread.lastEvent;
+}
+
 } // namespace
 
 ThreadTracker::ThreadTracker(Trace& trace) : trace_(trace), threads_(trace.threads) {
@@ -108,6 +115,8 @@ void ThreadTracker::finish() {
         if (const auto pid = info.savedProcesses.find(thread.tid); pid != info.savedProcesses.end())
             thread.pid = pid->second;
     }
+    for (Thread& thread : threads_)
+        thread.endOfLife = endOfLife(thread);
     trace_.threadFinder = ThreadFinder(threads_);
     resolvePids();
     groupIntoProcesses();
@@ -149,6 +158,9 @@ void ThreadTracker::groupIntoProcesses() {
         if (processOfLeader[leader] == none) {
             processOfLeader[leader] = static_cast<std::uint32_t>(trace_.processes.size());
             trace_.processes.push_back({pid, leader, {}});
+            if (const auto name = trace_.info().processNames.find(pid);
+                name != trace_.info().processNames.end())
+                trace_.processes.back().name = name->second;
         }
         std::vector<ThreadId>& members = trace_.processes[processOfLeader[leader]].threads;
         members.insert(id == leader ? members.begin() : members.end(), id);

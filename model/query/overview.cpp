@@ -9,6 +9,8 @@ std::vector<std::pair<std::string, std::string>> overviewOf(const Trace& trace, 
     const SourceInfo& info = trace.info();
     std::vector<std::pair<std::string, std::string>> facts{{"File", trace.path}, {"Format", info.format}};
     facts.insert(facts.end(), info.properties.begin(), info.properties.end());
+    for (const Figure& figure : info.figures)
+        facts.emplace_back(figure.label, groupedNumber(figure.value));
     facts.emplace_back("Clock", (info.clock.name.empty() ? "not recorded" : info.clock.name) +
                                     (info.clock.countsNanoseconds ? "" : " (counts ticks, not time)"));
     std::string instances;

@@ -1,6 +1,7 @@
 #include "model/query/search.h"
 
 #include "model/query/type_names.h"
+#include "model/rows.h"
 #include "model/text.h"
 
 namespace wakeline {
@@ -57,15 +58,16 @@ void searchNames(const Trace& trace, const TextMatcher& matcher, SearchScope sco
             if (id != idleThread && thread.states.totals(trace.events, trace.times).busy == 0)
                 firstEventsOfUnscheduled.push_back(thread.firstEvent);
         }
-        for (std::size_t depth = 0; scope.spanNames && depth < thread.spans.size(); ++depth)
-            spanLanes.push_back(&thread.spans[depth]);
     }
+    for (const LaneRef lane : scope.spanNames ? spanLanesOf(trace) : std::vector<LaneRef>())
+        spanLanes.push_back(&laneOf(trace, lane));
 
     parallelFor(job, hits.blockCount(), [&](std::size_t index, unsigned) {
         BlockHits block(trace, index);
         for (std::size_t cpu = 0; scope.threadNames && cpu < trace.cpus.size(); ++cpu) {
             block.scan(trace.cpus[cpu].slices, [&](const Step& step) {
-                const NameMatch match = threadMatches[step.tag.value()];
+                const NameMatch match =
+                    step.tag.value() == Cpu::vacant ? NameMatch::Never : threadMatches[step.tag.value()];
                 if (match == NameMatch::Sometimes)
                     return nameMatches[trace.threads[step.tag.value()].nameAt(step.event)] != 0;
                 return match == NameMatch::Always;

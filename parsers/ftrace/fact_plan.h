@@ -2,24 +2,25 @@
 
 #include "model/facts.h"
 #include "parsers/ftrace/event_type.h"
+#include "parsers/ftrace/fact_rules.h"
 
 namespace wakeline::ftrace {
 
-/// Which facts an event type gives, and where its records keep them. This is the only place that knows events
-/// by name.
+/// Which facts an event type gives, and where its records keep them.
 struct FactPlan {
     enum class Role : std::uint8_t {
         Unplanned,
         Undescribed,
         Plain,
-        /// The two that make up most of a trace, when their fields have the usual sizes and this machine's
+        /// The three that make up most of a trace, when their fields have the usual sizes and this machine's
         /// byte order. Such records are read with no test for each field.
         UsualSwitch,
         UsualWake,
+        UsualIdle,
         Switch,
         Wake,
-        Task,
-        NewTask,
+        /// Any other event that has a rule.
+        Ruled,
         Marker,
     };
     /// A field, which may be missing, and a copy of its offset that saves following the pointer.
@@ -31,16 +32,17 @@ struct FactPlan {
 
     const EventType* type = nullptr;
     Role role = Role::Unplanned;
-    FactKind kind = FactKind::None;
+
     /// A shorter record lacks one of the fields.
     std::size_t minimumSize = 0;
     Slot subject;
     Slot subjectName;
     Slot other;
     Slot otherName;
-    Slot priority;
-    /// `prev_state`, `common_flags`, `clone_flags` or `fmt`, by role.
+    Slot value;
+    /// `prev_state`, `common_flags` or `fmt`, by role.
     Slot extra;
+    FactRule rule;
 
     /// `type` is null for an id that the file does not describe.
     static FactPlan of(const EventType* type, ByteOrder order);

@@ -5,27 +5,13 @@
 #include "parsers/ftrace/task_state.h"
 
 namespace wakeline::ftrace {
-namespace {
-
-constexpr unsigned hardIrqFlag = 0x08;
-constexpr unsigned softIrqFlag = 0x10;
-constexpr unsigned nmiFlag = 0x40;
-constexpr std::uint64_t cloneThreadFlag = 0x10000;
-
-Context contextOf(std::size_t flags) {
-    if ((flags & (hardIrqFlag | nmiFlag)) != 0)
-        return Context::Irq;
-    return (flags & softIrqFlag) != 0 ? Context::Softirq : Context::Thread;
-}
-
-} // namespace
 
 FactReader::FactReader(const Catalog& catalog, Dictionaries& dictionaries)
     : catalog_(catalog), order_(catalog.kernel().abi().order), tidOffset_(catalog.tidOffset()),
-      stateLetters_(dictionaries.states), names_(dictionaries.names), plans_(1),
+      dictionaries_(dictionaries), names_(dictionaries.names), plans_(1),
       planOfType_(std::size_t{std::numeric_limits<TypeId>::max()} + 1, &plans_.front()) {
     for (std::size_t flags = 0; flags < contextOfFlags_.size(); ++flags)
-        contextOfFlags_[flags] = contextOf(flags);
+        contextOfFlags_[flags] = contextOfFlags(flags);
 }
 
 NameId FactReader::uncachedName(const Slot& slot, std::string_view payload) {
@@ -34,9 +20,9 @@ NameId FactReader::uncachedName(const Slot& slot, std::string_view payload) {
 }
 
 FactReader::CachedState FactReader::learnState(const FactPlan& plan, std::uint32_t value) {
-    const std::string letters = taskStateLetters(*plan.type, value, catalog_.kernel());
-    const NameId id = stateLetters_.intern(letters).id;
-    return {value, static_cast<StateId>(id <= maxStateId ? id : noName), phaseAfterSwitch(letters)};
+    Fact fact;
+    setEndState(taskStateLetters(*plan.type, value, catalog_.kernel()), dictionaries_, fact);
+    return {value, fact.otherState, fact.otherPhase};
 }
 
 /// A record too short for the fields that all events have.
@@ -58,23 +44,37 @@ void FactReader::readOther(std::string_view payload, DecodedEvent& event, Diagno
     case Role::Switch: return readSwitch<false>(plan, payload, event.fact);
     case Role::UsualWake:
     case Role::Wake: return readWake<false>(plan, payload, event.fact);
-    case Role::Task:
-    case Role::NewTask: return readTask(plan, payload, event.fact);
+    case Role::UsualIdle:
+    case Role::Ruled: return readRuled(plan, payload, event);
     case Role::Marker: return readMarker(plan, payload, event.fact, diagnostics);
     case Role::Unplanned:
     case Role::Plain: break;
     }
 }
 
-void FactReader::readTask(const FactPlan& plan, std::string_view payload, Fact& fact) {
-    fact.kind = plan.kind;
-    fact.subject = tid<false>(plan.subject, payload);
-    fact.subjectName = uncachedName(plan.subjectName, payload);
-    fact.otherName = uncachedName(plan.otherName, payload);
-    if (plan.role == Role::NewTask && plan.extra.field != nullptr) {
-        const bool isThread = (number<false, std::uint64_t>(plan.extra, payload) & cloneThreadFlag) != 0;
-        fact.kind = isThread ? FactKind::NewThread : FactKind::NewProcess;
-    }
+std::string_view FactReader::text(const Slot& slot, std::string_view payload) {
+    if (slot.field == nullptr)
+        return {};
+    const auto number = slot.field->number(payload, order_);
+    if (!number)
+        return untilNul(slot.field->bytes(payload, order_).value_or(""));
+    const std::uint64_t address = IntType{slot.field->type.size, false}.wrap(*number);
+    if (const std::string* constant =
+            slot.field->shape == Field::Shape::TextPointer ? catalog_.kernel().stringAt(address) : nullptr)
+        return *constant;
+    text_.clear();
+    catalog_.kernel().appendSymbol(address, Kernel::SymbolStyle::Bare, text_);
+    return text_;
+}
+
+void FactReader::readRuled(const FactPlan& plan, std::string_view payload, DecodedEvent& event) {
+    const auto numberIn = [&](const Slot& slot) -> std::optional<std::int64_t> {
+        return slot.field != nullptr ? slot.field->number(payload, order_) : std::nullopt;
+    };
+    const std::string otherName(text(plan.otherName, payload));
+    plan.rule.apply({numberIn(plan.subject), numberIn(plan.other), numberIn(plan.value),
+                     text(plan.subjectName, payload), otherName},
+                    event.tid, names_, event.fact);
 }
 
 void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact& fact,
@@ -82,7 +82,8 @@ void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact
     if (plan.extra.field != nullptr) { // most trace_printk() calls can be ruled out without formatting them
         const std::string* format =
             catalog_.kernel().stringAt(number<false, std::uint64_t>(plan.extra, payload));
-        if (format == nullptr || format->find_first_of("BE%") != 0)
+        if (format == nullptr || format->empty() ||
+            !(format->front() == '%' || contains(markerLetters, format->substr(0, 1))))
             return;
     }
     text_.clear();
@@ -90,7 +91,9 @@ void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact
         plan.type->appendMessage(payload, text_);
     else
         plan.type->appendText(payload, text_);
-    readSpanMarker(text_, names_, fact, diagnostics);
+    const Writer writer =
+        plan.type->special() == EventType::Special::Print ? Writer::Program : Writer::Kernel;
+    wakeline::readMarker(text_, writer, names_, fact, diagnostics);
 }
 
 } // namespace wakeline::ftrace

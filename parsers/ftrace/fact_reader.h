@@ -27,6 +27,8 @@ public:
             readSwitch<true>(plan, payload, event.fact);
         else if (plan.role == Role::UsualWake && isWhole)
             readWake<true>(plan, payload, event.fact);
+        else if (plan.role == Role::UsualIdle && isWhole)
+            readIdle(plan, payload, event.fact);
         else if (plan.role != Role::Plain) [[unlikely]]
             readOther(payload, event, diagnostics);
     }
@@ -79,7 +81,7 @@ private:
         fact.other = tid<IsUsual>(plan.other, payload);
         fact.otherName = name<IsUsual>(plan.otherName, payload);
         fact.subjectPriority =
-            static_cast<std::int16_t>(number<IsUsual, std::int32_t>(plan.priority, payload, unknownPriority));
+            static_cast<std::int16_t>(number<IsUsual, std::int32_t>(plan.value, payload, unknownPriority));
         const auto value = number<IsUsual, std::uint32_t>(plan.extra, payload);
         CachedState& state = cachedStates_[value * 0x9e3779b1U >> (32 - stateCacheBits)];
         if (state.value != value) [[unlikely]]
@@ -90,16 +92,25 @@ private:
 
     template <bool IsUsual>
     [[gnu::always_inline]] void readWake(const FactPlan& plan, std::string_view payload, Fact& fact) {
-        fact.kind = plan.kind;
+        fact.kind = plan.rule.kind;
+        fact.other = number<IsUsual, Tid>(plan.other, payload, unknownTid);
         fact.subject = tid<IsUsual>(plan.subject, payload);
         fact.subjectName = name<IsUsual>(plan.subjectName, payload);
         if (IsUsual || plan.extra.field != nullptr)
             fact.context = contextOfFlags_[number<IsUsual, std::uint8_t>(plan.extra, payload)];
     }
 
+    void readIdle(const FactPlan& plan, std::string_view payload, Fact& fact) const {
+        fact.kind = FactKind::Idle;
+        fact.subject = number<true, Tid>(plan.subject, payload);
+        fact.setValue(number<true, std::int32_t>(plan.value, payload));
+    }
+
     void readStub(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics) const;
     void readOther(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics);
-    void readTask(const FactPlan& plan, std::string_view payload, Fact& fact);
+    void readRuled(const FactPlan& plan, std::string_view payload, DecodedEvent& event);
+    /// Valid until the next call.
+    std::string_view text(const Slot& slot, std::string_view payload);
     void readMarker(const FactPlan& plan, std::string_view payload, Fact& fact, Diagnostics& diagnostics);
     NameId uncachedName(const Slot& slot, std::string_view payload);
     CachedState learnState(const FactPlan& plan, std::uint32_t value);
@@ -110,7 +121,7 @@ private:
     const Catalog& catalog_;
     ByteOrder order_;
     std::size_t tidOffset_;
-    StringTable& stateLetters_;
+    Dictionaries& dictionaries_;
     StringCache names_;
     /// The first is Unplanned, and stands for every type that has not come up yet.
     std::deque<FactPlan> plans_;

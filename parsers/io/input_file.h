@@ -1,34 +1,35 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 
 namespace wakeline {
 
-/// A regular file, open for reading at any offset from any thread. It is read, not mapped: a mapped file that
-/// someone truncates kills the process.
+/// Bytes that can be read at any offset, from any thread.
 class InputFile {
 public:
-    /// Throws Error with the cause, but without the path, which callers add.
-    explicit InputFile(const std::string& path);
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
-    ~InputFile();
+    virtual ~InputFile() = default;
 
+    /// As the user gave it, for messages.
     [[nodiscard]] const std::string& path() const { return path_; }
     /// The size when it was opened.
-    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] virtual std::uint64_t size() const = 0;
 
-    /// Returns how many bytes were read, which is fewer than asked only at the end of the file.
-    std::size_t readInto(std::uint64_t offset, std::span<char> out) const;
+    /// Returns how many bytes were read, which is fewer than asked only at the end of the file. Throws Error
+    /// with the cause, but without the path, which callers add.
+    virtual std::size_t readInto(std::uint64_t offset, std::span<char> out) const = 0;
     /// Up to `size` bytes.
     [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t size) const;
 
+protected:
+    explicit InputFile(std::string path) : path_(std::move(path)) {}
+
 private:
     std::string path_;
-    int descriptor_;
-    std::uint64_t size_ = 0;
 };
 
 } // namespace wakeline

@@ -10,9 +10,6 @@ namespace wakeline::tracedat {
 
 constexpr std::string_view magic = "\x17\x08\x44tracing";
 
-/// No kernel configuration allows more.
-constexpr std::uint32_t maxCpus = 8192;
-
 /// Where one CPU's ring-buffer pages lie in the file.
 struct CpuData {
     std::uint32_t cpu = 0;

@@ -49,7 +49,7 @@ bool recognises(std::string_view head) {
     return head.starts_with(magic);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const Job& job) {
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
     Layout layout = Layout::read(*file);
     return std::make_shared<Source>(std::move(file), std::move(layout), job);
 }

@@ -9,6 +9,6 @@
 namespace wakeline::tracedat {
 
 bool recognises(std::string_view head);
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const Job& job);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
 
 } // namespace wakeline::tracedat

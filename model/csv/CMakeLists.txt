@@ -1,0 +1,7 @@
+target_sources(wakeline_model PRIVATE
+    csv_writer.cpp
+    event_export.cpp
+    export.cpp
+    interval_export.cpp
+    named_events.cpp
+)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "model/facts.h"
+#include "model/string_table.h"
+#include "model/trace_source.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace wakeline {
+
+/// What the kernel's events mean, by name. This is the only place that knows, whichever format carried them.
+///
+/// A rule names the fields that it needs, as the kernel's format files spell them. A parser looks the rule up
+/// once for each event type, finds those fields in its own way, and calls apply() for each record.
+struct FactRule {
+    /// What a record holds in the rule's fields. One that it lacks stays absent or empty.
+    struct Values {
+        std::optional<std::int64_t> subject;
+        std::optional<std::int64_t> other;
+        std::optional<std::int64_t> value;
+        /// For a field that holds a code address, its symbol.
+        std::string_view subjectName;
+        std::string_view otherName;
+    };
+
+    FactKind kind = FactKind::None;
+    /// Field names; empty where the rule needs none.
+    std::string_view subject = {};
+    std::string_view subjectName = {};
+    std::string_view other = {};
+    std::string_view otherName = {};
+    std::string_view value = {};
+    /// For calls and interrupts: which track they go on, and their name where no field gives one.
+    SpanKind spanKind = SpanKind::Sync;
+    std::string fixedName = {};
+
+    /// Absent for an event that gives no fact. Markers are not among the rules: see readMarker().
+    static std::optional<FactRule> forEvent(std::string_view name);
+
+    /// Fills `fact`, all but its context and, for a switch, the state. Returns false, and leaves it as None,
+    /// if a value that it needs is absent. A rename with no subject concerns `emitter`.
+    bool apply(const Values& values, Tid emitter, StringCache& names, Fact& fact) const;
+};
+
+/// From the `common_flags` of an event.
+Context contextOfFlags(std::uint64_t flags);
+
+/// Sets the state in which a Switch or SwitchOut leaves its thread, from letters such as `R+`. It takes a
+/// lock, so hot loops keep the results.
+void setEndState(std::string_view letters, Dictionaries& dictionaries, Fact& fact);
+
+} // namespace wakeline

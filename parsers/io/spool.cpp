@@ -1,0 +1,87 @@
+#include "parsers/io/spool.h"
+
+#include "model/job.h"
+#include "parsers/io/decompressor.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+namespace wakeline {
+namespace {
+
+std::atomic<std::uint64_t> spoolsMade = 0;
+
+std::string packBlock(std::string_view plain) {
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                    ZSTD_freeCCtx);
+    thread_local std::string packed;
+    packed.resize(ZSTD_compressBound(plain.size()));
+    if (!context)
+        throw std::bad_alloc();
+    const std::size_t size =
+        ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(), plain.size(), 1);
+    if (ZSTD_isError(size) != 0)
+        throw std::bad_alloc();
+    return packed.substr(0, size);
+}
+
+} // namespace
+
+Spool::Spool(std::string path) : InputFile(std::move(path)), serial_(++spoolsMade) {}
+
+void Spool::append(std::string_view bytes) {
+    if (size() + bytes.size() > sizeLimit)
+        throw Error("it comes to more than 64 GiB, the limit for input that is piped or compressed; save it "
+                    "as a plain file");
+    while (!bytes.empty()) {
+        const std::size_t count = std::min(bytes.size(), blockSize - tail_.size());
+        tail_ += bytes.substr(0, count);
+        bytes.remove_prefix(count);
+        if (tail_.size() == blockSize) {
+            blocks_.push_back(packBlock(tail_));
+            tail_.clear();
+        }
+    }
+}
+
+std::string_view Spool::block(std::size_t index) const {
+    struct Cached {
+        std::uint64_t serial = 0;
+        std::size_t index = 0;
+        std::string bytes;
+    };
+    // Reading in time order takes turns among the CPUs, whose data may lie far apart.
+    thread_local std::array<Cached, 16> cache;
+    thread_local std::size_t oldest = 0;
+    thread_local Decompressor decompressor(Compression::Zstd);
+    if (index == blocks_.size())
+        return tail_;
+    for (const Cached& cached : cache) {
+        if (cached.serial == serial_ && cached.index == index)
+            return cached.bytes;
+    }
+    Cached& cached = cache[oldest++ % cache.size()];
+    cached.serial = 0;
+    cached.bytes.resize(blockSize);
+    if (!decompressor.unpack(blocks_[index], cached.bytes))
+        throw std::bad_alloc();
+    cached.serial = serial_;
+    cached.index = index;
+    return cached.bytes;
+}
+
+std::size_t Spool::readInto(std::uint64_t offset, std::span<char> out) const {
+    std::size_t done = 0;
+    while (done < out.size() && offset < size()) {
+        const std::size_t count =
+            block(offset / blockSize).copy(out.data() + done, out.size() - done, offset % blockSize);
+        done += count;
+        offset += count;
+    }
+    return done;
+}
+
+} // namespace wakeline

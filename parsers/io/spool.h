@@ -1,0 +1,38 @@
+#pragma once
+
+#include "parsers/io/input_file.h"
+
+#include <string_view>
+#include <vector>
+
+namespace wakeline {
+
+/// Bytes that cannot be read again where they came from: a pipe, or what a decompressor or an unescaper
+/// gives. They are kept in memory, in zstd blocks, at about a tenth of their size.
+///
+/// One thread appends. After that, any may read. Each thread keeps the last few blocks that it unpacked.
+class Spool final : public InputFile {
+public:
+    /// The most that a spool takes, which bounds what a small compressed file can cost.
+    static constexpr std::uint64_t sizeLimit = std::uint64_t{64} << 30;
+
+    explicit Spool(std::string path);
+
+    /// Throws Error beyond `sizeLimit`.
+    void append(std::string_view bytes);
+
+    [[nodiscard]] std::uint64_t size() const override { return blocks_.size() * blockSize + tail_.size(); }
+    std::size_t readInto(std::uint64_t offset, std::span<char> out) const override;
+
+private:
+    static constexpr std::size_t blockSize = 128 << 10;
+
+    [[nodiscard]] std::string_view block(std::size_t index) const;
+
+    /// Unlike its address, it is never that of another spool.
+    std::uint64_t serial_;
+    std::vector<std::string> blocks_;
+    std::string tail_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace_source.h"
+#include "parsers/io/input_file.h"
+
+namespace wakeline::lldb {
+
+bool recognises(std::string_view head);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
+
+} // namespace wakeline::lldb

@@ -1,0 +1,3 @@
+target_sources(wakeline_parsers PRIVATE
+    text.cpp
+)
