@@ -3,6 +3,7 @@ add_library(wakeline_app STATIC
     cli/arguments.cpp
     cli/export_command.cpp
     cli/info_command.cpp
+    cli/latency_commands.cpp
     cli/png.cpp
     cli/terminal.cpp
     cli/window_commands.cpp

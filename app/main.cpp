@@ -8,20 +8,24 @@ namespace {
 
 using namespace wakeline;
 
-enum ExitStatus : std::uint8_t { Done = 0, CannotReadOrWrite = 1, WrongUsage = 2 };
-
-void run(const Arguments& arguments) {
+ExitStatus run(const Arguments& arguments) {
     if (arguments.help || arguments.version) {
-        return writeOutput({}, {}, [&](const ByteSink& sink) {
+        writeOutput({}, {}, [&](const ByteSink& sink) {
             sink(arguments.help ? helpText(arguments.command) : "wakeline " WAKELINE_VERSION "\n");
         });
+        return ExitStatus::Done;
     }
     switch (arguments.command) {
-    case Command::Window: return runWindow(arguments);
     case Command::Info: return runInfo(arguments);
     case Command::Export: return runExport(arguments);
-    case Command::Snapshot: return runSnapshot(arguments);
+    case Command::Latency: return runLatency(arguments);
+    case Command::Explain: return runExplain(arguments);
+    case Command::Compare: return runCompare(arguments);
+    case Command::Sql: return runSql(arguments);
+    case Command::Snapshot: runSnapshot(arguments);
+    case Command::Window: break;
     }
+    return runWindow(arguments);
 }
 
 } // namespace
@@ -29,13 +33,15 @@ void run(const Arguments& arguments) {
 int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error like a full disk
     try {
-        run(Arguments::parse(std::vector<std::string_view>(argv + 1, argv + argc)));
-        return Done;
+        return static_cast<int>(run(Arguments::parse(std::vector<std::string_view>(argv + 1, argv + argc))));
     } catch (const UsageError& error) {
         printError(std::string(error.what()) + " See wakeline --help.");
-        return WrongUsage;
+        return static_cast<int>(ExitStatus::WrongUsage);
+    } catch (const std::bad_alloc&) {
+        printError("There is not enough memory.");
+        return static_cast<int>(ExitStatus::CannotReadOrWrite);
     } catch (const std::exception& error) {
         printError(error.what());
-        return CannotReadOrWrite;
+        return static_cast<int>(ExitStatus::CannotReadOrWrite);
     }
 }

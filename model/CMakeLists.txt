@@ -5,6 +5,7 @@ add_library(wakeline_model STATIC
     facts.cpp
     gaps.cpp
     job.cpp
+    labels.cpp
     lane.cpp
     markers.cpp
     rows.cpp
@@ -13,6 +14,15 @@ add_library(wakeline_model STATIC
     text.cpp
     threads.cpp
     time_text.cpp
+    analysis/comparison.cpp
+    analysis/critical_path.cpp
+    analysis/explanation.cpp
+    analysis/explanation_text.cpp
+    analysis/latency.cpp
+    analysis/run_queues.cpp
+    analysis/sheet.cpp
+    analysis/sheets.cpp
+    analysis/usage.cpp
     load/chunk_queue.cpp
     load/fact_dispatcher.cpp
     load/indexer.cpp

@@ -78,6 +78,9 @@ constexpr StateId maxStateId = 0x7fff;
 
 constexpr std::int16_t unknownPriority = std::numeric_limits<std::int16_t>::min();
 
+/// The kernel's priorities below this are real-time.
+constexpr int firstNormalPriority = 100;
+
 struct Fact {
     FactKind kind = FactKind::None;
     Context context = Context::Unknown;

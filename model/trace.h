@@ -42,6 +42,8 @@ struct StateRef {
 /// A loaded trace. It is shared as `shared_ptr<const Trace>` and never changes, so readers take no locks.
 /// The functions of rows.h turn its lanes into slices, waits, states and spans.
 struct Trace {
+    static constexpr std::size_t rankedWaits = 500;
+
     std::string path;
     std::shared_ptr<const TraceSource> source;
     Dictionaries strings;

@@ -24,6 +24,8 @@ struct SpanTrack {
     std::uint32_t process = noProcess;
     /// One for each depth. A span's tag is Busy and holds its NameId.
     std::vector<Lane> lanes = {};
+    /// False where spans merely overlap, and depth is only a free row.
+    bool nests = true;
 };
 
 struct Counter {

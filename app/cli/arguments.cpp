@@ -11,19 +11,28 @@ struct CommandSpec {
     std::string_view name;
     std::string_view synopsis;
     std::string_view purpose;
+    /// What follows the first file, if anything must.
+    std::string_view operand = {};
 };
 /// In the order of Command.
-constexpr std::array<CommandSpec, 4> commands{{
+constexpr std::array<CommandSpec, 8> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
     {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
     {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Paint the main window into a PNG."},
+    {"latency", "wakeline latency FILE [--fail-over DURATION]",
+     "Rank the waits, with figures for each thread."},
+    {"explain", "wakeline explain FILE --tid N --at TIME", "Say why that thread was waiting then."},
+    {"compare", "wakeline compare BEFORE AFTER", "Compare the waits of two traces.", "a second trace file"},
+    {"sql", "wakeline sql FILE QUERY [-o OUT.csv]", "Run an SQLite query, and write CSV.", "a query"},
 }};
 
 constexpr unsigned bit(Command command) {
     return 1U << static_cast<unsigned>(command);
 }
 constexpr unsigned everyCommand = ~0U;
+constexpr unsigned rankingCommands = bit(Command::Latency) | bit(Command::Compare);
+constexpr unsigned csvCommands = bit(Command::Export) | bit(Command::Sql);
 
 /// Thrown with what a value should have been.
 struct Expected {
@@ -65,6 +74,19 @@ void setSize(Arguments& arguments, std::string_view size) {
     arguments.height = numberOf(size, 240, 16384, what);
 }
 
+void setKind(Arguments& arguments, std::string_view name) {
+    if (name != "wakeup" && name != "preempt")
+        throw Expected{"wakeup or preempt"};
+    arguments.kind = name == "wakeup" ? WaitKind::Wakeup : WaitKind::Preempt;
+}
+
+/// A bare number would be seconds, which nobody means for a wait.
+void setLimit(Arguments& arguments, std::string_view text) {
+    arguments.failOver = TimeArgument::parse(text);
+    if (!arguments.failOver || !text.ends_with('s') || !(isDigit(text.front()) || text.front() == '.'))
+        throw Expected{"a duration with a unit, such as 5ms or 250us"};
+}
+
 struct Option {
     std::string_view name;
     std::string_view shortName;
@@ -75,24 +97,37 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 13> options{{
+constexpr std::array<Option, 19> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
      [](Arguments& a, Value v) { a.window.to = timeOf(v); }},
-    {"--json", "", "", bit(Command::Info), "print JSON", [](Arguments& a, Value) { a.json = true; }},
-    {"--table", "", "TABLE", bit(Command::Export), "events (the default), slices, waits, spans or states",
-     setTable},
+    {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
+     "only the rows that match, such as 'dur > 1ms && comm == audio'",
+     [](Arguments& a, Value v) { a.filter = v; }},
+    {"--json", "", "", bit(Command::Info) | bit(Command::Explain) | rankingCommands, "print JSON",
+     [](Arguments& a, Value) { a.json = true; }},
+    {"--table", "", "TABLE", bit(Command::Export),
+     "events (the default), slices, waits, spans, states, counters or threads", setTable},
     {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
      [](Arguments& a, Value v) { a.event = v; }},
     {"--cpu", "", "LIST", bit(Command::Export), "only the tracks of these CPUs, and of any --tid",
      [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
-    {"--tid", "", "LIST", bit(Command::Export), "only the tracks of these threads, and of any --cpu",
-     [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
-    {"--verbatim", "", "", bit(Command::Export), "put no ' before text that looks like a formula",
+    {"--tid", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Explain),
+     "only these threads", [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
+    {"--kind", "", "KIND", rankingCommands, "wakeup (the default) or preempt", setKind},
+    {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
+     [](Arguments& a, Value) { a.realTime = true; }},
+    {"--top", "", "N", rankingCommands, "how many rows to list",
+     [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
+    {"--fail-over", "", "DURATION", bit(Command::Latency), "exit with status 3 if a wait is longer",
+     setLimit},
+    {"--at", "", "TIME", bit(Command::Explain), "a moment of the wait",
+     [](Arguments& a, Value v) { a.at = timeOf(v); }},
+    {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
      [](Arguments& a, Value) { a.verbatim = true; }},
-    {"--output", "-o", "FILE", bit(Command::Export) | bit(Command::Snapshot),
-     "where to write; - is standard output", [](Arguments& a, Value v) { a.output = v; }},
+    {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot), "where to write; - is standard output",
+     [](Arguments& a, Value v) { a.output = v; }},
     {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000)", setSize},
     {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
      [](Arguments& a, Value v) { a.threads = numberOf(v, 1U, 1024U, "a number from 1 to 1024"); }},
@@ -129,7 +164,10 @@ const Option& takeOption(std::span<const std::string_view>& words, Arguments& ar
 void validate(const Arguments& arguments, std::span<const std::string_view> files,
               std::span<const Option* const> used) {
     const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
-    if (files.size() > 1)
+    const std::string_view operand = commands[static_cast<std::size_t>(arguments.command)].operand;
+    if (!operand.empty() && files.size() != 2)
+        throw UsageError(fmt::format("{} takes a trace file and {}.", name, operand));
+    if (operand.empty() && files.size() > 1)
         throw UsageError(
             name.empty()
                 ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.", files[0])
@@ -143,6 +181,8 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError(fmt::format("{} needs a trace file.", name));
     if (arguments.command == Command::Snapshot && arguments.output.empty())
         throw UsageError("snapshot needs -o OUT.png.");
+    if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
+        throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
     if (!arguments.event.empty() && arguments.table != Table::Events)
         throw UsageError("--event applies only to the events table.");
 }
@@ -175,6 +215,8 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
         validate(arguments, files, used);
     if (!files.empty())
         arguments.file = files.front();
+    if (files.size() > 1)
+        arguments.operand = files[1];
     return arguments;
 }
 
@@ -188,8 +230,8 @@ std::string helpText(Command command) {
     text += "\nOptions:\n";
     for (const Option& option : options) {
         std::vector<std::string_view> owners;
-        for (std::size_t index = 0; isGeneral && option.commands != everyCommand && index < commands.size();
-             ++index) {
+        for (std::size_t index = 0;
+             isGeneral && (option.commands & bit(Command::Window)) == 0 && index < commands.size(); ++index) {
             if ((option.commands & bit(static_cast<Command>(index))) != 0)
                 owners.push_back(commands[index].name);
         }
@@ -197,12 +239,14 @@ std::string helpText(Command command) {
             fmt::format("{}{}{} {}", option.shortName, option.shortName.empty() ? "" : ", ", option.name,
                         option.valueName);
         if (isGeneral || (option.commands & bit(command)) != 0)
-            text += fmt::format("  {:<20}{}{}{}\n", names, fmt::join(owners, ", "),
+            text += fmt::format("  {:<22}{}{}{}\n", names, fmt::join(owners, ", "),
                                 owners.empty() ? "" : ": ", option.help);
     }
-    return text + "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
-                  "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
-                  "Exit status: 0 done, 1 cannot read or write, 2 wrong usage.\n";
+    return text +
+           "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
+           "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
+           "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
+           "Exit status: 0 done, 1 cannot read or write, 2 wrong usage, 3 over the --fail-over limit.\n";
 }
 
 } // namespace wakeline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/time_window.h"
+#include "model/analysis/latency.h"
 #include "model/csv/export.h"
 
 #include <span>
@@ -13,13 +14,16 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { Window, Info, Export, Snapshot };
+enum class Command : std::uint8_t { Window, Info, Export, Snapshot, Latency, Explain, Compare, Sql };
 
 struct Arguments {
     Command command = Command::Window;
     bool help = false;
     bool version = false;
     std::string file;
+    /// The second trace of `compare`, or the query of `sql`.
+    std::string operand;
+    std::string filter;
     TimeWindow window;
     unsigned threads = 0;
 
@@ -30,6 +34,11 @@ struct Arguments {
     bool verbatim = false;
     std::set<std::uint32_t> cpus;
     std::set<Tid> tids;
+    WaitKind kind = WaitKind::Wakeup;
+    bool realTime = false;
+    std::optional<std::size_t> top;
+    std::optional<TimeArgument> failOver;
+    std::optional<TimeArgument> at;
     int width = 1600;
     int height = 1000;
 

@@ -2,15 +2,19 @@
 
 #include "app/cli/arguments.h"
 
+enum class ExitStatus : std::uint8_t { Done = 0, CannotReadOrWrite = 1, WrongUsage = 2, OverLimit = 3 };
+
 // Each of these throws Error or UsageError.
 
-namespace wakeline {
-
-void runInfo(const Arguments& arguments);
-void runExport(const Arguments& arguments);
+ExitStatus runInfo(const Arguments& arguments);
+ExitStatus runExport(const Arguments& arguments);
+ExitStatus runLatency(const Arguments& arguments);
+ExitStatus runExplain(const Arguments& arguments);
+ExitStatus runCompare(const Arguments& arguments);
+ExitStatus runSql(const Arguments& arguments);
 /// Ends the process when it succeeds.
 [[noreturn]] void runSnapshot(const Arguments& arguments);
 /// Returns when the user quits.
-void runWindow(const Arguments& arguments);
+ExitStatus runWindow(const Arguments& arguments);
 
 } // namespace wakeline

@@ -11,15 +11,7 @@ namespace {
 std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& arguments) {
     if (arguments.cpus.empty() && arguments.tids.empty())
         return std::nullopt;
-    TrackSet tracks{arguments.cpus, {}};
-    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
-        if (arguments.tids.contains(trace.threads[thread].tid))
-            tracks.threads.insert(thread);
-    }
-    for (const Tid tid : arguments.tids) {
-        if (trace.threadFinder.find(tid, 0) == noThread)
-            printWarning(fmt::format("{} has no thread {}.", trace.path, tid));
-    }
+    TrackSet tracks{arguments.cpus, threadsWithTids(trace, arguments.tids)};
     for (const std::uint32_t cpu : arguments.cpus) {
         if (cpu >= trace.cpus.size())
             printWarning(fmt::format("{} has no CPU {}.", trace.path, cpu));
@@ -29,7 +21,7 @@ std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& argume
 
 } // namespace
 
-void runExport(const Arguments& arguments) {
+ExitStatus runExport(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = openTrace(arguments.file, job);
     const ExportRequest request{arguments.table, checkTrace(*trace, arguments.window),
@@ -38,7 +30,7 @@ void runExport(const Arguments& arguments) {
     writeOutput(arguments.output, arguments.file,
                 [&](const ByteSink& sink) { rows = exportCsv(*trace, request, sink, job); });
     if (rows != 0)
-        return;
+        return ExitStatus::Done;
     if (!arguments.event.empty())
         printWarning(fmt::format("No exported event of {} is called {}.", trace->path, arguments.event));
     for (const Diagnostic& diagnostic : trace->diagnostics.list()) {
@@ -46,6 +38,11 @@ void runExport(const Arguments& arguments) {
             request.table != Table::Spans)
             printWarning(fmt::format("{}: {}", trace->path, diagnostic.message));
     }
+    return ExitStatus::Done;
+}
+
+ExitStatus runSql(const Arguments&) {
+    return ExitStatus::WrongUsage;
 }
 
 } // namespace wakeline

@@ -61,7 +61,7 @@ std::string asText(const Trace& trace, TimeRange window, const EventCounts& coun
 
 } // namespace
 
-void runInfo(const Arguments& arguments) {
+ExitStatus runInfo(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = openTrace(arguments.file, job);
     const TimeRange window = checkTrace(*trace, arguments.window);
@@ -70,6 +70,7 @@ void runInfo(const Arguments& arguments) {
     writeOutput({}, arguments.file, [&](const ByteSink& sink) {
         sink(arguments.json ? asJson(*trace, events, counts) : asText(*trace, window, counts));
     });
+    return ExitStatus::Done;
 }
 
 } // namespace wakeline

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 namespace wakeline {
@@ -26,6 +27,43 @@ void printError(std::string_view sentence) {
 
 void printWarning(std::string_view sentence) {
     printError(fmt::format("warning: {}", sentence));
+}
+
+std::string tableText(const Sheet& sheet, std::size_t mostRows) {
+    const std::size_t rows = std::min(sheet.rows, mostRows);
+    std::vector<std::string> lines(rows + 1);
+    for (std::size_t column = 0; column < sheet.columns.size(); ++column) {
+        std::vector<std::string> cells{sheet.columns[column].title};
+        std::size_t width = cells.front().size();
+        for (std::size_t row = 0; row < rows; ++row) {
+            const std::string& cell = cells.emplace_back(printable(sheet.text(row, column)));
+            width = std::max(width, static_cast<std::size_t>(std::ranges::count_if(
+                                        cell, [](char c) { return (c & 0xc0) != 0x80; })));
+        }
+        const bool isText = sheet.columns[column].format == Sheet::Column::Format::Text;
+        for (std::size_t line = 0; line < lines.size(); ++line)
+            lines[line] += isText ? fmt::format("  {:<{}}", cells[line], width)
+                                  : fmt::format("  {:>{}}", cells[line], width);
+    }
+    std::string text;
+    for (const std::string& line : lines)
+        text.append(trimmedEnd(line)).append("\n");
+    return rows == sheet.rows
+               ? text
+               : text + fmt::format("  and {} more; --top N lists them\n", groupedNumber(sheet.rows - rows));
+}
+
+std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids) {
+    std::set<ThreadId> threads;
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+        if (tids.contains(trace.threads[thread].tid))
+            threads.insert(thread);
+    }
+    for (const Tid tid : tids) {
+        if (trace.threadFinder.find(tid, 0) == noThread)
+            printWarning(fmt::format("{} has no thread {}.", trace.path, tid));
+    }
+    return threads;
 }
 
 TimeRange checkTrace(const Trace& trace, const TimeWindow& window) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "app/time_window.h"
+#include "model/analysis/sheet.h"
+
+#include <set>
 
 namespace wakeline {
 
@@ -10,6 +13,12 @@ std::string printable(std::string_view text);
 /// These write a line to standard error.
 void printError(std::string_view sentence);
 void printWarning(std::string_view sentence);
+
+/// The first rows of a sheet, in aligned columns.
+std::string tableText(const Sheet& sheet, std::size_t mostRows);
+
+/// Every thread that has one of the tids. Warns of those that the trace lacks.
+std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids);
 
 /// Prints the trace's warnings, and returns the window. Throws UsageError if it ends before it starts.
 TimeRange checkTrace(const Trace& trace, const TimeWindow& window);

@@ -58,11 +58,11 @@ void runSnapshot(const Arguments& arguments) {
     std::_Exit(EXIT_SUCCESS);
 }
 
-void runWindow(const Arguments& arguments) {
+ExitStatus runWindow(const Arguments& arguments) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error(
-            "There is no display to open a window on. The commands info, export and snapshot need none.");
+            "There is no display to open a window on. The other commands need none: see wakeline --help.");
     const auto load =
         arguments.file.empty() ? nullptr : std::make_shared<TraceLoad>(arguments.file, arguments.threads);
     const Application application;
@@ -73,6 +73,7 @@ void runWindow(const Arguments& arguments) {
         window.open(load, arguments.window);
     window.show();
     QApplication::exec();
+    return ExitStatus::Done;
 }
 
 } // namespace wakeline

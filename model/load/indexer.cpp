@@ -1,52 +1,14 @@
 #include "model/load/indexer.h"
 
-#include "model/rows.h"
+#include "model/analysis/latency.h"
 
-#include <queue>
 #include <tuple>
 
 namespace wakeline {
 namespace {
 
-constexpr std::size_t rankedWaits = 500;
 /// Threads are many and mostly short, and neighbours read the same part of the event table.
 constexpr std::size_t threadsPerTask = 16;
-
-struct RankedWait {
-    Duration length;
-    EventId event;
-    StateRef state;
-
-    /// Longer comes first, then earlier.
-    bool operator<(const RankedWait& other) const {
-        return std::tie(other.length, event) < std::tie(length, other.event);
-    }
-};
-
-/// The longest waits seen so far, with the shortest of them on top.
-using Ranking = std::priority_queue<RankedWait>;
-
-void offer(Ranking& ranking, const RankedWait& wait) {
-    ranking.push(wait);
-    if (ranking.size() > rankedWaits)
-        ranking.pop();
-}
-
-void rankWaits(const Trace& trace, ThreadId thread, Ranking& ranking) {
-    const Lane& states = trace.threads[thread].states;
-    const auto threshold = [&] { return ranking.size() < rankedWaits ? 0 : ranking.top().length; };
-    states.walk(
-        trace.events, trace.times,
-        [&](const Summary& summary, TimeRange) {
-            return summary.waiting < threshold() || summary.longest < static_cast<float>(threshold());
-        },
-        [&](std::size_t index, TimeRange times) {
-            if (times.length() >= threshold() && StateTag(states[index].tag).phase() == Phase::Woken &&
-                isComplete(trace, {LaneRef::states(thread), index}, times))
-                offer(ranking,
-                      {times.length(), states[index].event, {thread, static_cast<std::uint32_t>(index)}});
-        });
-}
 
 /// Tells each CPU, thread and process which span tracks and counters are its own.
 void attachTracks(Trace& trace) {
@@ -116,7 +78,7 @@ void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
 void buildIndexes(Trace& trace, Job& job) {
     const double progressAtStart = job.progress();
     trace.summaryMemory.resize(job.threads());
-    std::vector<Ranking> rankings(job.threads());
+
     std::vector<Duration> running(trace.threads.size());
     const std::size_t tasks =
         trace.cpus.size() + (trace.threads.size() + threadsPerTask - 1) / threadsPerTask;
@@ -135,18 +97,10 @@ void buildIndexes(Trace& trace, Job& job) {
                 spans.summarize(trace.events, arena);
 
             running[id] = thread.states.totals(trace.events, trace.times).busy;
-            rankWaits(trace, static_cast<ThreadId>(id), rankings[worker]);
         }
     });
 
-    Ranking all;
-    for (Ranking& ranking : rankings) {
-        for (; !ranking.empty(); ranking.pop())
-            offer(all, ranking.top());
-    }
-    for (; !all.empty(); all.pop())
-        trace.longestWaits.push_back(all.top().state);
-    std::ranges::reverse(trace.longestWaits);
+    trace.longestWaits = worstWaits(trace, {}, Trace::rankedWaits, job);
     summarizeTracks(trace, job);
     attachTracks(trace);
     orderProcesses(trace, running);

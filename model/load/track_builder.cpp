@@ -156,6 +156,7 @@ void TrackBuilder::processSpan(const Fact& fact, EventId event) {
 
 void TrackBuilder::overlappingSpan(const Fact& fact, EventId event) {
     const std::uint32_t track = processTrack(SpanKind::Async, fact, std::nullopt);
+    trace_.spanTracks[track].nests = false;
     auto& freeLanes = states_[track].freeLanes;
     const auto open = openSpans_.find({track, fact.value()});
     if (fact.kind == FactKind::AsyncEnd && open == openSpans_.end()) {

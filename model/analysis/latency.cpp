@@ -1,0 +1,230 @@
+#include "model/analysis/latency.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <queue>
+
+namespace wakeline {
+namespace {
+
+/// Calls `take(index, times)` for the thread's waits that the query takes. It skips what is shorter than
+/// `threshold()`, which may rise meanwhile.
+template <typename Threshold, typename Take>
+void forEachWait(const Trace& trace, const WaitQuery& query, ThreadId thread, Threshold threshold,
+                 Take take) {
+    if (query.threads && !query.threads->contains(thread))
+        return;
+    const Lane& states = trace.threads[thread].states;
+    const Phase wanted = query.kind == WaitKind::Wakeup ? Phase::Woken : Phase::Preempted;
+    const auto isTooShort = [&](const Summary& summary, TimeRange) {
+        const Duration least = std::max(query.shortest, threshold());
+        return summary.waiting < least || summary.longest < static_cast<float>(least);
+    };
+    states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
+        if (StateTag(states[index].tag).phase() != wanted ||
+            times.length() < std::max(query.shortest, threshold()) || times.length() > query.longest)
+            return;
+        const IntervalRef ref{LaneRef::states(thread), index};
+        if (states.isDoubtful(index) || (!trace.gaps.empty() && !isComplete(trace, ref, times)))
+            return;
+        const std::int16_t priority = StateTag(states[index + 1].tag).priority();
+        const bool isRealTime = priority != unknownPriority && priority < firstNormalPriority;
+        if ((isRealTime || !query.realTimeOnly) && (!query.accepts || query.accepts(ref)))
+            take(index, times);
+    });
+}
+
+Duration noThreshold() {
+    return 0;
+}
+
+/// Runs `work(thread, worker)`. Threads are many and mostly short, and neighbours read the same events.
+template <typename Work>
+void forEachThread(const Trace& trace, const Job& job, Work work) {
+    constexpr std::size_t threadsPerTask = 16;
+    parallelFor(job, (trace.threads.size() + threadsPerTask - 1) / threadsPerTask,
+                [&](std::size_t task, unsigned worker) {
+                    for (std::size_t id = task * threadsPerTask;
+                         id < std::min(trace.threads.size(), (task + 1) * threadsPerTask); ++id)
+                        work(static_cast<ThreadId>(id), worker);
+                });
+}
+
+struct RankedWait {
+    Duration length = -1;
+    EventId event = 0;
+    StateRef state;
+
+    /// Longer comes first, then earlier.
+    bool operator<(const RankedWait& other) const {
+        return std::tie(other.length, event) < std::tie(length, other.event);
+    }
+};
+
+/// The longest waits seen so far, with the shortest of them on top.
+struct Ranking {
+    std::size_t most = 0;
+    std::priority_queue<RankedWait> waits = {};
+
+    [[nodiscard]] Duration threshold() const { return waits.size() < most ? 0 : waits.top().length; }
+    void offer(const RankedWait& wait) {
+        waits.push(wait);
+        if (waits.size() > most)
+            waits.pop();
+    }
+};
+
+struct HistogramEdges {
+    std::array<Duration, WaitHistogram::binCount + 1> edges{};
+    /// The bin of the least length that has so many bits.
+    std::array<std::uint8_t, 64> firstBinOfWidth{};
+
+    HistogramEdges() {
+        for (std::size_t bin = 1; bin < WaitHistogram::binCount; ++bin)
+            edges[bin] =
+                std::llround(std::pow(10.0L, static_cast<long double>(bin) / WaitHistogram::binsPerDecade));
+        edges.back() = std::numeric_limits<Duration>::max();
+        for (unsigned width = 1; width < firstBinOfWidth.size(); ++width)
+            firstBinOfWidth[width] = static_cast<std::uint8_t>(
+                std::ranges::upper_bound(edges, Duration{1} << (width - 1)) - edges.begin() - 1);
+    }
+};
+
+const HistogramEdges& histogramEdges() {
+    static const HistogramEdges edges;
+    return edges;
+}
+
+} // namespace
+
+std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std::size_t most,
+                                 const Job& job) {
+    if (most == 0)
+        return {};
+    std::vector<Ranking> rankings(job.threads(), {most});
+    forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
+        Ranking& ranking = rankings[worker];
+        forEachWait(
+            trace, query, thread, [&] { return ranking.threshold(); },
+            [&](std::size_t index, TimeRange times) {
+                ranking.offer({times.length(),
+                               trace.threads[thread].states[index].event,
+                               {thread, static_cast<std::uint32_t>(index)}});
+            });
+    });
+    Ranking all{most};
+    for (Ranking& ranking : rankings) {
+        for (; !ranking.waits.empty(); ranking.waits.pop())
+            all.offer(ranking.waits.top());
+    }
+    std::vector<StateRef> worst;
+    for (; !all.waits.empty(); all.waits.pop())
+        worst.push_back(all.waits.top().state);
+    std::reverse(worst.begin(), worst.end());
+    return worst;
+}
+
+std::string_view whyNoWaits(const Trace& trace, WaitKind kind) {
+    if (!trace.hasSwitches)
+        return "No switch events were recorded: add -e sched_switch -e sched_waking.";
+    return kind == WaitKind::Wakeup && !trace.hasWakeups
+               ? "No wakeup events were recorded: add -e sched_waking."
+               : "";
+}
+
+WaitStatistics WaitStatistics::of(std::span<Duration> lengths) {
+    WaitStatistics statistics{lengths.size()};
+    if (lengths.empty())
+        return statistics;
+    for (const Duration length : lengths) {
+        statistics.max = std::max(statistics.max, length);
+        statistics.total += std::min(length, std::numeric_limits<Duration>::max() - statistics.total);
+    }
+    const auto rank = [&](std::size_t percent) {
+        return lengths.begin() + static_cast<std::ptrdiff_t>((lengths.size() * percent + 99) / 100 - 1);
+    };
+    std::nth_element(lengths.begin(), rank(50), lengths.end());
+    statistics.p50 = *rank(50);
+    std::nth_element(rank(50), rank(99), lengths.end());
+    statistics.p99 = *rank(99);
+    return statistics;
+}
+
+void collectWaits(const Trace& trace, const WaitQuery& query, ThreadId thread,
+                  std::vector<Duration>& lengths) {
+    forEachWait(trace, query, thread, noThreshold,
+                [&](std::size_t, TimeRange times) { lengths.push_back(times.length()); });
+}
+
+LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job) {
+    std::vector<std::vector<Duration>> lengthsOfWorker(job.threads());
+    std::vector<WaitStatistics> ofThread(trace.threads.size());
+    forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
+        std::vector<Duration>& lengths = lengthsOfWorker[worker];
+        const std::size_t first = lengths.size();
+        collectWaits(trace, query, thread, lengths);
+        ofThread[thread] = WaitStatistics::of(std::span(lengths).subspan(first));
+        job.setProgress(static_cast<double>(thread) / static_cast<double>(ofThread.size()));
+    });
+    std::vector<Duration>& all = lengthsOfWorker.front();
+    for (; lengthsOfWorker.size() > 1; lengthsOfWorker.pop_back())
+        all.insert(all.end(), lengthsOfWorker.back().begin(), lengthsOfWorker.back().end());
+    LatencyReport report{WaitStatistics::of(all), {}};
+    for (ThreadId thread = 0; thread < ofThread.size(); ++thread) {
+        if (ofThread[thread].count != 0)
+            report.threads.emplace_back(thread, ofThread[thread]);
+    }
+    std::ranges::stable_sort(report.threads, std::greater(),
+                             [](const auto& entry) { return entry.second.max; });
+    return report;
+}
+
+Duration WaitHistogram::edge(std::size_t bin) {
+    return histogramEdges().edges[bin];
+}
+
+std::size_t WaitHistogram::binOf(Duration length) {
+    const HistogramEdges& table = histogramEdges();
+    std::size_t bin = table.firstBinOfWidth[std::bit_width(static_cast<std::uint64_t>(length))];
+    for (int step = 0; step < 2; ++step) // a doubling crosses at most two edges
+        bin += bin + 1 < binCount && length >= table.edges[bin + 1] ? 1U : 0U;
+    return bin;
+}
+
+WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, std::size_t parts,
+                                  const Job& job) {
+    const TimeRange window{std::max(query.window.start, trace.times.start),
+                           std::min(query.window.end, trace.times.end)};
+    const double partsPerTick =
+        static_cast<double>(parts) / (std::abs(static_cast<double>(window.length())) + 1);
+    std::vector<WaitHistogram> histograms(job.threads());
+    std::vector<std::vector<RankedWait>> peaksOfWorker(job.threads(), std::vector<RankedWait>(parts));
+    forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
+        forEachWait(trace, query, thread, noThreshold, [&](std::size_t index, TimeRange times) {
+            ++histograms[worker].counts[WaitHistogram::binOf(times.length())];
+            const auto part = static_cast<std::size_t>(
+                static_cast<double>(std::max<Duration>(0, times.start - window.start)) * partsPerTick);
+            RankedWait& peak = peaksOfWorker[worker][std::min(part, parts - 1)];
+            if (times.length() >= peak.length)
+                peak = std::min(peak, {times.length(),
+                                       trace.threads[thread].states[index].event,
+                                       {thread, static_cast<std::uint32_t>(index)}});
+        });
+    });
+    WaitDistribution distribution;
+    for (const WaitHistogram& histogram : histograms) {
+        for (std::size_t bin = 0; bin < WaitHistogram::binCount; ++bin)
+            distribution.histogram.counts[bin] += histogram.counts[bin];
+    }
+    for (std::size_t part = 0; part < parts; ++part) {
+        RankedWait peak;
+        for (const std::vector<RankedWait>& peaks : peaksOfWorker)
+            peak = std::min(peak, peaks[part]);
+        if (peak.length >= 0)
+            distribution.peaks.push_back(peak.state);
+    }
+    return distribution;
+}
+
+} // namespace wakeline
