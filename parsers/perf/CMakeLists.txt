@@ -1,3 +1,14 @@
 target_sources(wakeline_parsers PRIVATE
+    attributes.cpp
+    chunk_plan.cpp
+    event_decoder.cpp
+    event_reader.cpp
+    header.cpp
     perf.cpp
+    piece_collector.cpp
+    record_parser.cpp
+    record_walker.cpp
+    recording.cpp
+    scanner.cpp
+    task_history.cpp
 )

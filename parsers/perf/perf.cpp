@@ -1,13 +1,67 @@
 #include "parsers/perf/perf.h"
 
-namespace wakeline::perf {
+#include "parsers/perf/event_decoder.h"
+#include "parsers/perf/event_reader.h"
 
-bool recognises(std::string_view /*head*/) {
-    return false;
+namespace wakeline::perf {
+namespace {
+
+class Source final : public TraceSource {
+public:
+    Source(std::unique_ptr<InputFile> file, Job& job) : recording_(std::move(file), job) {}
+
+    [[nodiscard]] const SourceInfo& info() const override { return recording_.info; }
+    [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
+        return std::make_unique<EventDecoder>(recording_, dictionaries);
+    }
+    [[nodiscard]] std::unique_ptr<RecordReader> makeReader() const override {
+        return std::make_unique<EventReader>(recording_);
+    }
+
+    [[nodiscard]] std::vector<TypeId> types() const override {
+        std::vector<TypeId> ids = recording_.catalog.ids();
+        for (const auto& [id, type] : recording_.ownTypes) {
+            if (!type.isFallback)
+                ids.push_back(id);
+        }
+        return ids;
+    }
+    [[nodiscard]] std::string typeName(TypeId id) const override {
+        if (const ftrace::EventType* type = recording_.catalog.find(id))
+            return type->name();
+        const auto own = recording_.ownTypes.find(id);
+        return own != recording_.ownTypes.end() ? own->second.name : std::string();
+    }
+    [[nodiscard]] std::vector<std::string> fieldNames(TypeId id) const override {
+        if (const auto own = recording_.ownTypes.find(id); own != recording_.ownTypes.end())
+            return ownFieldNames(own->second, recording_.header.attributes);
+        std::vector<std::string> names;
+        if (const ftrace::EventType* type = recording_.catalog.find(id)) {
+            for (const ftrace::Field& field : type->format().fields) {
+                if (!field.isCommon())
+                    names.push_back(field.name);
+            }
+        }
+        return names;
+    }
+    [[nodiscard]] bool carriesMessage(TypeId id) const override {
+        const ftrace::EventType* type = recording_.catalog.find(id);
+        return type != nullptr && type->carriesMessage();
+    }
+
+private:
+    Recording recording_;
+};
+
+} // namespace
+
+bool recognises(std::string_view head) {
+    return head.starts_with(littleEndianMagic) || head.starts_with(bigEndianMagic) ||
+           head.starts_with(version1Magic);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> /*file*/, Job& /*job*/) {
-    throw Error("this format cannot be read yet");
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
+    return std::make_shared<Source>(std::move(file), job);
 }
 
 } // namespace wakeline::perf

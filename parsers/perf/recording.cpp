@@ -1,0 +1,113 @@
+#include "parsers/perf/recording.h"
+
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::perf {
+namespace {
+
+std::string clockName(const Attributes& attributes) {
+    if (attributes.all.empty() || !attributes.all.front().clockId)
+        return "perf";
+    switch (const std::int32_t id = *attributes.all.front().clockId) {
+    case 0: return "realtime";
+    case 1: return "mono";
+    case 4: return "mono_raw";
+    case 7: return "boot";
+    case 11: return "tai";
+    default: return fmt::format("clock {}", id);
+    }
+}
+
+void readSavedNames(std::string_view lines, SourceInfo& info) {
+    while (!lines.empty()) {
+        std::string_view line = takeUntil(lines, '\n');
+        if (const auto tid = parseNumber<Tid>(takeUntil(line, ' ')); tid && line != "<...>")
+            info.savedNames[*tid] = line;
+    }
+}
+
+} // namespace
+
+Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
+    : header(Header::read(*file)), contents(scanRecords(std::move(file), header, info, job)),
+      kernel(header.abi, std::move(header.tracing.kallsyms), std::move(header.tracing.printkFormats),
+             header.kernelRelease),
+      catalog(std::move(header.tracing.formats), kernel, info.diagnostics) {
+    if (header.attributes.all.empty())
+        throw Error("it does not say which events were recorded, so it was cut short or is damaged");
+    assignTypes();
+    if ((contents.hasCpuWideSwitches || contents.hasTaskSwitches) && !hasSamplesOf("sched_switch"))
+        scheduleRecord = contents.hasCpuWideSwitches ? RecordType::SwitchCpuWide : RecordType::Switch;
+    hasNewTaskSamples = hasSamplesOf("task_newtask");
+    hasRenameSamples = hasSamplesOf("task_rename");
+    readSavedNames(header.tracing.savedNames, info);
+    contents.tasks.finish(info);
+    describe();
+}
+
+void Recording::assignTypes() {
+    constexpr TypeId lastId = std::numeric_limits<TypeId>::max();
+    std::int32_t nextId = lastId;
+    const auto add = [&](OwnType type) {
+        while (nextId >= 0 && catalog.find(static_cast<TypeId>(nextId)) != nullptr)
+            --nextId;
+        if (nextId < 0)
+            throw Error("it describes more than 65,536 types of event");
+        return ownTypes.emplace(static_cast<TypeId>(nextId--), std::move(type)).first->first;
+    };
+    for (const auto& [record, name] : {std::pair(RecordType::Switch, "PERF_RECORD_SWITCH"),
+                                       {RecordType::SwitchCpuWide, "PERF_RECORD_SWITCH_CPU_WIDE"},
+                                       {RecordType::Comm, "PERF_RECORD_COMM"},
+                                       {RecordType::Fork, "PERF_RECORD_FORK"},
+                                       {RecordType::Exit, "PERF_RECORD_EXIT"}})
+        typeOfRecord_[static_cast<std::size_t>(record)] = add({name, record});
+
+    for (const Attribute& attribute : header.attributes.all) {
+        const auto index = static_cast<std::uint32_t>(typesOfAttribute_.size());
+        SampleTypes& types = typesOfAttribute_.emplace_back();
+        if (attribute.isTracepoint() && attribute.has(HasRaw) && attribute.config <= lastId &&
+            catalog.find(static_cast<TypeId>(attribute.config)) != nullptr)
+            types.tracepoint = static_cast<TypeId>(attribute.config);
+        types.own = add({attribute.displayName(), RecordType::Sample, index, types.tracepoint.has_value()});
+    }
+}
+
+bool Recording::hasSamplesOf(std::string_view tracepoint) const {
+    for (std::size_t index = 0; index < typesOfAttribute_.size(); ++index) {
+        const std::optional<TypeId> type = typesOfAttribute_[index].tracepoint;
+        if (type && contents.sampleCounts[index] != 0 && catalog.find(*type)->name() == tracepoint)
+            return true;
+    }
+    return false;
+}
+
+void Recording::describe() {
+    info.format = "perf.data";
+    info.diagnostics.add(header.diagnostics);
+    info.clock.name = clockName(header.attributes);
+    info.buffers = {""};
+    info.cpuCount = header.cpuCount <= maxCpus ? header.cpuCount : 0;
+    for (const CpuRecords& records : contents.cpus) {
+        info.streams.push_back({records.chunks.size(), records.lastOrigin});
+        if (records.cpu != noCpu)
+            info.cpuCount = std::max(info.cpuCount, records.cpu + 1);
+    }
+
+    const auto addProperty = [&](const char* label, const std::string& value) {
+        if (!value.empty())
+            info.properties.emplace_back(label, value);
+    };
+    addProperty("Mode", header.isPipe ? "pipe" : header.isDirectory ? "folder" : "file");
+    addProperty("Compression", contents.isCompressed ? "zstd" : "none");
+    addProperty("Machine",
+                fmt::format("{}{}{}-endian", header.architecture, header.architecture.empty() ? "" : ", ",
+                            header.order.isBigEndian ? "big" : "little"));
+    addProperty("Host", header.hostName);
+    addProperty("Kernel", header.kernelRelease);
+    addProperty("Recorder", header.perfVersion.empty() ? "" : "perf " + header.perfVersion);
+    addProperty("Command", header.commandLine);
+}
+
+} // namespace wakeline::perf

@@ -1,0 +1,276 @@
+#include "parsers/perf/scanner.h"
+
+#include "model/text.h"
+#include "parsers/io/disk_file.h"
+#include "parsers/io/spool.h"
+#include "parsers/io/stream_decompressor.h"
+#include "parsers/perf/piece_collector.h"
+#include "parsers/perf/record_walker.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace wakeline::perf {
+namespace {
+
+constexpr ProblemWording lostSamples{
+    "lost_samples", "The kernel counted more lost samples than the gaps account for. The file does not say "
+                    "when. Record with a larger buffer (-m)."};
+constexpr ProblemWording throttled{"throttled",
+                                   "The kernel stopped sampling for a while because samples came too fast."};
+constexpr ProblemWording noTimeStamps{"no_time_stamps",
+                                      "Events have no time stamp, and are listed at time 0. Record with -T."};
+constexpr ProblemWording missingDataFiles{"missing_file",
+                                          "The recording is a folder, and files of it could not be read."};
+constexpr ProblemWording unshownRecords{"unshown_records", "Some kinds of record are not shown.", false};
+
+/// Empty for perf's own bookkeeping.
+std::string_view unshownKind(RecordType type) {
+    if (type == RecordType::Mmap || type == RecordType::Mmap2)
+        return "memory maps";
+    if (type == RecordType::Aux || type == RecordType::AuxTrace)
+        return "hardware trace data";
+    return type < RecordType::Attr ? "others" : "";
+}
+
+class Scanner {
+public:
+    Scanner(Header& header, SourceInfo& info, Job& job)
+        : header_(header), order_(header.order), info_(info), job_(job), parser_(header.attributes, order_),
+          collector_(contents_, info) {}
+
+    Contents run(std::unique_ptr<InputFile> file) {
+        const std::filesystem::path folder = std::filesystem::path(file->path()).parent_path();
+        scanFile(std::move(file), header_.dataStart, header_.dataEnd);
+        if (header_.isDirectory)
+            scanFolder(folder);
+        if (header_.isUnfinished) {
+            info_.diagnostics.add(Problem::TruncatedFile, 1,
+                                  "perf was killed before it wrote event names and formats.");
+            collector_.loseUnknown();
+        }
+        collector_.finish();
+        contents_.sampleCounts.resize(header_.attributes.all.size());
+        reportCounts();
+        return std::move(contents_);
+    }
+
+private:
+    /// All compressed records of a file are one zstd stream, in which a record may span two of them.
+    struct Unpacking {
+        std::unique_ptr<Spool> spool;
+        StreamDecompressor decompressor{Compression::Zstd};
+        bool isDamaged = false;
+    };
+
+    void scanFolder(const std::filesystem::path& folder) {
+        std::error_code ignored;
+        for (int number = 0;; ++number) {
+            const std::filesystem::path path = folder / fmt::format("data.{}", number);
+            if (number != 0 && !std::filesystem::exists(path, ignored))
+                return;
+            std::unique_ptr<InputFile> file;
+            try {
+                file = std::make_unique<DiskFile>(path.string());
+            } catch (const Error& error) {
+                info_.diagnostics.add(missingDataFiles, 1, fmt::format("data.{}: {}.", number, error.what()));
+                continue;
+            }
+            const std::uint64_t size = file->size();
+            scanFile(std::move(file), 0, size);
+        }
+    }
+
+    void scanFile(std::unique_ptr<InputFile> owned, std::uint64_t start, std::uint64_t end) {
+        const InputFile& file = *contents_.files.emplace_back(std::move(owned));
+        Unpacking unpacking{std::make_unique<Spool>(file.path())};
+        bool isCut = walk(file, start, end, &unpacking);
+        if (const std::uint64_t size = unpacking.spool->size(); size != 0) {
+            contents_.isCompressed = true;
+            isCut |= walk(*contents_.files.emplace_back(std::move(unpacking.spool)), 0, size, nullptr);
+        }
+        if (unpacking.isDamaged)
+            info_.diagnostics.add(Problem::DamagedStream);
+        else if (isCut && !header_.isUnfinished)
+            info_.diagnostics.add(Problem::TruncatedFile);
+        if (isCut || unpacking.isDamaged)
+            collector_.loseUnknown();
+    }
+
+    /// Returns whether the records are cut short. `unpacking` is null for those that were unpacked.
+    bool walk(const InputFile& file, std::uint64_t start, std::uint64_t end, Unpacking* unpacking) {
+        constexpr double progressShare = 0.3;
+        RecordWalker walker(file, start, end, order_, job_);
+        collector_.restart(file);
+        for (std::uint64_t count = 1;; ++count) {
+            const RecordWalker::Step step = walker.next();
+            if (step == RecordWalker::Step::Record) [[likely]] {
+                if (RecordParser::reads(walker.header().type))
+                    takeKernelRecord(walker);
+                else
+                    takeOtherRecord(file, walker, unpacking);
+            } else if (step == RecordWalker::Step::Damage) {
+                noteDamage();
+            } else {
+                if (unpacking != nullptr && step == RecordWalker::Step::Cut)
+                    unpack(walker.remainder(), *unpacking);
+                return step == RecordWalker::Step::Cut;
+            }
+            if (count % 1024 == 0)
+                job_.setProgress(
+                    std::max(job_.progress(), progressShare * static_cast<double>(walker.offset()) /
+                                                  static_cast<double>(file.size())));
+        }
+    }
+
+    void noteDamage() {
+        info_.diagnostics.add(damagedRecord);
+        collector_.loseUnknown();
+    }
+
+    void takeKernelRecord(const RecordWalker& walker) {
+        Record record;
+        if (!parser_.parse(walker.header(), walker.bytes(), record)) [[unlikely]]
+            return noteDamage();
+        const RecordType type = record.header.type;
+        if (type == RecordType::Lost || type == RecordType::LostSamples)
+            return takeLoss(record);
+        if (record.isTaskRecord()) {
+            const TaskRecord task = TaskRecord::of(record, order_);
+            noteProcess(task.pid, task.tid);
+            if (type != RecordType::Exit)
+                contents_.tasks.add(record, task);
+            if (!record.isEvent())
+                return;
+        }
+        if (!hasEvents_) [[unlikely]] {
+            hasEvents_ = true;
+            contents_.sampleCounts.resize(header_.attributes.all.size());
+        }
+        if (record.rawTime == 0 || record.rawTime > timeLimit) [[unlikely]]
+            record.rawTime == 0 ? info_.diagnostics.add(noTimeStamps)
+                                : info_.diagnostics.add(Problem::TimeOutOfRange);
+        contents_.sampleCounts[record.attribute] += type == RecordType::Sample ? 1 : 0;
+        contents_.hasTaskSwitches |= type == RecordType::Switch;
+        contents_.hasCpuWideSwitches |= type == RecordType::SwitchCpuWide;
+        noteProcess(record.pid, record.tid);
+        collector_.add(record, walker.offset());
+    }
+
+    void noteProcess(Tid pid, Tid tid) {
+        std::pair<Tid, Tid>& noted =
+            notedProcesses_[static_cast<std::uint32_t>(tid) % notedProcesses_.size()];
+        if (noted != std::pair(pid, tid) && pid > 0 && tid > 0) [[unlikely]] {
+            noted = {pid, tid};
+            info_.savedProcesses[tid] = pid;
+        }
+    }
+
+    void takeLoss(const Record& record) {
+        const bool isOverflow = record.header.type == RecordType::Lost;
+        const std::uint64_t count = std::min<std::uint64_t>(
+            order_.load<std::uint64_t>(record.body.data() + (isOverflow ? 8 : 0)), unknownLoss);
+        if (isOverflow || record.rawTime != 0) {
+            collector_.lose(record.cpu, count);
+            placedLosses_ += count;
+        } else if (!record.header.countsFilteredSamples()) {
+            totalLosses_ += count; // perf's closing total for one event, which repeats the LOST records
+        }
+    }
+
+    void takeOtherRecord(const InputFile& file, RecordWalker& walker, Unpacking* unpacking) {
+        const RecordType type = walker.header().type;
+        const std::string_view body = walker.bytes().substr(RecordHeader::ownSize);
+        const std::size_t numberSize = type == RecordType::TracingData ? 4 : 8;
+        const std::uint64_t number = body.size() >= numberSize ? order_.load(body.data(), numberSize) : 0;
+        switch (type) {
+        case RecordType::Throttle: return info_.diagnostics.add(throttled);
+        case RecordType::Unthrottle: return;
+        case RecordType::Attr: return takeAttribute(body);
+        case RecordType::IdIndex:
+            if (!hasEvents_) // the decoders must see what this pass saw
+                header_.attributes.readIdIndex(body, order_);
+            return;
+        case RecordType::Feature:
+            return header_.readFeature(number, std::string(body.substr(std::min(numberSize, body.size()))));
+        case RecordType::Compressed:
+        case RecordType::Compressed2:
+            return unpacking != nullptr ? unpack(walker.bytes(), *unpacking) : noteDamage();
+        case RecordType::TracingData:
+            header_.readFeature(
+                Header::tracingDataFeature,
+                file.read(walker.offset() + walker.header().size, std::min(number, Header::largestFeature)));
+            [[fallthrough]];
+        case RecordType::AuxTrace:
+            walker.skip(number);
+            collector_.restart(file);
+            [[fallthrough]];
+        default:
+            if (const std::string_view kind = unshownKind(type); !kind.empty())
+                ++unshown_[kind];
+        }
+    }
+
+    void takeAttribute(std::string_view body) {
+        const std::size_t size =
+            body.size() >= Attribute::smallestSize ? order_.load<std::uint32_t>(body.data() + 4) : 0;
+        if (size < Attribute::smallestSize || size > body.size() || hasEvents_)
+            return info_.diagnostics.add(Problem::DamagedMetadata, 1,
+                                         "The description of an event is damaged, or comes after events.");
+        header_.attributes.add(Attribute::parse(body.substr(0, size), order_), body.substr(size), order_);
+    }
+
+    /// Takes any record, also one that is cut short, and ignores those that are not compressed.
+    void unpack(std::string_view bytes, Unpacking& unpacking) {
+        constexpr std::size_t countedStart = RecordHeader::ownSize + 8;
+        if (bytes.size() <= RecordHeader::ownSize)
+            return;
+        const RecordType type = RecordHeader::load(bytes.data(), order_).type;
+        if (type == RecordType::Compressed)
+            bytes.remove_prefix(RecordHeader::ownSize);
+        else if (type == RecordType::Compressed2 && bytes.size() >= countedStart)
+            bytes =
+                bytes.substr(countedStart, order_.load<std::uint64_t>(bytes.data() + RecordHeader::ownSize));
+        else
+            return;
+        unpacking.isDamaged |= !unpacking.decompressor.feed(bytes, [&](std::string_view plain) {
+            job_.throwIfCancelled();
+            unpacking.spool->append(plain);
+        });
+    }
+
+    void reportCounts() {
+        if (totalLosses_ > placedLosses_)
+            info_.diagnostics.add(lostSamples, totalLosses_ - placedLosses_);
+        std::uint64_t total = 0;
+        std::string kinds;
+        for (const auto& [kind, count] : unshown_) {
+            total += count;
+            kinds += fmt::format("{}{} ({})", kinds.empty() ? "" : ", ", kind, groupedNumber(count));
+        }
+        info_.diagnostics.add(unshownRecords, total, fmt::format("They are {}.", kinds));
+    }
+
+    Header& header_;
+    ByteOrder order_;
+    SourceInfo& info_;
+    Job& job_;
+    Contents contents_;
+    RecordParser parser_;
+    PieceCollector collector_;
+    bool hasEvents_ = false;
+    /// Pairs of pid and tid that `info_` already has.
+    std::array<std::pair<Tid, Tid>, 4096> notedProcesses_{};
+    std::uint64_t placedLosses_ = 0;
+    std::uint64_t totalLosses_ = 0;
+    std::map<std::string_view, std::uint64_t> unshown_;
+};
+
+} // namespace
+
+Contents scanRecords(std::unique_ptr<InputFile> file, Header& header, SourceInfo& info, Job& job) {
+    return Scanner(header, info, job).run(std::move(file));
+}
+
+} // namespace wakeline::perf

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/trace_source.h"
+#include "parsers/perf/record_parser.h"
+
+#include <map>
+
+namespace wakeline::perf {
+
+/// Follows the names of threads through COMM and FORK records. A fork does not give the child's name, nor a
+/// COMM the old one, so both need the records before them, which other chunks hold.
+class TaskHistory {
+public:
+    struct Change {
+        /// The name that a child inherits, or that a COMM replaces. Empty if unknown.
+        std::string earlierName;
+        /// The kernel reports a fork once for each attribute that asks for forks.
+        bool isRepeat = false;
+    };
+
+    /// Takes a COMM or a FORK, in any order.
+    void add(const Record& record, const TaskRecord& task);
+    /// Ends the adding, and gives `info` the last name of each thread.
+    void finish(SourceInfo& info);
+
+    /// Null for a record that was not added.
+    [[nodiscard]] const Change* find(const Record& record, Tid tid) const;
+
+private:
+    struct Key {
+        Timestamp time = 0;
+        bool isComm = false;
+        Tid tid = 0;
+
+        auto operator<=>(const Key&) const = default;
+    };
+    struct Entry {
+        Tid parent = 0;
+        std::string name;
+        Change change;
+    };
+
+    std::map<Key, Entry> entries_;
+};
+
+} // namespace wakeline::perf
