@@ -11,4 +11,5 @@ target_sources(wakeline_parsers PRIVATE
     recording.cpp
     scanner.cpp
     task_history.cpp
+    unpacker.cpp
 )

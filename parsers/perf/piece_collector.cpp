@@ -3,7 +3,7 @@
 namespace wakeline::perf {
 
 PieceCollector::CpuState& PieceCollector::stateOf(std::uint32_t cpu) {
-    const std::size_t index = cpu == noCpu ? 0 : cpu + 1;
+    const std::size_t index = indexOf(cpu);
     if (index >= states_.size())
         states_.resize(index + 1);
     CpuState& state = states_[index];
@@ -33,30 +33,15 @@ OriginId PieceCollector::originOf(CpuState& state, std::uint64_t offset) {
     return records.lastOrigin;
 }
 
-void PieceCollector::add(const Record& record, std::uint64_t offset) {
-    // Passing over this much of other records costs about as much as another read.
-    constexpr std::uint64_t widestHole = 2048;
-    CpuState& state = stateOf(record.cpu);
-    std::vector<Piece>& pieces = state.records.pieces;
-    const Timestamp time = record.time();
-    const auto continues = [&](const Piece& last) {
-        return state.stretch == stretch_ && state.pendingLoss == 0 && last.size < Piece::usualSize &&
-               offset - last.offset - last.size <= widestHole &&
-               offset / Segment::size == last.offset / Segment::size;
-    };
-    if (pieces.empty() || !continues(pieces.back())) {
-        const LossCount lost = takeLoss(state);
-        if (lost != 0)
-            state.running = unknownTid;
-        state.stretch = stretch_;
-        pieces.push_back({offset, time, time, 0, lost, state.running, originOf(state, offset)});
-    }
-    Piece& piece = pieces.back();
-    piece.size = static_cast<std::uint32_t>(offset - piece.offset + record.header.size);
-    piece.earliest = std::min(piece.earliest, time);
-    piece.latest = std::max(piece.latest, time);
-    if (record.header.isSwitch())
-        state.running = record.header.isSwitchOut() ? unknownTid : record.tid;
+PieceCollector::CpuState& PieceCollector::startPiece(std::uint32_t cpu, Timestamp time,
+                                                     std::uint64_t offset) {
+    CpuState& state = stateOf(cpu);
+    const LossCount lost = takeLoss(state);
+    if (lost != 0)
+        state.running = unknownTid;
+    state.stretch = stretch_;
+    state.records.pieces.push_back({offset, time, time, 0, lost, state.running, originOf(state, offset)});
+    return state;
 }
 
 void PieceCollector::lose(std::uint32_t cpu, std::uint64_t count) {

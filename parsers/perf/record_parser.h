@@ -68,7 +68,13 @@ private:
         const Instance* instance = nullptr;
     };
 
-    const Instance* instanceOf(std::uint64_t id);
+    const Instance* instanceOf(std::uint64_t id) {
+        const CachedId& cached = cachedIds_[id % cachedIds_.size()];
+        return cached.id == id && cached.instance != nullptr ? cached.instance : lookUp(id);
+    }
+    const Instance* lookUp(std::uint64_t id);
+    /// The bytes that a sample's counter values take, or more than `tail` has.
+    [[nodiscard]] std::uint64_t sizeOfCounts(std::uint64_t readFormat, std::string_view tail) const;
     bool parseSampleTail(const Attribute& attribute, std::string_view tail, Record& record) const;
     bool checkBody(Record& record) const;
 
@@ -76,5 +82,73 @@ private:
     ByteOrder order_;
     std::array<CachedId, 1024> cachedIds_{};
 };
+
+// These run twice for every event of a load.
+
+[[gnu::always_inline]] inline bool
+RecordParser::parseSampleTail(const Attribute& attribute, std::string_view tail, Record& record) const {
+    if (attribute.has(HasCounts)) [[unlikely]] {
+        const std::uint64_t size = sizeOfCounts(attribute.readFormat, tail);
+        if (size > tail.size())
+            return false;
+        tail.remove_prefix(size);
+    }
+    if (attribute.has(HasCallChain)) {
+        if (tail.size() < 8 || order_.load<std::uint64_t>(tail.data()) > tail.size() / 8 - 1)
+            return false;
+        record.callChain = tail.substr(8, 8 * order_.load<std::uint64_t>(tail.data()));
+        tail.remove_prefix(8 + record.callChain.size());
+    }
+    if (attribute.has(HasRaw)) {
+        if (tail.size() < 4 || order_.load<std::uint32_t>(tail.data()) > tail.size() - 4)
+            return false;
+        record.body = {tail.data() + 4, order_.load<std::uint32_t>(tail.data())};
+    }
+    return true;
+}
+
+[[gnu::always_inline]] inline bool RecordParser::parse(RecordHeader header, std::string_view bytes,
+                                                       Record& record) {
+    if (attributes_.all.empty())
+        return false;
+    const bool isSample = header.type == RecordType::Sample;
+    const auto placesOf = [&](const Attribute& one) -> const FieldPlaces& {
+        return isSample ? one.inSample : one.inTrailer;
+    };
+    const auto at = [&](std::size_t place) {
+        return bytes.data() + (isSample ? place : bytes.size() - place);
+    };
+
+    // Attributes may differ in their fields, but perf sees to it that all have the id in one place.
+    const std::size_t idPlace = placesOf(attributes_.all.front()).id;
+    if (bytes.size() < idPlace + 8)
+        return false;
+    const Instance* instance = instanceOf(idPlace == 0 ? 0 : order_.load<std::uint64_t>(at(idPlace)));
+    if (instance == nullptr)
+        return false;
+    const Attribute& attribute = attributes_.all[instance->attribute];
+    const FieldPlaces& places = placesOf(attribute);
+    if (bytes.size() < places.size)
+        return false;
+
+    record = {};
+    record.header = header;
+    record.attribute = instance->attribute;
+    record.cpu = places.cpu != 0 ? order_.load<std::uint32_t>(at(places.cpu)) : instance->cpu;
+    if (places.time != 0) {
+        const auto time = order_.load<std::uint64_t>(at(places.time));
+        record.rawTime = time == ~std::uint64_t{0} ? 0 : time;
+    }
+    if (places.tid != 0) {
+        record.pid = loadTid(at(places.tid), order_);
+        record.tid = loadTid(at(places.tid) + 4, order_);
+    }
+    if (record.cpu >= maxCpus && record.cpu != noCpu)
+        return false;
+    if (isSample)
+        return parseSampleTail(attribute, bytes.substr(places.size), record);
+    record.body = bytes.substr(RecordHeader::ownSize, bytes.size() - places.size);
+    return checkBody(record);
+}
 
 } // namespace wakeline::perf

@@ -2,10 +2,9 @@
 
 #include "model/text.h"
 #include "parsers/io/disk_file.h"
-#include "parsers/io/spool.h"
-#include "parsers/io/stream_decompressor.h"
 #include "parsers/perf/piece_collector.h"
 #include "parsers/perf/record_walker.h"
+#include "parsers/perf/unpacker.h"
 
 #include <fmt/core.h>
 
@@ -57,13 +56,6 @@ public:
     }
 
 private:
-    /// All compressed records of a file are one zstd stream, in which a record may span two of them.
-    struct Unpacking {
-        std::unique_ptr<Spool> spool;
-        StreamDecompressor decompressor{Compression::Zstd};
-        bool isDamaged = false;
-    };
-
     void scanFolder(const std::filesystem::path& folder) {
         std::error_code ignored;
         for (int number = 0;; ++number) {
@@ -84,22 +76,23 @@ private:
 
     void scanFile(std::unique_ptr<InputFile> owned, std::uint64_t start, std::uint64_t end) {
         const InputFile& file = *contents_.files.emplace_back(std::move(owned));
-        Unpacking unpacking{std::make_unique<Spool>(file.path())};
-        bool isCut = walk(file, start, end, &unpacking);
-        if (const std::uint64_t size = unpacking.spool->size(); size != 0) {
+        Unpacker unpacker(file.path(), order_, job_);
+        bool isCut = walk(file, start, end, &unpacker);
+        std::unique_ptr<InputFile> unpacked = unpacker.finish();
+        if (const std::uint64_t size = unpacked->size(); size != 0) {
             contents_.isCompressed = true;
-            isCut |= walk(*contents_.files.emplace_back(std::move(unpacking.spool)), 0, size, nullptr);
+            isCut |= walk(*contents_.files.emplace_back(std::move(unpacked)), 0, size, nullptr);
         }
-        if (unpacking.isDamaged)
+        if (unpacker.isDamaged())
             info_.diagnostics.add(Problem::DamagedStream);
         else if (isCut && !header_.isUnfinished)
             info_.diagnostics.add(Problem::TruncatedFile);
-        if (isCut || unpacking.isDamaged)
+        if (isCut || unpacker.isDamaged())
             collector_.loseUnknown();
     }
 
-    /// Returns whether the records are cut short. `unpacking` is null for those that were unpacked.
-    bool walk(const InputFile& file, std::uint64_t start, std::uint64_t end, Unpacking* unpacking) {
+    /// Returns whether the records are cut short. `unpacker` is null for those that were unpacked.
+    bool walk(const InputFile& file, std::uint64_t start, std::uint64_t end, Unpacker* unpacker) {
         constexpr double progressShare = 0.3;
         RecordWalker walker(file, start, end, order_, job_);
         collector_.restart(file);
@@ -109,12 +102,12 @@ private:
                 if (RecordParser::reads(walker.header().type))
                     takeKernelRecord(walker);
                 else
-                    takeOtherRecord(file, walker, unpacking);
+                    takeOtherRecord(file, walker, unpacker);
             } else if (step == RecordWalker::Step::Damage) {
                 noteDamage();
             } else {
-                if (unpacking != nullptr && step == RecordWalker::Step::Cut)
-                    unpack(walker.remainder(), *unpacking);
+                if (unpacker != nullptr && step == RecordWalker::Step::Cut)
+                    unpacker->add(walker.remainder());
                 return step == RecordWalker::Step::Cut;
             }
             if (count % 1024 == 0)
@@ -179,7 +172,7 @@ private:
         }
     }
 
-    void takeOtherRecord(const InputFile& file, RecordWalker& walker, Unpacking* unpacking) {
+    void takeOtherRecord(const InputFile& file, RecordWalker& walker, Unpacker* unpacker) {
         const RecordType type = walker.header().type;
         const std::string_view body = walker.bytes().substr(RecordHeader::ownSize);
         const std::size_t numberSize = type == RecordType::TracingData ? 4 : 8;
@@ -196,7 +189,7 @@ private:
             return header_.readFeature(number, std::string(body.substr(std::min(numberSize, body.size()))));
         case RecordType::Compressed:
         case RecordType::Compressed2:
-            return unpacking != nullptr ? unpack(walker.bytes(), *unpacking) : noteDamage();
+            return unpacker != nullptr ? unpacker->add(walker.bytes()) : noteDamage();
         case RecordType::TracingData:
             header_.readFeature(
                 Header::tracingDataFeature,
@@ -219,25 +212,6 @@ private:
             return info_.diagnostics.add(Problem::DamagedMetadata, 1,
                                          "The description of an event is damaged, or comes after events.");
         header_.attributes.add(Attribute::parse(body.substr(0, size), order_), body.substr(size), order_);
-    }
-
-    /// Takes any record, also one that is cut short, and ignores those that are not compressed.
-    void unpack(std::string_view bytes, Unpacking& unpacking) {
-        constexpr std::size_t countedStart = RecordHeader::ownSize + 8;
-        if (bytes.size() <= RecordHeader::ownSize)
-            return;
-        const RecordType type = RecordHeader::load(bytes.data(), order_).type;
-        if (type == RecordType::Compressed)
-            bytes.remove_prefix(RecordHeader::ownSize);
-        else if (type == RecordType::Compressed2 && bytes.size() >= countedStart)
-            bytes =
-                bytes.substr(countedStart, order_.load<std::uint64_t>(bytes.data() + RecordHeader::ownSize));
-        else
-            return;
-        unpacking.isDamaged |= !unpacking.decompressor.feed(bytes, [&](std::string_view plain) {
-            job_.throwIfCancelled();
-            unpacking.spool->append(plain);
-        });
     }
 
     void reportCounts() {

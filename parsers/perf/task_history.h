@@ -4,6 +4,7 @@
 #include "parsers/perf/record_parser.h"
 
 #include <map>
+#include <tuple>
 
 namespace wakeline::perf {
 
@@ -32,7 +33,9 @@ private:
         bool isComm = false;
         Tid tid = 0;
 
-        auto operator<=>(const Key&) const = default;
+        bool operator<(const Key& other) const {
+            return std::tie(time, isComm, tid) < std::tie(other.time, other.isComm, other.tid);
+        }
     };
     struct Entry {
         Tid parent = 0;
