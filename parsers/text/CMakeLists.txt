@@ -1,3 +1,21 @@
 target_sources(wakeline_parsers PRIVATE
+    chunk_scan.cpp
+    dialect.cpp
+    end_states.cpp
+    event_line.cpp
+    field_patterns.cpp
+    fields.cpp
+    graph_line.cpp
+    last_line.cpp
+    leaf_exits.cpp
+    line_decoder.cpp
+    line_facts.cpp
+    line_reader.cpp
+    line_walker.cpp
+    payload_reader.cpp
+    plain_text.cpp
+    systrace_html.cpp
+    systrace_json.cpp
     text.cpp
+    text_index.cpp
 )

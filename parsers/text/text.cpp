@@ -1,13 +1,58 @@
 #include "parsers/text/text.h"
 
-namespace wakeline::text {
+#include "parsers/text/line_decoder.h"
+#include "parsers/text/payload_reader.h"
 
-bool recognises(std::string_view /*head*/) {
-    return false;
+#include <numeric>
+
+namespace wakeline::text {
+namespace {
+
+class TextSource final : public TraceSource {
+public:
+    TextSource(PlainText text, Job& job) : index_(std::move(text), job) {}
+
+    [[nodiscard]] const SourceInfo& info() const override { return index_.info; }
+    [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
+        return std::make_unique<LineDecoder>(index_, dictionaries);
+    }
+    [[nodiscard]] std::unique_ptr<RecordReader> makeReader() const override {
+        return std::make_unique<PayloadReader>(index_);
+    }
+
+    [[nodiscard]] std::vector<TypeId> types() const override {
+        std::vector<TypeId> all(index_.kinds.size());
+        std::iota(all.begin(), all.end(), TypeId{0});
+        return all;
+    }
+    [[nodiscard]] std::string typeName(TypeId type) const override { return kind(type).name; }
+    [[nodiscard]] std::vector<std::string> fieldNames(TypeId type) const override {
+        return kind(type).fields;
+    }
+    [[nodiscard]] bool carriesMessage(TypeId type) const override { return kind(type).carriesMessage; }
+
+private:
+    [[nodiscard]] const EventKind& kind(TypeId type) const {
+        return type < index_.kinds.size() ? index_.kinds[type] : noKind_;
+    }
+
+    TextIndex index_;
+    EventKind noKind_;
+};
+
+} // namespace
+
+bool recognises(std::string_view head) {
+    return isText(head);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> /*file*/, Job& /*job*/) {
-    throw Error("this format cannot be read yet");
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
+    return std::make_shared<TextSource>(unwrap(std::move(file), job), job);
+}
+
+std::shared_ptr<const TraceSource> openEmbedded(std::unique_ptr<InputFile> file, SourceInfo known, Job& job) {
+    return std::make_shared<TextSource>(PlainText{std::move(file), std::move(known), " of the text in it"},
+                                        job);
 }
 
 } // namespace wakeline::text

@@ -6,6 +6,8 @@
 #include "parsers/io/input_file.h"
 #include "parsers/tracedat/time_correction.h"
 
+#include <optional>
+
 namespace wakeline::tracedat {
 
 constexpr std::string_view magic = "\x17\x08\x44tracing";
@@ -35,6 +37,13 @@ struct CpuStatistics {
     bool hadEvents = false;
 };
 
+/// What a latency tracer stores in place of binary events.
+struct LatencyText {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    bool isCompressed = false;
+};
+
 /// All of a trace.dat but its events, in one shape for both file versions.
 struct Layout {
     int version = 0;
@@ -52,6 +61,8 @@ struct Layout {
 
     /// The top buffer comes first, even if it is empty.
     std::vector<Buffer> buffers;
+    /// Only if no buffer has binary events.
+    std::optional<LatencyText> latencyText;
     std::uint32_t cpuCount = 0;
     std::vector<CpuStatistics> statistics;
     TimeCorrection timeCorrection;

@@ -34,10 +34,6 @@ constexpr std::array<OptionId, 6> metadataBlocks{OptionId::HeaderInfo,   OptionI
                                                  OptionId::EventFormats, OptionId::Kallsyms,
                                                  OptionId::Printk,       OptionId::Cmdlines};
 
-/// For a file that holds nothing but a latency tracer's text.
-constexpr const char* onlyLatencyText =
-    "it holds a latency tracer's text, not binary events, and that cannot be read yet";
-
 void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout);
 
 /// Reads options that describe the recording, and skips the others. Damage becomes a diagnostic.

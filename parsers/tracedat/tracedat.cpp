@@ -1,5 +1,8 @@
 #include "parsers/tracedat/tracedat.h"
 
+#include "parsers/io/cursor.h"
+#include "parsers/io/spool.h"
+#include "parsers/text/text.h"
 #include "parsers/tracedat/page_decoder.h"
 #include "parsers/tracedat/payload_reader.h"
 
@@ -43,6 +46,52 @@ private:
     Recording recording_;
 };
 
+void copyLatencyText(const InputFile& file, const LatencyText& where, Spool& out, const Job& job) {
+    constexpr std::uint64_t step = 1 << 20;
+    for (std::uint64_t done = 0; done < where.size; done += step) {
+        job.throwIfCancelled();
+        out.append(file.read(where.offset + done, std::min(step, where.size - done)));
+    }
+}
+
+void unpackLatencyText(const InputFile& file, std::uint64_t offset, Layout& layout, Spool& out,
+                       const Job& job) {
+    constexpr std::uint32_t largestChunk = 64 << 20;
+    Cursor cursor(file, offset, layout.order);
+    Decompressor decompressor(layout.compression);
+    try {
+        for (std::uint32_t left = cursor.u32(); left > 0; --left) {
+            job.throwIfCancelled();
+            const std::uint32_t packedSize = cursor.u32();
+            std::string plain(std::min(cursor.u32(), largestChunk), '\0');
+            if (!decompressor.unpack(cursor.take(packedSize), plain))
+                return layout.diagnostics.add(Problem::DamagedStream);
+            out.append(plain);
+        }
+    } catch (const EndOfData&) {
+        layout.diagnostics.add(Problem::TruncatedFile);
+    }
+}
+
+std::shared_ptr<const TraceSource> openLatencyText(const InputFile& file, LatencyText where, Layout& layout,
+                                                   Job& job) {
+    auto spool = std::make_unique<Spool>(file.path());
+    if (where.isCompressed)
+        unpackLatencyText(file, where.offset, layout, *spool, job);
+    else
+        copyLatencyText(file, where, *spool, job);
+    SourceInfo known;
+    known.format = "trace.dat";
+    known.properties = {{"File version", std::to_string(layout.version)},
+                        {"Contents", "a latency tracer's text"}};
+    known.diagnostics = layout.diagnostics;
+    try {
+        return text::openEmbedded(std::move(spool), std::move(known), job);
+    } catch (const Error& error) {
+        throw Error(std::string("it holds a latency tracer's text, but ").append(error.what()));
+    }
+}
+
 } // namespace
 
 bool recognises(std::string_view head) {
@@ -51,6 +100,8 @@ bool recognises(std::string_view head) {
 
 std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
     Layout layout = Layout::read(*file);
+    if (layout.latencyText)
+        return openLatencyText(*file, *layout.latencyText, layout, job);
     return std::make_shared<Source>(std::move(file), std::move(layout), job);
 }
 

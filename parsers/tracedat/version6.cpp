@@ -89,8 +89,10 @@ void readVersion6(const InputFile& file, Cursor& cursor, Layout& layout) {
         options = readOptions(cursor, layout);
         tag = takeTag(cursor);
     }
-    if (tag == "latency")
-        throw Error(onlyLatencyText);
+    if (tag == "latency") {
+        layout.latencyText = {cursor.offset(), cursor.remaining(), false};
+        return;
+    }
     if (tag != "flyrecord")
         throw Error("its header is damaged: the table of CPUs is missing");
     readCpuTable(cursor, cpuCount, options.clockFollowsTable, layout.buffers.front());

@@ -41,8 +41,11 @@ public:
             walkSections(firstSection);
         for (const OptionId block : metadataBlocks)
             readBlock(block);
-        if (layout_.diagnostics.count(Problem::UnreadBuffer) != 0 && dataSections_.empty())
-            throw Error(onlyLatencyText);
+        const bool hasEvents =
+            std::ranges::any_of(layout_.buffers, [](const Buffer& buffer) { return !buffer.cpus.empty(); });
+        if (!textSections_.empty() && !hasEvents)
+            findLatencyText(*textSections_.begin());
+        layout_.diagnostics.add(Problem::UnreadBuffer, textSections_.size() - (layout_.latencyText ? 1 : 0));
     }
 
 private:
@@ -62,6 +65,15 @@ private:
         return {std::move(plain), layout_.order};
     }
 
+    void findLatencyText(std::uint64_t offset) {
+        Cursor cursor(file_, offset, layout_.order);
+        const SectionHeader header = SectionHeader::read(cursor);
+        if (header.id != OptionId::BufferText)
+            throw Error("its header is damaged: an offset points at the wrong section");
+        const std::uint64_t size = header.size == 0 ? cursor.remaining() : header.size;
+        layout_.latencyText = {cursor.offset(), std::min(size, cursor.remaining()), header.isCompressed};
+    }
+
     /// Returns false if the chain breaks, or ends before it has named any data.
     bool followOptions(std::uint64_t offset) {
         try {
@@ -77,7 +89,7 @@ private:
             layout_.diagnostics.add(Problem::DamagedMetadata, 1, "The chain of options is broken.");
             return false;
         }
-        return !dataSections_.empty();
+        return !dataSections_.empty() || !textSections_.empty();
     }
 
     /// Returns the offset of the next section of options.
@@ -92,7 +104,7 @@ private:
             if (id == OptionId::Buffer)
                 readBuffer(fields);
             else if (id == OptionId::BufferText)
-                layout_.diagnostics.add(Problem::UnreadBuffer);
+                textSections_.insert(fields.u64());
             else if (std::ranges::find(metadataBlocks, id) != metadataBlocks.end())
                 blocks_[id] = fields.u64();
             else
@@ -126,6 +138,8 @@ private:
             const std::uint64_t end = cursor.offset() + size;
             if (header.id == OptionId::Buffer && !dataSections_.contains(offset))
                 recoverBuffer(file_, cursor.offset(), end, header.isCompressed, layout_);
+            else if (header.id == OptionId::BufferText)
+                textSections_.insert(offset);
             else if (header.id != OptionId::Done)
                 blocks_.emplace(header.id, offset);
             else if (!optionSections_.contains(offset))
@@ -159,6 +173,7 @@ private:
     std::map<OptionId, std::uint64_t> blocks_;
     std::set<std::uint64_t> optionSections_;
     std::set<std::uint64_t> dataSections_;
+    std::set<std::uint64_t> textSections_;
 };
 
 } // namespace

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/facts.h"
+#include "parsers/text/scan.h"
+
+#include <optional>
+#include <string>
+
+// The columns that stand before an event's text, in each tool's layout.
+
+namespace wakeline::text {
+
+/// One above the largest tid.
+constexpr std::uint64_t tidBound = std::uint64_t{1} << 31;
+
+struct EventLine {
+    /// Empty for the top buffer.
+    std::string_view instance;
+    /// With its padding.
+    std::string_view comm;
+    std::string_view flags;
+    Tid tid = unknownTid;
+    Tid pid = unknownTid;
+    std::uint32_t cpu = noCpu;
+    Context context = Context::Unknown;
+    /// Whether the time is a bare integer, whose unit the text does not give.
+    bool isInTicks = false;
+    Timestamp time = 0;
+    /// As a trace.dat would name the event.
+    std::string_view name;
+    /// After a header is read, all the rest of the line. After the event is named, its payload.
+    std::string_view text;
+};
+
+/// Takes `SECONDS.FRACTION`, `MICROSECONDSus` or an integer. A time that is too large becomes `timeLimit`.
+bool takeTime(Scan& scan, EventLine& event);
+Context contextOfLetters(std::string_view flags);
+
+/// The kernel's `trace`, its latency layout and `trace-cmd report`.
+bool readFtraceHeader(std::string_view line, EventLine& event);
+/// `perf script`. It also names the event.
+bool readPerfHeader(std::string_view line, EventLine& event);
+
+/// Splits `event.text` into a name and a payload. `tracer` is what the file's header names, if anything.
+/// A name that the line does not spell is kept in `storage`.
+bool nameEvent(EventLine& event, std::string_view tracer, std::string& storage);
+
+/// What `trace_marker` and `trace_printk` give.
+inline bool isMessageEvent(std::string_view name) {
+    return name == "print" || name == "bprint" || name == "bputs";
+}
+
+/// The payload of such an event: `FUNCTION: text`, or `ip=FUNCTION buf=text` in the raw form.
+struct Message {
+    std::string_view caller;
+    std::string_view text;
+
+    static Message of(std::string_view payload);
+};
+
+/// Whether a text is one of atrace's markers, or tries to be.
+bool startsLikeMarker(std::string_view text);
+
+} // namespace wakeline::text

@@ -1,0 +1,122 @@
+#include "parsers/text/line_decoder.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::text {
+namespace {
+
+constexpr ProblemWording unreadFields{
+    "unread_fields",
+    "Events lack fields that the timeline needs. They are listed, but it does not use them."};
+
+} // namespace
+
+LineDecoder::LineDecoder(const TextIndex& index, Dictionaries& dictionaries)
+    : index_(index), walker_(*index.file, index.dialect), facts_(index, dictionaries) {}
+
+inline OriginId LineDecoder::originOf(const EventLine& line, std::uint64_t base) {
+    const NameId instance = line.instance.empty() ? noName : instances_.intern(line.instance);
+    const std::uint32_t place =
+        originPlaces_[base / TextIndex::segmentSize << 48 | std::uint64_t{instance} << 32 | line.cpu];
+    if (place == origins_.size()) [[unlikely]] {
+        const auto found = index_.originOfKey.find({std::string(line.instance), line.cpu, base});
+        if (found == index_.originOfKey.end())
+            throwFileChanged();
+        origins_.push_back(found->second);
+    }
+    return origins_[place];
+}
+
+inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& out) {
+    const EventLine& line = walker_.event();
+    if (!leafExits_.isEmpty()) [[unlikely]] {
+        leafExits_.releaseUntil(line.time, released_);
+        leafExits_.releaseRunner(LeafExits::runnerOf(line), released_);
+        addLeafExits(line.time, out);
+    }
+    const std::uint64_t base = TextIndex::baseOf(chunk.start);
+    const LineFacts::Plan& plan = facts_.planOf(line.name);
+    DecodedEvent& event = out.events.emplace_back();
+    event.time = line.time;
+    event.locator = static_cast<std::uint32_t>(walker_.offset() - base);
+    event.tid = line.tid;
+    event.type = plan.type;
+    event.origin = originOf(line, base);
+    event.fact.context = line.context;
+    if (const auto loss = chunk.losses.find(walker_.offset()); loss != chunk.losses.end())
+        event.lostBefore = loss->second;
+    if (line.time == timeLimit) [[unlikely]]
+        out.diagnostics.add(Problem::TimeOutOfRange);
+
+    if (const auto exit = chunk.namelessExits.find(walker_.offset()); exit != chunk.namelessExits.end()) {
+        EventLine named = line;
+        named.tid = event.tid = exit->second;
+        facts_.read(plan, named, event.fact, out.diagnostics);
+    } else if (!facts_.read(plan, line, event.fact, out.diagnostics)) {
+        out.diagnostics.add(unreadFields, 1,
+                            fmt::format("The first is on line {}{}.", chunk.linesBefore + walker_.lineCount(),
+                                        index_.whereLinesAre));
+    }
+    if (plan.role == LineFacts::Role::GraphEntry) {
+        if (const auto exit = LeafExits::of(line, walker_.offset(), event.origin))
+            leafExits_.add(*exit);
+    }
+    isInMarker_ = plan.role == LineFacts::Role::Marker && walker_.mayContinue();
+    if (isInMarker_)
+        marker_ = Message::of(line.text).text;
+}
+
+void LineDecoder::addLeafExits(Timestamp latest, DecodedChunk& out) {
+    for (const LeafExits::Exit& exit : released_) {
+        const LineFacts::Plan& plan = facts_.planOf("funcgraph_exit");
+        DecodedEvent& event = out.events.emplace_back();
+        event.time = std::min(exit.time, latest);
+        event.locator = static_cast<std::uint32_t>(exit.offset - index_.bases[exit.origin]);
+        event.tid = exit.tid;
+        event.type = plan.type;
+        event.origin = static_cast<OriginId>(exit.origin);
+        event.fact.kind = plan.rule.kind;
+        event.fact.spanKind = plan.rule.spanKind;
+    }
+    released_.clear();
+}
+
+void LineDecoder::finishMarker(DecodedChunk& out) {
+    if (std::exchange(hasMoreText_, false))
+        facts_.readMessage(marker_, out.events.back().fact, out.diagnostics);
+}
+
+void LineDecoder::decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) {
+    if (stream != 0) {
+        out.lostAfter = index_.finalLosses[stream - 1];
+        return;
+    }
+    const TextIndex::Chunk& piece = index_.chunks[chunk];
+    out.events.reserve(piece.eventCount);
+    leafExits_ = {}; // those left over belong to later chunks, which know of them
+    for (const LeafExits::Exit& exit : piece.leafExits)
+        leafExits_.add(exit);
+
+    std::uint64_t eventCount = 0;
+    isInMarker_ = false;
+    walker_.seek(piece.start);
+    while (walker_.next() && walker_.offset() < piece.end) {
+        if (walker_.kind() == LineWalker::Kind::Event) [[likely]] {
+            finishMarker(out);
+            addEvent(piece, out);
+            ++eventCount;
+        } else if (walker_.kind() == LineWalker::Kind::MoreText && isInMarker_) {
+            marker_.append("\n").append(walker_.line());
+            hasMoreText_ = true;
+        }
+    }
+    finishMarker(out);
+    if (eventCount != piece.eventCount)
+        throwFileChanged();
+    if (chunk + 1 == index_.chunks.size()) {
+        leafExits_.releaseUntil(timeLimit, released_);
+        addLeafExits(timeLimit, out);
+    }
+}
+
+} // namespace wakeline::text

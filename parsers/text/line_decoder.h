@@ -1,0 +1,36 @@
+#pragma once
+
+#include "parsers/text/key_index.h"
+#include "parsers/text/line_facts.h"
+
+namespace wakeline::text {
+
+/// The second pass: a chunk's lines become events.
+class LineDecoder final : public ChunkDecoder {
+public:
+    LineDecoder(const TextIndex& index, Dictionaries& dictionaries);
+
+    void decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) override;
+
+private:
+    OriginId originOf(const EventLine& line, std::uint64_t base);
+    void addEvent(const TextIndex::Chunk& chunk, DecodedChunk& out);
+    void addLeafExits(Timestamp latest, DecodedChunk& out);
+    void finishMarker(DecodedChunk& out);
+
+    const TextIndex& index_;
+    LineWalker walker_;
+    LineFacts facts_;
+    StringTable instanceTable_;
+    NameCache instances_{instanceTable_};
+    KeyIndex originPlaces_;
+    std::vector<OriginId> origins_;
+    LeafExits leafExits_;
+    std::vector<LeafExits::Exit> released_;
+    /// The text of the last event, if that is a marker which may go on.
+    std::string marker_;
+    bool isInMarker_ = false;
+    bool hasMoreText_ = false;
+};
+
+} // namespace wakeline::text

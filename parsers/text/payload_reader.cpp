@@ -1,0 +1,67 @@
+#include "parsers/text/payload_reader.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::text {
+
+const EventLine& PayloadReader::find(RecordAddress record) {
+    const EventLine& event = walker_.event();
+    const std::string& name = index_.kinds[record.type].name;
+    try {
+        walker_.seek(index_.bases[record.origin] + record.locator);
+        // A leaf of function_graph is an entry and an exit, and perf has no tid for a thread that exits.
+        if (!walker_.next() || walker_.kind() != LineWalker::Kind::Event ||
+            (event.name != name && !(name == "funcgraph_exit" && event.name == "funcgraph_entry")) ||
+            (event.tid != record.tid && event.tid != unknownTid) ||
+            event.cpu != index_.info.origins[record.origin].cpu)
+            throw Error("it has changed since it was opened; open it again");
+    } catch (const Error& error) {
+        throw Error(fmt::format("Cannot read {}: {}.", index_.file->path(), error.what()));
+    }
+    return event;
+}
+
+void PayloadReader::appendText(RecordAddress record, std::string& out) {
+    out += find(record).text;
+    while (walker_.mayContinue() && walker_.next() &&
+           (walker_.kind() == LineWalker::Kind::Frame || walker_.kind() == LineWalker::Kind::MoreText))
+        out.append("\n").append(walker_.line());
+}
+
+std::vector<FieldValue> PayloadReader::fields(RecordAddress record) {
+    const EventKind& kind = index_.kinds[record.type];
+    payload_.clear();
+    if (isMessageEvent(kind.name) || kind.name.ends_with("_stack"))
+        appendText(record, payload_);
+    else
+        payload_ = find(record).text;
+    splitters_.try_emplace(record.type, kind.name).first->second.split(payload_, found_);
+
+    std::vector<FieldValue> values;
+    values.reserve(kind.fields.size());
+    for (const std::string& name : kind.fields) {
+        const TextField* field = findField(found_, name);
+        values.push_back(field != nullptr ? field->value() : FieldValue{name, {}, false});
+    }
+    return values;
+}
+
+std::vector<FieldValue> PayloadReader::commonFields(RecordAddress record) {
+    const EventLine& event = find(record);
+    std::vector<FieldValue> values;
+    if (!event.flags.empty())
+        values.push_back({"common_flags", std::string(event.flags), false});
+    if (record.tid != unknownTid)
+        values.push_back({"common_pid", std::to_string(record.tid), true});
+    return values;
+}
+
+std::string PayloadReader::message(RecordAddress record) {
+    const EventKind& kind = index_.kinds[record.type];
+    payload_.clear();
+    if (kind.carriesMessage)
+        appendText(record, payload_);
+    return isMessageEvent(kind.name) ? std::string(Message::of(payload_).text) : payload_;
+}
+
+} // namespace wakeline::text

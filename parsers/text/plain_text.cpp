@@ -1,0 +1,212 @@
+#include "parsers/text/plain_text.h"
+
+#include "parsers/io/spool.h"
+#include "parsers/io/stream_decompressor.h"
+#include "parsers/text/scan.h"
+
+#include <iconv.h>
+
+#include <cerrno>
+
+namespace wakeline::text {
+namespace {
+
+constexpr std::size_t wrapperStep = 64 << 10;
+
+/// iconv's name for it, or null.
+const char* utf16Encoding(std::string_view head) {
+    if (head.starts_with("\xff\xfe"))
+        return "UTF-16LE";
+    if (head.starts_with("\xfe\xff"))
+        return "UTF-16BE";
+    // With no byte order mark, a trace still starts with ASCII.
+    constexpr std::size_t sample = 32;
+    for (std::size_t zero = 0; zero < 2 && head.size() >= sample; ++zero) {
+        bool fits = true;
+        for (std::size_t at = 0; at < sample; ++at)
+            fits = fits && (at % 2 == zero ? head[at] == '\0' : head[at] >= ' ' || isSpace(head[at]));
+        if (fits)
+            return zero == 0 ? "UTF-16BE" : "UTF-16LE";
+    }
+    return nullptr;
+}
+
+void unwrapUtf16(PlainText& text, const char* encoding, const Job& job) {
+    iconv_t opened = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(opened) == -1)
+        throw Error("it is UTF-16 text, which this system cannot convert; save it as UTF-8");
+    const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
+    auto spool = std::make_unique<Spool>(text.file->path());
+    std::string wide;
+    std::string narrow(2 * wrapperStep, '\0');
+    for (std::uint64_t offset = 0; offset < text.file->size(); offset += wrapperStep) {
+        job.throwIfCancelled();
+        wide += text.file->read(offset, wrapperStep);
+        char* in = wide.data();
+        std::size_t inLeft = wide.size();
+        for (bool isInvalid = true; isInvalid;) {
+            char* out = narrow.data();
+            std::size_t outLeft = narrow.size();
+            isInvalid = iconv(opened, &in, &inLeft, &out, &outLeft) == static_cast<std::size_t>(-1) &&
+                        errno == EILSEQ;
+            spool->append({narrow.data(), out});
+            if (isInvalid) { // half of a surrogate pair
+                spool->append("\xef\xbf\xbd");
+                in += 2;
+                inLeft -= 2;
+            }
+        }
+        wide.erase(0, wide.size() - inLeft);
+    }
+    text.file = std::move(spool);
+}
+
+void unwrapCarriageReturns(PlainText& text, const Job& job) {
+    auto spool = std::make_unique<Spool>(text.file->path());
+    for (std::uint64_t offset = 0; offset < text.file->size(); offset += wrapperStep) {
+        job.throwIfCancelled();
+        std::string bytes = text.file->read(offset, wrapperStep);
+        std::ranges::replace(bytes, '\r', '\n');
+        spool->append(bytes);
+    }
+    text.file = std::move(spool);
+}
+
+/// Where the zlib stream of `atrace -z` starts, and how many carriage returns a terminal has put before each
+/// newline.
+struct PackedAtrace {
+    std::size_t offset = 0;
+    std::size_t returns = 0;
+
+    static std::optional<PackedAtrace> find(std::string_view head) {
+        constexpr std::string_view tag = "TRACE:";
+        const std::size_t at = head.substr(0, 4096).find(tag);
+        if (at == std::string_view::npos)
+            return std::nullopt;
+        Scan scan(head.substr(at + tag.size()));
+        const std::size_t returns = scan.takeWhile([](char c) { return c == '\r'; }).size();
+        if (!scan.take('\n') || returns > 2)
+            return std::nullopt;
+        const auto offset = static_cast<std::size_t>(scan.position() - head.data());
+        const bool isZlib =
+            scan.take('x') && !scan.isAtEnd() && contains("\x01\x5e\x9c\xda", scan.rest().substr(0, 1));
+        return isZlib ? std::optional(PackedAtrace{offset, returns}) : std::nullopt;
+    }
+};
+
+std::string withoutAddedReturns(std::string_view bytes, std::size_t returns) {
+    std::string kept;
+    for (const char c : bytes) {
+        for (std::size_t left = returns; c == '\n' && left > 0 && kept.ends_with('\r'); --left)
+            kept.pop_back();
+        kept += c;
+    }
+    return kept;
+}
+
+void unwrapAtrace(PlainText& text, PackedAtrace packed, const Job& job) {
+    auto spool = std::make_unique<Spool>(text.file->path());
+    StreamDecompressor decompressor(Compression::Zlib);
+    const auto keep = [&](std::string_view plain) {
+        job.throwIfCancelled();
+        spool->append(plain);
+    };
+    bool isSound = true;
+    for (std::uint64_t offset = packed.offset; isSound && offset < text.file->size();) {
+        std::string bytes = text.file->read(offset, wrapperStep);
+        if (bytes.empty())
+            break;
+        for (std::size_t left = packed.returns; left > 0 && bytes.size() > 1 && bytes.ends_with('\r'); --left)
+            bytes.pop_back(); // their newline may come next
+        offset += bytes.size();
+        isSound = decompressor.feed(withoutAddedReturns(bytes, packed.returns), keep);
+    }
+    if (!decompressor.isAtEnd()) // a shell's prompt may follow the stream
+        text.info.diagnostics.add(isSound ? Problem::TruncatedFile : Problem::DamagedStream);
+    text.file = std::move(spool);
+    text.info.format = "systrace";
+    text.info.properties.emplace_back("Container", "atrace -z");
+    text.whereLinesAre = " of the unpacked text";
+}
+
+std::string_view afterBlanksAndMark(std::string_view head) {
+    return trimmed(head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0));
+}
+
+bool isHtml(std::string_view head) {
+    head = afterBlanksAndMark(head);
+    return TextMatcher("<!doctype html").matches(head.substr(0, 14)) ||
+           TextMatcher("<html").matches(head.substr(0, 5));
+}
+
+bool isJsonObject(std::string_view head) {
+    head = afterBlanksAndMark(head);
+    return head.starts_with('{') && trimmed(head.substr(1)).starts_with('"');
+}
+
+} // namespace
+
+void ProcessDump::readLine(std::string_view line) {
+    constexpr std::size_t mostColumns = 32;
+    Scan scan(trimmed(line));
+    if (scan.rest().starts_with("USER ")) {
+        for (columns_.clear(); !scan.isAtEnd() && columns_.size() < mostColumns; scan.skipSpaces())
+            columns_.emplace_back(scan.takeWord());
+        return;
+    }
+    std::optional<Tid> pid;
+    std::optional<Tid> tid;
+    std::string_view name;
+    std::string_view comm;
+    for (const std::string& column : columns_) {
+        const std::string_view cell = &column == &columns_.back() ? scan.rest() : scan.takeWord();
+        scan.skipSpaces();
+        if (column == "PID" || column == "TID")
+            (column == "PID" ? pid : tid) = parseNumber<Tid>(cell);
+        else if (column == "NAME")
+            name = cell;
+        else if (column == "CMD" || column == "COMM")
+            comm = cell;
+    }
+    if (!pid || *pid <= 0)
+        return;
+    info_.savedProcesses[tid.value_or(*pid)] = *pid;
+    if (tid && !comm.empty())
+        info_.savedNames[*tid] = comm;
+    if (!tid && name.starts_with('[') && name.ends_with(']')) // a kernel thread
+        name = name.substr(1, name.size() - 2);
+    if (!tid && !name.empty()) {
+        info_.processNames[*pid] = name;
+        info_.savedNames.try_emplace(*pid, name);
+    }
+}
+
+bool isText(std::string_view head) {
+    if (utf16Encoding(head) != nullptr || PackedAtrace::find(head))
+        return true;
+    head = head.substr(0, head.find_last_not_of('\0') + 1); // what a crash leaves at the end of a file
+    const auto isControl = [](char c) { return static_cast<unsigned char>(c) < ' ' && !isSpace(c); };
+    // Markers hold any bytes. One byte in ten of compressed data is a control character.
+    return !head.empty() && std::ranges::none_of(head.substr(0, 8), isControl) &&
+           std::ranges::count_if(head, isControl) <= std::ssize(head) / 25;
+}
+
+PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job) {
+    PlainText text{std::move(file), {}, {}};
+    if (const char* encoding = utf16Encoding(text.file->read(0, 32)))
+        unwrapUtf16(text, encoding, job);
+    const std::string head = text.file->read(0, wrapperStep);
+    if (const auto packed = PackedAtrace::find(head)) {
+        unwrapAtrace(text, *packed, job);
+        return text;
+    }
+    if (contains(head, "\r") && !contains(head, "\n"))
+        unwrapCarriageReturns(text, job);
+    if (isHtml(head))
+        unwrapHtml(text, job);
+    else if (isJsonObject(head))
+        unwrapJson(text, job);
+    return text;
+}
+
+} // namespace wakeline::text

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace_source.h"
+#include "parsers/io/input_file.h"
+
+namespace wakeline::text {
+
+constexpr ProblemWording skippedJson{
+    "skipped_json", "The file also holds events in Chrome's JSON format, which are not read.", false};
+
+/// A trace's lines, out of whatever they came in, and what that had to say.
+struct PlainText {
+    std::unique_ptr<InputFile> file;
+    /// Its format stays empty if the lines are to decide.
+    SourceInfo info;
+    /// Follows a line number that is not one of the user's file: " of the unpacked text".
+    std::string_view whereLinesAre;
+};
+
+/// Reads the tables that systrace takes from `ps`.
+class ProcessDump {
+public:
+    explicit ProcessDump(SourceInfo& info) : info_(info) {}
+
+    void readLine(std::string_view line);
+
+private:
+    SourceInfo& info_;
+    /// The current table's header.
+    std::vector<std::string> columns_;
+};
+
+// Each of these replaces `text.file` with what is inside it.
+void unwrapHtml(PlainText& text, const Job& job);
+void unwrapJson(PlainText& text, const Job& job);
+
+/// Takes off UTF-16, systrace's HTML and JSON, and the compression of `atrace -z`.
+PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job);
+bool isText(std::string_view head);
+
+} // namespace wakeline::text
