@@ -18,4 +18,5 @@ target_sources(wakeline_parsers PRIVATE
     systrace_json.cpp
     text.cpp
     text_index.cpp
+    usual_line.cpp
 )

@@ -22,6 +22,13 @@ std::uint64_t signatureOfKeys(std::string_view payload) {
     return signature;
 }
 
+bool isSameComm(std::string_view first, std::string_view second) {
+    constexpr std::size_t usualSize = 16; // a constant size is compared inline
+    return first.size() == usualSize && second.size() == usualSize
+               ? std::memcmp(first.data(), second.data(), usualSize) == 0
+               : first == second;
+}
+
 class ChunkScanner {
 public:
     ChunkScanner(const LineWalker& walker, const Dialect& dialect, ChunkScan& scan)
@@ -60,7 +67,7 @@ private:
         std::unordered_set<std::uint64_t> signatures = {};
     };
 
-    std::uint32_t sourceIndex() {
+    [[gnu::always_inline]] std::uint32_t sourceIndex() {
         const NameId instance = event_.instance.empty() ? noName : instances_.intern(event_.instance);
         const std::uint32_t index = sources_[std::uint64_t{instance} << 32 | event_.cpu];
         if (index == scan_.sources.size()) [[unlikely]] {
@@ -75,14 +82,13 @@ private:
         pending = addLosses(pending, count);
     }
 
-    ChunkScan::Thread& noteThread(const EventLine& event) {
+    [[gnu::always_inline]] ChunkScan::Thread& noteThread(const EventLine& event) {
         const LeafExits::Runner runner = LeafExits::runnerOf(event);
         const std::uint32_t index = threads_[runner];
         if (index == scan_.threads.size()) [[unlikely]]
             scan_.threads.push_back({runner, event.tid, unknownTid, {}, false});
         ChunkScan::Thread& thread = scan_.threads[index];
-        if (event.tid > 0 && thread.comm != event.comm && !event.comm.empty() &&
-            !event.comm.ends_with("<...>"))
+        if (!isSameComm(thread.comm, event.comm) && !event.comm.empty() && !event.comm.ends_with("<...>"))
             thread.comm = event.comm;
         if (event.pid > 0)
             thread.pid = event.pid;
@@ -122,10 +128,15 @@ private:
             released_.clear();
         }
 
+        bool& isSettled = isSettled_[static_cast<std::size_t>(event_.usual)];
+        if (isSettled)
+            return;
         const std::size_t kind = kindIndex(event_.name);
         if (!states_[kind].isSampled || states_[kind].role > Role::Switch ||
             states_[kind].role == Role::Other)
             examinePayload(kind, index);
+        else
+            isSettled = event_.usual != UsualEvent::No;
     }
 
     std::size_t kindIndex(std::string_view name) {
@@ -194,6 +205,8 @@ private:
     KeyIndex sources_;
     KeyIndex threads_;
     std::vector<KindState> states_;
+    /// By UsualEvent: whether further payloads can tell nothing new.
+    std::array<bool, usualEventCount> isSettled_{};
     TextFields fields_;
     LeafExits leafExits_;
     std::vector<LeafExits::Exit> released_;

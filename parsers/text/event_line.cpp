@@ -22,7 +22,7 @@ Timestamp scaledTime(std::uint64_t whole, std::uint64_t unit, std::uint64_t part
 bool takeFlags(Scan& scan, EventLine& event) {
     constexpr std::size_t usualWidth = 5;
     Scan ahead = scan;
-    event.flags = ahead.takeWhile([](char c) { return c != ' ' && c != ':'; });
+    event.flags = ahead.takeLabel();
     if (ahead.peek() == ':') // trace-cmd leaves no space before a long integer time
         event.flags = event.flags.substr(0, usualWidth);
     scan.skip(event.flags.size());
@@ -43,15 +43,6 @@ bool takeBracketedCpu(Scan& scan, EventLine& event) {
     return isDigit(scan.peek()) || takeFlags(scan, event);
 }
 
-bool takeProcess(Scan& scan, EventLine& event) {
-    scan.skipSpaces();
-    if (scan.takeWhile([](char c) { return c == '-'; }).empty() && !scan.takeBelow(tidBound, event.pid))
-        return false;
-    const bool isClosed = scan.take(')');
-    scan.skipSpaces();
-    return isClosed;
-}
-
 /// trace-cmd puts the name of an instance, or blanks, before the thread's column.
 void splitInstance(std::size_t commWidth, EventLine& event) {
     const std::string_view prefix = event.comm.substr(0, event.comm.size() - commWidth);
@@ -62,13 +53,13 @@ void splitInstance(std::size_t commWidth, EventLine& event) {
 }
 
 /// Reads the line on the assumption that the thread's name ends at `dash`.
-bool readFromDash(std::string_view line, std::size_t dash, EventLine& event) {
+[[gnu::flatten]] bool readFromDash(std::string_view line, std::size_t dash, EventLine& event) {
     event.instance = event.flags = {};
     event.pid = unknownTid;
     event.context = Context::Unknown;
     Scan scan(line.substr(dash + 1));
     if (!scan.takeBelow(tidBound, event.tid) || !scan.skipSpaces() ||
-        (scan.take('(') && !takeProcess(scan, event)))
+        (scan.take('(') && !takeProcess(scan, event.pid)))
         return false;
     const bool hasBrackets = scan.take('[');
     if (!(hasBrackets ? takeBracketedCpu(scan, event)
@@ -205,18 +196,6 @@ bool takeTime(Scan& scan, EventLine& event) {
     return true;
 }
 
-Context contextOfLetters(std::string_view flags) {
-    // Real-time kernels print one more flag before this one. No depth is spelled with these letters.
-    for (std::size_t at = 2; at < std::min<std::size_t>(4, flags.size()); ++at) {
-        const char flag = flags[at];
-        if (flag == 'h' || flag == 'H' || flag == 'z' || flag == 'Z')
-            return Context::Irq;
-        if (flag == 's')
-            return Context::Softirq;
-    }
-    return Context::Thread;
-}
-
 bool readFtraceHeader(std::string_view line, EventLine& event) {
     if (line.size() > usualCommWidth && line[usualCommWidth] == '-' &&
         readFromDash(line, usualCommWidth, event))
@@ -243,7 +222,7 @@ bool readPerfHeader(std::string_view line, EventLine& event) {
 
 bool nameEvent(EventLine& event, std::string_view tracer, std::string& storage) {
     Scan scan(event.text);
-    const std::string_view word = scan.takeWhile([](char c) { return c != ':' && c != ' '; });
+    const std::string_view word = scan.takeLabel();
     if (word.empty() || word.size() > longestEventName || !scan.take(':') ||
         !(scan.skipSpaces() || scan.isAtEnd()) || (word.starts_with("sys_") && contains(word, "("))) {
         if (!nameSystemCall(event, storage))

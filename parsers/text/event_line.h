@@ -13,6 +13,10 @@ namespace wakeline::text {
 /// One above the largest tid.
 constexpr std::uint64_t tidBound = std::uint64_t{1} << 31;
 
+/// Events that are known without looking their name up.
+enum class UsualEvent : std::uint8_t { No, Switch, Waking, Wakeup, Idle };
+constexpr std::size_t usualEventCount = 5;
+
 struct EventLine {
     /// Empty for the top buffer.
     std::string_view instance;
@@ -25,6 +29,7 @@ struct EventLine {
     Context context = Context::Unknown;
     /// Whether the time is a bare integer, whose unit the text does not give.
     bool isInTicks = false;
+    UsualEvent usual = UsualEvent::No;
     Timestamp time = 0;
     /// As a trace.dat would name the event.
     std::string_view name;
@@ -34,7 +39,28 @@ struct EventLine {
 
 /// Takes `SECONDS.FRACTION`, `MICROSECONDSus` or an integer. A time that is too large becomes `timeLimit`.
 bool takeTime(Scan& scan, EventLine& event);
-Context contextOfLetters(std::string_view flags);
+
+/// `TGID)`, or dashes in its place, and the spaces after it.
+[[gnu::always_inline]] inline bool takeProcess(Scan& scan, Tid& pid) {
+    scan.skipSpaces();
+    if (scan.takeWhile([](char c) { return c == '-'; }).empty() && !scan.takeBelow(tidBound, pid))
+        return false;
+    const bool isClosed = scan.take(')');
+    scan.skipSpaces();
+    return isClosed;
+}
+
+inline Context contextOfLetters(std::string_view flags) {
+    // Real-time kernels print one more flag before this one. No depth is spelled with these letters.
+    for (std::size_t at = 2; at < std::min<std::size_t>(4, flags.size()); ++at) {
+        const char flag = flags[at];
+        if (flag == 'h' || flag == 'H' || flag == 'z' || flag == 'Z')
+            return Context::Irq;
+        if (flag == 's')
+            return Context::Softirq;
+    }
+    return Context::Thread;
+}
 
 /// The kernel's `trace`, its latency layout and `trace-cmd report`.
 bool readFtraceHeader(std::string_view line, EventLine& event);

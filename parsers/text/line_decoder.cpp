@@ -14,7 +14,7 @@ constexpr ProblemWording unreadFields{
 LineDecoder::LineDecoder(const TextIndex& index, Dictionaries& dictionaries)
     : index_(index), walker_(*index.file, index.dialect), facts_(index, dictionaries) {}
 
-inline OriginId LineDecoder::originOf(const EventLine& line, std::uint64_t base) {
+[[gnu::always_inline]] inline OriginId LineDecoder::originOf(const EventLine& line, std::uint64_t base) {
     const NameId instance = line.instance.empty() ? noName : instances_.intern(line.instance);
     const std::uint32_t place =
         originPlaces_[base / TextIndex::segmentSize << 48 | std::uint64_t{instance} << 32 | line.cpu];
@@ -35,7 +35,7 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
         addLeafExits(line.time, out);
     }
     const std::uint64_t base = TextIndex::baseOf(chunk.start);
-    const LineFacts::Plan& plan = facts_.planOf(line.name);
+    const LineFacts::Plan& plan = facts_.planOf(line);
     DecodedEvent& event = out.events.emplace_back();
     event.time = line.time;
     event.locator = static_cast<std::uint32_t>(walker_.offset() - base);

@@ -5,7 +5,7 @@
 namespace wakeline::text {
 namespace {
 
-bool takeTid(Scan& scan, Tid& tid) {
+[[gnu::always_inline]] inline bool takeTid(Scan& scan, Tid& tid) {
     return scan.takeBelow(tidBound, tid);
 }
 
@@ -70,7 +70,7 @@ void LineFacts::readMessage(std::string_view text, Fact& fact, Diagnostics& diag
     readMarker(text, Writer::Program, names_, fact, diagnostics);
 }
 
-inline void LineFacts::setState(std::string_view printed, Fact& fact) {
+[[gnu::always_inline]] inline void LineFacts::setState(std::string_view printed, Fact& fact) {
     const NameId id = printedStates_.intern(printed);
     if (id >= states_.size() || states_[id].phase == Phase::Unknown) [[unlikely]] {
         index_.endStates.apply(printed, dictionaries_, fact);

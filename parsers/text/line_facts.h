@@ -43,6 +43,13 @@ public:
         return plans_[place];
     }
 
+    const Plan& planOf(const EventLine& line) {
+        const Plan*& usual = usualPlans_[static_cast<std::size_t>(line.usual)];
+        if (usual == nullptr || line.usual == UsualEvent::No)
+            usual = &planOf(line.name);
+        return *usual;
+    }
+
     /// Returns false if the payload lacks what its type needs.
     bool read(const Plan& plan, const EventLine& line, Fact& fact, Diagnostics& diagnostics);
     /// For a marker of several lines.
@@ -69,7 +76,8 @@ private:
     NameCache comms_;
     StringTable typeTable_;
     NameCache typeNames_{typeTable_};
-    std::vector<Plan> plans_;
+    std::deque<Plan> plans_;
+    std::array<const Plan*, usualEventCount> usualPlans_{};
     StringTable stateTable_;
     NameCache printedStates_{stateTable_};
     std::vector<KnownState> states_;

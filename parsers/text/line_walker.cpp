@@ -66,7 +66,7 @@ bool LineWalker::seekLineAfter(std::uint64_t offset, std::uint64_t limit) {
     return lines_.offset() < limit;
 }
 
-inline bool LineWalker::nextLine() {
+[[gnu::always_inline]] inline bool LineWalker::nextLine() {
     LineReader::Line line;
     do {
         if (!lines_.next(line))
@@ -104,7 +104,8 @@ bool LineWalker::next() {
     return true;
 }
 
-inline LineWalker::Kind LineWalker::classify() {
+[[gnu::always_inline]] inline LineWalker::Kind LineWalker::classify() {
+    event_.usual = UsualEvent::No;
     if (line_.starts_with("# ")) // a thread's name may start with #, but is then padded
         return Kind::Comment;
     if (dialect_.family == Dialect::Family::Perf)
@@ -113,9 +114,13 @@ inline LineWalker::Kind LineWalker::classify() {
         if (const Kind kind = readGraphLine(); kind != Kind::Unread)
             return kind;
     }
-    if (!readFtraceHeader(line_, event_))
-        return classifyOther();
-    return nameEvent(event_, dialect_.tracer, nameStorage_) ? Kind::Event : Kind::Damaged;
+    if (!layout_.read(line_, event_)) [[unlikely]] {
+        if (!readFtraceHeader(line_, event_))
+            return classifyOther();
+        layout_.learn(line_, event_);
+    }
+    return nameUsualEvent(event_) || nameEvent(event_, dialect_.tracer, nameStorage_) ? Kind::Event
+                                                                                      : Kind::Damaged;
 }
 
 LineWalker::Kind LineWalker::readGraphLine() {
@@ -198,6 +203,8 @@ inline void LineWalker::examinePayload() {
     const std::string_view name = event_.name;
     eventOffset_ = offset_;
     sequel_ = Sequel::None;
+    if (event_.usual != UsualEvent::No)
+        return;
     if (dialect_.family == Dialect::Family::Perf) {
         sequel_ = Sequel::Frames;
     } else if (isKnownTracepoint(name)) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "parsers/text/dialect.h"
-#include "parsers/text/event_line.h"
 #include "parsers/text/line_reader.h"
+#include "parsers/text/usual_line.h"
 
 namespace wakeline::text {
 
@@ -61,6 +61,7 @@ private:
 
     const Dialect& dialect_;
     LineReader lines_;
+    UsualLayout layout_;
     Kind kind_ = Kind::Comment;
     EventLine event_;
     LossCount lost_ = 0;

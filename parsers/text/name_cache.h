@@ -11,13 +11,16 @@ class NameCache {
 public:
     explicit NameCache(StringTable& table) : table_(table) {}
 
-    NameId intern(std::string_view name) {
+    [[gnu::always_inline]] NameId intern(std::string_view name) {
         const std::size_t size = name.size();
         std::uint64_t head = 0;
         std::uint64_t tail = 0;
         if (size >= 8) {
             head = load<std::uint64_t>(name.data());
             tail = load<std::uint64_t>(name.data() + size - 8);
+        } else if (size >= 4) {
+            head = load<std::uint32_t>(name.data());
+            tail = load<std::uint32_t>(name.data() + size - 4);
         } else {
             for (const char c : name)
                 head = head << 8 | static_cast<unsigned char>(c);

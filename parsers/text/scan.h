@@ -3,7 +3,9 @@
 #include "model/text.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 namespace wakeline::text {
@@ -21,8 +23,8 @@ public:
 
     void skip(std::size_t count) { at_ += std::min(count, rest().size()); }
     /// Returns whether there were any.
-    bool skipSpaces() {
-        return !takeWhile([](char c) { return c == ' '; }).empty();
+    [[gnu::always_inline]] bool skipSpaces() {
+        return !takeUpTo([](Word word) { return word ^ repeated(' '); }).empty();
     }
 
     bool take(char c) {
@@ -46,23 +48,31 @@ public:
         at_ = stop;
         return {start, stop};
     }
-    std::string_view takeWord() {
-        return takeWhile([](char c) { return c != ' '; });
+    [[gnu::always_inline]] std::string_view takeWord() {
+        return takeUpTo([](Word word) { return firstEqual(word, ' '); });
+    }
+    /// Up to a space or a colon.
+    [[gnu::always_inline]] std::string_view takeLabel() {
+        return takeUpTo([](Word word) { return firstEqual(word, ' ') | firstEqual(word, ':'); });
     }
 
     /// Returns how many digits there were. A number that is too long becomes the largest there is.
-    std::size_t takeDigits(std::uint64_t& value) {
-        const char* stop = at_;
-        std::uint64_t sum = 0;
-        for (; stop != end_ && isDigit(*stop); ++stop)
-            sum = sum * 10 + static_cast<unsigned>(*stop - '0');
-        const auto count = static_cast<std::size_t>(stop - at_);
-        at_ = stop;
-        value = count <= 19 ? sum : std::numeric_limits<std::uint64_t>::max();
+    [[gnu::always_inline]] std::size_t takeDigits(std::uint64_t& value) {
+        const Word digits = ahead() ^ repeated('0');
+        const Word others = (digits | (digits + repeated(0x7f - 9))) & repeated(0x80);
+        if (others == 0) [[unlikely]]
+            return takeManyDigits(value);
+        const std::size_t count = bytesBefore(others);
+        at_ += count;
+        // Neighbouring digits are joined, then neighbouring pairs, then fours.
+        Word sum = digits << (63 - 8 * count) << 1;
+        sum = (sum * 10 + (sum >> 8)) & 0x00ff00ff00ff00ff;
+        sum = (sum * 100 + (sum >> 16)) & 0x0000ffff0000ffff;
+        value = (sum * 10000 + (sum >> 32)) & 0xffffffff;
         return count;
     }
     /// A decimal number of at most 18 digits, with or without a minus.
-    bool takeInteger(std::int64_t& value) {
+    [[gnu::always_inline]] bool takeInteger(std::int64_t& value) {
         const bool isNegative = take('-');
         std::uint64_t size = 0;
         if (const std::size_t digits = takeDigits(size); digits == 0 || digits > 18)
@@ -72,7 +82,7 @@ public:
     }
     /// Digits that spell a number below `limit`.
     template <typename T>
-    bool takeBelow(std::uint64_t limit, T& value) {
+    [[gnu::always_inline]] bool takeBelow(std::uint64_t limit, T& value) {
         std::uint64_t number = 0;
         if (takeDigits(number) == 0 || number >= limit)
             return false;
@@ -81,6 +91,48 @@ public:
     }
 
 private:
+    /// Eight characters, the first in the lowest byte. Loops over single ones took half of a load's time.
+    using Word = std::uint64_t;
+
+    static constexpr Word repeated(unsigned char byte) { return Word{0x0101010101010101} * byte; }
+    /// The lowest byte that is not 0 marks the first `c`.
+    static constexpr Word firstEqual(Word word, unsigned char c) {
+        word ^= repeated(c);
+        return (word - repeated(1)) & ~word & repeated(0x80);
+    }
+    static std::size_t bytesBefore(Word marks) { return static_cast<unsigned>(std::countr_zero(marks)) / 8; }
+
+    /// Filled with NUL beyond the end.
+    [[nodiscard]] [[gnu::always_inline]] Word ahead() const {
+        Word word = 0;
+        if (end_ - at_ >= 8 && std::endian::native == std::endian::little) [[likely]] {
+            std::memcpy(&word, at_, sizeof word);
+            return word;
+        }
+        for (std::size_t left = std::min(sizeof word, rest().size()); left > 0; --left)
+            word = word << 8 | static_cast<unsigned char>(at_[left - 1]);
+        return word;
+    }
+
+    template <typename MarkStops>
+    [[gnu::always_inline]] std::string_view takeUpTo(MarkStops markStops) {
+        const char* start = at_;
+        Word stops = markStops(ahead());
+        for (; stops == 0 && end_ - at_ > 8; stops = markStops(ahead()))
+            at_ += 8;
+        skip(bytesBefore(stops));
+        return {start, at_};
+    }
+
+    std::size_t takeManyDigits(std::uint64_t& value) {
+        const std::string_view digits = takeWhile([](char c) { return isDigit(c); });
+        value = 0;
+        for (const char digit : digits)
+            value = value * 10 + static_cast<unsigned>(digit - '0');
+        value = digits.size() <= 19 ? value : std::numeric_limits<std::uint64_t>::max();
+        return digits.size();
+    }
+
     const char* at_;
     const char* end_;
 };
