@@ -63,7 +63,8 @@ private:
     struct KindState {
         FieldSplitter splitter;
         Role role = Role::Other;
-        bool isSampled = false;
+        /// Several, so that a damaged line does not stand for the rest.
+        int samplesLeft = 4;
         std::unordered_set<std::uint64_t> signatures = {};
     };
 
@@ -132,7 +133,7 @@ private:
         if (isSettled)
             return;
         const std::size_t kind = kindIndex(event_.name);
-        if (!states_[kind].isSampled || states_[kind].role > Role::Switch ||
+        if (states_[kind].samplesLeft > 0 || states_[kind].role > Role::Switch ||
             states_[kind].role == Role::Other)
             examinePayload(kind, index);
         else
@@ -160,13 +161,12 @@ private:
     void examinePayload(std::size_t kind, std::uint32_t source) {
         KindState& state = states_[kind];
         // Text from trace_printk has whatever keys each call prints.
-        if (!state.isSampled ||
+        if (state.samplesLeft > 0 ||
             (state.role == Role::Other && state.signatures.insert(signatureOfKeys(event_.text)).second)) {
             state.splitter.split(event_.text, fields_);
             for (const TextField& field : fields_)
                 scan_.kinds[kind].addField(field.name);
-            // A damaged line must not stand for the rest.
-            state.isSampled = state.role != Role::Switch || findField(fields_, "next_prio") != nullptr;
+            state.samplesLeft = std::max(0, state.samplesLeft - 1);
         }
         if (state.role == Role::Other) {
             if (Scan scan(event_.text); !scan.takeWhile(isWordCharacter).empty() && scan.take(": "))

@@ -52,38 +52,6 @@ void splitInstance(std::size_t commWidth, EventLine& event) {
     event.comm.remove_prefix(prefix.size());
 }
 
-/// Reads the line on the assumption that the thread's name ends at `dash`.
-[[gnu::flatten]] bool readFromDash(std::string_view line, std::size_t dash, EventLine& event) {
-    event.instance = event.flags = {};
-    event.pid = unknownTid;
-    event.context = Context::Unknown;
-    Scan scan(line.substr(dash + 1));
-    if (!scan.takeBelow(tidBound, event.tid) || !scan.skipSpaces() ||
-        (scan.take('(') && !takeProcess(scan, event.pid)))
-        return false;
-    const bool hasBrackets = scan.take('[');
-    if (!(hasBrackets ? takeBracketedCpu(scan, event)
-                      : scan.takeBelow(maxCpus, event.cpu) && takeFlags(scan, event)))
-        return false;
-    scan.skipSpaces();
-    if (!takeTime(scan, event))
-        return false;
-    if (scan.peek() != ':' && !hasBrackets) // the latency layout's mark for a long delay
-        scan.skip(1);
-    if (!scan.take(':'))
-        return false;
-    scan.skipSpaces();
-    if (scan.take("(+")) { // --ts-diff
-        scan.takeWord();
-        scan.skipSpaces();
-    }
-    event.text = scan.rest();
-    event.comm = line.substr(0, dash);
-    if (const std::size_t width = hasBrackets ? usualCommWidth : latencyCommWidth; dash > width)
-        splitInstance(width, event);
-    return true;
-}
-
 /// Removes and returns the last word, and the spaces after it.
 std::string_view takeLastWord(std::string_view& text) {
     text = trimmedEnd(text);
@@ -196,15 +164,46 @@ bool takeTime(Scan& scan, EventLine& event) {
     return true;
 }
 
+[[gnu::flatten]] bool readFtraceHeaderAt(std::string_view line, std::size_t dash, EventLine& event) {
+    event.instance = event.flags = {};
+    event.pid = unknownTid;
+    event.context = Context::Unknown;
+    Scan scan(line.substr(dash + 1));
+    if (!scan.takeBelow(tidBound, event.tid) || !scan.skipSpaces() ||
+        (scan.take('(') && !takeProcess(scan, event.pid)))
+        return false;
+    const bool hasBrackets = scan.take('[');
+    if (!(hasBrackets ? takeBracketedCpu(scan, event)
+                      : scan.takeBelow(maxCpus, event.cpu) && takeFlags(scan, event)))
+        return false;
+    scan.skipSpaces();
+    if (!takeTime(scan, event))
+        return false;
+    if (scan.peek() != ':' && !hasBrackets) // the latency layout's mark for a long delay
+        scan.skip(1);
+    if (!scan.take(':'))
+        return false;
+    scan.skipSpaces();
+    if (scan.take("(+")) { // --ts-diff
+        scan.takeWord();
+        scan.skipSpaces();
+    }
+    event.text = scan.rest();
+    event.comm = line.substr(0, dash);
+    if (const std::size_t width = hasBrackets ? usualCommWidth : latencyCommWidth; dash > width)
+        splitInstance(width, event);
+    return true;
+}
+
 bool readFtraceHeader(std::string_view line, EventLine& event) {
     if (line.size() > usualCommWidth && line[usualCommWidth] == '-' &&
-        readFromDash(line, usualCommWidth, event))
+        readFtraceHeaderAt(line, usualCommWidth, event))
         return true;
     // From the left, because a marker may quote a line.
     const std::string_view prefix = line.substr(0, longestPrefix);
     for (std::size_t dash = prefix.find('-'); dash != std::string_view::npos;
          dash = prefix.find('-', dash + 1)) {
-        if (readFromDash(line, dash, event))
+        if (readFtraceHeaderAt(line, dash, event))
             return true;
     }
     return false;

@@ -64,6 +64,8 @@ inline Context contextOfLetters(std::string_view flags) {
 
 /// The kernel's `trace`, its latency layout and `trace-cmd report`.
 bool readFtraceHeader(std::string_view line, EventLine& event);
+/// The same, if the thread's name ends at `dash`.
+bool readFtraceHeaderAt(std::string_view line, std::size_t dash, EventLine& event);
 /// `perf script`. It also names the event.
 bool readPerfHeader(std::string_view line, EventLine& event);
 

@@ -229,10 +229,8 @@ void LineWalker::splitGluedEvent() {
         return;
     for (std::size_t dash = text.find('-', width); dash != std::string_view::npos;
          dash = text.find('-', dash + 1)) {
-        if (dash + 1 == text.size() || !isDigit(text[dash + 1]))
-            continue;
         const std::string_view rest = text.substr(dash - width);
-        if (EventLine other; readFtraceHeader(rest, other) && other.comm.size() == width &&
+        if (EventLine other; readFtraceHeaderAt(rest, width, other) &&
                              other.flags.size() == event_.flags.size() && other.time >= event_.time) {
             glued_ = rest;
             event_.text.remove_suffix(rest.size());

@@ -7,13 +7,15 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace wakeline::text {
 
 /// Takes the parts of a line from left to right. Every line passes through here, so it is all inline.
 class Scan {
 public:
-    explicit Scan(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+    explicit Scan(std::string_view text)
+        : at_(text.data()), end_(text.data() + text.size()), isLong_(text.size() >= 8) {}
 
     [[nodiscard]] bool isAtEnd() const { return at_ == end_; }
     /// NUL at the end.
@@ -60,8 +62,12 @@ public:
     [[gnu::always_inline]] std::size_t takeDigits(std::uint64_t& value) {
         const Word digits = ahead() ^ repeated('0');
         const Word others = (digits | (digits + repeated(0x7f - 9))) & repeated(0x80);
-        if (others == 0) [[unlikely]]
-            return takeManyDigits(value);
+        if (others == 0) [[unlikely]] {
+            const auto [number, length] = longNumber(rest());
+            value = number;
+            at_ += length;
+            return length;
+        }
         const std::size_t count = bytesBefore(others);
         at_ += count;
         // Neighbouring digits are joined, then neighbouring pairs, then fours.
@@ -91,7 +97,7 @@ public:
     }
 
 private:
-    /// Eight characters, the first in the lowest byte. Loops over single ones took half of a load's time.
+    /// Eight characters, the first in the lowest byte.
     using Word = std::uint64_t;
 
     static constexpr Word repeated(unsigned char byte) { return Word{0x0101010101010101} * byte; }
@@ -105,13 +111,14 @@ private:
     /// Filled with NUL beyond the end.
     [[nodiscard]] [[gnu::always_inline]] Word ahead() const {
         Word word = 0;
-        if (end_ - at_ >= 8 && std::endian::native == std::endian::little) [[likely]] {
+        if (std::endian::native != std::endian::little || !isLong_ || at_ == end_) [[unlikely]]
+            return wordOf(rest());
+        if (end_ - at_ >= 8) [[likely]] {
             std::memcpy(&word, at_, sizeof word);
             return word;
         }
-        for (std::size_t left = std::min(sizeof word, rest().size()); left > 0; --left)
-            word = word << 8 | static_cast<unsigned char>(at_[left - 1]);
-        return word;
+        std::memcpy(&word, end_ - 8, sizeof word);
+        return word >> (8 * (8 - (end_ - at_)));
     }
 
     template <typename MarkStops>
@@ -124,17 +131,29 @@ private:
         return {start, at_};
     }
 
-    std::size_t takeManyDigits(std::uint64_t& value) {
-        const std::string_view digits = takeWhile([](char c) { return isDigit(c); });
-        value = 0;
-        for (const char digit : digits)
-            value = value * 10 + static_cast<unsigned>(digit - '0');
-        value = digits.size() <= 19 ? value : std::numeric_limits<std::uint64_t>::max();
-        return digits.size();
+    // The rare cases take values, so that a Scan can stay in registers.
+
+    [[gnu::noinline, gnu::pure]] static Word wordOf(std::string_view text) {
+        Word word = 0;
+        for (std::size_t left = std::min(sizeof word, text.size()); left > 0; --left)
+            word = word << 8 | static_cast<unsigned char>(text[left - 1]);
+        return word;
+    }
+
+    /// The number at the start of `text`, and how many digits it has.
+    [[gnu::noinline, gnu::pure]] static std::pair<std::uint64_t, std::size_t>
+    longNumber(std::string_view text) {
+        std::uint64_t value = 0;
+        std::size_t count = 0;
+        for (; count < text.size() && isDigit(text[count]); ++count)
+            value = value * 10 + static_cast<unsigned>(text[count] - '0');
+        return {count <= 19 ? value : std::numeric_limits<std::uint64_t>::max(), count};
     }
 
     const char* at_;
     const char* end_;
+    /// Whether the eight characters before the end may be read.
+    bool isLong_;
 };
 
 } // namespace wakeline::text

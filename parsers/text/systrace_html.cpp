@@ -13,10 +13,14 @@ public:
 
     /// `line` may be one piece of a long line.
     void read(std::string_view line, bool isStart) {
+        constexpr std::string_view closing = "</script>";
+        if (isStart && trimmed(line).starts_with(closing)) { // the next block may start on this line
+            line = trimmed(line).substr(closing.size());
+            block_ = Block::None;
+        }
         if (block_ == Block::None && !(isStart && open(line)))
             return;
-        // A marker may hold a closing tag too, so only the one that ends a line counts.
-        constexpr std::string_view closing = "</script>";
+        // A marker may hold a closing tag too, so one in the middle of a line does not count.
         std::string_view content = trimmedEnd(line);
         for (const std::string_view sequel : {"</html>", "</body>", "<!-- END TRACE -->"}) {
             if (content.ends_with(sequel))

@@ -28,11 +28,9 @@ public:
             (thread.take('(') && !takeProcess(thread, pid)) || thread.position() != start + bracket_)
             return false;
 
-        Scan cpuColumn = from(bracket_);
-        std::uint32_t cpu = 0;
-        if (!cpuColumn.take('[') || !cpuColumn.takeBelow(maxCpus, cpu) ||
-            cpuColumn.position() != start + bracket_ + cpuWidth - 2 ||
-            !from(bracket_ + cpuWidth - 2).take("] "))
+        const char* const column = start + bracket_;
+        if (column[0] != '[' || !isDigit(column[1]) || !isDigit(column[2]) || !isDigit(column[3]) ||
+            column[4] != ']' || column[5] != ' ')
             return false;
         const std::string_view flags(start + bracket_ + cpuWidth, flagsWidth_);
         if (!flags.empty() &&
@@ -43,15 +41,16 @@ public:
         const std::size_t secondsColumn = bracket_ + cpuWidth + flagsWidth_;
         if (((wordAt(start + secondsColumn) ^ seconds_[0]) & secondsMask_[0]) != 0 ||
             ((wordAt(start + secondsColumn + 8) ^ seconds_[1]) & secondsMask_[1]) != 0 ||
-            from(fraction_).takeDigits(fraction) != fractionDigits_ || !from(body_ - 2).take(": ") ||
-            start[body_] == ' ' || start[body_] == '(')
+            from(fraction_).takeDigits(fraction) != fractionDigits_ || start[body_ - 2] != ':' ||
+            start[body_ - 1] != ' ' || start[body_] == ' ' || start[body_] == '(')
             return false;
         event.instance = {};
         event.comm = {start, dashColumn};
         event.flags = flags;
         event.tid = tid;
         event.pid = pid;
-        event.cpu = cpu;
+        event.cpu =
+            static_cast<std::uint32_t>((column[1] - '0') * 100 + (column[2] - '0') * 10 + (column[3] - '0'));
         event.context = flags.empty() ? Context::Unknown : contextOfLetters(flags);
         event.isInTicks = false;
         event.time = wholeSeconds_ + static_cast<Timestamp>(fraction) * unit_;
