@@ -44,8 +44,8 @@ bool startsWithKey(std::string_view payload) {
 /// The kernel prints `trace_printk` like a tracepoint. These families are sure to be tracepoints.
 bool isKnownTracepoint(std::string_view name) {
     return name.starts_with("sched_") || name == "cpu_idle" || name.starts_with("softirq_") ||
-           name.starts_with("irq_handler_") || name.starts_with("sys_e") || name.starts_with("func") ||
-           name.starts_with("workqueue_") || name.starts_with("clock_");
+           name.starts_with("irq_handler_") || name.starts_with("sys_e") || name == "function" ||
+           name.starts_with("funcgraph_") || name.starts_with("workqueue_") || name.starts_with("clock_");
 }
 
 } // namespace
@@ -205,15 +205,11 @@ inline void LineWalker::examinePayload() {
     sequel_ = Sequel::None;
     if (event_.usual != UsualEvent::No)
         return;
-    if (dialect_.family == Dialect::Family::Perf) {
-        sequel_ = Sequel::Frames;
-    } else if (isKnownTracepoint(name)) {
-        return;
-    } else if (name == "kernel_stack" || name == "user_stack") {
+    if (dialect_.family == Dialect::Family::Perf || name == "kernel_stack" || name == "user_stack") {
         sequel_ = Sequel::Frames;
     } else if (isMessageEvent(name)) {
         sequel_ = startsLikeMarker(Message::of(event_.text).text) ? Sequel::None : Sequel::Text;
-    } else {
+    } else if (!isKnownTracepoint(name)) {
         if (dialect_.family == Dialect::Family::Ftrace && !dialect_.isReport)
             splitGluedEvent();
         sequel_ = startsWithKey(event_.text) || startsLikeMarker(event_.text) ? Sequel::None : Sequel::Text;

@@ -154,14 +154,14 @@ private:
     }
 
     [[nodiscard]] std::string whyNoEvents() const {
-        const LineTally& tally = unread_.count != 0 ? unread_ : leading_;
-        return fmt::format(
-            "it is not a trace: no line of it is an event{}. Text from ftrace, trace-cmd report, "
-            "systrace or perf script was expected, with lines such as "
-            "\"bash-1994 [002] 82.063030: sched_waking: comm=sh pid=77\"",
-            tally.numbers.empty() ? std::string()
-                                  : fmt::format(" (the first that was tried is line {}{})",
-                                                tally.numbers.front(), index_.whereLinesAre));
+        const std::string where =
+            unread_.count == 0
+                ? "of it"
+                : fmt::format("from line {}{} on", unread_.numbers.front(), index_.whereLinesAre);
+        return fmt::format("it is not a trace: no line {} is an event. Text from ftrace, trace-cmd report, "
+                           "systrace or perf script was expected, with lines such as "
+                           "\"bash-1994 [002] 82.063030: sched_waking: comm=sh pid=77\"",
+                           where);
     }
 
     void describe() {

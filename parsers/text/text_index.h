@@ -3,6 +3,8 @@
 #include "parsers/text/chunk_scan.h"
 #include "parsers/text/plain_text.h"
 
+#include <tuple>
+
 namespace wakeline::text {
 
 /// All that the first pass learns of a text: enough to decode any chunk alone, and to find any line again.
@@ -28,7 +30,9 @@ struct TextIndex {
         std::uint32_t cpu = 0;
         std::uint64_t base = 0;
 
-        auto operator<=>(const OriginKey&) const = default;
+        bool operator<(const OriginKey& other) const {
+            return std::tie(instance, cpu, base) < std::tie(other.instance, other.cpu, other.base);
+        }
     };
 
     std::unique_ptr<InputFile> file;

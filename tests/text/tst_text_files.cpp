@@ -222,7 +222,8 @@ private slots:
         QVERIFY(expected.contains("5000010000,5000,7,,leaf,0,function,0"));
         for (std::size_t before = lines.size() / rounds; before < 2 * lines.size() / rounds; before += 7) {
             const std::string padding(chunkBoundary - header.size() - before, '#');
-            QCOMPARE(summary(*loadText(header + padding + "\n" + lines, 1 + before % 3)), expected);
+            QCOMPARE(summary(*loadText(fmt::format("{}{}\n{}", header, padding, lines), 1 + before % 3)),
+                     expected);
         }
     }
 
@@ -234,6 +235,9 @@ private slots:
 
     void survivesDamage() {
         const std::string text = header + smallSchedule() + entangledLines(10);
+        const std::string perf =
+            "a 7 [001] 1.000010: PERF_RECORD_SWITCH IN\na 7 [001] 1.000011: PERF_RECORD_FORK(7:8):(7:7)\n"
+            ":-1 -1 [001] 1.000012: PERF_RECORD_SWITCH OUT\n";
         const std::vector<std::string> seeds{
             text,
             htmlOf(text),
@@ -241,8 +245,7 @@ private slots:
             "TRACE:\n" + zlibOf(text),
             encoded(text, QStringConverter::Utf16LE, true),
             " 1.000001 |  1)  0.5 us |  f();\n 1)  a-1  =>  b-2\n 1.000002 |  1) | /* B|1|x */\n",
-            "a 7 [001] 1.000010: PERF_RECORD_SWITCH IN\na 7 [001] 1.000011: PERF_RECORD_FORK(7:8):(7:7)\n"
-            ":-1 -1 [001] 1.000012: PERF_RECORD_SWITCH OUT\n"};
+            perf};
         constexpr std::string_view likely = "0123456789 -:[]()|={}\n\\\"#.";
         const int asked = qEnvironmentVariableIntValue("WAKELINE_FUZZ_ROUNDS");
         std::mt19937 random(5);
