@@ -1,0 +1,126 @@
+#include "parsers/perfetto/event_catalog.h"
+
+#include "model/job.h"
+#include "model/text.h"
+#include "parsers/perfetto/wire.h"
+
+namespace wakeline::perfetto {
+namespace {
+
+std::vector<EventField> fieldsOfTableLine(std::string_view line) {
+    std::vector<EventField> fields;
+    for (std::uint32_t number = 1; !line.empty(); ++number) {
+        std::string_view word = takeUntil(line, ' ');
+        if (contains(word, "="))
+            number = parseNumber<std::uint32_t>(takeUntil(word, '=')).value_or(0);
+        const std::string_view name = takeUntil(word, ':');
+        fields.push_back({std::string(name), number, static_cast<FieldType>(word.front())});
+    }
+    return fields;
+}
+
+/// From the `type` of a FieldDescriptorProto.
+FieldType describedType(std::uint64_t type) {
+    switch (type) {
+    case 3: return FieldType::Int64;
+    case 5: return FieldType::Int32;
+    case 9: return FieldType::Text;
+    case 12: return FieldType::Bytes;
+    default: return FieldType::Unsigned;
+    }
+}
+
+} // namespace
+
+std::size_t EventType::indexOf(std::string_view field) const {
+    const auto found = std::ranges::find(fields, field, &EventField::name);
+    return found == fields.end() || field.empty() ? noField : found - fields.begin();
+}
+
+std::size_t EventType::indexOfNumber(std::uint32_t number) const {
+    if (number - 1 < fields.size() && fields[number - 1].number == number)
+        return number - 1;
+    const auto found = std::ranges::find(fields, number, &EventField::number);
+    return found == fields.end() ? noField : found - fields.begin();
+}
+
+void EventType::addGenericField(std::string_view field) {
+    if (!field.empty() && fields.size() < mostFields && indexOf(field) == noField)
+        fields.push_back({std::string(field)});
+}
+
+void EventType::addGenericFields(std::string_view payload) {
+    for (Fields entries(payload); entries.next();) {
+        if (entries.key() == bytesKey(2))
+            addGenericField(bytesIn(entries.bytes(), 1));
+    }
+}
+
+EventCatalog::EventCatalog() {
+    for (std::string_view table = ftraceEventTable(); !table.empty();) {
+        std::string_view line = takeUntil(table, '\n');
+        const auto number = parseNumber<TypeId>(takeUntil(line, ' '));
+        if (!number)
+            continue;
+        types_.resize(std::max(types_.size(), std::size_t{*number} + 1));
+        types_[*number].name = takeUntil(line, ' ');
+        types_[*number].fields = fieldsOfTableLine(line);
+    }
+    tableSize_ = types_.size();
+}
+
+TypeId EventCatalog::append(EventType type) {
+    if (types_.size() > std::numeric_limits<TypeId>::max())
+        throw Error("it has more than 64,000 types of event");
+    types_.push_back(std::move(type));
+    return static_cast<TypeId>(types_.size() - 1);
+}
+
+void EventCatalog::addDescriptor(std::string_view descriptor) {
+    const auto number = static_cast<std::uint32_t>(numberIn(descriptor, 1));
+    const std::string_view message = bytesIn(descriptor, 2);
+    EventType type{std::string(bytesIn(message, 1))};
+    if (type.name.empty() || isInTable(number) || addedByNumber_.contains(number))
+        return;
+    for (Fields entries(message); entries.next() && type.fields.size() < EventType::mostFields;) {
+        if (entries.key() == bytesKey(2))
+            type.fields.push_back({std::string(bytesIn(entries.bytes(), 1)),
+                                   static_cast<std::uint32_t>(numberIn(entries.bytes(), 3)),
+                                   describedType(numberIn(entries.bytes(), 5))});
+    }
+    addedByNumber_[number] = append(std::move(type));
+}
+
+void EventCatalog::addGeneric(const EventType& generic) {
+    const auto [entry, isNew] = addedByName_.try_emplace(generic.name);
+    if (isNew)
+        entry->second = append(
+            {.name = generic.name.empty() ? "generic" : generic.name, .isGeneric = true, .occurs = true});
+    for (const EventField& field : generic.fields)
+        types_[entry->second].addGenericField(field.name);
+}
+
+void EventCatalog::addOccurrence(std::uint32_t number) {
+    if (!isInTable(number) && !addedByNumber_.contains(number))
+        addedByNumber_[number] =
+            append({.name = std::string("unknown_").append(std::to_string(number)), .isUnnamed = true});
+    types_[typeOf(number, {})].occurs = true;
+}
+
+void EventCatalog::addTrackEvents(const std::vector<std::string>& fieldNames) {
+    types_[trackEventType] = {.name = "track_event", .occurs = true};
+    for (const std::string& name : fieldNames)
+        types_[trackEventType].fields.push_back({name});
+}
+
+/// A type that was not in the file when it was opened is the bare `generic`.
+TypeId EventCatalog::addedTypeOf(std::uint32_t number, std::string_view payload) const {
+    if (number == genericType) {
+        const auto found = addedByName_.find(bytesIn(payload, 1));
+        return found == addedByName_.end() ? genericType : found->second;
+    }
+    const auto found = addedByNumber_.find(number);
+    return found == addedByNumber_.end() ? genericType : found->second;
+}
+
+} // namespace wakeline::perfetto

@@ -1,0 +1,161 @@
+#include "parsers/perfetto/event_reader.h"
+
+#include "parsers/perfetto/run_reader.h"
+#include "parsers/perfetto/track_event_text.h"
+
+#include <fmt/core.h>
+
+namespace wakeline::perfetto {
+namespace {
+
+class EventReader final : public RecordReader {
+public:
+    explicit EventReader(const Recording& recording)
+        : recording_(recording), cache_(recording.streams.size()), blocks_(recording.storage) {}
+
+    void appendText(RecordAddress record, std::string& out) override {
+        if (record.type == trackEventType)
+            return appendTrackEventText(trackFields(record), out);
+        read(record);
+        values_.appendText(record.type, recording_.kernel, out);
+    }
+
+    std::vector<FieldValue> fields(RecordAddress record) override {
+        if (record.type == trackEventType)
+            return trackFields(record);
+        read(record);
+        return values_.fields();
+    }
+
+    std::vector<FieldValue> commonFields(RecordAddress record) override {
+        const std::uint32_t flags = record.type == trackEventType ? noFlags : read(record);
+        if (flags == noFlags)
+            return {};
+        return {{"common_flags", std::to_string(flags), true}};
+    }
+
+    std::string message(RecordAddress record) override {
+        if (record.type != printType)
+            return {};
+        read(record);
+        return std::string(values_.string(recording_.catalog[printType].indexOf("buf")));
+    }
+
+private:
+    /// One of the two events is set.
+    struct Row {
+        TypeId type = 0;
+        const PlainEvent* plain = nullptr;
+        const CompactEvent* compact = nullptr;
+        Current previous = {};
+    };
+    struct CachedRun {
+        explicit CachedRun(const Recording& recording) : reader(recording) {}
+
+        RunReader reader;
+        std::uint32_t firstLocator = 0;
+        std::vector<Row> rows;
+    };
+
+    [[noreturn]] void fail(const Error& cause) const {
+        throw Error(fmt::format("Cannot read {}: {}.", recording_.storage.file().path(), cause.what()));
+    }
+
+    std::vector<FieldValue> trackFields(RecordAddress record) {
+        try {
+            const TrackRecord& event = recording_.trackEvents[record.locator];
+            return trackEventFields(recording_.trackEvents, event, blocks_.read(event.extent));
+        } catch (const Error& error) {
+            fail(error);
+        }
+    }
+
+    void loadRun(RecordAddress record, CachedRun& cached) const {
+        const BundleRun& run = *std::prev(std::ranges::upper_bound(
+            recording_.streams[record.origin], record.locator, {}, &BundleRun::firstLocator));
+        std::vector<Row>& rows = cached.rows;
+        rows.clear();
+        cached.firstLocator = run.firstLocator;
+        Diagnostics unused;
+        cached.reader.load(run, unused);
+        cached.reader.forEach(
+            [&](const CompactEvent& event, const Current& current, bool) {
+                rows.push_back({switchType, nullptr, &event, current});
+            },
+            [&](const CompactEvent& event, const Current&, bool) {
+                rows.push_back({wakingType, nullptr, &event});
+            },
+            [&](const PlainEvent& event, bool) {
+                rows.push_back({recording_.catalog.typeOf(event.number, event.payload), &event});
+            });
+    }
+
+    const Row& find(RecordAddress record) {
+        std::unique_ptr<CachedRun>& cached = cache_[record.origin];
+        if (!cached)
+            cached = std::make_unique<CachedRun>(recording_);
+        try {
+            if (record.locator < cached->firstLocator ||
+                record.locator - cached->firstLocator >= cached->rows.size())
+                loadRun(record, *cached);
+            const Row& row = cached->rows[record.locator - cached->firstLocator];
+            if (row.type != record.type)
+                throwFileChanged();
+            return row;
+        } catch (const Error& error) {
+            fail(error);
+        }
+    }
+
+    /// The name with which a thread came onto its CPU, unless it has been given another by `time`.
+    [[nodiscard]] std::string_view nameAt(const Current& thread, Timestamp time) const {
+        auto rename = recording_.renames.upper_bound({thread.tid, time});
+        if (rename == recording_.renames.begin() || (--rename)->first < std::pair(thread.tid, thread.since))
+            return thread.comm;
+        return rename->second;
+    }
+
+    /// Fills `values_`, and returns the record's flags.
+    std::uint32_t read(RecordAddress record) {
+        const Row& row = find(record);
+        const EventType& type = recording_.catalog[row.type];
+        if (row.plain != nullptr) {
+            values_.read(type, row.plain->payload, row.plain->interned);
+            return row.plain->flags;
+        }
+        const CompactEvent& event = *row.compact;
+        const Current named = occupantAfter(event, cache_[record.origin]->reader.contents());
+        values_.reset(type);
+        if (row.type == wakingType) {
+            values_.set(WokenComm, named.comm);
+            values_.set(WokenPid, named.tid);
+            values_.set(WokenPrio, named.priority);
+            values_.set(TargetCpu, static_cast<std::int32_t>(event.stateOrTarget));
+            return event.flags;
+        }
+        if (row.previous.tid != unknownTid) {
+            values_.set(PrevComm, nameAt(row.previous, event.time));
+            values_.set(PrevPid, row.previous.tid);
+            values_.set(PrevPrio, row.previous.priority);
+        }
+        values_.set(PrevState, event.stateOrTarget);
+        values_.set(NextComm, named.comm);
+        values_.set(NextPid, named.tid);
+        values_.set(NextPrio, named.priority);
+        return noFlags;
+    }
+
+    const Recording& recording_;
+    /// By origin.
+    std::vector<std::unique_ptr<CachedRun>> cache_;
+    BlockCache blocks_;
+    EventValues values_;
+};
+
+} // namespace
+
+std::unique_ptr<RecordReader> makeEventReader(const Recording& recording) {
+    return std::make_unique<EventReader>(recording);
+}
+
+} // namespace wakeline::perfetto

@@ -1,0 +1,317 @@
+#include "model/text.h"
+#include "parsers/io/stream_decompressor.h"
+#include "parsers/perfetto/packet_reader.h"
+#include "parsers/perfetto/problems.h"
+#include "parsers/perfetto/recording.h"
+#include "parsers/perfetto/system_facts.h"
+#include "parsers/perfetto/wire.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace wakeline::perfetto {
+namespace {
+
+/// The payload fields of TracePacket that are read.
+enum PacketKind : std::uint8_t {
+    NoPayload = 0,
+    FtraceEvents = 1,
+    ProcessTree = 2,
+    ClockSnapshot = 6,
+    TrackEvent = 11,
+    FtraceStats = 34,
+    SynchronizationMarker = 36,
+    ProcessDescriptor = 43,
+    ThreadDescriptor = 44,
+    MachineInfo = 45,
+    ZlibPackets = 50,
+    TrackDescriptor = 60,
+    ZstdPackets = 133
+};
+
+std::string nameOfKind(std::uint32_t kind) {
+    std::string_view names =
+        "4 inode_file_map 5 chrome_events 7 sys_stats 9 process_stats 33 trace_config 35 trace_stats "
+        "37 profile_packet 38 battery 39 android_log 40 power_rails 46 trigger 47 packages_list 66 "
+        "perf_sample "
+        "67 cpu_info 69 service_event 76 frame_timeline_event 78 ui_state 89 trace_uuid "
+        "117 generic_kernel_task_state_event 118 generic_kernel_cpu_freq_event "
+        "120 generic_kernel_task_rename_event 122 generic_kernel_process_tree";
+    while (!names.empty()) {
+        const auto number = parseNumber<std::uint32_t>(takeUntil(names, ' '));
+        if (const std::string_view name = takeUntil(names, ' '); number == kind)
+            return std::string(name);
+    }
+    return fmt::format("kind {}", kind);
+}
+
+/// What a compressed packet holds.
+class Unpacked final : public InputFile {
+public:
+    Unpacked() : InputFile({}) {}
+
+    /// Returns false at damage, a cut or the limit. What came before is kept.
+    bool fill(std::string_view packed, Compression compression) {
+        class TooLong : public std::exception {};
+        StreamDecompressor decompressor(compression);
+        try {
+            return decompressor.feed(packed, [&](std::string_view plain) {
+                if (bytes_.size() + plain.size() > packetLimit)
+                    throw TooLong();
+                bytes_ += plain;
+            }) && decompressor.isAtEnd();
+        } catch (const TooLong&) {
+            return false;
+        }
+    }
+
+    [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+    std::size_t readInto(std::uint64_t offset, std::span<char> out) const override {
+        return bytes_.copy(out.data(), out.size(), offset);
+    }
+
+private:
+    std::string bytes_;
+};
+
+class Scanner {
+public:
+    Scanner(Recording& recording, Job& job)
+        : recording_(recording), diagnostics_(recording.info.diagnostics), job_(job),
+          system_(recording.info) {}
+
+    void run() {
+        scan(recording_.storage.file());
+        if (isCut_)
+            diagnostics_.add(Problem::TruncatedFile);
+        for (const auto& [id, sequence] : sequences_)
+            recording_.finalLosses[id] = sequence.drops + damage_ + (isCut_ ? 1 : 0);
+        system_.finish();
+        recording_.kernel = system_.kernel();
+        recording_.info.figures.push_back({"packets", "Packets", packetCount_});
+        reportNotShown();
+    }
+
+private:
+    void scan(const InputFile& file) {
+        constexpr double progressShare = 0.1;
+        const double progressAtStart = job_.progress();
+        PacketReader reader(file, job_);
+        Packet packet;
+        for (auto found = reader.next(packet); found != PacketReader::Found::End;
+             found = reader.next(packet)) {
+            if (found == PacketReader::Found::Damage) {
+                noteDamage();
+                continue;
+            }
+            isCut_ = isCut_ || (packet.isCut && depth_ == 0);
+            take(packet);
+            if (packet.isCut && !isCut_)
+                noteDamage();
+            if (depth_ == 0)
+                job_.setProgress(progressAtStart + progressShare * static_cast<double>(reader.offset()) /
+                                                       static_cast<double>(file.size()));
+        }
+    }
+
+    /// Nothing says whose packets these were, so every sequence may have lost some.
+    void noteDamage(std::string_view detail = {}) {
+        ++damage_;
+        diagnostics_.add(problems::damagedPacket, 1, detail);
+    }
+
+    void unpack(const Packet& packet) {
+        constexpr int deepest = 2;
+        if (depth_ == deepest)
+            return noteDamage("Compressed packets are nested more than 2 deep.");
+        Unpacked unpacked;
+        const bool isSound =
+            unpacked.fill(packet.payload, packet.kind == ZlibPackets ? Compression::Zlib : Compression::Zstd);
+        const std::uint64_t damageBefore = damage_;
+        ++depth_;
+        scan(unpacked);
+        --depth_;
+        if (!isSound && !packet.isPayloadCut && damage_ == damageBefore)
+            noteDamage("A compressed packet is unsound, or unpacks to more than 256 MiB.");
+    }
+
+    void take(const Packet& packet) {
+        if (packet.kind == ZlibPackets || packet.kind == ZstdPackets)
+            return unpack(packet);
+        if (packet.isCut && packet.kind != FtraceEvents && (packet.isPayloadCut || packet.kind == NoPayload))
+            return;
+        ++packetCount_;
+        if (!packet.isFromHost)
+            return diagnostics_.add(problems::otherMachines);
+        // The recorder writes the sequence last, so a cut takes it first.
+        if (packet.isCut && !packet.sequence && packet.kind == TrackEvent && !sequences_.contains(0))
+            return;
+        const bool borrowsSequence =
+            packet.isCut && packet.kind == FtraceEvents && !recording_.bundles.empty();
+        const std::uint32_t id =
+            packet.sequence.value_or(borrowsSequence ? recording_.bundles.back().sequence : 0);
+        Sequence& sequence = updateSequence(id, packet);
+        TrackRecord timed;
+        readTime(packet, id, sequence, timed);
+
+        switch (packet.kind) {
+        case FtraceEvents:
+            recording_.bundles.push_back(
+                {keep(packet), &internedOf(sequence), id, sequence.drops + damage_, packet.isPayloadCut});
+            break;
+        case TrackEvent: addTrackEvent(packet, sequence, timed); break;
+        case TrackDescriptor:
+            recording_.trackEvents.addDescriptor(packet.payload);
+            system_.addProcessDescriptor(bytesIn(packet.payload, 3));
+            system_.addThreadDescriptor(bytesIn(packet.payload, 4));
+            break;
+        case ThreadDescriptor:
+            system_.addThreadDescriptor(packet.payload);
+            sequence.pid =
+                static_cast<Tid>(numberIn(packet.payload, 1, static_cast<std::uint64_t>(unknownTid)));
+            sequence.tid =
+                static_cast<Tid>(numberIn(packet.payload, 2, static_cast<std::uint64_t>(unknownTid)));
+            sequence.latestMicroseconds = numberIn(packet.payload, 6);
+            break;
+        case ProcessDescriptor: system_.addProcessDescriptor(packet.payload); break;
+        case ProcessTree: system_.addProcessTree(packet.payload); break;
+        case MachineInfo: system_.addSystemInfo(packet.payload); break;
+        case FtraceStats: system_.addFtraceStats(packet.payload); break;
+        case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
+        case NoPayload:
+        case SynchronizationMarker: break;
+        default: ++notShown_[packet.kind];
+        }
+    }
+
+    Sequence& updateSequence(std::uint32_t id, const Packet& packet) {
+        const auto [entry, isNew] = sequences_.try_emplace(id);
+        Sequence& sequence = entry->second;
+        // A first packet says that it follows a drop too. A sequence that starts twice is two recordings
+        // joined.
+        if (!isNew && (packet.followsDrop || packet.startsSequence)) {
+            ++sequence.drops;
+            sequence.hasState = false;
+            sequence.interned = nullptr;
+            diagnostics_.add(problems::droppedPackets, packet.startsSequence ? 0 : 1);
+        }
+        if (packet.clearsState) {
+            sequence.hasState = true;
+            sequence.interned = nullptr;
+            sequence.defaults = {};
+        }
+        if (packet.defaults)
+            sequence.defaults = readDefaults(*packet.defaults);
+        for (Fields fields(packet.internedData); fields.next();) {
+            using enum InternedKind;
+            for (const InternedKind kind :
+                 {Category, EventName, AnnotationName, KernelSymbol, AnnotationText}) {
+                if (fields.key() == bytesKey(static_cast<std::uint32_t>(kind)))
+                    internedOf(sequence).strings.try_emplace({kind, numberIn(fields.bytes(), 1)},
+                                                             bytesIn(fields.bytes(), 2));
+            }
+        }
+        return sequence;
+    }
+
+    static Sequence::Defaults readDefaults(std::string_view message) {
+        Sequence::Defaults defaults;
+        defaults.clock = static_cast<std::uint32_t>(numberIn(message, 58));
+        for (Fields fields(bytesIn(message, 11)); fields.next();) {
+            if (fields.key() == numberKey(11))
+                defaults.track = fields.number();
+            else if (fields.field() == 31)
+                fields.forEachNumber([&](std::uint64_t track) { defaults.extraCounters.push_back(track); });
+        }
+        return defaults;
+    }
+
+    /// For every packet, since each one moves an incremental clock.
+    void readTime(const Packet& packet, std::uint32_t id, Sequence& sequence, TrackRecord& record) {
+        if (!packet.timestamp)
+            return;
+        const std::uint32_t clock = packet.clock != 0 ? packet.clock : sequence.defaults.clock;
+        Sequence::ClockScale plain;
+        const auto found = sequence.clocks.find(clock);
+        Sequence::ClockScale& scale = found == sequence.clocks.end() ? plain : found->second;
+        scale.latest = *packet.timestamp + (scale.isIncremental ? scale.latest : 0);
+        record.clock = clock == 0 ? bootClock : clockOnSequence(clock, id);
+        if (packet.kind == TrackEvent)
+            record.time = clampedTime(__int128_t{scale.latest} * scale.unitNs, diagnostics_);
+    }
+
+    void addSnapshot(std::string_view message, std::uint32_t id, Sequence& sequence) {
+        std::vector<Clocks::Reading> readings;
+        for (Fields fields(message); fields.next();) {
+            if (fields.key() == numberKey(2) && fields.int32() > 0)
+                recording_.clocks.setPrimary(fields.int32());
+            if (fields.key() != bytesKey(1))
+                continue;
+            const auto clock = static_cast<std::uint32_t>(numberIn(fields.bytes(), 1));
+            const Sequence::ClockScale& scale = sequence.clocks[clock] = {
+                std::clamp<std::uint64_t>(numberIn(fields.bytes(), 4), 1, timeLimit),
+                numberIn(fields.bytes(), 3) != 0, numberIn(fields.bytes(), 2)};
+            const __int128_t time = std::min<__int128_t>(__int128_t{scale.latest} * scale.unitNs, timeLimit);
+            readings.push_back({clockOnSequence(clock, id), static_cast<Timestamp>(time)});
+        }
+        recording_.clocks.addSnapshot(std::move(readings));
+    }
+
+    void addTrackEvent(const Packet& packet, Sequence& sequence, TrackRecord record) {
+        if (packet.needsState && !sequence.hasState)
+            return diagnostics_.add(problems::missingState);
+        const std::uint64_t losses = sequence.drops + damage_;
+        record.followsLoss = std::exchange(sequence.lossesSeen, losses).value_or(losses) != losses;
+        record.extent = keep(packet);
+        record.interned = &internedOf(sequence);
+        recording_.trackEvents.addEvent(packet.payload, record, packet.timestamp.has_value(), sequence,
+                                        diagnostics_);
+    }
+
+    Interned& internedOf(Sequence& sequence) {
+        if (sequence.interned == nullptr)
+            sequence.interned = &recording_.interned.emplace_back();
+        return *sequence.interned;
+    }
+
+    Extent keep(const Packet& packet) {
+        return depth_ != 0 ? recording_.storage.spool(packet.payload)
+                           : Extent{packet.payloadOffset, static_cast<std::uint32_t>(packet.payload.size())};
+    }
+
+    void reportNotShown() {
+        constexpr std::size_t mostKinds = 100;
+        std::string kinds;
+        std::uint64_t total = 0;
+        std::size_t listed = 0;
+        for (const auto& [kind, count] : notShown_) {
+            total += count;
+            if (listed++ < mostKinds)
+                kinds += fmt::format("{}{} ({})", kinds.empty() ? "" : ", ", nameOfKind(kind),
+                                     groupedNumber(count));
+        }
+        diagnostics_.add(problems::packetsNotShown, total,
+                         fmt::format("By kind: {}{}.", kinds, listed > mostKinds ? " and more" : ""));
+    }
+
+    Recording& recording_;
+    Diagnostics& diagnostics_;
+    Job& job_;
+    SystemFacts system_;
+    std::map<std::uint32_t, Sequence> sequences_;
+    std::map<std::uint32_t, std::uint64_t> notShown_;
+    std::uint64_t packetCount_ = 0;
+    std::uint64_t damage_ = 0;
+    bool isCut_ = false;
+    /// How many compressed packets are around the one being read.
+    int depth_ = 0;
+};
+
+} // namespace
+
+void scanPackets(Recording& recording, Job& job) {
+    Scanner(recording, job).run();
+}
+
+} // namespace wakeline::perfetto
