@@ -28,4 +28,5 @@ target_sources(wakeline_parsers PRIVATE
     system_facts.cpp
     track_event_text.cpp
     track_events.cpp
+    varint_column.cpp
 )

@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 #include "parsers/perfetto/problems.h"
+#include "parsers/perfetto/varint_column.h"
 #include "parsers/perfetto/wire.h"
 
 #include <span>
@@ -9,53 +10,6 @@
 
 namespace wakeline::perfetto {
 namespace {
-
-constexpr bool endsVarint(char byte) {
-    return (byte & 0x80) == 0;
-}
-
-std::size_t countVarints(std::string_view bytes) {
-    std::uint32_t count = 0; // narrow, so that the loop vectorises well
-    for (const char byte : bytes)
-        count += endsVarint(byte) ? 1U : 0U;
-    return count;
-}
-
-std::string_view firstVarints(std::string_view bytes, std::size_t count) {
-    std::size_t size = 0;
-    for (; count != 0; ++size)
-        count -= endsVarint(bytes[size]) ? 1U : 0U;
-    return bytes.substr(0, size);
-}
-
-std::string_view lastVarint(std::string_view bytes) {
-    std::size_t start = bytes.size() - 1;
-    while (start > 0 && !endsVarint(bytes[start - 1]))
-        --start;
-    return bytes.substr(start);
-}
-
-/// `bytes` must be exactly one varint for each event. Their lengths vary at random, so this has no branch on
-/// them, unlike protozero's decoder: it stores after every byte, and moves on after a last one.
-template <typename Number>
-void readColumn(std::string_view bytes, std::span<CompactEvent> events, Number CompactEvent::*member) {
-    CompactEvent* event = events.data();
-    if (bytes.size() == events.size()) {
-        for (const char byte : bytes)
-            (event++)->*member = static_cast<unsigned char>(byte);
-        return;
-    }
-    std::uint64_t value = 0;
-    std::uint64_t shift = 0;
-    for (const char byte : bytes) {
-        const std::uint64_t goesOn = endsVarint(byte) ? 0 : ~std::uint64_t{0};
-        value |= static_cast<std::uint64_t>(byte & 0x7f) << (shift & 63);
-        event->*member = static_cast<Number>(value);
-        event += endsVarint(byte) ? 1 : 0;
-        value &= goesOn;
-        shift = (shift + 7) & goesOn;
-    }
-}
 
 /// From FtraceClock. The kernel's own clocks get numbers that Perfetto's cannot have.
 ClockId clockOfBundle(std::uint32_t ftraceClock) {
@@ -74,7 +28,9 @@ Timestamp limited(std::uint64_t time) {
 void BundleContents::Column::append(std::string_view more) {
     if (joined.empty())
         joined = bytes;
-    bytes = joined += more;
+    joined.resize(bytes.size());
+    joined.append(more).append(columnPadding, '\0');
+    bytes = {joined.data(), joined.size() - columnPadding};
 }
 
 void BundleContents::clear() {
@@ -117,6 +73,7 @@ bool BundleContents::addPlain(std::string_view event) {
         doubts.push_back({std::min(latestPlain_ + 1, result.time), result.time});
     noteTime(result.time, std::exchange(latestPlain_, result.time));
     plain.push_back(result);
+    ++header_.eventCount;
     return true;
 }
 
@@ -141,70 +98,106 @@ bool BundleContents::collectColumns(std::string_view compact) {
     return !fields.isBroken();
 }
 
-void BundleContents::addGroup(const GroupLayout& layout, std::size_t firstComm,
-                              std::vector<CompactEvent>& events) {
-    const std::array required{layout.time, layout.pid, layout.priority, layout.comm, layout.stateOrTarget};
-    std::array<std::size_t, required.size()> counts{};
-    for (std::size_t at = 0; at < required.size(); ++at)
-        counts[at] = countVarints(columns_[required[at]].bytes);
-    const std::size_t count = std::ranges::min(counts);
-    bool isUnequal = false;
-    for (std::size_t at = 0; at < required.size(); ++at) {
-        std::string_view& bytes = columns_[required[at]].bytes;
-        if (counts[at] != count || (!bytes.empty() && !endsVarint(bytes.back()))) {
-            isUnequal = true;
-            bytes = firstVarints(bytes, count);
-        }
+/// Returns the time of the last event.
+Timestamp BundleContents::readGroup(const GroupLayout& layout, std::size_t count,
+                                    std::vector<CompactEvent>& events) {
+    VarintCursor times(columns_[layout.time].bytes);
+    VarintCursor pids(columns_[layout.pid].bytes);
+    VarintCursor priorities(columns_[layout.priority].bytes);
+    VarintCursor names(columns_[layout.comm].bytes);
+    VarintCursor details(columns_[layout.stateOrTarget].bytes);
+    events.resize(events.size() + count);
+    const std::span<CompactEvent> added = std::span(events).last(count);
+    const std::size_t commCount = comms.size() - firstComm_;
+    std::uint64_t nameless = 0;
+    std::uint64_t sum = 0;
+    std::uint64_t allTimeBits = 0;
+    for (CompactEvent& event : added) {
+        const std::uint64_t delta = times.take();
+        sum += delta;
+        allTimeBits |= sum | delta;
+        event.time = static_cast<Timestamp>(sum);
+        event.pid = pids.take();
+        event.priority = priorities.takeSmall();
+        event.stateOrTarget = details.take();
+        if (const std::uint64_t name = names.takeSmall(); name < commCount) [[likely]]
+            event.comm = firstComm_ + name;
+        else
+            ++nameless;
     }
-    const std::size_t flagCount = countVarints(columns_[layout.flags].bytes); // older recorders write none
+    diagnostics_->add(problems::badNameIndex, options_.isCut ? 0 : nameless);
+
+    VarintCursor flags(columns_[layout.flags].bytes);
+    for (CompactEvent& event : added.first(std::min(count, columns_[layout.flags].count)))
+        event.flags = flags.takeSmall();
+
+    if (allTimeBits <= timeLimit) { // then no delta is negative
+        noteTime(added.front().time, 0);
+        noteTime(added.back().time, 0);
+        return added.back().time;
+    }
+    Timestamp previous = 0;
+    for (CompactEvent& event : added) {
+        event.time = clampedTime(static_cast<std::uint64_t>(event.time), *diagnostics_);
+        noteTime(event.time, std::exchange(previous, event.time));
+    }
+    return previous;
+}
+
+/// Adds only the last event. Returns false, and does nothing, if the times are unusual.
+bool BundleContents::outlineGroup(const GroupLayout& layout, std::vector<CompactEvent>& events) {
+    const std::string_view times = columns_[layout.time].bytes;
+    const std::uint64_t first = VarintCursor(times).take();
+    const std::optional<std::uint64_t> last = sumOfDeltas(times);
+    if (!last || *last < first || *last > timeLimit)
+        return false;
+    noteTime(static_cast<Timestamp>(first), 0);
+    noteTime(static_cast<Timestamp>(*last), 0);
+    const auto lastOf = [&](std::size_t column) {
+        return VarintCursor(lastVarint(columns_[column].bytes)).take();
+    };
+    CompactEvent& event = events.emplace_back();
+    event.time = static_cast<Timestamp>(*last);
+    event.pid = lastOf(layout.pid);
+    event.priority = lastOf(layout.priority);
+    if (const std::uint64_t name = lastOf(layout.comm); name < comms.size() - firstComm_)
+        event.comm = firstComm_ + name;
+    return true;
+}
+
+void BundleContents::addGroup(const GroupLayout& layout, std::vector<CompactEvent>& events) {
+    const std::array required{layout.time, layout.pid, layout.priority, layout.comm, layout.stateOrTarget};
+    std::size_t count = columns_[layout.time].count;
+    for (const std::size_t field : required)
+        count = std::min(count, columns_[field].count);
+    const bool isUnequal = std::ranges::any_of(required, [&](std::size_t field) {
+        const Column& column = columns_[field];
+        return column.count != count || (!column.bytes.empty() && !endsVarint(column.bytes.back()));
+    });
+    const std::size_t flagCount = columns_[layout.flags].count; // older recorders write none
     if ((isUnequal || (flagCount != 0 && flagCount != count)) && !options_.isCut)
         diagnostics_->add(problems::unequalArrays);
 
-    events.resize(events.size() + count);
-    const std::span<CompactEvent> added = std::span(events).last(count);
-    readColumn(columns_[layout.time].bytes, added, &CompactEvent::time);
-    std::uint64_t sum = 0;
-    Timestamp previous = 0;
-    for (CompactEvent& event : added) {
-        sum += static_cast<std::uint64_t>(event.time);
-        event.time = sum <= timeLimit ? static_cast<Timestamp>(sum) : clampedTime(sum, *diagnostics_);
-        noteTime(event.time, std::exchange(previous, event.time));
-    }
+    header_.eventCount += count;
+    Timestamp last = -1;
+    if (count != 0 && (isUnequal || !options_.onlyOutline || !outlineGroup(layout, events)))
+        last = readGroup(layout, count, events);
     if (isUnequal)
-        doubtFrom(count == 0 ? 0 : previous + 1);
-    if (count == 0)
-        return;
-
-    const std::span<CompactEvent> wanted = options_.onlyOutline ? added.last(1) : added;
-    const auto read = [&](std::size_t column, std::uint32_t CompactEvent::*member) {
-        const std::string_view bytes = columns_[column].bytes;
-        readColumn(options_.onlyOutline ? lastVarint(bytes) : bytes, wanted, member);
-    };
-    read(layout.pid, &CompactEvent::pid);
-    read(layout.priority, &CompactEvent::priority);
-    read(layout.comm, &CompactEvent::comm);
-    read(layout.stateOrTarget, &CompactEvent::stateOrTarget);
-    if (const std::size_t flagged = std::min(count, flagCount); !options_.onlyOutline)
-        readColumn(firstVarints(columns_[layout.flags].bytes, flagged), added.first(flagged),
-                   &CompactEvent::flags);
-    const std::size_t commCount = comms.size() - firstComm;
-    std::uint64_t nameless = 0;
-    for (CompactEvent& event : wanted) {
-        nameless += event.comm < commCount ? 0U : 1U;
-        event.comm = event.comm < commCount ? static_cast<std::uint32_t>(firstComm + event.comm) : 0;
-    }
-    diagnostics_->add(problems::badNameIndex, options_.isCut ? 0 : nameless);
+        doubtFrom(last + 1);
 }
 
 BundleHeader BundleContents::add(std::string_view bundle, Options options, Diagnostics& diagnostics) {
     options_ = options;
     diagnostics_ = &diagnostics;
     header_ = {};
-    columns_ = {};
+    for (Column& column : columns_) {
+        column.bytes = {};
+        column.joined.clear();
+    }
     latestPlain_ = 0;
     skippedPlain_ = false;
     firstDoubt_.reset();
-    const std::size_t firstComm = comms.size();
+    firstComm_ = comms.size();
     bool isDamaged = false;
     bool breaksOff = options.isCut;
 
@@ -231,8 +224,10 @@ BundleHeader BundleContents::add(std::string_view bundle, Options options, Diagn
         default: break;
         }
     }
-    addGroup({1, 3, 4, 6, 2, 0}, firstComm, switches);
-    addGroup({7, 8, 10, 11, 9, 12}, firstComm, wakings);
+    for (Column& column : columns_)
+        column.count = countVarints(column.bytes);
+    addGroup({1, 3, 4, 6, 2, 0}, switches);
+    addGroup({7, 8, 10, 11, 9, 12}, wakings);
 
     breaksOff = breaksOff || fields.isBroken();
     if (isDamaged || (breaksOff && !options.isCut))

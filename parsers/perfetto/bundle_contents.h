@@ -45,6 +45,7 @@ struct BundleHeader {
     Timestamp previousEnd = 0;
     /// Of its events. It ends before it starts if there are none.
     TimeRange times{timeLimit, -timeLimit};
+    std::size_t eventCount = 0;
     std::uint64_t stepsBack = 0;
     std::vector<std::string_view> descriptors;
 };
@@ -57,7 +58,7 @@ public:
         bool isCut = false;
         /// Whether a bundle that breaks off may have had compact events, from any part of its time.
         bool expectsCompact = false;
-        /// Reads only the times of compact events, and all of the last switch.
+        /// Of compact events, only the last switch and the last waking are needed.
         bool onlyOutline = false;
     };
 
@@ -70,6 +71,7 @@ public:
     std::vector<TimeRange> doubts;
 
     void clear();
+    /// `bundle` must be followed by `columnPadding` bytes that can be read.
     BundleHeader add(std::string_view bundle, Options options, Diagnostics& diagnostics);
     [[nodiscard]] std::size_t size() const { return plain.size() + switches.size() + wakings.size(); }
 
@@ -79,6 +81,7 @@ private:
         std::string_view bytes;
         /// Holds them if they came in several pieces.
         std::string joined;
+        std::size_t count = 0;
 
         void append(std::string_view more);
     };
@@ -89,7 +92,9 @@ private:
 
     bool addPlain(std::string_view event);
     bool collectColumns(std::string_view compact);
-    void addGroup(const GroupLayout& layout, std::size_t firstComm, std::vector<CompactEvent>& events);
+    void addGroup(const GroupLayout& layout, std::vector<CompactEvent>& events);
+    Timestamp readGroup(const GroupLayout& layout, std::size_t count, std::vector<CompactEvent>& events);
+    bool outlineGroup(const GroupLayout& layout, std::vector<CompactEvent>& events);
     void noteTime(Timestamp time, Timestamp previous);
     void doubtFrom(Timestamp time) { firstDoubt_ = std::min(time, firstDoubt_.value_or(time)); }
 
@@ -98,6 +103,7 @@ private:
     Diagnostics* diagnostics_ = nullptr;
     BundleHeader header_;
     std::array<Column, 13> columns_;
+    std::size_t firstComm_ = 0;
     Timestamp latestPlain_ = 0;
     bool skippedPlain_ = false;
     std::optional<Timestamp> firstDoubt_;

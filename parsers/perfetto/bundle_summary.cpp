@@ -1,5 +1,6 @@
 #include "parsers/perfetto/recording.h"
 #include "parsers/perfetto/run_reader.h"
+#include "parsers/perfetto/varint_column.h"
 #include "parsers/perfetto/wire.h"
 
 #include <set>
@@ -23,12 +24,12 @@ public:
     Summariser(const Recording& recording, Findings& findings) : recording_(recording), findings_(findings) {}
 
     void summarise(Bundle& bundle) {
-        bytes_.resize(bundle.extent.size);
+        bytes_.resize(bundle.extent.size + columnPadding);
         recording_.storage.read(bundle.extent, bytes_.data());
         contents_.clear();
-        const BundleHeader header =
-            contents_.add(bytes_, {.isCut = bundle.isCut, .onlyOutline = true}, unused_);
-        bundle.eventCount = static_cast<std::uint32_t>(contents_.size());
+        const BundleHeader header = contents_.add({bytes_.data(), bundle.extent.size},
+                                                  {.isCut = bundle.isCut, .onlyOutline = true}, unused_);
+        bundle.eventCount = static_cast<std::uint32_t>(header.eventCount);
         bundle.isDoubtful = !contents_.doubts.empty() || header.stepsBack != 0;
         for (const std::string_view descriptor : header.descriptors)
             findings_.descriptors.emplace(descriptor);

@@ -69,11 +69,12 @@ private:
         commIds_.clear();
         for (const std::string_view comm : reader_.contents().comms)
             commIds_.push_back(names_.intern(comm));
-        out.events.reserve(run.eventCount);
+        out.events.resize(run.eventCount);
+        DecodedEvent* next = out.events.data();
         std::uint32_t locator = run.firstLocator;
         std::uint64_t unknownSides = 0;
         const auto add = [&](Timestamp time, Tid tid, TypeId type, bool isAfterLoss) -> DecodedEvent& {
-            DecodedEvent& event = out.events.emplace_back();
+            DecodedEvent& event = *next++;
             event.time = time;
             event.locator = locator++;
             event.tid = tid;

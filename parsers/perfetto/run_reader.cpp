@@ -1,6 +1,7 @@
 #include "parsers/perfetto/run_reader.h"
 
 #include "model/text.h"
+#include "parsers/perfetto/varint_column.h"
 #include "parsers/perfetto/wire.h"
 
 namespace wakeline::perfetto {
@@ -15,7 +16,7 @@ void RunReader::load(const BundleRun& run, Diagnostics& diagnostics) {
     std::size_t size = 0;
     for (const Bundle& bundle : run.bundles)
         size += bundle.extent.size;
-    bytes_.resize(size);
+    bytes_.resize(size + columnPadding);
     contents_.clear();
     char* at = bytes_.data();
     std::uint64_t stepsBack = 0;
