@@ -119,7 +119,7 @@ Timestamp BundleContents::readGroup(const GroupLayout& layout, std::size_t count
         event.time = static_cast<Timestamp>(sum);
         event.pid = pids.take();
         event.priority = priorities.takeSmall();
-        event.stateOrTarget = details.take();
+        event.stateOrTarget = details.takeSmall();
         if (const std::uint64_t name = names.takeSmall(); name < commCount) [[likely]]
             event.comm = firstComm_ + name;
         else

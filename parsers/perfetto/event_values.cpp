@@ -137,14 +137,14 @@ bool EventValues::appendVendorMarker(std::string& out) const {
     if (type_->name != "tracing_mark_write" && type_->name != "0")
         return false;
     const auto numberOf = [&](std::string_view name) { return number(type_->indexOf(name)); };
-    std::int64_t letter = numberOf("type").value_or(numberOf("trace_type").value_or(0));
+    auto letter = static_cast<char>(numberOf("type").value_or(numberOf("trace_type").value_or(0)));
     if (const auto flag = numberOf("flag"))
-        letter = (*flag & 1) != 0 ? 'B' : (*flag & 2) != 0 ? 'E' : (*flag & 4) != 0 ? 'C' : 0;
+        letter = (*flag & 1) != 0 ? 'B' : (*flag & 2) != 0 ? 'E' : (*flag & 4) != 0 ? 'C' : '?';
     else if (const auto begins = numberOf("trace_begin"); begins && letter == 0)
         letter = *begins != 0 ? 'B' : 'E';
     if (letter != 'B' && letter != 'E' && letter != 'C' && letter != 'I')
         return false;
-    appendNumber(out.append(1, static_cast<char>(letter)).append("|"), numberOf("pid").value_or(0));
+    appendNumber(out.append(1, letter).append("|"), numberOf("pid").value_or(0));
     out += '|';
     for (const char* name : {"name", "trace_name", "func_name"})
         out += string(type_->indexOf(name));

@@ -36,8 +36,7 @@ void RunReader::load(const BundleRun& run, Diagnostics& diagnostics) {
         if (bundle.lostAfter)
             contents_.doubts.push_back({bundle.times.end + 1, -1});
     }
-    eventCount_ = contents_.size();
-    if (eventCount_ != run.eventCount)
+    if (contents_.size() != run.eventCount)
         throwFileChanged();
 
     diagnostics.add(Problem::OutOfOrder, stepsBack);

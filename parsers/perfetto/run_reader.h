@@ -34,8 +34,21 @@ public:
         const CompactEvent* waking = contents_.wakings.data();
         const PlainEvent* plain = contents_.plain.data();
         Current current = atStart_;
-        for (std::size_t left = eventCount_; left != 0; --left) {
+        while (true) {
+            // Most of a compact trace needs none of the tests below.
+            for (const Timestamp until = std::min(plain->time, nextDoubtTime_);;) {
+                if (nextSwitch->time < std::min(waking->time, until)) {
+                    onSwitch(*nextSwitch, current, false);
+                    current = occupantAfter(*nextSwitch++, contents_);
+                } else if (waking->time < std::min(nextSwitch->time, until)) {
+                    onWaking(*waking++, current, false);
+                } else {
+                    break;
+                }
+            }
             const Timestamp time = std::min({nextSwitch->time, waking->time, plain->time});
+            if (time == never)
+                break;
             const bool isAfterLoss = time >= nextDoubtTime_ && passDoubts(time);
             if (isAfterLoss) [[unlikely]]
                 current = {};
@@ -65,7 +78,6 @@ private:
     const Recording& recording_;
     std::string bytes_;
     BundleContents contents_;
-    std::size_t eventCount_ = 0;
     Current atStart_;
 
     std::size_t nextDoubt_ = 0;

@@ -30,7 +30,7 @@ class VarintCursor {
 public:
     explicit VarintCursor(std::string_view column) : at_(column.data()) {}
 
-    /// Quickest for numbers that are nearly always below 128.
+    /// Quickest for numbers that are mostly below 128.
     std::uint64_t takeSmall() { return endsVarint(*at_) ? static_cast<unsigned char>(*at_++) : take(); }
 
     [[gnu::always_inline]] std::uint64_t take() {
