@@ -109,7 +109,7 @@ private slots:
             const Duration step = (Duration{1} << bits) + bits;
             const auto trace =
                 opened(compactBundle(compactSwitches({start, step, 1, step}, {1, step & 0xffffff, 2, 3})));
-            QCOMPARE(trace->times, TimeRange(start, start + 2 * step + 1));
+            QCOMPARE(trace->times, (TimeRange{start, start + 2 * step + 1}));
             QCOMPARE(trace->events.tid(2), step & 0xffffff);
         }
     }
@@ -206,7 +206,7 @@ private slots:
         writer.packet(snapshot({{5, 0}, {3, 1000}}));
         writer.packet(snapshot({{3, 0}, {6, 5000}}));
         const auto trace = opened(writer.bytes());
-        QCOMPARE(trace->times, TimeRange(1100, 6200));
+        QCOMPARE(trace->times, (TimeRange{1100, 6200}));
         QCOMPARE(warningsOf(*trace), QStringList());
     }
 
