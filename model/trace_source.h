@@ -2,6 +2,7 @@
 
 #include "model/facts.h"
 #include "model/string_table.h"
+#include "model/tables/cell.h"
 #include "model/time_text.h"
 
 #include <memory>
@@ -93,6 +94,9 @@ public:
     virtual void appendText(RecordAddress record, std::string& out) = 0;
     /// The event's own fields, in the order of TraceSource::fieldNames().
     virtual std::vector<FieldValue> fields(RecordAddress record) = 0;
+    /// A quicker way to one of fields(), by its place in TraceSource::fieldNames(). The cell's text is valid
+    /// until the next call. Returns false if the format has no such way, and callers then use fields().
+    virtual bool readField(RecordAddress /*record*/, std::size_t /*index*/, Cell& /*out*/) { return false; }
     /// Fields that every event has and the model does not keep, such as interrupt flags.
     virtual std::vector<FieldValue> commonFields(RecordAddress record) = 0;
     /// What a program wrote, for types of which TraceSource::carriesMessage() is true.

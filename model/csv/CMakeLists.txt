@@ -2,6 +2,8 @@ target_sources(wakeline_model PRIVATE
     csv_writer.cpp
     event_export.cpp
     export.cpp
-    interval_export.cpp
-    named_events.cpp
 )
+
+foreach(folder filter sql tables)
+    add_subdirectory(../${folder} ../${folder})
+endforeach()

@@ -25,14 +25,24 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
         cell = repaired = validUtf8(cell);
 
     if (needsQuotes != 0)
-        buffer_ += '"';
+        put('"');
     if (!verbatim_ && startsLikeFormula(cell))
-        buffer_ += '\'';
+        put('\'');
     if (needsQuotes == 0)
         return digits(cell);
-    for (const char c : cell)
-        buffer_.append(c == '"' ? 2 : 1, c);
-    buffer_ += '"';
+    for (const char c : cell) {
+        if (c == '"')
+            put(c);
+        put(c);
+    }
+    put('"');
+    return empty();
+}
+
+CsvWriter& CsvWriter::number(std::int64_t cell) {
+    constexpr std::size_t longest = 20;
+    char* const start = room(longest);
+    size_ += static_cast<std::size_t>(std::to_chars(start, start + longest, cell).ptr - start);
     return empty();
 }
 

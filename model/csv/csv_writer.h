@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/tables/cell.h"
 #include "model/text.h"
 
 #include <initializer_list>
@@ -16,34 +17,49 @@ public:
 
     CsvWriter& text(std::string_view cell);
     CsvWriter& texts(std::initializer_list<std::string_view> cells);
-    CsvWriter& number(std::int64_t cell) {
-        appendNumber(buffer_, cell);
-        return empty();
-    }
+    CsvWriter& number(std::int64_t cell);
     template <typename T>
     CsvWriter& number(std::optional<T> cell) {
         return cell ? number(*cell) : empty();
     }
     /// A number that is written out already.
     CsvWriter& digits(std::string_view cell) {
-        buffer_ += cell;
+        size_ += cell.copy(room(cell.size()), cell.size());
         return empty();
     }
-    CsvWriter& flag(bool cell) { return number(cell ? 1 : 0); }
-    CsvWriter& empty() {
-        buffer_ += separator_;
-        return *this;
+    CsvWriter& cell(const Cell& value) {
+        if (value.type == Cell::Type::Integer && value.text.empty())
+            return number(value.integer);
+        return value.type == Cell::Type::Text ? text(value.text)
+               : value.isEmpty()              ? empty()
+                                              : digits(value.toString());
     }
+    CsvWriter& flag(bool cell) { return number(cell ? 1 : 0); }
+    CsvWriter& empty() { return put(separator_); }
     void endRow() {
-        buffer_.back() = '\r';
-        buffer_ += '\n';
+        buffer_[size_ - 1] = '\r';
+        put('\n');
     }
 
-    [[nodiscard]] std::string_view bytes() const { return buffer_; }
-    void clear() { buffer_.clear(); }
+    [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
+    [[nodiscard]] bool isWorthFlushing() const { return size_ >= 1 << 18; }
+    void clear() { size_ = 0; }
 
 private:
+    /// Where that many more bytes can go. Appending to a string would cost a call for each.
+    char* room(std::size_t bytes) {
+        if (buffer_.size() - size_ < bytes) [[unlikely]]
+            buffer_.resize((size_ + bytes) * 3 / 2);
+        return buffer_.data() + size_;
+    }
+    CsvWriter& put(char c) {
+        *room(1) = c;
+        ++size_;
+        return *this;
+    }
+
     std::string buffer_;
+    std::size_t size_ = 0;
     bool verbatim_;
     char separator_;
 };

@@ -1,159 +1,139 @@
 #include "model/csv/event_export.h"
 
 #include "model/csv/csv_writer.h"
-#include "model/csv/named_events.h"
-#include "model/query/type_names.h"
+#include "model/filter/event_matcher.h"
+#include "model/tables/event_parts.h"
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 
 namespace wakeline {
 namespace {
 
-constexpr std::size_t batchEvents = 16384;
-constexpr std::array<std::string_view, 7> commonColumns{"index", "ts_ns", "cpu",     "tid",
-                                                        "comm",  "event", "instance"};
+constexpr std::size_t batchEvents = 32768;
 
-/// Lets workers that finish in any order write in the order of their batches.
-class Turnstile {
+/// Writes batches in order, whatever order they are finished in. A worker whose batch must wait leaves it
+/// here and goes on; the one that brings the missing batch writes all that are ready.
+class BatchQueue {
 public:
-    /// Returns false if another worker failed.
-    bool waitFor(std::size_t turn) {
+    struct Batch {
+        std::size_t number = 0;
+        CsvWriter csv;
+    };
+
+    BatchQueue(const EventParts& parts, bool verbatim, const ByteSink& sink, Job& job)
+        : parts_(parts), sink_(sink), job_(job),
+          spare_(std::size_t{2} * job.threads() + 1, CsvWriter(verbatim)) {}
+
+    /// Waits for a free buffer. Absent when no batch is left, or a worker has failed.
+    std::optional<Batch> take() {
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return turn_ == turn || failed_; });
-        return !failed_;
+        changed_.wait(lock, [&] { return !spare_.empty() || taken_ == parts_.count(); });
+        if (taken_ == parts_.count())
+            return std::nullopt;
+        Batch batch{taken_++, std::move(spare_.back())};
+        spare_.pop_back();
+        return batch;
     }
-    void next(bool failed = false) {
+
+    void finish(Batch batch) {
+        std::unique_lock lock(mutex_);
+        ready_.emplace(batch.number, std::move(batch.csv));
+        // While a batch is being written, it is in neither list and `written_` names it: nobody else writes.
+        while (auto next = ready_.extract(written_)) {
+            lock.unlock();
+            job_.throwIfCancelled();
+            sink_(next.mapped().bytes());
+            next.mapped().clear();
+            lock.lock();
+            job_.setProgress(parts_.progressAfter(written_++));
+            spare_.push_back(std::move(next.mapped()));
+            changed_.notify_all();
+        }
+    }
+
+    void abandon() {
         const std::lock_guard lock(mutex_);
-        ++turn_;
-        failed_ = failed_ || failed;
+        taken_ = parts_.count();
         changed_.notify_all();
     }
 
 private:
+    const EventParts& parts_;
+    const ByteSink& sink_;
+    Job& job_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::size_t turn_ = 0;
-    bool failed_ = false;
+    std::vector<CsvWriter> spare_;
+    std::map<std::size_t, CsvWriter> ready_;
+    std::size_t taken_ = 0;
+    std::size_t written_ = 0;
 };
 
 /// One worker's means of turning events into rows.
 class EventWriter {
 public:
-    EventWriter(const Trace& trace, const ExportRequest& request, const NamedEvents* named)
-        : trace_(trace), request_(request), named_(named), reader_(trace.source->makeReader()),
-          typeNames_(*trace.source), csv_(request.verbatim) {}
+    EventWriter(const Trace& trace, const EventView& view, const EventFilter* filter,
+                const std::optional<TrackSet>& tracks)
+        : trace_(trace), view_(view), tracks_(tracks), ownReader_(trace) {
+        if (filter != nullptr)
+            matcher_.emplace(*filter);
+    }
 
-    /// Returns the number of rows, which replace those of the last call in bytes().
-    std::uint64_t write(EventRange events) {
-        csv_.clear();
+    /// Returns the number of rows.
+    std::uint64_t write(EventRange events, CsvWriter& csv) {
+        EventReader& reader = matcher_ ? matcher_->reader() : ownReader_;
+        const std::size_t columns = view_.columns().size();
         std::uint64_t rows = 0;
-        for (EventId event = events.first; event < events.last; ++event)
-            rows += write(event) ? 1U : 0U;
+        for (EventId event = events.first; event < events.last; ++event) {
+            if (!view_.contains(event) ||
+                (tracks_ && !tracks_->has(trace_.origin(event).cpu, reader.emitter(event))) ||
+                (matcher_ && !matcher_->matches(event)))
+                continue;
+            for (std::size_t column = 0; column < columns; ++column)
+                csv.cell(view_.cell(reader, event, column));
+            csv.endRow();
+            ++rows;
+        }
         return rows;
     }
-    [[nodiscard]] std::string_view bytes() const { return csv_.bytes(); }
 
 private:
-    bool write(EventId event) {
-        const RecordAddress address = trace_.events.address(event);
-        if (request_.tracks &&
-            !request_.tracks->has(info_.origins[address.origin].cpu, emitter(event, address.tid)))
-            return false;
-        if (named_ == nullptr) {
-            details_.clear();
-            reader_->appendText(address, details_);
-            writeCommon(event, address).text(details_).endRow();
-            return true;
-        }
-        const auto values = named_->values(address, *reader_);
-        if (!values)
-            return false;
-        writeCommon(event, address);
-        for (const FieldValue& value : *values)
-            value.isNumber ? csv_.digits(value.text) : csv_.text(value.text);
-        csv_.endRow();
-        return true;
-    }
-
-    CsvWriter& writeCommon(EventId event, RecordAddress address) {
-        const Origin origin = info_.origins[address.origin];
-        csv_.number(event).number(trace_.events.time(event));
-        origin.cpu == noCpu ? csv_.empty() : csv_.number(origin.cpu);
-        address.tid == unknownTid ? csv_.empty() : csv_.number(address.tid);
-        csv_.text(trace_.threadName(emitter(event, address.tid), event));
-        return csv_.text(typeNames_[address.type]).text(info_.buffers[origin.buffer]);
-    }
-
-    /// Trace::emitter(), but quicker for events that come in order.
-    ThreadId emitter(EventId event, Tid tid) {
-        ThreadId& recent = recentThreads_[static_cast<std::uint32_t>(tid) % recentThreads_.size()];
-        if (recent == noThread || trace_.threads[recent].tid != tid ||
-            event >= trace_.threads[recent].lastEvent)
-            recent = trace_.emitter(event);
-        return recent;
-    }
-
     const Trace& trace_;
-    const SourceInfo& info_ = trace_.info();
-    const ExportRequest& request_;
-    const NamedEvents* named_;
-    std::unique_ptr<RecordReader> reader_;
-    TypeNames typeNames_;
-    CsvWriter csv_;
-    std::string details_;
-    std::array<ThreadId, 1024> recentThreads_{};
+    const EventView& view_;
+    const std::optional<TrackSet>& tracks_;
+    EventReader ownReader_;
+    std::optional<EventMatcher> matcher_;
 };
-
-void writeHeader(const ExportRequest& request, const NamedEvents* named, const ByteSink& sink) {
-    CsvWriter csv(request.verbatim);
-    for (const std::string_view column : commonColumns)
-        csv.text(column);
-    if (named == nullptr) {
-        csv.text("details");
-    } else {
-        for (const std::string& field : named->columns())
-            csv.text(std::ranges::find(commonColumns, field) == commonColumns.end() ? field
-                                                                                    : "field_" + field);
-    }
-    csv.endRow();
-    sink(csv.bytes());
-}
 
 } // namespace
 
-std::uint64_t exportEvents(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
-    const EventRange events = trace.events.within(request.window);
-    const auto named = request.eventName.empty()
-                           ? nullptr
-                           : std::make_unique<NamedEvents>(trace, request.eventName, events, job);
-    writeHeader(request, named.get(), sink);
+std::uint64_t exportEvents(const Trace& trace, const EventView& view, const EventFilter* filter,
+                           const ExportRequest& request, const ByteSink& sink, Job& job) {
+    CsvWriter header(request.verbatim);
+    for (const TableColumn& column : view.columns())
+        header.text(column.name);
+    header.endRow();
+    sink(header.bytes());
 
-    const std::size_t batches = (events.size() + batchEvents - 1) / batchEvents;
-    std::atomic<std::size_t> nextBatch = 0;
-    Turnstile turnstile;
-    std::uint64_t rows = 0;
-    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), batches)), [&](unsigned) {
+    const EventParts parts(trace.events.within(request.window), batchEvents);
+    BatchQueue queue(parts, request.verbatim, sink, job);
+    std::atomic<std::uint64_t> rows = 0;
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), parts.count())), [&](unsigned) {
         try {
-            EventWriter writer(trace, request, named.get());
-            for (std::size_t batch = nextBatch++; batch < batches; batch = nextBatch++) {
+            EventWriter writer(trace, view, filter, request.tracks);
+            while (auto batch = queue.take()) {
                 job.throwIfCancelled();
-                const std::size_t first = events.first + batch * batchEvents;
-                const std::size_t last = std::min<std::size_t>(events.last, first + batchEvents);
-                const std::uint64_t written =
-                    writer.write({static_cast<EventId>(first), static_cast<EventId>(last)});
-                if (!turnstile.waitFor(batch))
-                    return;
-                sink(writer.bytes());
-                rows += written;
-                job.setProgress(static_cast<double>(batch + 1) / static_cast<double>(batches));
-                turnstile.next();
+                rows += writer.write(parts[batch->number], batch->csv);
+                queue.finish(std::move(*batch));
             }
         } catch (...) {
-            turnstile.next(true);
+            queue.abandon();
             throw;
         }
     });
+    job.throwIfCancelled();
     return rows;
 }
 

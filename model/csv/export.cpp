@@ -1,13 +1,64 @@
 #include "model/csv/export.h"
 
+#include "model/csv/csv_writer.h"
 #include "model/csv/event_export.h"
-#include "model/csv/interval_export.h"
+#include "model/filter/row_filter.h"
+#include "model/tables/row_cursor.h"
 
 namespace wakeline {
+namespace {
+
+bool isOnTracks(const Trace& trace, const TableRow& row, const TrackSet& tracks) {
+    return tracks.has(row.cpu, row.thread) ||
+           (row.process != noProcess &&
+            std::ranges::any_of(trace.processes[row.process].threads,
+                                [&](ThreadId thread) { return tracks.threads.contains(thread); }));
+}
+
+std::uint64_t exportRows(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
+    const RowFilter filter(request.filter, trace, request.table);
+    const std::vector<TableColumn>& columns = columnsOf(request.table);
+    CsvWriter csv(request.verbatim);
+    for (const TableColumn& column : columns)
+        csv.text(column.name);
+    csv.endRow();
+
+    std::uint64_t rows = 0;
+    const auto cursor = RowCursor::open(trace, request.table, request.window, job);
+    while (const TableRow* row = cursor->next()) {
+        job.setProgress(cursor->progress());
+        if ((request.tracks && !isOnTracks(trace, *row, *request.tracks)) || !filter.matches(*row))
+            continue;
+        for (const Cell& cell : std::span(row->cells).first(columns.size()))
+            csv.cell(cell);
+        csv.endRow();
+        ++rows;
+        if (csv.isWorthFlushing()) {
+            sink(csv.bytes());
+            csv.clear();
+        }
+    }
+    sink(csv.bytes());
+    return rows;
+}
+
+} // namespace
 
 std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
-    return request.table == Table::Events ? exportEvents(trace, request, sink, job)
-                                          : exportIntervals(trace, request, sink, job);
+    if (request.table != Table::Events)
+        return exportRows(trace, request, sink, job);
+    if (request.filter.empty() && request.eventName.empty())
+        return exportEvents(trace, EventView(), nullptr, request, sink, job);
+    return exportCsv(EventCatalog(trace, job), request, sink, job);
+}
+
+std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request, const ByteSink& sink,
+                        Job& job) {
+    if (request.table != Table::Events)
+        return exportRows(catalog.trace(), request, sink, job);
+    const EventFilter filter(request.filter, catalog);
+    return exportEvents(catalog.trace(), EventView(catalog, request.eventName, request.window), &filter,
+                        request, sink, job);
 }
 
 } // namespace wakeline

@@ -1,17 +1,14 @@
 #pragma once
 
 #include "model/job.h"
-#include "model/trace.h"
+#include "model/tables/table.h"
 
-#include <array>
 #include <functional>
 #include <set>
 
 namespace wakeline {
 
-enum class Table : std::uint8_t { Events, Slices, Waits, Spans, States };
-/// As `--table` spells them, in the order of Table.
-constexpr std::array<std::string_view, 5> tableNames{"events", "slices", "waits", "spans", "states"};
+class EventCatalog;
 
 /// CPUs and threads. A row belongs to the set if its CPU or its thread does.
 struct TrackSet {
@@ -34,12 +31,18 @@ struct ExportRequest {
     /// For events: only those of this name, with a column for each field.
     std::string eventName;
     bool verbatim = false;
+    /// In the language of model/filter/filter.h; empty for all rows.
+    std::string filter = {};
 };
 
 /// Takes the output piece by piece, in order, from one thread at a time. It may throw.
 using ByteSink = std::function<void(std::string_view)>;
 
 /// Writes one table in time order, in memory that does not grow with the rows. Returns their number.
+/// Throws FilterError before it writes anything.
 std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job);
+/// The same, for a caller that has the catalog which a filter or an event's name needs.
+std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request, const ByteSink& sink,
+                        Job& job);
 
 } // namespace wakeline

@@ -2,6 +2,7 @@
 
 #include "model/types.h"
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <memory>
@@ -16,6 +17,7 @@ class HitSet {
 public:
     static constexpr EventId blockEvents = 1 << 17;
     static constexpr std::size_t blockWords = blockEvents / 64;
+    using Block = std::array<std::uint64_t, blockWords>;
 
     explicit HitSet(EventId eventCount);
 

@@ -19,6 +19,7 @@ public:
         words_[(event - first_) / 64] |= static_cast<std::uint64_t>(isHit) << event % 64;
     }
     void publish(HitSet& hits) const { hits.addToBlock(block_, words_); }
+    [[nodiscard]] const HitSet::Block& words() const { return words_; }
 
     template <typename IsHit>
     void scan(const Lane& lane, IsHit isHit) {
@@ -35,55 +36,8 @@ private:
     std::size_t block_;
     EventId first_;
     EventId last_;
-    std::array<std::uint64_t, HitSet::blockWords> words_{};
+    HitSet::Block words_{};
 };
-
-enum class NameMatch : std::uint8_t { Never, Always, Sometimes };
-
-void searchNames(const Trace& trace, const TextMatcher& matcher, SearchScope scope, HitSet& hits, Job& job) {
-    std::vector<char> nameMatches(trace.strings.names.size());
-    for (NameId name = 0; name < nameMatches.size(); ++name)
-        nameMatches[name] = static_cast<char>(matcher.matches(trace.strings.names[name]));
-
-    std::vector<NameMatch> threadMatches(trace.threads.size());
-    std::vector<EventId> firstEventsOfUnscheduled;
-    std::vector<const Lane*> spanLanes;
-    for (ThreadId id = 0; id < trace.threads.size(); ++id) {
-        const Thread& thread = trace.threads[id];
-        const auto matching =
-            std::ranges::count_if(thread.names, [&](auto entry) { return nameMatches[entry.name]; });
-        if (scope.threadNames && matching > 0) {
-            threadMatches[id] =
-                matching == std::ssize(thread.names) ? NameMatch::Always : NameMatch::Sometimes;
-            if (id != idleThread && thread.states.totals(trace.events, trace.times).busy == 0)
-                firstEventsOfUnscheduled.push_back(thread.firstEvent);
-        }
-    }
-    for (const LaneRef lane : scope.spanNames ? spanLanesOf(trace) : std::vector<LaneRef>())
-        spanLanes.push_back(&laneOf(trace, lane));
-
-    parallelFor(job, hits.blockCount(), [&](std::size_t index, unsigned) {
-        BlockHits block(trace, index);
-        for (std::size_t cpu = 0; scope.threadNames && cpu < trace.cpus.size(); ++cpu) {
-            block.scan(trace.cpus[cpu].slices, [&](const Step& step) {
-                const NameMatch match =
-                    step.tag.value() == Cpu::vacant ? NameMatch::Never : threadMatches[step.tag.value()];
-                if (match == NameMatch::Sometimes)
-                    return nameMatches[trace.threads[step.tag.value()].nameAt(step.event)] != 0;
-                return match == NameMatch::Always;
-            });
-        }
-        for (const Lane* lane : spanLanes) {
-            block.scan(*lane, [&](const Step& step) {
-                return step.tag.activity() == Activity::Busy && nameMatches[step.tag.value()] != 0;
-            });
-        }
-        for (auto event = std::ranges::lower_bound(firstEventsOfUnscheduled, block.events().first);
-             event != firstEventsOfUnscheduled.end() && *event < block.events().last; ++event)
-            block.set(*event, true);
-        block.publish(hits);
-    });
-}
 
 void searchText(const Trace& trace, const TextMatcher& matcher, HitSet& hits, Job& job) {
     constexpr EventId eventsBetweenChecks = 4096;
@@ -109,12 +63,57 @@ void searchText(const Trace& trace, const TextMatcher& matcher, HitSet& hits, Jo
 
 } // namespace
 
-void search(const Trace& trace, std::string_view text, SearchScope scope, HitSet& hits, Job& job) {
+NameSearch::NameSearch(const Trace& trace, std::string_view text, SearchScope scope)
+    : trace_(trace), nameMatches_(trace.strings.names.size()), threadMatches_(trace.threads.size()) {
     const TextMatcher matcher(text);
-    if (scope.threadNames || scope.spanNames)
-        searchNames(trace, matcher, scope, hits, job);
+    for (NameId name = 0; name < nameMatches_.size(); ++name)
+        nameMatches_[name] = static_cast<char>(matcher.matches(trace.strings.names[name]));
+
+    for (ThreadId id = 0; id < trace.threads.size(); ++id) {
+        const Thread& thread = trace.threads[id];
+        const auto matching =
+            std::ranges::count_if(thread.names, [&](auto entry) { return nameMatches_[entry.name]; });
+        if (scope.threadNames && matching > 0) {
+            hasThreads_ = true;
+            threadMatches_[id] = matching == std::ssize(thread.names) ? Match::Always : Match::Sometimes;
+            if (id != idleThread && thread.states.totals(trace.events, trace.times).busy == 0)
+                firstEventsOfUnscheduled_.push_back(thread.firstEvent);
+        }
+    }
+    for (const LaneRef lane : scope.spanNames ? spanLanesOf(trace) : std::vector<LaneRef>())
+        spanLanes_.push_back(&laneOf(trace, lane));
+}
+
+HitSet::Block NameSearch::hitsIn(std::size_t index) const {
+    BlockHits block(trace_, index);
+    for (std::size_t cpu = 0; hasThreads_ && cpu < trace_.cpus.size(); ++cpu) {
+        block.scan(trace_.cpus[cpu].slices, [&](const Step& step) {
+            const Match match =
+                step.tag.value() == Cpu::vacant ? Match::Never : threadMatches_[step.tag.value()];
+            if (match == Match::Sometimes)
+                return nameMatches_[trace_.threads[step.tag.value()].nameAt(step.event)] != 0;
+            return match == Match::Always;
+        });
+    }
+    for (const Lane* lane : spanLanes_) {
+        block.scan(*lane, [&](const Step& step) {
+            return step.tag.activity() == Activity::Busy && nameMatches_[step.tag.value()] != 0;
+        });
+    }
+    for (auto event = std::ranges::lower_bound(firstEventsOfUnscheduled_, block.events().first);
+         event != firstEventsOfUnscheduled_.end() && *event < block.events().last; ++event)
+        block.set(*event, true);
+    return block.words();
+}
+
+void search(const Trace& trace, std::string_view text, SearchScope scope, HitSet& hits, Job& job) {
+    if (scope.threadNames || scope.spanNames) {
+        const NameSearch names(trace, text, scope);
+        parallelFor(job, hits.blockCount(),
+                    [&](std::size_t block, unsigned) { hits.addToBlock(block, names.hitsIn(block)); });
+    }
     if (scope.eventText)
-        searchText(trace, matcher, hits, job);
+        searchText(trace, TextMatcher(text), hits, job);
 }
 
 } // namespace wakeline

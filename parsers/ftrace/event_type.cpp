@@ -52,6 +52,10 @@ void EventType::parse() const {
         printFormat_ = PrintFormat::compile(format_, kernel_.abi().longSize);
         if (const Field* field = format_.find("buf"))
             bufferOffset_ = field->offset;
+        for (const Field& field : format_.fields) {
+            if (!field.isCommon())
+                ownFields_.push_back({&field, isNumber(field)});
+        }
         isParsed_.store(true, std::memory_order_release);
     });
 }
@@ -153,6 +157,29 @@ std::vector<FieldValue> EventType::fields(std::string_view payload, bool common)
     return values;
 }
 
+Cell EventType::field(std::size_t index, std::string_view payload, std::string& storage) const {
+    parse();
+    if (index >= ownFields_.size())
+        return {};
+    const Field& own = *ownFields_[index].field;
+    const ByteOrder order = kernel_.abi().order;
+    if (const auto scalar = ownFields_[index].isNumber ? own.number(payload, order) : std::nullopt)
+        return own.type.isSigned ? Cell::ofInteger(static_cast<std::int64_t>(*scalar))
+                                 : Cell::ofUnsigned(*scalar);
+    if (own.shape == Field::Shape::Text && special_ == Special::No)
+        return Cell::ofText(untilNul(own.bytes(payload, order).value_or("")));
+    storage = value(own, payload).text;
+    return Cell::ofText(storage);
+}
+
+bool EventType::printsAsSymbol(const Field& field) const {
+    return printFormat_ != nullptr && printFormat_->printsAsSymbol(field);
+}
+
+bool EventType::isNumber(const Field& field) const {
+    return field.shape == Field::Shape::Integer && field.typeName != "dev_t" && !printsAsSymbol(field);
+}
+
 FieldValue EventType::value(const Field& field, std::string_view payload) const {
     const Abi abi = kernel_.abi();
     if (const auto scalar = field.number(payload, abi.order))
@@ -187,17 +214,17 @@ FieldValue EventType::scalarValue(const Field& field, std::uint64_t number) cons
     FieldValue result{field.name, {}, false};
     const std::uint64_t address = IntType{field.type.size, false}.wrap(number);
     const std::string* text = field.shape == Field::Shape::TextPointer ? kernel_.stringAt(address) : nullptr;
-    if (text != nullptr) {
+    if (isNumber(field)) {
+        appendInteger(number, field.type, result.text);
+        result.isNumber = true;
+    } else if (text != nullptr) {
         result.text = trimmedEnd(*text);
-    } else if (printFormat() != nullptr && printFormat()->printsAsSymbol(field)) {
+    } else if (printsAsSymbol(field)) {
         kernel_.appendSymbol(address, Kernel::SymbolStyle::Bare, result.text);
     } else if (field.shape != Field::Shape::Integer) {
         appendNumber(result.text = "0x", address, 16);
-    } else if (field.typeName == "dev_t") {
+    } else { // a dev_t
         result.text = std::to_string(address >> 20) + "," + std::to_string(address & 0xfffff);
-    } else {
-        appendInteger(number, field.type, result.text);
-        result.isNumber = true;
     }
     return result;
 }

@@ -31,8 +31,15 @@ public:
     /// What a program wrote, if carriesMessage(). Returns false if the file lacks its format string.
     bool appendMessage(std::string_view payload, std::string& out) const;
     [[nodiscard]] std::vector<FieldValue> fields(std::string_view payload, bool common) const;
+    /// One of the event's own fields(). Numbers and strings allocate nothing; other text goes to `storage`.
+    [[nodiscard]] Cell field(std::size_t index, std::string_view payload, std::string& storage) const;
 
 private:
+    struct OwnField {
+        const Field* field = nullptr;
+        bool isNumber = false;
+    };
+
     void parse() const;
     bool appendSpecial(std::string_view payload, std::string& out) const;
     [[nodiscard]] std::optional<std::uint64_t> number(std::string_view name, std::string_view payload) const;
@@ -40,6 +47,8 @@ private:
     [[nodiscard]] std::string_view buffer(std::string_view payload) const;
     [[nodiscard]] std::vector<std::uint64_t> stack(std::string_view payload) const;
     [[nodiscard]] FieldValue value(const Field& field, std::string_view payload) const;
+    [[nodiscard]] bool printsAsSymbol(const Field& field) const;
+    [[nodiscard]] bool isNumber(const Field& field) const;
     [[nodiscard]] FieldValue scalarValue(const Field& field, std::uint64_t number) const;
 
     std::string name_;
@@ -52,6 +61,7 @@ private:
     mutable EventFormat format_;
     mutable std::size_t bufferOffset_ = std::string_view::npos;
     mutable std::unique_ptr<PrintFormat> printFormat_;
+    mutable std::vector<OwnField> ownFields_;
 };
 
 } // namespace wakeline::ftrace

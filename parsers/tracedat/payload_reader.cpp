@@ -58,6 +58,12 @@ std::vector<FieldValue> PayloadReader::fields(RecordAddress record) {
     return type != nullptr ? type->fields(payload(record), false) : std::vector<FieldValue>();
 }
 
+bool PayloadReader::readField(RecordAddress record, std::size_t index, Cell& out) {
+    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    out = type != nullptr ? type->field(index, payload(record), fieldText_) : Cell();
+    return true;
+}
+
 std::vector<FieldValue> PayloadReader::commonFields(RecordAddress record) {
     const ftrace::EventType* type = recording_.catalog.find(record.type);
     return type != nullptr ? type->fields(payload(record), true) : std::vector<FieldValue>();

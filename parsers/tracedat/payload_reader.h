@@ -12,6 +12,7 @@ public:
 
     void appendText(RecordAddress record, std::string& out) override;
     std::vector<FieldValue> fields(RecordAddress record) override;
+    bool readField(RecordAddress record, std::size_t index, Cell& out) override;
     std::vector<FieldValue> commonFields(RecordAddress record) override;
     std::string message(RecordAddress record) override;
 
@@ -29,6 +30,7 @@ private:
     const Recording& recording_;
     ChunkLoader loader_;
     std::vector<CachedChunk> cache_;
+    std::string fieldText_;
 };
 
 } // namespace wakeline::tracedat

@@ -1,0 +1,2 @@
+add_wakeline_test(filter query_fixtures.cpp)
+add_wakeline_test(tables query_fixtures.cpp)

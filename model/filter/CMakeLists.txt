@@ -1,0 +1,11 @@
+target_sources(wakeline_model PRIVATE
+    comparison.cpp
+    completion.cpp
+    event_filter.cpp
+    event_matcher.cpp
+    filter.cpp
+    row_filter.cpp
+    syntax.cpp
+    tokens.cpp
+)
+target_link_libraries(wakeline_model PRIVATE PkgConfig::re2)

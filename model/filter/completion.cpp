@@ -1,0 +1,99 @@
+#include "model/filter/filter.h"
+#include "model/filter/tokens.h"
+#include "model/tables/similar_names.h"
+#include "model/text.h"
+
+#include <set>
+
+namespace wakeline {
+namespace {
+
+using Candidates = std::set<std::string_view>;
+
+Candidates eventNameCandidates(const EventCatalog& catalog) {
+    Candidates names;
+    for (const EventCatalog::Name& entry : catalog.names())
+        names.insert(entry.name);
+    return names;
+}
+
+Candidates nameCandidates(const EventCatalog& catalog) {
+    Candidates names = eventNameCandidates(catalog);
+    names.insert(catalog.fieldNames().begin(), catalog.fieldNames().end());
+    for (std::size_t table = 0; table < tableNames.size(); ++table) {
+        for (const TableColumn& column : columnsOf(static_cast<Table>(table)))
+            names.insert(column.name);
+    }
+    return names;
+}
+
+Candidates valueCandidates(std::string_view name, const EventCatalog& catalog) {
+    const Trace& trace = catalog.trace();
+    Candidates values;
+    if (name == "event") {
+        values = eventNameCandidates(catalog);
+    } else if (name.ends_with("comm")) {
+        for (const Thread& thread : trace.threads) {
+            for (const Thread::Name& entry : thread.names)
+                values.insert(trace.strings.names[entry.name]);
+        }
+    } else if (name == "state" || name == "end_state" || name == "prev_state") {
+        for (NameId state = 0; state < trace.strings.states.size(); ++state)
+            values.insert(trace.strings.states[state]);
+        if (name == "state")
+            values.insert("Running");
+    } else if (name == "instance") {
+        values.insert(trace.info().buffers.begin(), trace.info().buffers.end());
+    } else if (name == "waker_context") {
+        values = {contextName(Context::Thread), contextName(Context::Irq), contextName(Context::Softirq)};
+    } else if (name == "kind") {
+        values = {"wakeup", "preempt", spanKindName(SpanKind::Sync)};
+        for (const SpanTrack& track : trace.spanTracks)
+            values.insert(spanKindName(track.kind));
+    } else if (name == "track") {
+        for (const SpanTrack& track : trace.spanTracks)
+            values.insert(track.title);
+        for (const Counter& counter : trace.counters)
+            values.insert(counter.name);
+    }
+    values.erase("");
+    return values;
+}
+
+} // namespace
+
+FilterCompletions completeFilter(std::string_view text, std::size_t cursor, const EventCatalog& catalog) {
+    using Kind = FilterToken::Kind;
+    constexpr std::size_t most = 200;
+    cursor = std::min(cursor, text.size());
+    const std::vector<FilterToken> tokens = tokenizeFilter(text);
+    const auto isWordLike = [](const FilterToken& token) {
+        return token.isText() || token.kind == Kind::UnclosedQuote ||
+               (!token.text.empty() && isLetter(token.text.front()));
+    };
+    std::size_t at = 0;
+    while (tokens[at].kind != Kind::End && tokens[at].end() + (isWordLike(tokens[at]) ? 1 : 0) <= cursor)
+        ++at;
+
+    FilterCompletions result{cursor, 0, {}};
+    std::string typed;
+    if (isWordLike(tokens[at]) && tokens[at].offset <= cursor) {
+        result = {tokens[at].offset, tokens[at].length, {}};
+        typed = caseFolded(tokenizeFilter(text.substr(result.offset, cursor - result.offset)).front().text);
+        if (tokens[at].kind == Kind::Word)
+            typed = caseFolded(text.substr(result.offset, cursor - result.offset));
+    }
+    const bool isValue = at >= 2 && tokens[at - 1].kind == Kind::Operator;
+    const Candidates candidates =
+        isValue ? valueCandidates(tokens[at - 2].text, catalog) : nameCandidates(catalog);
+    for (const bool wantsPrefix : {true, false}) {
+        for (const std::string_view candidate : candidates) {
+            const std::size_t place = caseFolded(candidate).find(typed);
+            if (place != std::string::npos && (place == 0) == wantsPrefix && result.candidates.size() < most)
+                result.candidates.push_back(quotedForFilter(candidate));
+        }
+    }
+    return result;
+}
+
+} // namespace wakeline

@@ -1,0 +1,53 @@
+#include "model/filter/filter.h"
+
+#include "model/filter/event_filter.h"
+#include "model/filter/row_filter.h"
+#include "model/text.h"
+
+namespace wakeline {
+
+std::optional<std::string> bareWordsOf(std::string_view text) {
+    try {
+        const FilterNode node = parseFilter(text);
+        return node.kind == FilterNode::Kind::Words ? std::optional(node.value.text) : std::nullopt;
+    } catch (const FilterError&) {
+        return std::nullopt;
+    }
+}
+
+std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& catalog) {
+    std::vector<Table> tables;
+    std::optional<FilterError> best;
+    // The table that got furthest, or has a suggestion, is likely the one that the user meant.
+    const auto merit = [](const FilterError& error) {
+        return std::pair(error.offset, contains(error.what(), "Did you mean"));
+    };
+    for (std::size_t number = 0; number < tableNames.size(); ++number) {
+        const auto table = static_cast<Table>(number);
+        try {
+            if (table == Table::Events) [[maybe_unused]]
+                const EventFilter checked(text, catalog);
+            else [[maybe_unused]]
+                const RowFilter checked(text, catalog.trace(), table);
+            tables.push_back(table);
+        } catch (const FilterError& error) {
+            if (!best || merit(error) > merit(*best))
+                best = error;
+        }
+    }
+    if (tables.empty())
+        throw FilterError(*best);
+    return tables;
+}
+
+std::string quotedForFilter(std::string_view value) {
+    if (!value.empty() && std::ranges::all_of(value, isWordCharacter) && !isDigit(value.front()) &&
+        tokenizeFilter(value).front().kind == FilterToken::Kind::Word)
+        return std::string(value);
+    std::string text(1, '"');
+    for (const char c : value)
+        text.append(c == '"' || c == '\\' ? 1 : 0, '\\').append(1, c);
+    return text += '"';
+}
+
+} // namespace wakeline

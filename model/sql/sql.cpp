@@ -1,0 +1,187 @@
+#include "model/sql/sql.h"
+
+#include "model/csv/csv_writer.h"
+#include "model/filter/filter.h"
+#include "model/sql/virtual_table.h"
+#include "model/tables/similar_names.h"
+
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include <deque>
+
+namespace wakeline {
+namespace {
+
+constexpr const char* onlyReading = "Only a query that reads, such as SELECT, can be run.";
+
+/// What this lets through must still pass sqlite3_stmt_readonly(), which counts these few as reading.
+int authorizeSql(void* /*data*/, int action, const char* /*first*/, const char* second,
+                 const char* /*schema*/, const char* /*trigger*/) {
+    if (action == SQLITE_FUNCTION) {
+        const bool loadsCode =
+            sqlite3_stricmp(second, "load_extension") == 0 || sqlite3_stricmp(second, "fts3_tokenizer") == 0;
+        return loadsCode ? SQLITE_DENY : SQLITE_OK;
+    }
+    const bool isDenied = action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_PRAGMA ||
+                          action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT;
+    return isDenied ? SQLITE_DENY : SQLITE_OK;
+}
+
+Cell cellOfResult(sqlite3_stmt* statement, int column) {
+    switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_NULL: return {};
+    case SQLITE_INTEGER: return Cell::ofInteger(sqlite3_column_int64(statement, column));
+    case SQLITE_FLOAT: return Cell::ofReal(sqlite3_column_double(statement, column));
+    default: break;
+    }
+    const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
+    return Cell::ofText({text, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))});
+}
+
+/// An empty database in memory that offers a trace's tables, for one query.
+class TraceDatabase {
+public:
+    using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+    explicit TraceDatabase(SqlScope& scope) : scope_(scope) {
+        sqlite3* database = nullptr;
+        const int status =
+            sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+        database_.reset(database);
+        check(status);
+        confine();
+        for (SqlTable& table : sqlTables(scope.catalog))
+            check(offerTable(database, tables_.emplace_back(OfferedTable{scope, std::move(table)})));
+    }
+
+    Statement prepareOnlyStatement(const std::string& query) {
+        if (const std::size_t nul = query.find('\0'); nul != std::string::npos)
+            throw SqlError("A query cannot hold a NUL character.", nul);
+        const char* rest = query.c_str();
+        Statement statement = prepareNext(query, rest);
+        if (!statement)
+            throw SqlError("The query is empty.");
+        if (sqlite3_stmt_readonly(statement.get()) == 0 || sqlite3_column_count(statement.get()) == 0)
+            throw SqlError(onlyReading);
+        const auto end = static_cast<std::size_t>(rest - query.c_str());
+        if (prepareNext(query, rest))
+            throw SqlError("Only one statement can be run at a time.", end);
+        return statement;
+    }
+
+    void check(int status, std::optional<std::size_t> offset = {}) const {
+        if (scope_.failure)
+            std::rethrow_exception(scope_.failure);
+        scope_.job.throwIfCancelled();
+        if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+            return;
+        if (status == SQLITE_AUTH)
+            throw SqlError(onlyReading);
+        throw SqlError(withSuggestion(sqlite3_errmsg(database_.get())), offset);
+    }
+
+private:
+    void confine() {
+        constexpr int stepsBetweenChecks = 1000;
+        sqlite3* const database = database_.get();
+        // Sorts stay in memory, so that no query writes a file. One that runs away must fail by itself.
+        check(sqlite3_exec(database, "PRAGMA temp_store = MEMORY", nullptr, nullptr, nullptr));
+        sqlite3_hard_heap_limit64(sqlite3_int64{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 2);
+        sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
+        check(sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr));
+        check(sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
+        std::array<const char*, 3> keptModules{"json_each", "json_tree", nullptr};
+        check(sqlite3_drop_modules(database, keptModules.data()));
+        check(sqlite3_set_authorizer(database, authorizeSql, nullptr));
+        sqlite3_progress_handler(
+            database, stepsBetweenChecks,
+            [](void* job) { return static_cast<Job*>(job)->isCancelled() ? 1 : 0; }, &scope_.job);
+    }
+
+    /// Null if only comments and semicolons are left.
+    Statement prepareNext(const std::string& query, const char*& rest) {
+        sqlite3_stmt* statement = nullptr;
+        while (statement == nullptr && *rest != '\0') {
+            const auto start = static_cast<std::size_t>(rest - query.c_str());
+            if (const int status = sqlite3_prepare_v2(database_.get(), rest, -1, &statement, &rest);
+                status != SQLITE_OK) {
+                const int offset = sqlite3_error_offset(database_.get());
+                check(status,
+                      offset < 0 ? std::nullopt : std::optional(start + static_cast<std::size_t>(offset)));
+            }
+        }
+        return {statement, sqlite3_finalize};
+    }
+
+    [[nodiscard]] std::string withSuggestion(const std::string& message) const {
+        constexpr std::string_view noTable = "no such table: ";
+        if (!message.starts_with(noTable))
+            return message;
+        std::vector<std::string> names;
+        names.reserve(tables_.size());
+        for (const OfferedTable& offered : tables_)
+            names.push_back(offered.table.name);
+        return message + '.' + didYouMean(std::string_view(message).substr(noTable.size()), names);
+    }
+
+    SqlScope& scope_;
+    std::deque<OfferedTable> tables_;
+    std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
+};
+
+} // namespace
+
+std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, const SqlReceiver& receiver,
+                     Job& job) {
+    SqlScope scope{catalog, request, tablesForFilter(request.filter, catalog), job};
+    TraceDatabase database(scope);
+    const TraceDatabase::Statement statement = database.prepareOnlyStatement(request.query);
+    std::vector<std::string> names;
+    for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
+        const char* name = sqlite3_column_name(statement.get(), column);
+        names.emplace_back(name != nullptr ? name : "");
+    }
+    receiver.columns(names);
+
+    std::vector<Cell> cells(names.size());
+    for (std::uint64_t rows = 0;; ++rows) {
+        const int status = sqlite3_step(statement.get());
+        database.check(status);
+        if (status != SQLITE_ROW)
+            return rows;
+        for (std::size_t column = 0; column < cells.size(); ++column)
+            cells[column] = cellOfResult(statement.get(), static_cast<int>(column));
+        if (!receiver.row(cells))
+            return rows + 1;
+    }
+}
+
+std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
+                        Job& job) {
+    CsvWriter csv(request.verbatim);
+    const auto writeHeader = [&](const std::vector<std::string>& names) {
+        for (const std::string& name : names)
+            csv.text(name);
+        csv.endRow();
+    };
+    const auto writeRow = [&](std::span<const Cell> cells) {
+        if (cells.size() == 1 && cells.front().isEmpty()) { // readers would skip an empty line
+            csv.digits(R"("")");
+        } else {
+            for (const Cell& cell : cells)
+                csv.cell(cell);
+        }
+        csv.endRow();
+        if (csv.isWorthFlushing()) {
+            sink(csv.bytes());
+            csv.clear();
+        }
+        return true;
+    };
+    const std::uint64_t rows = runSql(catalog, request, {writeHeader, writeRow}, job);
+    sink(csv.bytes());
+    return rows;
+}
+
+} // namespace wakeline

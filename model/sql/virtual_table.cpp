@@ -1,0 +1,167 @@
+#include "model/sql/virtual_table.h"
+
+#include "model/sql/scan_plan.h"
+
+#include <sqlite3.h>
+
+namespace wakeline {
+namespace {
+
+/// A guess, for the order of joins.
+double expectedRows(const EventCatalog& catalog, const SqlTable& table) {
+    const Trace& trace = catalog.trace();
+    if (const EventCatalog::Name* entry = table.eventName.empty() ? nullptr : catalog.find(table.eventName))
+        return static_cast<double>(entry->count);
+    if (table.table == Table::Threads)
+        return static_cast<double>(trace.threads.size());
+    return trace.events.size() / (table.table == Table::Events ? 1.0 : 4.0);
+}
+
+struct VirtualTable : sqlite3_vtab {
+    explicit VirtualTable(const OfferedTable& offered)
+        : sqlite3_vtab(), scope(offered.scope), columns(sqlColumns(scope.catalog, offered.table)),
+          rows(expectedRows(scope.catalog, offered.table)), factory(scope, offered.table) {}
+
+    SqlScope& scope;
+    std::vector<TableColumn> columns;
+    double rows;
+    ScanFactory factory;
+    /// A subquery opens its cursor anew for each outer row, and must find its caches warm.
+    std::vector<std::unique_ptr<TableScan>> idleScans;
+};
+
+struct VirtualCursor : sqlite3_vtab_cursor {
+    std::unique_ptr<TableScan> scan;
+    bool hasRow = false;
+};
+
+VirtualTable& virtualTableOf(sqlite3_vtab* table) {
+    return *static_cast<VirtualTable*>(table);
+}
+VirtualCursor& virtualCursorOf(sqlite3_vtab_cursor* cursor) {
+    return *static_cast<VirtualCursor*>(cursor);
+}
+
+template <typename Work>
+int keepingFailure(SqlScope& scope, Work work) noexcept {
+    try {
+        work();
+        return SQLITE_OK;
+    } catch (...) {
+        scope.failure = std::current_exception();
+        return SQLITE_ERROR;
+    }
+}
+
+std::string declarationOf(std::span<const TableColumn> columns) {
+    constexpr std::array<std::string_view, 4> typeNames{" INTEGER", " NUMERIC", " TEXT", ""};
+    std::string text;
+    for (const TableColumn& column : columns) {
+        text += text.empty() ? "CREATE TABLE x(\"" : ", \"";
+        for (const char c : column.name)
+            text.append(c == '"' ? 2 : 1, c == '\0' ? ' ' : c);
+        text.append("\"").append(typeNames[static_cast<std::size_t>(column.type)]);
+    }
+    return text += ')';
+}
+
+int connectTable(sqlite3* database, void* data, int /*count*/, const char* const* /*arguments*/,
+                 sqlite3_vtab** out, char** /*error*/) {
+    const OfferedTable& offered = *static_cast<OfferedTable*>(data);
+    return keepingFailure(offered.scope, [&] {
+        auto table = std::make_unique<VirtualTable>(offered);
+        if (sqlite3_declare_vtab(database, declarationOf(table->columns).c_str()) != SQLITE_OK)
+            throw SqlError(offered.table.name + " cannot be a table: " + sqlite3_errmsg(database));
+        *out = table.release();
+    });
+}
+
+int disconnectTable(sqlite3_vtab* table) {
+    delete &virtualTableOf(table);
+    return SQLITE_OK;
+}
+
+int chooseIndex(sqlite3_vtab* base, sqlite3_index_info* info) {
+    VirtualTable& table = virtualTableOf(base);
+    return keepingFailure(table.scope, [&] {
+        info->idxStr = sqlite3_mprintf("%s", planScan(*info, table.columns, table.rows).c_str());
+        if (info->idxStr == nullptr)
+            throw std::bad_alloc();
+        info->needToFreeIdxStr = 1;
+    });
+}
+
+int openCursor(sqlite3_vtab* base, sqlite3_vtab_cursor** out) {
+    VirtualTable& table = virtualTableOf(base);
+    return keepingFailure(table.scope, [&] {
+        if (table.idleScans.empty())
+            table.idleScans.push_back(table.factory.make());
+        *out = new VirtualCursor{{}, std::move(table.idleScans.back())};
+        table.idleScans.pop_back();
+    });
+}
+
+int closeCursor(sqlite3_vtab_cursor* base) {
+    const std::unique_ptr<VirtualCursor> cursor(&virtualCursorOf(base));
+    VirtualTable& table = virtualTableOf(base->pVtab);
+    return keepingFailure(table.scope, [&] { table.idleScans.push_back(std::move(cursor->scan)); });
+}
+
+int advanceCursor(sqlite3_vtab_cursor* base) {
+    VirtualCursor& cursor = virtualCursorOf(base);
+    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] { cursor.hasRow = cursor.scan->next(); });
+}
+
+int startCursor(sqlite3_vtab_cursor* base, int /*number*/, const char* plan, int count,
+                sqlite3_value** values) {
+    VirtualCursor& cursor = virtualCursorOf(base);
+    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] {
+        cursor.scan->seek(seekOfPlan(plan, {values, static_cast<std::size_t>(count)}));
+        cursor.hasRow = cursor.scan->next();
+    });
+}
+
+int readColumn(sqlite3_vtab_cursor* base, sqlite3_context* result, int column) {
+    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] {
+        const Cell cell = virtualCursorOf(base).scan->cell(static_cast<std::size_t>(column));
+        const auto giveText = [&](std::string_view text) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how SQLite defines SQLITE_TRANSIENT
+            sqlite3_result_text64(result, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+        };
+        switch (cell.type) {
+        case Cell::Type::Empty: return sqlite3_result_null(result);
+        case Cell::Type::Integer: return sqlite3_result_int64(result, cell.integer);
+        case Cell::Type::Real: return sqlite3_result_double(result, cell.real());
+        case Cell::Type::Text: return giveText(cell.text);
+        case Cell::Type::Unsigned: return giveText(cell.toString()); // a real would lose digits
+        }
+    });
+}
+
+/// With no xCreate, the module's name is a table that needs no CREATE; with no xUpdate, it is read-only.
+sqlite3_module makeTableModule() {
+    sqlite3_module module{};
+    module.xConnect = connectTable;
+    module.xDisconnect = disconnectTable;
+    module.xBestIndex = chooseIndex;
+    module.xOpen = openCursor;
+    module.xClose = closeCursor;
+    module.xFilter = startCursor;
+    module.xNext = advanceCursor;
+    module.xColumn = readColumn;
+    module.xEof = [](sqlite3_vtab_cursor* cursor) { return virtualCursorOf(cursor).hasRow ? 0 : 1; };
+    module.xRowid = [](sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
+        *id = virtualCursorOf(cursor).scan->rowId();
+        return SQLITE_OK;
+    };
+    return module;
+}
+
+} // namespace
+
+int offerTable(sqlite3* database, OfferedTable& offered) {
+    static const sqlite3_module module = makeTableModule();
+    return sqlite3_create_module(database, offered.table.name.c_str(), &module, &offered);
+}
+
+} // namespace wakeline

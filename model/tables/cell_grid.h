@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/tables/event_view.h"
+
+namespace wakeline {
+
+/// Some columns of some events, read from the file in one pass and kept at 9 bytes a cell.
+class CellGrid {
+public:
+    /// Quickest if `events` are in time order.
+    CellGrid(const Trace& trace, const EventView& view, std::span<const EventId> events,
+             std::span<const std::size_t> columns, Job& job);
+
+    /// By place in `events` and in `columns`. A text's `integer` is its number in texts().
+    [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
+        const std::size_t index = row * width_ + column;
+        const bool isText = types_[index] == Cell::Type::Text;
+        return {types_[index], values_[index],
+                isText ? texts_[static_cast<NameId>(values_[index])] : std::string_view()};
+    }
+    [[nodiscard]] const StringTable& texts() const { return texts_; }
+
+private:
+    std::size_t width_;
+    std::vector<Cell::Type> types_;
+    std::vector<std::int64_t> values_;
+    StringTable texts_;
+};
+
+} // namespace wakeline

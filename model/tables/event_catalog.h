@@ -1,0 +1,74 @@
+#pragma once
+
+#include "model/job.h"
+#include "model/trace.h"
+
+#include <optional>
+
+namespace wakeline {
+
+/// The event names and field names that a trace holds, injected ones too. Build it once for a trace, which
+/// must outlive it. It never changes, so any thread may use it, and it reads no file after it is built.
+class EventCatalog {
+public:
+    struct Name {
+        std::string name;
+        std::uint64_t count = 0;
+        /// In the order of their columns.
+        std::vector<std::string> fields = {};
+        /// Some of the events are markers of the form `name: key=value`.
+        bool isInjected = false;
+    };
+    /// A recorded type that some event has.
+    struct Type {
+        TypeId id = 0;
+        std::string name;
+        std::vector<std::string> fields;
+        bool carriesMessage = false;
+    };
+
+    /// Scans the events, and reads the markers that are neither spans nor counters.
+    EventCatalog(const Trace& trace, Job& job);
+
+    [[nodiscard]] const Trace& trace() const { return trace_; }
+    /// These two are sorted by name.
+    [[nodiscard]] const std::vector<Name>& names() const { return names_; }
+    [[nodiscard]] const std::vector<std::string>& fieldNames() const { return fieldNames_; }
+    /// Null if no event goes by the name.
+    [[nodiscard]] const Name* find(std::string_view name) const;
+    /// "The trace has no event called X. Did you mean Y?"; absent if it has one.
+    [[nodiscard]] std::optional<std::string> missingEventMessage(std::string_view name) const;
+
+    [[nodiscard]] const std::vector<Type>& types() const { return types_; }
+    /// The place in types() of an event's type.
+    [[nodiscard]] std::size_t typeIndex(EventId event) const {
+        return indexOfType_[trace_.events.type(event)];
+    }
+    /// Empty if the event is not an injected one.
+    [[nodiscard]] std::string_view injectedName(EventId event) const;
+    /// The fields of the events of that name. Injected events declare none, so theirs depend on `events`.
+    [[nodiscard]] std::vector<std::string> fieldsOf(std::string_view name, EventRange events) const;
+
+private:
+    /// A name, and then its keys, as some marker has them.
+    using Shape = std::vector<std::string>;
+    struct Injection {
+        EventId event = 0;
+        std::uint32_t shape = 0;
+    };
+
+    std::vector<std::uint64_t> findTypes(Job& job);
+    void findInjections(Job& job);
+    void listNames(const std::vector<std::uint64_t>& typeCounts);
+
+    const Trace& trace_;
+    std::vector<Type> types_;
+    std::vector<TypeId> indexOfType_;
+    /// In order of appearance.
+    std::vector<Shape> shapes_;
+    std::vector<Injection> injections_;
+    std::vector<Name> names_;
+    std::vector<std::string> fieldNames_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,146 @@
+#include "model/tables/event_pairs.h"
+
+#include "model/tables/cell_grid.h"
+#include "model/tables/event_list.h"
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+namespace wakeline {
+namespace {
+
+/// The begin events or the end events, and their keys.
+class PairSide {
+public:
+    PairSide(const EventCatalog& catalog, const std::string& name, std::string_view key)
+        : catalog_(catalog), view_(catalog, name) {
+        if (const auto message = catalog.missingEventMessage(name))
+            throw Error(*message);
+        for (key = trimmed(key); !key.empty();)
+            columns_.push_back(view_.requireField(trimmed(takeUntil(key, ','))));
+    }
+
+    void read(std::string_view filter, Job& job) {
+        events_ = listEvents(catalog_, view_, filter, {}, job);
+        grid_.emplace(catalog_.trace(), view_, events_, columns_, job);
+    }
+
+    [[nodiscard]] std::size_t keyWidth() const { return columns_.size(); }
+    [[nodiscard]] const std::vector<EventId>& events() const { return events_; }
+    /// Absent if a part is empty: what is unknown matches nothing.
+    [[nodiscard]] std::optional<std::string> key(std::size_t row, char separator) const {
+        std::string text;
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            const Cell cell = grid_->at(row, column);
+            if (cell.isEmpty())
+                return std::nullopt;
+            text.append(column == 0 ? 0 : 1, separator).append(cell.toString());
+        }
+        return text;
+    }
+
+private:
+    const EventCatalog& catalog_;
+    EventView view_;
+    std::vector<std::size_t> columns_;
+    std::vector<EventId> events_;
+    std::optional<CellGrid> grid_;
+};
+
+/// For each begin, its end or `noEvent`.
+std::vector<EventId> matchPairSides(const PairSide& begins, const PairSide& ends, const Job& job) {
+    std::vector<EventId> endOfBegin(begins.events().size(), noEvent);
+    std::unordered_map<std::string, std::size_t> open;
+    std::size_t begin = 0;
+    for (std::size_t end = 0; end < ends.events().size(); ++end) {
+        // An event that is both closes one pair before it opens the next.
+        for (; begin < endOfBegin.size() && begins.events()[begin] < ends.events()[end]; ++begin) {
+            job.throwIfCancelled();
+            if (auto key = begins.key(begin, '\0'))
+                open[std::move(*key)] = begin;
+        }
+        job.throwIfCancelled();
+        const auto key = ends.key(end, '\0');
+        if (const auto found = key ? open.find(*key) : open.end(); found != open.end()) {
+            endOfBegin[found->second] = ends.events()[end];
+            open.erase(found);
+        }
+    }
+    return endOfBegin;
+}
+
+GapSet gapsOfPairedBuffers(const Trace& trace, const PairSide& begins, const PairSide& ends) {
+    if (trace.gaps.empty())
+        return {};
+    std::vector<bool> isUsed(trace.info().buffers.size());
+    for (const PairSide* side : {&begins, &ends}) {
+        for (const EventId event : side->events())
+            isUsed[trace.origin(event).buffer] = true;
+    }
+    std::vector<TimeRange> gaps;
+    for (const Gap& gap : trace.gaps) {
+        if (isUsed[gap.origin.buffer])
+            gaps.push_back(gap.times);
+    }
+    return GapSet(std::move(gaps));
+}
+
+void layOutPairs(const Trace& trace, EventPairs& result, const Job& job) {
+    std::vector<Lane>& lanes = result.track.lanes;
+    std::vector<EventId> freeFrom;
+    for (const EventPair& pair : result.pairs) {
+        job.throwIfCancelled();
+        const auto free = std::ranges::find_if(freeFrom, [&](EventId from) { return from <= pair.begin; });
+        const auto depth = static_cast<std::size_t>(free - freeFrom.begin());
+        if (depth == EventPairs::mostLanes) {
+            ++result.undrawn;
+            continue;
+        }
+        if (depth == lanes.size()) {
+            lanes.emplace_back();
+            freeFrom.emplace_back();
+        }
+        lanes[depth].steps().append(result.memory, {pair.begin, Tag(Activity::Busy, noName)});
+        lanes[depth].steps().append(result.memory, {pair.end, Tag().doubtingPrevious(!pair.complete)});
+        freeFrom[depth] = pair.end;
+    }
+    for (Lane& lane : lanes)
+        lane.summarize(trace.events, result.memory);
+}
+
+} // namespace
+
+EventPairs pairEvents(const EventCatalog& catalog, const PairRequest& request, Job& job) {
+    const Trace& trace = catalog.trace();
+    PairSide begins(catalog, request.beginEvent, request.beginKey);
+    PairSide ends(catalog, request.endEvent, request.endKey.empty() ? request.beginKey : request.endKey);
+    if (begins.keyWidth() != ends.keyWidth()) {
+        throw Error(fmt::format("The begin event's key has {}, but the end event's has {}.",
+                                counted(begins.keyWidth(), "field"), ends.keyWidth()));
+    }
+    begins.read(request.filter, job);
+    ends.read({}, job);
+
+    EventPairs result;
+    const GapSet gaps = gapsOfPairedBuffers(trace, begins, ends);
+    const std::vector<EventId> endOfBegin = matchPairSides(begins, ends, job);
+    for (std::size_t row = 0; row < endOfBegin.size(); ++row) {
+        if (endOfBegin[row] == noEvent)
+            continue;
+        job.throwIfCancelled();
+        const EventId begin = begins.events()[row];
+        const TimeRange times{trace.events.time(begin), trace.events.time(endOfBegin[row])};
+        result.pairs.push_back({begin, endOfBegin[row], times.length(), begins.key(row, ' ').value_or(""),
+                                !gaps.overlaps(times) && !trace.scheduleGaps.overlaps(times)});
+    }
+    result.unmatchedBegins = begins.events().size() - result.pairs.size();
+    result.unmatchedEnds = ends.events().size() - result.pairs.size();
+    result.track.kind = SpanKind::Pair;
+    result.track.title = fmt::format("{} to {}", request.beginEvent, request.endEvent);
+    layOutPairs(trace, result, job);
+    return result;
+}
+
+} // namespace wakeline

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "model/markers.h"
+#include "model/query/type_names.h"
+#include "model/tables/event_catalog.h"
+#include "model/tables/table.h"
+
+namespace wakeline {
+
+/// Where a field of some name lies in each type of event.
+class EventField {
+public:
+    /// Of all events or, given `eventName`, of those that go by it.
+    EventField(const EventCatalog& catalog, std::string name, std::string_view eventName = {});
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// False if no event of that place in EventCatalog::types() has the field.
+    [[nodiscard]] bool mayBeIn(std::size_t typeIndex) const {
+        return places_[typeIndex].index != absent || places_[typeIndex].mayBeInjected;
+    }
+
+private:
+    friend class EventReader;
+    static constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
+    struct Place {
+        std::uint32_t index = absent;
+        bool mayBeInjected = false;
+    };
+
+    const EventCatalog* catalog_;
+    std::string name_;
+    std::string eventName_;
+    std::vector<Place> places_;
+};
+
+/// Reads the cells of events, quickest in time order. Each thread needs its own. A cell's text is valid until
+/// the next call. Whatever reads the file throws Error if the record is gone.
+class EventReader {
+public:
+    explicit EventReader(const Trace& trace) : trace_(trace), typeNames_(*trace.source) {}
+
+    /// Only Details reads the file.
+    Cell column(EventId event, EventColumn which);
+    /// Absent if the event has no such field.
+    std::optional<Cell> field(EventId event, const EventField& wanted);
+    /// Trace::emitter(), but quicker.
+    ThreadId emitter(EventId event);
+
+private:
+    RecordReader& records();
+    std::optional<Cell> injectedField(EventId event, const EventField& wanted);
+    std::optional<Cell> recordedField(EventId event, const EventField& wanted, std::size_t index);
+
+    const Trace& trace_;
+    const SourceInfo& info_ = trace_.info();
+    std::unique_ptr<RecordReader> records_;
+    TypeNames typeNames_;
+    std::string text_;
+    std::array<ThreadId, 1024> recentThreads_{};
+
+    /// Several fields of one event are often read in turn.
+    EventId fieldsEvent_ = noEvent;
+    std::vector<FieldValue> fields_;
+    EventId messageEvent_ = noEvent;
+    std::string message_;
+    std::optional<InjectedEvent> injected_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/tables/event_reader.h"
+
+namespace wakeline {
+
+/// The columns of the events table, or of the table of one event name. It holds no rows, and never changes.
+class EventView {
+public:
+    /// All events, with `details`.
+    EventView() = default;
+    /// The events of one name, with a column for each field in place of `details`. Injected events declare no
+    /// fields, so theirs are those that occur in `window`. An empty name gives all events.
+    EventView(const EventCatalog& catalog, std::string name, TimeRange window = {});
+
+    static constexpr auto firstFieldColumn = static_cast<std::size_t>(EventColumn::Details);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// A field that is named like one of the columns before it has the prefix `field_`.
+    [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
+    /// The column of a field if there is one of that name, else any column, by its name or short name.
+    [[nodiscard]] std::optional<std::size_t> findField(std::string_view name) const;
+    /// The same, or else throws Error, which suggests the nearest.
+    [[nodiscard]] std::size_t requireField(std::string_view name) const;
+
+    /// Reads no file.
+    [[nodiscard]] bool contains(EventId event) const {
+        if (catalog_ == nullptr)
+            return true;
+        const Match match = matchOfType_[catalog_->typeIndex(event)];
+        return match == Match::Always ||
+               (match == Match::IfInjected && catalog_->injectedName(event) == name_);
+    }
+    /// Valid until the reader's next use.
+    Cell cell(EventReader& reader, EventId event, std::size_t column) const {
+        if (catalog_ == nullptr || column < firstFieldColumn)
+            return reader.column(event, static_cast<EventColumn>(column));
+        return reader.field(event, fields_[column - firstFieldColumn]).value_or(Cell());
+    }
+    std::vector<OwnedCell> row(EventReader& reader, EventId event) const;
+
+private:
+    enum class Match : std::uint8_t { Never, Always, IfInjected };
+
+    const EventCatalog* catalog_ = nullptr;
+    std::string name_;
+    std::vector<TableColumn> columns_ = columnsOf(Table::Events);
+    std::vector<EventField> fields_;
+    std::vector<Match> matchOfType_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/tables/event_catalog.h"
+#include "tests/support/fixtures.h"
+
+namespace wakeline::testing {
+
+/// A trace with its catalog.
+struct Opened {
+    explicit Opened(std::shared_ptr<const Trace> loaded) : trace(std::move(loaded)), catalog(*trace, job) {}
+
+    std::shared_ptr<const Trace> trace;
+    Job job{2};
+    EventCatalog catalog;
+};
+
+/// A busy schedule with renames, reused tids and the injected event `job: id=N note=WORD`.
+TraceWriter eventfulSchedule(unsigned seed, int steps);
+
+/// The rows of a query as CSV lines, without the header.
+QStringList sqlRows(Opened& opened, const std::string& query, TimeRange window = {},
+                    const std::string& filter = {});
+
+} // namespace wakeline::testing
