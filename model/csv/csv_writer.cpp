@@ -1,5 +1,9 @@
 #include "model/csv/csv_writer.h"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
+
 namespace wakeline {
 namespace {
 
@@ -10,9 +14,39 @@ bool startsLikeFormula(std::string_view cell) {
     return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
 }
 
+/// Whether a cell may need quotes or repair. It tests 16 bytes at once, and few cells need a closer look.
+bool mayNeedCare(std::string_view cell, char separator) {
+    using Bytes [[gnu::vector_size(16)]] = signed char;
+    constexpr std::size_t half = sizeof(Bytes) / 2;
+    const auto eightAt = [&](std::size_t at) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, cell.data() + at, half);
+        return word;
+    };
+    // Bytes above ASCII are negative.
+    const auto isSpecial = [&](auto c) {
+        return (c < ' ') | (c == '"') | (c == static_cast<signed char>(separator));
+    };
+    if (cell.size() < half)
+        return std::ranges::any_of(cell, [&](char c) { return isSpecial(static_cast<signed char>(c)) != 0; });
+    using Words = std::array<std::uint64_t, 2>;
+    Bytes found{};
+    for (std::size_t at = 0; at < cell.size(); at += sizeof(Bytes)) {
+        const std::size_t last = cell.size() - half;
+        found |= isSpecial(
+            std::bit_cast<Bytes>(Words{eightAt(std::min(at, last)), eightAt(std::min(at + half, last))}));
+    }
+    const auto words = std::bit_cast<Words>(found);
+    return (words[0] | words[1]) != 0;
+}
+
 } // namespace
 
 CsvWriter& CsvWriter::text(std::string_view cell) {
+    return startsLikeFormula(cell) || mayNeedCare(cell, separator_) ? awkwardText(cell) : digits(cell);
+}
+
+CsvWriter& CsvWriter::awkwardText(std::string_view cell) {
     // No early exit, so that the compiler can vectorise the scan.
     unsigned char needsQuotes = 0;
     unsigned char allBits = 0;

@@ -46,6 +46,7 @@ public:
     void clear() { size_ = 0; }
 
 private:
+    [[gnu::noinline]] CsvWriter& awkwardText(std::string_view cell);
     /// Where that many more bytes can go. Appending to a string would cost a call for each.
     char* room(std::size_t bytes) {
         if (buffer_.size() - size_ < bytes) [[unlikely]]

@@ -23,8 +23,8 @@ public:
     };
 
     BatchQueue(const EventParts& parts, bool verbatim, const ByteSink& sink, Job& job)
-        : parts_(parts), sink_(sink), job_(job),
-          spare_(std::size_t{2} * job.threads() + 1, CsvWriter(verbatim)) {}
+        : parts_(parts), sink_(sink), job_(job), spare_(std::size_t{job.threads()} + 2, CsvWriter(verbatim)) {
+    }
 
     /// Waits for a free buffer. Absent when no batch is left, or a worker has failed.
     std::optional<Batch> take() {
@@ -82,7 +82,7 @@ public:
     }
 
     /// Returns the number of rows.
-    std::uint64_t write(EventRange events, CsvWriter& csv) {
+    [[gnu::flatten]] std::uint64_t write(EventRange events, CsvWriter& csv) {
         EventReader& reader = matcher_ ? matcher_->reader() : ownReader_;
         const std::size_t columns = view_.columns().size();
         std::uint64_t rows = 0;
@@ -91,7 +91,10 @@ public:
                 (tracks_ && !tracks_->has(trace_.origin(event).cpu, reader.emitter(event))) ||
                 (matcher_ && !matcher_->matches(event)))
                 continue;
-            for (std::size_t column = 0; column < columns; ++column)
+#pragma GCC unroll 7 // each column's type is then known at compile time
+            for (std::size_t column = 0; column < EventView::firstFieldColumn; ++column)
+                csv.cell(reader.column(event, static_cast<EventColumn>(column)));
+            for (std::size_t column = EventView::firstFieldColumn; column < columns; ++column)
                 csv.cell(view_.cell(reader, event, column));
             csv.endRow();
             ++rows;

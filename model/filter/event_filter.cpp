@@ -88,7 +88,8 @@ EventTest EventFilter::compileName(const FilterNode& node) {
     }
     EventTest test = compileField(node, name);
     test.memo = memoCount_++;
-    if (column && !test.comparison->isTextual())
+    const bool isPattern = node.op == FilterOperator::Match || node.op == FilterOperator::NoMatch;
+    if (column && (isPattern || !test.comparison->isTextual())) // no such column holds words
         test.children.push_back(compileColumn(node, static_cast<EventColumn>(*column)));
     return test;
 }

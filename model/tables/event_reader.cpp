@@ -42,30 +42,9 @@ RecordReader& EventReader::records() {
     return *records_;
 }
 
-ThreadId EventReader::emitter(EventId event) {
-    const Tid tid = trace_.events.tid(event);
-    ThreadId& recent = recentThreads_[static_cast<std::uint32_t>(tid) % recentThreads_.size()];
-    const Thread* thread = recent == noThread ? nullptr : &trace_.threads[recent];
-    if (thread == nullptr || thread->tid != tid || event < thread->firstEvent || event >= thread->lastEvent)
-        recent = trace_.emitter(event);
-    return recent;
-}
-
-Cell EventReader::column(EventId event, EventColumn which) {
-    const EventTable& events = trace_.events;
-    switch (which) {
-    case EventColumn::Index: return Cell::ofInteger(event);
-    case EventColumn::Time: return Cell::ofInteger(events.time(event));
-    case EventColumn::Cpu: return cellOfCpu(info_.origins[events.origin(event)].cpu);
-    case EventColumn::Tid: return cellOfTid(events.tid(event));
-    case EventColumn::Comm: return Cell::ofText(trace_.threadName(emitter(event), event));
-    case EventColumn::Event: return Cell::ofText(typeNames_[events.type(event)]);
-    case EventColumn::Instance:
-        return Cell::ofText(info_.buffers[info_.origins[events.origin(event)].buffer]);
-    case EventColumn::Details: break;
-    }
+Cell EventReader::details(EventId event) {
     text_.clear();
-    records().appendText(events.address(event), text_);
+    records().appendText(trace_.events.address(event), text_);
     return Cell::ofText(text_);
 }
 

@@ -48,6 +48,7 @@ public:
 
 private:
     RecordReader& records();
+    Cell details(EventId event);
     std::optional<Cell> injectedField(EventId event, const EventField& wanted);
     std::optional<Cell> recordedField(EventId event, const EventField& wanted, std::size_t index);
 
@@ -65,5 +66,32 @@ private:
     std::string message_;
     std::optional<InjectedEvent> injected_;
 };
+
+// These two are inline for the sake of exports, which call them for every cell.
+
+inline ThreadId EventReader::emitter(EventId event) {
+    const Tid tid = trace_.events.tid(event);
+    ThreadId& recent = recentThreads_[static_cast<std::uint32_t>(tid) % recentThreads_.size()];
+    const Thread* thread = recent == noThread ? nullptr : &trace_.threads[recent];
+    if (thread == nullptr || thread->tid != tid || event < thread->firstEvent || event >= thread->lastEvent)
+        recent = trace_.emitter(event);
+    return recent;
+}
+
+inline Cell EventReader::column(EventId event, EventColumn which) {
+    const EventTable& events = trace_.events;
+    switch (which) {
+    case EventColumn::Index: return Cell::ofInteger(event);
+    case EventColumn::Time: return Cell::ofInteger(events.time(event));
+    case EventColumn::Cpu: return cellOfCpu(info_.origins[events.origin(event)].cpu);
+    case EventColumn::Tid: return cellOfTid(events.tid(event));
+    case EventColumn::Comm: return Cell::ofText(trace_.threadName(emitter(event), event));
+    case EventColumn::Event: return Cell::ofText(typeNames_[events.type(event)]);
+    case EventColumn::Instance:
+        return Cell::ofText(info_.buffers[info_.origins[events.origin(event)].buffer]);
+    case EventColumn::Details: break;
+    }
+    return details(event);
+}
 
 } // namespace wakeline

@@ -2,7 +2,7 @@
 
 #include "model/tables/thread_rows.h"
 
-#include <map>
+#include <unordered_map>
 
 namespace wakeline {
 namespace {
@@ -77,8 +77,6 @@ public:
         : trace_(trace), table_(table), job_(job), events_(trace.events.within(window)),
           runs_(table == Table::Counters ? counterRuns(trace) : laneRuns(trace, table)) {
         std::erase_if(runs_, [](const RowRun& run) { return run.size() == 0; });
-        for (std::uint32_t index = 0; index < runs_.size(); ++index)
-            runsOfTid_[runs_[index].tid].push_back(index);
         seek({});
     }
 
@@ -88,12 +86,14 @@ public:
         const EventRange starts = trace_.events.within(seek.starts);
         if (!seek.tid) {
             for (std::uint32_t index = 0; index < runs_.size(); ++index)
-                enter(index, starts);
-        } else if (*seek.tid != unknownTid) {
-            for (const std::int64_t tid : {*seek.tid, std::int64_t{unknownTid}}) {
-                const auto runs = runsOfTid_.find(tid);
-                for (std::size_t at = 0; runs != runsOfTid_.end() && at < runs->second.size(); ++at)
-                    enter(runs->second[at], starts);
+                enter(index, starts, nullptr);
+        } else {
+            if (!std::exchange(isIndexed_, true))
+                indexByTid();
+            const auto shares = sharesOfTid_.find(*seek.tid);
+            for (std::size_t at = 0; shares != sharesOfTid_.end() && at < shares->second.size(); ++at) {
+                const Share& share = shares->second[at];
+                enter(share.run, starts, share.picks.empty() ? nullptr : &share.picks);
             }
         }
         std::make_heap(heap_.begin(), heap_.end());
@@ -105,7 +105,7 @@ public:
             std::pop_heap(heap_.begin(), heap_.end());
             Head& head = heap_.back();
             run_ = head.run;
-            index_ = seek_.isDescending ? --head.last : head.first++;
+            index_ = head.index(seek_.isDescending ? --head.last : head.first++);
             if (settle(head))
                 std::push_heap(heap_.begin(), heap_.end());
             else
@@ -125,17 +125,55 @@ public:
     }
 
 private:
-    /// What is left of a run. The greatest `urgency` leaves the heap first.
+    using Picks = std::vector<std::uint32_t>;
+    /// One thread's rows of a run: those in `picks`, or all if that is empty.
+    struct Share {
+        std::uint32_t run;
+        Picks picks;
+    };
+
+    /// What is left of a run, or of its picks. The greatest `urgency` leaves the heap first.
     struct Head {
         std::uint64_t urgency;
         std::uint32_t run;
         std::size_t first;
         std::size_t last;
+        const Picks* picks;
 
+        [[nodiscard]] std::size_t index(std::size_t place) const {
+            return picks != nullptr ? (*picks)[place] : place;
+        }
         bool operator<(const Head& other) const { return urgency < other.urgency; }
     };
 
-    void enter(std::uint32_t index, EventRange starts) {
+    void indexByTid() {
+        for (std::uint32_t number = 0; number < runs_.size(); ++number) {
+            const RowRun& run = runs_[number];
+            if (run.tid != unknownTid)
+                sharesOfTid_[run.tid].push_back({number, {}});
+            else if (run.lane != nullptr)
+                pickByTid(number);
+        }
+    }
+
+    void pickByTid(std::uint32_t number) {
+        const RowRun& run = runs_[number];
+        for (std::uint32_t index = 0; index < run.size(); ++index) {
+            job_.throwIfCancelled();
+            if (!isRow(trace_, {run.ref, index}))
+                continue;
+            const ThreadId thread = table_ == Table::Slices ? (*run.lane)[index].tag.value()
+                                                            : intervalOf(trace_, {run.ref, index}).thread;
+            if (thread == noThread)
+                continue;
+            std::vector<Share>& shares = sharesOfTid_[trace_.threads[thread].tid];
+            if (shares.empty() || shares.back().run != number)
+                shares.push_back({number, {}});
+            shares.back().picks.push_back(index);
+        }
+    }
+
+    void enter(std::uint32_t index, EventRange starts, const Picks* picks) {
         const RowRun& run = runs_[index];
         if ((seek_.cpu && run.cpu != noCpu && run.cpu != *seek_.cpu) ||
             (seek_.track && run.lane == nullptr && run.track != *seek_.track))
@@ -143,7 +181,11 @@ private:
         const std::size_t firstInWindow =
             run.lane != nullptr ? run.lane->firstEndingFrom(events_.first) : run.countBefore(events_.first);
         Head head{0, index, std::max(firstInWindow, run.countBefore(starts.first)),
-                  run.countBefore(std::min(events_.last, starts.last))};
+                  run.countBefore(std::min(events_.last, starts.last)), picks};
+        if (picks != nullptr) {
+            for (std::size_t* bound : {&head.first, &head.last})
+                *bound = partitionPoint(picks->size(), [&](std::size_t at) { return (*picks)[at] < *bound; });
+        }
         if (settle(head))
             heap_.push_back(head);
     }
@@ -152,18 +194,14 @@ private:
     bool settle(Head& head) const {
         if (head.first >= head.last)
             return false;
-        const EventId start = runs_[head.run].start(seek_.isDescending ? head.last - 1 : head.first);
+        const EventId start =
+            runs_[head.run].start(head.index(seek_.isDescending ? head.last - 1 : head.first));
         const std::uint64_t order = std::uint64_t{start} << 32 | head.run;
         head.urgency = seek_.isDescending ? order : ~order;
         return true;
     }
 
     bool read(const RowRun& run) {
-        if (table_ == Table::Slices && seek_.tid) {
-            const std::uint32_t thread = (*run.lane)[index_].tag.value();
-            if (thread == Cpu::vacant || trace_.threads[thread].tid != *seek_.tid)
-                return false;
-        }
         if (run.lane != nullptr)
             return readIntervalRow(trace_, table_, {run.ref, index_}, row_);
         const Cell value = run.series == nullptr  ? Cell::ofInteger(run.idle->states[index_])
@@ -182,7 +220,9 @@ private:
     const Job& job_;
     EventRange events_;
     std::vector<RowRun> runs_;
-    std::map<std::int64_t, std::vector<std::uint32_t>> runsOfTid_;
+    /// Made by the first seek that names a tid.
+    std::unordered_map<std::int64_t, std::vector<Share>> sharesOfTid_;
+    bool isIndexed_ = false;
     RowSeek seek_;
     std::vector<Head> heap_;
     std::uint32_t run_ = 0;

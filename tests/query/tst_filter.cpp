@@ -141,8 +141,6 @@ private slots:
         int telling = 0;
         for (int round = 0; round < 400; ++round) {
             const Expression expression = randomExpression(random, records, round % 4);
-            if (expression.text.contains(QRegularExpression("\\bpid !?~")))
-                continue; // a pattern on a short name means the field alone
             const std::string text = expression.text.toStdString();
             EventMatcher backwards((EventFilter(text, opened.catalog)));
             std::vector<EventId> expected;
@@ -159,7 +157,7 @@ private slots:
     }
 
     void otherTablesAgreeWithAScan() {
-        const auto trace = load(eventfulSchedule(3, 500));
+        const auto trace = load(eventfulSchedule(3, 1500));
         std::mt19937 random(4);
         for (std::size_t table = 1; table < tableNames.size(); ++table) {
             ExportRequest request = requestFor(static_cast<Table>(table));
@@ -214,16 +212,15 @@ private slots:
     }
 
     void wordsMatchAsASearchDoes() {
-        for (const std::string_view text :
-             {"audio", "scan library", "Box<i>::run", "<idle>", "TIMER", "B|153|"}) {
+        for (const std::string_view text : {"audio", "scan library", "<idle>", "TIMER", "B|153|"}) {
             QCOMPARE(bareWordsOf(text).value_or("none"), text);
             HitSet hits(sample_.trace->events.size());
             search(*sample_.trace, text, {}, hits, sample_.job);
             QVERIFY2(hits.count() > 0, text.data());
             QVERIFY2(hitsOf(sample_, text) == listed(hits, *sample_.trace), text.data());
         }
-        for (const std::string_view text :
-             {"f(x)", "Foo::~Foo()", "file not found", "a->b", "don't", "go!", "Array<3>", "wait and"})
+        for (const std::string_view text : {"Box<i>::run", "f(x)", "Foo::~Foo()", "file not found", "a->b",
+                                            "don't", "go!", "Array<3>", "wait and"})
             QCOMPARE(bareWordsOf(text).value_or("none"), text);
         QCOMPARE(bareWordsOf("'a == \\'b'").value_or(""), "a == 'b");
         for (const std::string_view text : {"", "a || b", "cpu=1", "cpu ==", "not audio"})

@@ -1,3 +1,4 @@
+#include "model/csv/csv_writer.h"
 #include "model/filter/filter.h"
 #include "model/sql/sql.h"
 #include "model/tables/event_list.h"
@@ -85,6 +86,18 @@ private slots:
         QCOMPARE(sqlRows(sample_,
                          "SELECT count(*), min(value) FROM counters WHERE track = 'cpu' || cpu || ' idle'"),
                  QStringList("3496,-1"));
+    }
+
+    void aSpecialByteIsFoundAnywhereInACell() {
+        for (std::size_t size = 1; size < 40; ++size) {
+            for (std::size_t at = 0; at < size; ++at) {
+                std::string cell(size, 'x');
+                cell[at] = ',';
+                QCOMPARE(CsvWriter(true).text(cell).bytes(), fmt::format("\"{}\",", cell));
+                cell[at] = '\xff';
+                QCOMPARE(CsvWriter(true).text(cell).bytes(), validUtf8(cell) + ',');
+            }
+        }
     }
 
     void quickFieldsAreThePlainOnes() {
@@ -218,6 +231,8 @@ private slots:
         QCOMPARE(sqlRows(opened,
                          R"(SELECT "index" FROM events WHERE "index" IN (7, -1, 3, 1e12) ORDER BY 1 DESC)"),
                  QStringList({"7", "3"}));
+        QCOMPARE(sqlRows(sample_, "SELECT * FROM spans WHERE tid = 153"),
+                 sqlRows(sample_, "SELECT * FROM spans WHERE +tid = 153"));
         QCOMPARE(sqlRows(opened, "SELECT * FROM threads WHERE tid = 110"),
                  sqlRows(opened, "SELECT * FROM threads WHERE +tid = 110"));
     }
