@@ -82,7 +82,7 @@ std::string planScan(sqlite3_index_info& info, std::span<const TableColumn> colu
             planStepFor(columns[static_cast<std::size_t>(constraint.iColumn)], constraint.op);
         if (step == Unused || sqlite3_stricmp(sqlite3_vtab_collation(&info, at), "BINARY") != 0)
             continue;
-        plan += step;
+        plan.push_back(step);
         info.aConstraintUsage[at].argvIndex = static_cast<int>(plan.size());
         rows *= shareKeptBy(step);
     }
@@ -91,7 +91,7 @@ std::string planScan(sqlite3_index_info& info, std::span<const TableColumn> colu
                                           SQLITE_INDEX_CONSTRAINT_EQ);
         info.orderByConsumed = step == TimeIs || step == IndexIs ? 1 : 0;
         if (info.orderByConsumed != 0 && info.aOrderBy[0].desc != 0)
-            plan += Descending;
+            plan.push_back(Descending);
     }
     constexpr double costOfSeek = 10;
     info.estimatedRows = static_cast<sqlite3_int64>(rows) + 1;

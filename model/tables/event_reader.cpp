@@ -69,11 +69,12 @@ std::optional<Cell> EventReader::injectedField(EventId event, const EventField& 
     }
     if (!injected_ || (!wanted.eventName_.empty() && injected_->name != wanted.eventName_))
         return std::nullopt;
-    for (auto field = injected_->fields.rbegin(); field != injected_->fields.rend(); ++field) {
-        if (field->first == wanted.name_)
-            return cellOfField(field->second, isPlainDecimal(field->second));
-    }
-    return std::nullopt;
+    const auto& fields = injected_->fields;
+    const auto field = std::find_if(fields.rbegin(), fields.rend(),
+                                    [&](const auto& one) { return one.first == wanted.name_; });
+    if (field == fields.rend())
+        return std::nullopt;
+    return cellOfField(field->second, isPlainDecimal(field->second));
 }
 
 std::optional<Cell> EventReader::recordedField(EventId event, const EventField& wanted, std::size_t index) {
@@ -85,11 +86,11 @@ std::optional<Cell> EventReader::recordedField(EventId event, const EventField& 
         fieldsEvent_ = event;
     }
     // By name, because a record need not have all the fields of its type.
-    for (auto field = fields_.rbegin(); field != fields_.rend(); ++field) {
-        if (field->name == wanted.name_)
-            return cellOfField(field->text, field->isNumber);
-    }
-    return std::nullopt;
+    const auto field = std::find_if(fields_.rbegin(), fields_.rend(),
+                                    [&](const FieldValue& one) { return one.name == wanted.name_; });
+    if (field == fields_.rend())
+        return std::nullopt;
+    return cellOfField(field->text, field->isNumber);
 }
 
 } // namespace wakeline

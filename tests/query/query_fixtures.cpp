@@ -7,6 +7,52 @@
 #include <random>
 
 namespace wakeline::testing {
+namespace {
+
+class SlowReader final : public RecordReader {
+public:
+    explicit SlowReader(std::unique_ptr<RecordReader> inner) : inner_(std::move(inner)) {}
+
+    void appendText(RecordAddress record, std::string& out) override { inner_->appendText(record, out); }
+    std::vector<FieldValue> fields(RecordAddress record) override {
+        const std::vector<FieldValue> values = inner_->fields(record);
+        return {values.rbegin(), values.rend()};
+    }
+    std::vector<FieldValue> commonFields(RecordAddress record) override {
+        return inner_->commonFields(record);
+    }
+    std::string message(RecordAddress record) override { return inner_->message(record); }
+
+private:
+    std::unique_ptr<RecordReader> inner_;
+};
+
+class SlowSource final : public TraceSource {
+public:
+    explicit SlowSource(std::shared_ptr<const TraceSource> inner) : inner_(std::move(inner)) {}
+
+    const SourceInfo& info() const override { return inner_->info(); }
+    std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
+        return inner_->makeDecoder(dictionaries);
+    }
+    std::unique_ptr<RecordReader> makeReader() const override {
+        return std::make_unique<SlowReader>(inner_->makeReader());
+    }
+    std::vector<TypeId> types() const override { return inner_->types(); }
+    std::string typeName(TypeId type) const override { return inner_->typeName(type); }
+    std::vector<std::string> fieldNames(TypeId type) const override { return inner_->fieldNames(type); }
+    bool carriesMessage(TypeId type) const override { return inner_->carriesMessage(type); }
+
+private:
+    std::shared_ptr<const TraceSource> inner_;
+};
+
+} // namespace
+
+std::shared_ptr<const Trace> withoutQuickFields(std::shared_ptr<const Trace> trace) {
+    std::const_pointer_cast<Trace>(trace)->source = std::make_shared<SlowSource>(trace->source);
+    return trace;
+}
 
 TraceWriter eventfulSchedule(unsigned seed, int steps) {
     constexpr std::uint32_t scheduledCpus = 3;

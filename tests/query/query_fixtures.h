@@ -17,6 +17,10 @@ struct Opened {
 /// A busy schedule with renames, reused tids and the injected event `job: id=N note=WORD`.
 TraceWriter eventfulSchedule(unsigned seed, int steps);
 
+/// The same trace as a format would give it that has no RecordReader::readField(), and lists fields
+/// backwards.
+std::shared_ptr<const Trace> withoutQuickFields(std::shared_ptr<const Trace> trace);
+
 /// The rows of a query as CSV lines, without the header.
 QStringList sqlRows(Opened& opened, const std::string& query, TimeRange window = {},
                     const std::string& filter = {});

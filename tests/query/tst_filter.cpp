@@ -42,7 +42,7 @@ Expression randomComparison(std::mt19937& random, const QList<Record>& records) 
     const QString name = record.keys()[random() % record.size()];
     const QString value = record[name][random() % record[name].size()];
     const bool isSimple = !value.isEmpty() && !value.contains(QRegularExpression("\\W"));
-    const QString op = operators[random() % (isSimple && name != "prev_state" ? operators.size() : 3)];
+    const QString& op = operators[random() % (isSimple && name != "prev_state" ? operators.size() : 3)];
     return {name + ' ' + op + ' ' + QString::fromStdString(quotedForFilter(value.toStdString())),
             [=](const Record& row) {
                 const bool isNegated = op.startsWith('!');

@@ -114,6 +114,15 @@ private slots:
         }
     }
 
+    void aFormatNeedsNoQuickFields() {
+        ExportRequest request;
+        request.eventName = "sched_switch";
+        request.filter = "prev_state == S && next_pid > 150 && next_comm ~ o";
+        const QStringList expected = rowsOf(*sample_.trace, request);
+        QVERIFY(!expected.isEmpty());
+        QCOMPARE(rowsOf(*withoutQuickFields(load(samplePath)), request), expected);
+    }
+
     void theCatalogKnowsInjectedEvents() {
         const Opened opened(load(markers({"job: b=1", "B|1|x: y=1", "job: a=2 b=3", "E", "plain"})));
         QCOMPARE(opened.catalog.names().size(), 2U);
