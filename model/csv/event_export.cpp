@@ -11,7 +11,7 @@
 namespace wakeline {
 namespace {
 
-constexpr std::size_t batchEvents = 32768;
+constexpr std::size_t eventsInCsvBatch = 32768;
 
 /// Writes batches in order, whatever order they are finished in. A worker whose batch must wait leaves it
 /// here and goes on; the one that brings the missing batch writes all that are ready.
@@ -120,7 +120,7 @@ std::uint64_t exportEvents(const Trace& trace, const EventView& view, const Even
     header.endRow();
     sink(header.bytes());
 
-    const EventParts parts(trace.events.within(request.window), batchEvents);
+    const EventParts parts(trace.events.within(request.window), eventsInCsvBatch);
     BatchQueue queue(parts, request.verbatim, sink, job);
     std::atomic<std::uint64_t> rows = 0;
     runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), parts.count())), [&](unsigned) {

@@ -1,5 +1,5 @@
 target_sources(wakeline_model PRIVATE
-    comparison.cpp
+    cell_test.cpp
     completion.cpp
     event_filter.cpp
     event_matcher.cpp

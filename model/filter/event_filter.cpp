@@ -18,8 +18,7 @@ std::vector<EventTest::Verdict> verdictsByType(const EventCatalog& catalog, Verd
     return verdicts;
 }
 
-std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog,
-                                                    const Comparison& comparison) {
+std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog, const CellTest& comparison) {
     return verdictsByType(catalog, [&](std::size_t index) {
         const EventCatalog::Type& type = catalog.types()[index];
         const Cell name = Cell::ofText(type.name);
@@ -98,7 +97,7 @@ EventTest EventFilter::compileColumn(const FilterNode& node, EventColumn column)
     const Trace& trace = catalog_->trace();
     EventTest test{
         .kind = EventTest::Kind::Column, .readsFile = column == EventColumn::Details, .column = column};
-    const Comparison& comparison =
+    const CellTest& comparison =
         test.comparison.emplace(node, columnsOf(Table::Events)[static_cast<std::size_t>(column)], trace);
     if (column == EventColumn::Cpu || column == EventColumn::Instance) {
         test.kind = EventTest::Kind::Origin;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/filter/comparison.h"
+#include "model/filter/cell_test.h"
 #include "model/tables/event_reader.h"
 #include "model/text.h"
 
@@ -18,7 +18,7 @@ struct EventTest {
     /// What is known beforehand: by TypeId for Type and Field, by OriginId for Origin.
     std::vector<Verdict> verdicts = {};
     EventColumn column = EventColumn::Index;
-    std::optional<Comparison> comparison = {};
+    std::optional<CellTest> comparison = {};
     std::optional<EventField> field = {};
     std::string words = {};
     /// Which of a matcher's memos is this test's.

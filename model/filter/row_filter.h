@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/filter/comparison.h"
+#include "model/filter/cell_test.h"
 #include "model/filter/filter.h"
 #include "model/text.h"
 
@@ -21,7 +21,7 @@ private:
         FilterNode::Kind kind = FilterNode::Kind::All;
         std::vector<Test> children = {};
         std::size_t column = 0;
-        std::optional<Comparison> comparison = {};
+        std::optional<CellTest> comparison = {};
         std::optional<TextMatcher> words = {};
     };
 

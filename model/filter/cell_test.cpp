@@ -1,4 +1,4 @@
-#include "model/filter/comparison.h"
+#include "model/filter/cell_test.h"
 
 #include "model/filter/filter.h"
 #include "model/text.h"
@@ -22,7 +22,7 @@ Cell numberOfFilterValue(std::string_view text, bool isTimestamp, const Trace& t
 
 } // namespace
 
-Comparison::Comparison(const FilterNode& node, const TableColumn& column, const Trace& trace)
+CellTest::CellTest(const FilterNode& node, const TableColumn& column, const Trace& trace)
     : op_(node.op), isNegated_(op_ == FilterOperator::NotEqual || op_ == FilterOperator::NoMatch),
       isQuoted_(node.value.kind == FilterToken::Kind::Quoted), text_(node.value.text) {
     using enum FilterOperator;
@@ -48,13 +48,13 @@ Comparison::Comparison(const FilterNode& node, const TableColumn& column, const 
                 op_ == Greater || op_ == AtLeast || op_ == NotEqual};
 }
 
-bool Comparison::acceptsUnnegated(std::partial_ordering order) const {
+bool CellTest::acceptsUnnegated(std::partial_ordering order) const {
     if (order == std::partial_ordering::unordered)
         return false;
     return accepts_[std::is_lt(order) ? 0 : std::is_gt(order) ? 2 : 1] != isNegated_;
 }
 
-bool Comparison::holdsUnnegated(const Cell& cell) const {
+bool CellTest::holdsUnnegated(const Cell& cell) const {
     if (pattern_) {
         const std::string digits = cell.isNumber() ? cell.toString() : std::string();
         const std::string_view text = cell.isNumber() ? digits : cell.text;

@@ -12,10 +12,10 @@ class RE2;
 namespace wakeline {
 
 /// The operator and the value of one comparison, ready to test cells. Safe on any thread.
-class Comparison {
+class CellTest {
 public:
     /// Throws FilterError for a bad pattern, or a value that the column cannot have.
-    Comparison(const FilterNode& node, const TableColumn& column, const Trace& trace);
+    CellTest(const FilterNode& node, const TableColumn& column, const Trace& trace);
 
     [[nodiscard]] bool holds(const Cell& cell) const {
         if (cell.type == Cell::Type::Integer && number_.type == Cell::Type::Integer) [[likely]]
