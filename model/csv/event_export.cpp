@@ -115,7 +115,7 @@ private:
 std::uint64_t exportEvents(const Trace& trace, const EventView& view, const EventFilter* filter,
                            const ExportRequest& request, const ByteSink& sink, Job& job) {
     CsvWriter header(request.verbatim);
-    for (const TableColumn& column : view.columns())
+    for (const ColumnInfo& column : view.columns())
         header.text(column.name);
     header.endRow();
     sink(header.bytes());

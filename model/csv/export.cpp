@@ -17,9 +17,9 @@ bool isOnTracks(const Trace& trace, const TableRow& row, const TrackSet& tracks)
 
 std::uint64_t exportRows(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
     const RowFilter filter(request.filter, trace, request.table);
-    const std::vector<TableColumn>& columns = columnsOf(request.table);
+    const std::vector<ColumnInfo>& columns = columnsOf(request.table);
     CsvWriter csv(request.verbatim);
-    for (const TableColumn& column : columns)
+    for (const ColumnInfo& column : columns)
         csv.text(column.name);
     csv.endRow();
 

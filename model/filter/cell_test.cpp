@@ -22,7 +22,7 @@ Cell numberOfFilterValue(std::string_view text, bool isTimestamp, const Trace& t
 
 } // namespace
 
-CellTest::CellTest(const FilterNode& node, const TableColumn& column, const Trace& trace)
+CellTest::CellTest(const FilterNode& node, const ColumnInfo& column, const Trace& trace)
     : op_(node.op), isNegated_(op_ == FilterOperator::NotEqual || op_ == FilterOperator::NoMatch),
       isQuoted_(node.value.kind == FilterToken::Kind::Quoted), text_(node.value.text) {
     using enum FilterOperator;
@@ -35,7 +35,7 @@ CellTest::CellTest(const FilterNode& node, const TableColumn& column, const Trac
         return;
     }
     const bool isNumeric =
-        column.type == TableColumn::Type::Integer || column.type == TableColumn::Type::Number;
+        column.type == ColumnInfo::Type::Integer || column.type == ColumnInfo::Type::Number;
     number_ = numberOfFilterValue(text_, isNumeric && column.name == "ts_ns", trace);
     if (isNumeric && number_.isEmpty() && !text_.empty()) {
         throw FilterError(

@@ -15,7 +15,7 @@ namespace wakeline {
 class CellTest {
 public:
     /// Throws FilterError for a bad pattern, or a value that the column cannot have.
-    CellTest(const FilterNode& node, const TableColumn& column, const Trace& trace);
+    CellTest(const FilterNode& node, const ColumnInfo& column, const Trace& trace);
 
     [[nodiscard]] bool holds(const Cell& cell) const {
         if (cell.type == Cell::Type::Integer && number_.type == Cell::Type::Integer) [[likely]]

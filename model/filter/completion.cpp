@@ -21,7 +21,7 @@ Candidates nameCandidates(const EventCatalog& catalog) {
     Candidates names = eventNameCandidates(catalog);
     names.insert(catalog.fieldNames().begin(), catalog.fieldNames().end());
     for (std::size_t table = 0; table < tableNames.size(); ++table) {
-        for (const TableColumn& column : columnsOf(static_cast<Table>(table)))
+        for (const ColumnInfo& column : columnsOf(static_cast<Table>(table)))
             names.insert(column.name);
     }
     return names;

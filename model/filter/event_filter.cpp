@@ -34,7 +34,7 @@ std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog,
 
 [[noreturn]] void failForUnknownField(const FilterToken& name, const EventCatalog& catalog) {
     std::vector<std::string> names = catalog.fieldNames();
-    for (const TableColumn& column : columnsOf(Table::Events))
+    for (const ColumnInfo& column : columnsOf(Table::Events))
         names.push_back(column.name);
     const std::string suggestion = didYouMean(name.text, names);
     throw FilterError(fmt::format("No event of this trace has a field called {}.{}", name.text,
@@ -70,7 +70,7 @@ EventTest EventFilter::compile(const FilterNode& node) {
 
 EventTest EventFilter::compileName(const FilterNode& node) {
     constexpr std::string_view prefix = "field_";
-    const std::vector<TableColumn>& columns = columnsOf(Table::Events);
+    const std::vector<ColumnInfo>& columns = columnsOf(Table::Events);
     const auto isField = [&](const std::string& name) {
         return std::binary_search(catalog_->fieldNames().begin(), catalog_->fieldNames().end(), name);
     };
@@ -121,7 +121,7 @@ EventTest EventFilter::compileColumn(const FilterNode& node, EventColumn column)
 
 EventTest EventFilter::compileField(const FilterNode& node, const std::string& name) const {
     EventTest test{.kind = EventTest::Kind::Field, .readsFile = true};
-    test.comparison.emplace(node, TableColumn{name, TableColumn::Type::Any}, catalog_->trace());
+    test.comparison.emplace(node, ColumnInfo{name, ColumnInfo::Type::Any}, catalog_->trace());
     const EventField& field = test.field.emplace(*catalog_, name);
     test.verdicts = verdictsByType(
         *catalog_, [&](std::size_t type) { return field.mayBeIn(type) ? EventTest::Maybe : EventTest::No; });

@@ -10,7 +10,7 @@ namespace {
 [[noreturn]] void failForUnknownColumn(const FilterToken& name, Table table) {
     std::vector<std::string> names;
     std::string list;
-    for (const TableColumn& column : columnsOf(table)) {
+    for (const ColumnInfo& column : columnsOf(table)) {
         names.push_back(column.name);
         if (column.name.ends_with("_ns"))
             names.push_back(column.name.substr(0, column.name.size() - 3));

@@ -21,8 +21,8 @@ enum PlanStep : char {
     Descending = 'd'
 };
 
-PlanStep planStepFor(const TableColumn& column, int op) {
-    if (column.type == TableColumn::Type::Any)
+PlanStep planStepFor(const ColumnInfo& column, int op) {
+    if (column.type == ColumnInfo::Type::Any)
         return Unused;
     if (column.name == "ts_ns") {
         switch (op) {
@@ -72,7 +72,7 @@ void narrowTimes(TimeRange& range, char step, sqlite3_value* value) {
 
 } // namespace
 
-std::string planScan(sqlite3_index_info& info, std::span<const TableColumn> columns, double rows) {
+std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, double rows) {
     std::string plan;
     for (int at = 0; at < info.nConstraint; ++at) {
         const auto& constraint = info.aConstraint[at];

@@ -12,7 +12,7 @@ namespace wakeline {
 
 /// Chooses the constraints to use, and says what the scan costs. Returns a letter for each, and one for the
 /// direction.
-std::string planScan(sqlite3_index_info& info, std::span<const TableColumn> columns, double rows);
+std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, double rows);
 
 /// `values` are those of the constraints that planScan() chose.
 RowSeek seekOfPlan(std::string_view plan, std::span<sqlite3_value*> values);

@@ -23,12 +23,12 @@ std::vector<SqlTable> sqlTables(const EventCatalog& catalog) {
     return tables;
 }
 
-std::vector<TableColumn> sqlColumns(const EventCatalog& catalog, const SqlTable& table) {
+std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& table) {
     if (table.eventName.empty())
         return columnsOf(table.table);
-    std::vector<TableColumn> columns = EventView(catalog, table.eventName).columns();
+    std::vector<ColumnInfo> columns = EventView(catalog, table.eventName).columns();
     std::set<std::string> taken;
-    for (TableColumn& column : columns) {
+    for (ColumnInfo& column : columns) {
         while (!taken.insert(caseFolded(column.name)).second)
             column.name.insert(0, "field_");
     }

@@ -51,6 +51,6 @@ struct SqlTable {
 
 /// The export tables, and then one for each event name.
 std::vector<SqlTable> sqlTables(const EventCatalog& catalog);
-std::vector<TableColumn> sqlColumns(const EventCatalog& catalog, const SqlTable& table);
+std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& table);
 
 } // namespace wakeline

@@ -23,7 +23,7 @@ struct VirtualTable : sqlite3_vtab {
           rows(expectedRows(scope.catalog, offered.table)), factory(scope, offered.table) {}
 
     SqlScope& scope;
-    std::vector<TableColumn> columns;
+    std::vector<ColumnInfo> columns;
     double rows;
     ScanFactory factory;
     /// A subquery opens its cursor anew for each outer row, and must find its caches warm.
@@ -53,10 +53,10 @@ int keepingFailure(SqlScope& scope, Work work) noexcept {
     }
 }
 
-std::string declarationOf(std::span<const TableColumn> columns) {
+std::string declarationOf(std::span<const ColumnInfo> columns) {
     constexpr std::array<std::string_view, 4> typeNames{" INTEGER", " NUMERIC", " TEXT", ""};
     std::string text;
-    for (const TableColumn& column : columns) {
+    for (const ColumnInfo& column : columns) {
         text += text.empty() ? "CREATE TABLE x(\"" : ", \"";
         for (const char c : column.name)
             text.append(c == '"' ? 2 : 1, c == '\0' ? ' ' : c);

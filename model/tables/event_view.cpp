@@ -14,7 +14,7 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange wi
     columns_.resize(firstFieldColumn);
     for (const std::string& field : catalog.fieldsOf(name_, catalog.trace().events.within(window))) {
         const bool isTaken = findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
-        columns_.push_back({std::string(isTaken ? "field_" : "").append(field), TableColumn::Type::Any});
+        columns_.push_back({std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Type::Any});
         fields_.emplace_back(catalog, field, name_);
     }
     const EventCatalog::Name* entry = catalog.find(name_);
@@ -39,7 +39,7 @@ std::size_t EventView::requireField(std::string_view name) const {
         return *column;
     std::vector<std::string> names;
     names.reserve(columns_.size());
-    for (const TableColumn& column : columns_)
+    for (const ColumnInfo& column : columns_)
         names.push_back(column.name);
     throw Error(fmt::format("{} has no field called {}.{}", name_.empty() ? "The events table" : name_, name,
                             didYouMean(name, names)));

@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     /// A field that is named like one of the columns before it has the prefix `field_`.
-    [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
+    [[nodiscard]] const std::vector<ColumnInfo>& columns() const { return columns_; }
     /// The column of a field if there is one of that name, else any column, by its name or short name.
     [[nodiscard]] std::optional<std::size_t> findField(std::string_view name) const;
     /// The same, or else throws Error, which suggests the nearest.
@@ -44,7 +44,7 @@ private:
 
     const EventCatalog* catalog_ = nullptr;
     std::string name_;
-    std::vector<TableColumn> columns_ = columnsOf(Table::Events);
+    std::vector<ColumnInfo> columns_ = columnsOf(Table::Events);
     std::vector<EventField> fields_;
     std::vector<Match> matchOfType_;
 };

@@ -70,13 +70,13 @@ void fillStateRow(const Trace& trace, IntervalRef ref, TableRow& row) {
         filler.cell({}).cell({});
 }
 
-std::vector<TableColumn> columnsCalled(std::initializer_list<std::string_view> names) {
+std::vector<ColumnInfo> columnsCalled(std::initializer_list<std::string_view> names) {
     constexpr std::array<std::string_view, 11> texts{"comm",      "event", "instance",        "details",
                                                      "end_state", "kind",  "waker_context",   "name",
                                                      "track",     "state", "blocked_function"};
-    std::vector<TableColumn> columns;
+    std::vector<ColumnInfo> columns;
     for (const std::string_view name : names) {
-        using enum TableColumn::Type;
+        using enum ColumnInfo::Type;
         const bool isText = std::ranges::find(texts, name) != texts.end();
         columns.push_back({std::string(name), isText ? Text : name == "value" ? Number : Integer});
     }
@@ -85,8 +85,8 @@ std::vector<TableColumn> columnsCalled(std::initializer_list<std::string_view> n
 
 } // namespace
 
-const std::vector<TableColumn>& columnsOf(Table table) {
-    static const std::array<std::vector<TableColumn>, tableNames.size()> columns{
+const std::vector<ColumnInfo>& columnsOf(Table table) {
+    static const std::array<std::vector<ColumnInfo>, tableNames.size()> columns{
         columnsCalled({"index", "ts_ns", "cpu", "tid", "comm", "event", "instance", "details"}),
         columnsCalled({"ts_ns", "dur_ns", "cpu", "tid", "comm", "prio", "end_state", "complete"}),
         columnsCalled({"ts_ns", "dur_ns", "tid", "comm", "prio", "kind", "cpu", "waker_tid", "waker_context",
@@ -99,7 +99,7 @@ const std::vector<TableColumn>& columnsOf(Table table) {
     return columns[static_cast<std::size_t>(table)];
 }
 
-std::optional<std::size_t> findColumn(std::span<const TableColumn> columns, std::string_view name) {
+std::optional<std::size_t> findColumn(std::span<const ColumnInfo> columns, std::string_view name) {
     for (std::size_t index = 0; index < columns.size(); ++index) {
         if (columns[index].name == name)
             return index;
@@ -107,8 +107,7 @@ std::optional<std::size_t> findColumn(std::span<const TableColumn> columns, std:
     return std::nullopt;
 }
 
-std::optional<std::size_t> findColumnOrShortName(std::span<const TableColumn> columns,
-                                                 std::string_view name) {
+std::optional<std::size_t> findColumnOrShortName(std::span<const ColumnInfo> columns, std::string_view name) {
     if (const auto column = findColumn(columns, name))
         return column;
     return findColumn(columns, name == "pid" ? std::string("tid") : std::string(name).append("_ns"));

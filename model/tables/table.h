@@ -15,7 +15,7 @@ enum class Table : std::uint8_t { Events, Slices, Waits, Spans, States, Counters
 constexpr std::array<std::string_view, 7> tableNames{"events", "slices",   "waits",  "spans",
                                                      "states", "counters", "threads"};
 
-struct TableColumn {
+struct ColumnInfo {
     /// A Number is an integer or a real. An event's field is Any: only its cells tell.
     enum class Type : std::uint8_t { Integer, Number, Text, Any };
 
@@ -26,10 +26,10 @@ struct TableColumn {
 /// The columns of Table::Events.
 enum class EventColumn : std::uint8_t { Index, Time, Cpu, Tid, Comm, Event, Instance, Details };
 
-const std::vector<TableColumn>& columnsOf(Table table);
-std::optional<std::size_t> findColumn(std::span<const TableColumn> columns, std::string_view name);
+const std::vector<ColumnInfo>& columnsOf(Table table);
+std::optional<std::size_t> findColumn(std::span<const ColumnInfo> columns, std::string_view name);
 /// Also takes short names: `dur` for `dur_ns` and the like, and `pid` for `tid` where there is no `pid`.
-std::optional<std::size_t> findColumnOrShortName(std::span<const TableColumn> columns, std::string_view name);
+std::optional<std::size_t> findColumnOrShortName(std::span<const ColumnInfo> columns, std::string_view name);
 
 /// A row of any table but the events.
 struct TableRow {
