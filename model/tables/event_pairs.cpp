@@ -138,6 +138,7 @@ EventPairs pairEvents(const EventCatalog& catalog, const PairRequest& request, J
     result.unmatchedBegins = begins.events().size() - result.pairs.size();
     result.unmatchedEnds = ends.events().size() - result.pairs.size();
     result.track.kind = SpanKind::Pair;
+    result.track.nests = false;
     result.track.title = fmt::format("{} to {}", request.beginEvent, request.endEvent);
     layOutPairs(trace, result, job);
     return result;
