@@ -127,6 +127,11 @@ std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t in
 }
 
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref) {
+    const auto state = waitStateOf(trace, ref);
+    return state ? waitAt(trace, state->thread, state->index) : std::nullopt;
+}
+
+std::optional<StateRef> waitStateOf(const Trace& trace, IntervalRef ref) {
     if (ref.lane.kind == LaneRef::Kind::Slices) {
         const Step& step = laneOf(trace, ref.lane)[ref.index];
         if (step.tag.activity() != Activity::Busy)
@@ -139,7 +144,10 @@ std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref) {
     if (ref.lane.kind != LaneRef::Kind::States)
         return std::nullopt;
     const bool isRunning = laneOf(trace, ref.lane)[ref.index].tag.activity() == Activity::Busy;
-    return waitAt(trace, ref.lane.owner, isRunning && ref.index > 0 ? ref.index - 1 : ref.index);
+    const auto index = static_cast<std::uint32_t>(isRunning && ref.index > 0 ? ref.index - 1 : ref.index);
+    return laneOf(trace, ref.lane)[index].tag.activity() == Activity::Waiting
+               ? std::optional(StateRef{ref.lane.owner, index})
+               : std::nullopt;
 }
 
 std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event) {

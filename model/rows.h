@@ -98,6 +98,7 @@ Span spanAt(const Trace& trace, IntervalRef ref);
 std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t index);
 /// The wait that this interval is, or that ended when this slice or running state began.
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref);
+std::optional<StateRef> waitStateOf(const Trace& trace, IntervalRef ref);
 
 /// The slice or span that `event` starts, if any.
 std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event);

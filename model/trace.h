@@ -37,6 +37,8 @@ struct Cpu {
 struct StateRef {
     ThreadId thread = 0;
     std::uint32_t index = 0;
+
+    bool operator==(const StateRef&) const = default;
 };
 
 /// A loaded trace. It is shared as `shared_ptr<const Trace>` and never changes, so readers take no locks.

@@ -1,10 +1,12 @@
 add_library(wakeline_views STATIC
     background_task.cpp
+    extra_tracks.cpp
     session.cpp
     theme.cpp
     trace_view.cpp
     viewport.cpp
     wording.cpp
+    panels/compare_panel.cpp
     panels/details_panel.cpp
     panels/event_rows.cpp
     panels/event_table_view.cpp
@@ -13,22 +15,29 @@ add_library(wakeline_views STATIC
     panels/health_panel.cpp
     panels/search_bar.cpp
     panels/selection_panel.cpp
-    panels/waits_table.cpp
+    panels/waits_panel.cpp
+    panels/why_sheet.cpp
     timeline/canvas.cpp
     timeline/hit_marks.cpp
     timeline/hit_test.cpp
     timeline/lane_painter.cpp
     timeline/lane_sampler.cpp
     timeline/overview_strip.cpp
+    timeline/path_overlay.cpp
     timeline/ruler.cpp
+    timeline/series_painter.cpp
     timeline/timeline_layout.cpp
     timeline/timeline_overlay.cpp
     timeline/timeline_picture.cpp
     timeline/timeline_view.cpp
+    timeline/track_caption.cpp
     timeline/track_list.cpp
     widgets/banner.cpp
+    widgets/choice_bar.cpp
+    widgets/sheet_view.cpp
     widgets/table_view.cpp
     widgets/task_progress.cpp
+    widgets/wait_chart.cpp
 )
 set_target_properties(wakeline_views PROPERTIES AUTOMOC ON)
-target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE Qt6::Concurrent)
+target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent)

@@ -1,9 +1,19 @@
 #include "views/session.h"
 
+#include "model/labels.h"
+
 namespace wakeline {
 
 Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* parent)
-    : QObject(parent), trace_(std::move(trace)), threads_(threads), viewport_(trace_->times) {}
+    : QObject(parent), trace_(std::move(trace)), threads_(threads), extras_(trace_, threads),
+      viewport_(trace_->times) {
+    connect(&extras_, &ExtraTracks::failed, this, &Session::failed);
+}
+
+void Session::setOtherTrace(std::shared_ptr<const Trace> trace) {
+    otherTrace_ = std::move(trace);
+    emit otherTraceChanged();
+}
 
 void Session::zoom(double factor, Timestamp anchor) {
     viewport_.zoom(factor, anchor);
@@ -27,6 +37,11 @@ void Session::jumpTo(TimeRange range) {
 
 void Session::goBack() {
     if (viewport_.goBack())
+        emit viewChanged();
+}
+
+void Session::goForward() {
+    if (viewport_.goForward())
         emit viewChanged();
 }
 
@@ -88,9 +103,61 @@ void Session::goToInterval(IntervalRef interval) {
 }
 
 void Session::revealSelection() {
+    if (selection_ && selection_->interval)
+        emit revealRequested(selection_->interval->lane);
+    else if (const std::uint32_t cpu = selection_ ? trace_->origin(selection_->event).cpu : noCpu;
+             cpu != noCpu)
+        emit revealRequested(LaneRef::slices(cpu));
+}
+
+std::optional<Waker> Session::waker() const {
+    if (!selection_ || !selection_->interval)
+        return std::nullopt;
+    const IntervalRef ref = *selection_->interval;
+    std::optional<Wait> wait = waitOf(*trace_, ref);
+    if (!wait && ref.lane.kind == LaneRef::Kind::States)
+        wait = waitAfterSleep(*trace_, ref.lane.owner, ref.index);
+    return wait ? wait->waker : std::nullopt;
+}
+
+void Session::goToWaker() {
+    const std::optional<Waker> found = waker();
+    if (!found) {
+        emit reported(
+            "The selection has no waker. Select a wait, a sleep, or a slice that follows a wakeup.");
+        return;
+    }
+    Selection target{found->event, interruptOf(*trace_, *found)};
+    const auto state = found->thread == noThread
+                           ? std::nullopt
+                           : trace_->threads[found->thread].states.intervalAt(found->event);
+    if (state && trace_->threads[found->thread].states[*state].tag.activity() == Activity::Busy)
+        target.interval = {LaneRef::states(found->thread), *state};
+    descendTo(target);
+}
+
+void Session::descendTo(Selection selection) {
     if (selection_)
-        emit revealRequested(selection_->interval ? selection_->interval->lane
-                                                  : LaneRef::slices(trace_->origin(selection_->event).cpu));
+        trail_.emplace_back(*selection_, visible());
+    const Timestamp time = trace_->events.time(selection.event);
+    bringIntoView({time, time});
+    select(selection);
+    revealSelection();
+}
+
+void Session::returnFromWaker() {
+    if (trail_.empty())
+        return;
+    const auto [selection, view] = trail_.back();
+    trail_.pop_back();
+    jumpTo(view);
+    select(selection);
+    revealSelection();
+}
+
+void Session::setCriticalPath(std::shared_ptr<const CriticalPath> path) {
+    if (std::exchange(criticalPath_, std::move(path)) != criticalPath_)
+        emit criticalPathChanged();
 }
 
 void Session::step(int direction) {

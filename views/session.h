@@ -1,8 +1,10 @@
 #pragma once
 
+#include "model/analysis/critical_path.h"
 #include "model/csv/export.h"
 #include "model/query/hit_set.h"
 #include "model/rows.h"
+#include "views/extra_tracks.h"
 #include "views/viewport.h"
 
 #include <QObject>
@@ -16,6 +18,9 @@ struct Selection {
 
     bool operator==(const Selection&) const = default;
 };
+
+/// Writes a table as CSV, on any thread, and returns the number of its rows.
+using TableWriter = std::function<std::uint64_t(const ByteSink&, Job&)>;
 
 /// One open trace and what the user is doing with it. Views change it and follow its signals, and never talk
 /// to each other, so they always show the same thing.
@@ -31,6 +36,12 @@ public:
     [[nodiscard]] std::shared_ptr<const Trace> sharedTrace() const { return trace_; }
     [[nodiscard]] unsigned threads() const { return threads_; }
 
+    [[nodiscard]] ExtraTracks& extras() { return extras_; }
+    [[nodiscard]] const ExtraTracks& extras() const { return extras_; }
+    /// The one to compare with; null if there is none.
+    [[nodiscard]] std::shared_ptr<const Trace> otherTrace() const { return otherTrace_; }
+    void setOtherTrace(std::shared_ptr<const Trace> trace);
+
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     [[nodiscard]] TimeRange visible() const { return viewport_.visible(); }
     void zoom(double factor, Timestamp anchor);
@@ -40,6 +51,7 @@ public:
     void jumpTo(TimeRange range);
     void centreOn(Timestamp time);
     void goBack();
+    void goForward();
     /// Zooms to the window or the selection, whichever was made last, or else to the whole trace.
     void fit();
 
@@ -54,6 +66,18 @@ public:
     void step(int direction);
     /// Asks the timeline to scroll to the selection's track.
     void revealSelection();
+
+    /// Who ended the selected sleep, or began the selected wait or the one before the selected slice.
+    [[nodiscard]] std::optional<Waker> waker() const;
+    /// Selects what the waker was doing then: its running state, or the interrupt's handler.
+    void goToWaker();
+    /// Goes to something behind the selection, such that returnFromWaker() comes back.
+    void descendTo(Selection selection);
+    [[nodiscard]] bool canReturnFromWaker() const { return !trail_.empty(); }
+    void returnFromWaker();
+    /// The selection's; null if it has none, or not yet.
+    [[nodiscard]] const CriticalPath* criticalPath() const { return criticalPath_.get(); }
+    void setCriticalPath(std::shared_ptr<const CriticalPath> path);
 
     /// The stretch of time that the user dragged over.
     [[nodiscard]] std::optional<TimeRange> window() const { return window_; }
@@ -77,7 +101,14 @@ signals:
     void tracksChanged();
     void hitsChanged();
     void bookmarksChanged();
+    void criticalPathChanged();
+    void otherTraceChanged();
     void revealRequested(wakeline::LaneRef lane);
+    void trackRequested(wakeline::TrackId track);
+    // The main window answers these, since it owns files and dialogs.
+    void otherTraceRequested();
+    void exportRequested(const QString& name, const wakeline::TableWriter& writer);
+    void reported(const QString& message);
     /// Background work could not read the trace.
     void failed(const QString& message);
 
@@ -87,7 +118,12 @@ private:
 
     std::shared_ptr<const Trace> trace_;
     unsigned threads_;
+    ExtraTracks extras_;
+    std::shared_ptr<const Trace> otherTrace_;
     Viewport viewport_;
+    /// The selections and views that going to wakers has left, the latest last.
+    std::vector<std::pair<Selection, TimeRange>> trail_;
+    std::shared_ptr<const CriticalPath> criticalPath_;
     std::optional<Selection> selection_;
     std::optional<TimeRange> window_;
     bool windowIsNewer_ = false;

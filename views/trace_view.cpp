@@ -1,12 +1,13 @@
 #include "views/trace_view.h"
 
 #include "model/text.h"
+#include "views/panels/compare_panel.h"
 #include "views/panels/details_panel.h"
 #include "views/panels/event_table_view.h"
 #include "views/panels/health_panel.h"
 #include "views/panels/search_bar.h"
 #include "views/panels/selection_panel.h"
-#include "views/panels/waits_table.h"
+#include "views/panels/waits_panel.h"
 #include "views/timeline/overview_strip.h"
 #include "views/timeline/timeline_view.h"
 #include "views/widgets/plain_label.h"
@@ -39,19 +40,26 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeR
                      QWidget* parent)
     : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget),
       headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
-      timeline_(new TimelineView(session_)), tabs_(new QTabWidget) {
+      timeline_(new TimelineView(session_)), details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
     if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(initialView))
         session_.show({std::max(bounds.start, initialView.start), std::min(bounds.end, initialView.end)});
-    timeline_->setHidesAbsentThreads(timeline_->hidesAbsentThreads()); // at once, for the first picture
+    timeline_->updateAbsentThreads(); // at once, for the first picture
 
     const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
     tabs_->setDocumentMode(true);
     tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
-    tabs_->addTab(new EventTableView(session_), "Events");
-    tabs_->addTab(new WaitsTable(session_), "Longest waits");
-    tabs_->addTab(new SelectionPanel(session_), "Selection");
-    tabs_->addTab(new HealthPanel(session_),
-                  warnings == 0 ? "Trace health" : QStringLiteral("Trace health (%1)").arg(warnings));
+    // In the order of Tab.
+    for (const QString& title :
+         QStringList{"Worst waits", "Events", "Selection", "Compare",
+                     warnings == 0 ? "Trace health" : QStringLiteral("Trace health (%1)").arg(warnings)}) {
+        auto* page = new QWidget;
+        (new QVBoxLayout(page))->setContentsMargins({});
+        tabs_->addTab(page, title);
+    }
+    if (!session_.trace().hasSwitches)
+        tabs_->setCurrentIndex(static_cast<int>(Tab::Events));
+    fillCurrentTab();
+    connect(tabs_, &QTabWidget::currentChanged, this, &TraceView::fillCurrentTab);
 
     auto* top = new QHBoxLayout;
     top->setContentsMargins(10, 4, 6, 4);
@@ -66,9 +74,8 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeR
     column->setSpacing(0);
     column->addLayout(top);
     column->addWidget(new OverviewStrip(session_));
-    column->addWidget(split(Qt::Horizontal, split(Qt::Vertical, timeline_, tabs_, line * 16),
-                            new DetailsPanel(session_), line * 22),
-                      1);
+    column->addWidget(
+        split(Qt::Horizontal, split(Qt::Vertical, timeline_, tabs_, line * 18), details_, line * 25), 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(content_);
@@ -86,6 +93,29 @@ TraceView::~TraceView() {
 
 void TraceView::showTab(Tab tab) {
     tabs_->setCurrentIndex(static_cast<int>(tab));
+    if (auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget()); splitter->sizes().last() == 0)
+        splitter->setSizes({2 * height() / 3, height() / 3});
+}
+
+void TraceView::fillCurrentTab() {
+    QLayout* layout = tabs_->currentWidget()->layout();
+    if (layout->count() != 0)
+        return;
+    switch (static_cast<Tab>(tabs_->currentIndex())) {
+    case Tab::Waits: return layout->addWidget(new WaitsPanel(session_));
+    case Tab::Events: return layout->addWidget(new EventTableView(session_));
+    case Tab::Selection: return layout->addWidget(new SelectionPanel(session_));
+    case Tab::Compare: return layout->addWidget(new ComparePanel(session_));
+    case Tab::Health: return layout->addWidget(new HealthPanel(session_));
+    }
+}
+
+void TraceView::exportTable() {
+    for (TableView* table : tabs_->currentWidget()->findChildren<TableView*>()) {
+        if (table->isVisible())
+            return table->exportRows();
+    }
+    emit session_.reported("This panel has no table to export.");
 }
 
 void TraceView::updateHeadline() {

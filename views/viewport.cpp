@@ -35,16 +35,19 @@ void Viewport::pan(Duration distance) {
 }
 
 void Viewport::remember() {
+    future_.clear();
     if (history_.empty() || history_.back() != visible_)
         history_.push_back(visible_);
 }
 
-bool Viewport::goBack() {
-    while (!history_.empty()) {
-        const TimeRange left = std::exchange(visible_, history_.back());
-        history_.pop_back();
-        if (left != visible_)
+bool Viewport::travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to) {
+    while (!from.empty()) {
+        const TimeRange left = std::exchange(visible_, from.back());
+        from.pop_back();
+        if (left != visible_) {
+            to.push_back(left);
             return true;
+        }
     }
     return false;
 }

@@ -24,14 +24,17 @@ public:
 
     /// Call before a jump, so that goBack() can undo it.
     void remember();
-    bool goBack();
+    bool goBack() { return travel(history_, future_); }
+    bool goForward() { return travel(future_, history_); }
 
 private:
+    bool travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
     void place(__int128_t start, __int128_t length);
 
     TimeRange bounds_;
     TimeRange visible_;
     std::vector<TimeRange> history_;
+    std::vector<TimeRange> future_;
 };
 
 /// Converts between time and pixels. Differences are taken in integers first, so it is exact at any zoom.

@@ -1,22 +1,22 @@
 #include "views/wording.h"
 
+#include "model/analysis/critical_path.h"
+#include "model/labels.h"
 #include "model/text.h"
 
 namespace wakeline {
 namespace {
 
 QString cpuLabel(std::uint32_t cpu) {
-    return QStringLiteral("CPU %1").arg(cpu);
+    return qt(labelOfCpu(cpu));
 }
 
 QString priorityLabel(int priority) {
-    constexpr int firstNormal = 100;
-    constexpr int niceZero = 120;
-    if (priority < 0)
-        return QStringLiteral("%1 (deadline)").arg(priority);
-    if (priority < firstNormal)
-        return QStringLiteral("%1 (real-time %2)").arg(priority).arg(firstNormal - 1 - priority);
-    return QStringLiteral("%1 (nice %2)").arg(priority).arg(priority - niceZero);
+    return QStringLiteral("%1 (%2)").arg(priority).arg(qt(labelOfPriority(priority)));
+}
+
+QString phaseName(Phase phase) {
+    return qt(nameOfPhase(phase));
 }
 
 void addInterval(const Trace& trace, const Interval& interval, Description& description) {
@@ -29,22 +29,16 @@ void addInterval(const Trace& trace, const Interval& interval, Description& desc
 }
 
 void addThread(const Trace& trace, const Interval& interval, Description& description) {
+    if (interval.thread == noThread)
+        return;
     description.facts.emplace_back("Thread", threadLabel(trace, interval.thread, interval.startEvent));
     const Process& process = trace.processes[trace.threads[interval.thread].process];
     if (process.pid != unknownTid && process.leader != interval.thread)
-        description.facts.emplace_back("Process", threadName(trace, process.leader) + ' ' +
+        description.facts.emplace_back("Process", qt(nameOfProcess(trace, process)) + ' ' +
                                                       QString::number(process.pid));
 }
 
 void addWait(const Trace& trace, const Wait& wait, Description& description) {
-    const QString length = qt(trace.clock().roundedDuration(wait.times.length()));
-    const QString place = wait.cpu ? cpuLabel(*wait.cpu) : "a CPU";
-    description.summary = wait.waker
-                              ? QStringLiteral("Waited %1 for %2 after %3 woke it.")
-                                    .arg(length, place, wakerLabel(trace, *wait.waker))
-                              : QStringLiteral("Waited %1 for %2 after it was preempted.").arg(length, place);
-    if (!wait.complete)
-        description.summary += " The wait is incomplete, so that figure may be wrong.";
     if (wait.waker)
         description.facts.emplace_back("Woken by", wakerLabel(trace, *wait.waker));
 }
@@ -92,8 +86,11 @@ Description describeState(const Trace& trace, IntervalRef ref) {
         threadName(trace, state.thread, state.startEvent) + ": " + phaseName(state.phase).toLower();
     addInterval(trace, state, description);
     const auto wait = waitAt(trace, ref.lane.owner, ref.index);
-    if (wait)
-        addWait(trace, *wait, description);
+    if (const auto wakeup = wait ? wait : waitAfterSleep(trace, ref.lane.owner, ref.index))
+        addWait(trace, *wakeup, description);
+    if (const BlockedReason* reason = blockedReasonOf(trace, ref.lane.owner, ref.index))
+        description.facts.emplace_back("Blocked in", qt(trace.strings.names[reason->function]) +
+                                                         (reason->isForIo ? ", for I/O" : ""));
     addThread(trace, state, description);
     if (wait && wait->priority)
         description.facts.emplace_back("Priority", priorityLabel(*wait->priority));
@@ -107,8 +104,14 @@ Description describeSpan(const Trace& trace, IntervalRef ref) {
     Description description;
     description.title = span.name.empty() ? "(a span with no name)" : qt(span.name);
     addInterval(trace, span, description);
-    if (const Lane& states = trace.threads[span.thread].states; !states.empty()) {
-        const LaneTotals totals = states.totals(trace.events, span.times);
+    if (span.track != nullptr)
+        description.facts.emplace_back(
+            "Track",
+            qt(span.track->title) + (span.track->cpu == noCpu ? "" : " of " + cpuLabel(span.track->cpu)));
+    const bool isThreads =
+        span.thread != noThread && (span.track == nullptr || span.track->thread == span.thread);
+    if (isThreads && span.kind != SpanKind::Instant && !trace.threads[span.thread].states.empty()) {
+        const LaneTotals totals = trace.threads[span.thread].states.totals(trace.events, span.times);
         description.facts.emplace_back("Running", qt(trace.clock().exactDuration(totals.busy)));
         description.facts.emplace_back("Waiting", qt(trace.clock().exactDuration(totals.waiting)));
     }
@@ -128,35 +131,15 @@ QString escaped(const QString& text) {
 }
 
 QString threadName(const Trace& trace, ThreadId thread, EventId event) {
-    const std::string_view name = trace.threadName(thread, event);
-    return name.empty() ? QStringLiteral("<...>") : oneLine(qt(name));
+    return oneLine(qt(nameOfThread(trace, thread, event)));
 }
 
 QString threadLabel(const Trace& trace, ThreadId thread, EventId event) {
-    const QString name = threadName(trace, thread, event);
-    return thread == noThread ? name : name + ' ' + QString::number(trace.threads[thread].tid);
+    return oneLine(qt(labelOfThread(trace, thread, event)));
 }
 
 QString wakerLabel(const Trace& trace, const Waker& waker) {
-    const QString place = " on " + cpuLabel(trace.origin(waker.event).cpu);
-    if (waker.context == Context::Irq)
-        return "an interrupt" + place;
-    if (waker.context == Context::Softirq)
-        return "a softirq" + place;
-    return threadLabel(trace, waker.thread, waker.event) + place;
-}
-
-QString phaseName(Phase phase) {
-    switch (phase) {
-    case Phase::Running: return "Running";
-    case Phase::Woken: return "Waiting";
-    case Phase::Preempted: return "Preempted";
-    case Phase::Sleeping: return "Sleeping";
-    case Phase::Stalled: return "Uninterruptible";
-    case Phase::Dead: return "Exited";
-    case Phase::Unknown: break;
-    }
-    return "Unknown";
+    return oneLine(qt(labelOfWaker(trace, waker)));
 }
 
 QString Description::toolTip() const {

@@ -18,19 +18,14 @@ QString oneLine(QString text);
 /// The only way that text may enter rich text: `Box<i>::run` and `<idle>` must stay as they are.
 QString escaped(const QString& text);
 
-/// The thread's name at that event, or `<...>` if it has none.
+/// Those of model/labels.h, on one line.
 QString threadName(const Trace& trace, ThreadId thread, EventId event = noEvent);
-/// "audio 157"
 QString threadLabel(const Trace& trace, ThreadId thread, EventId event = noEvent);
-/// "player 153", or "a hard interrupt on CPU 1"
 QString wakerLabel(const Trace& trace, const Waker& waker);
-/// "Waiting", "Sleeping"...
-QString phaseName(Phase phase);
 
 struct Description {
     QString title;
-    /// A sentence, or empty.
-    QString summary;
+
     QList<std::pair<QString, QString>> facts;
 
     [[nodiscard]] QString toolTip() const;

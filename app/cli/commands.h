@@ -2,6 +2,8 @@
 
 #include "app/cli/arguments.h"
 
+namespace wakeline {
+
 enum class ExitStatus : std::uint8_t { Done = 0, CannotReadOrWrite = 1, WrongUsage = 2, OverLimit = 3 };
 
 // Each of these throws Error or UsageError.

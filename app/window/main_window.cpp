@@ -172,7 +172,15 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Time
     const std::string complaint = window.complaint(*trace);
     traceView_ = new TraceView(trace, threads_, complaint.empty() ? window.resolve(*trace) : TimeRange());
     traceView_->timeline().addActions(actions_.onTimeline);
-    connect(&traceView_->session(), &Session::failed, this, &MainWindow::showError);
+    const Session* session = &traceView_->session();
+    connect(session, &Session::failed, this, &MainWindow::showError);
+    connect(session, &Session::reported, status_, &QLabel::setText);
+    connect(session, &Session::otherTraceRequested, this,
+            [this] { chooseTrace("Compare With", [this](const std::string& path) { compareWith(path); }); });
+    connect(session, &Session::exportRequested, this, [this](const QString& name, const TableWriter& writer) {
+        chooseOutput("Export as CSV", '-' + name + ".csv",
+                     [this, writer](const QString& path) { startExport(writer, path); });
+    });
     if (const QString warnings = (qt(complaint) + ' ' + warningsOf(*trace)).trimmed(); !warnings.isEmpty())
         banner_->display(Banner::Tone::Warning, warnings, "Details");
     pages_->addWidget(traceView_);
@@ -192,39 +200,73 @@ void MainWindow::closeTrace() {
     showRestingPage();
 }
 
+void MainWindow::compareWith(const std::string& path) {
+    const auto load = std::make_shared<TraceLoad>(path, threads_);
+    loadTask_.start([load](Job&) { return load->wait(); },
+                    [this](const std::shared_ptr<const Trace>& trace) {
+                        showRestingPage();
+                        traceView_->session().setOtherTrace(trace);
+                        traceView_->showTab(TraceView::Tab::Compare);
+                    },
+                    load->job());
+    loadingLabel_->setText("Opening " + fileNameOf(path) + QStringLiteral("…"));
+    showPage(loadingPage_);
+}
+
 void MainWindow::showOpenDialog() {
+    chooseTrace("Open a Trace", [this](const std::string& path) { open(path); });
+}
+
+void MainWindow::chooseTrace(const QString& title, const std::function<void(const std::string&)>& take) {
     const QStringList recent = settings_ != nullptr ? settings_->recentFiles() : QStringList();
     // No filter by name: a trace is recognised by its content.
-    auto* dialog = new QFileDialog(this, "Open a Trace",
-                                   recent.isEmpty() ? QString() : QFileInfo(recent.first()).path());
+    auto* dialog =
+        new QFileDialog(this, title, recent.isEmpty() ? QString() : QFileInfo(recent.first()).path());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { open(QFile::encodeName(path).toStdString()); });
+            [take](const QString& path) { take(QFile::encodeName(path).toStdString()); });
+    dialog->open();
+}
+
+QString MainWindow::outputFolder() const {
+    const QFileInfo traceFolder(QFileInfo(qt(traceView_->session().trace().path)).absolutePath());
+    return !exportFolder_.isEmpty()   ? exportFolder_
+           : traceFolder.isWritable() ? traceFolder.filePath()
+                                      : QDir::homePath();
+}
+
+void MainWindow::chooseOutput(const QString& title, const QString& ending,
+                              const std::function<void(const QString&)>& take) {
+    auto* dialog = new QFileDialog(this, title, outputFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->selectFile(QFileInfo(qt(traceView_->session().trace().path)).completeBaseName() + ending);
+    connect(dialog, &QFileDialog::fileSelected, traceView_, take);
     dialog->open();
 }
 
 void MainWindow::showExportDialog() {
-    if (exportTask_.isRunning())
-        return showError("An export is still running. Wait for it, or cancel it first.");
-    const Session& session = traceView_->session();
-    const QFileInfo traceFolder(QFileInfo(qt(session.trace().path)).absolutePath());
-    const QString fallback = traceFolder.isWritable() ? traceFolder.filePath() : QDir::homePath();
-    auto* dialog = new ExportDialog(session, exportFolder_.isEmpty() ? fallback : exportFolder_, this);
+    auto* dialog = new ExportDialog(traceView_->session(), outputFolder(), this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, traceView_,
-            [this, dialog] { startExport(dialog->request(), dialog->path()); });
+    connect(dialog, &QDialog::accepted, traceView_, [this, dialog] {
+        startExport([trace = traceView_->session().sharedTrace(), request = dialog->request()](
+                        const ByteSink& sink, Job& job) { return exportCsv(*trace, request, sink, job); },
+                    dialog->path());
+    });
     dialog->open();
 }
 
-void MainWindow::startExport(const ExportRequest& request, const QString& path) {
+void MainWindow::startExport(const TableWriter& writer, const QString& path) {
+    if (exportTask_.isRunning())
+        return showError("An export is still running. Wait for it, or cancel it first.");
     status_->setText("Exporting to " + path + QStringLiteral("…"));
     exportTask_.start(
-        [trace = traceView_->session().sharedTrace(), request,
+        [trace = traceView_->session().sharedTrace(), writer,
          file = QFile::encodeName(path).toStdString()](Job& job) {
             std::uint64_t rows = 0;
             writeOutput(file, trace->path, [&](const ByteSink& sink) {
-                rows = exportCsv(*trace, request, sink, job);
+                rows = writer(sink, job);
                 job.throwIfCancelled();
             });
             return rows;

@@ -6,6 +6,7 @@
 #include "app/window/trace_load.h"
 #include "model/csv/export.h"
 #include "views/background_task.h"
+#include "views/session.h"
 
 #include <QMainWindow>
 
@@ -32,6 +33,8 @@ public:
     void closeTrace();
     void showOpenDialog();
     void showExportDialog();
+    /// Loads a second trace, and shows the comparison.
+    void compareWith(const std::string& path);
 
     /// Null while no trace is open.
     [[nodiscard]] TraceView* traceView() const { return traceView_; }
@@ -50,7 +53,12 @@ private:
     void showRestingPage();
     void showPage(QWidget* page);
     void showError(const QString& message);
-    void startExport(const ExportRequest& request, const QString& path);
+    void chooseTrace(const QString& title, const std::function<void(const std::string&)>& take);
+    /// Asks for a new file, whose name starts as the trace's and `ending`.
+    void chooseOutput(const QString& title, const QString& ending,
+                      const std::function<void(const QString&)>& take);
+    [[nodiscard]] QString outputFolder() const;
+    void startExport(const TableWriter& writer, const QString& path);
 
     unsigned threads_;
     Settings* settings_;

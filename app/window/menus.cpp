@@ -2,6 +2,7 @@
 
 #include "app/window/help_dialogs.h"
 #include "app/window/main_window.h"
+#include "views/panels/details_panel.h"
 #include "views/panels/search_bar.h"
 #include "views/timeline/timeline_view.h"
 #include "views/trace_view.h"
@@ -60,6 +61,8 @@ private:
         menu_->addSeparator();
         actions_.onTimeline << addForTrace(QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
                                            [window](TraceView&) { window->showExportDialog(); });
+        addForTrace(QStringLiteral("Export This &Table…"), {"Ctrl+Shift+E"},
+                    [](TraceView& view) { view.exportTable(); });
         menu_->addSeparator();
         addForTrace("&Close", {"Ctrl+W"}, [window](TraceView&) { window->closeTrace(); });
         add("&Quit", {"Ctrl+Q"}, [window] { window->close(); });
@@ -88,10 +91,12 @@ private:
             hide->setChecked(window->traceView() != nullptr &&
                              window->traceView()->timeline().hidesAbsentThreads());
         });
+        actions_.onTimeline << addForTrace("Show or Hide CPU Det&ails", {"I"},
+                                           [](TraceView& view) { view.timeline().toggleCpuDetails(); });
         addForTrace("&Collapse All Processes", {},
-                    [](TraceView& view) { view.timeline().setAllProcessesCollapsed(true); });
+                    [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, true); });
         addForTrace("&Expand All Processes", {},
-                    [](TraceView& view) { view.timeline().setAllProcessesCollapsed(false); });
+                    [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, false); });
         if (settings_ == nullptr)
             return;
 
@@ -117,6 +122,11 @@ private:
         addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().step(1); });
         addForTrace("Previous on the T&rack", {","}, [](TraceView& view) { view.session().step(-1); });
         addForTrace("Go &Back", {"Alt+Left"}, [](TraceView& view) { view.session().goBack(); });
+        addForTrace("Go &Forward", {"Alt+Right"}, [](TraceView& view) { view.session().goForward(); });
+        actions_.onTimeline << addForTrace("Go to the &Waker", {"G"},
+                                           [](TraceView& view) { view.session().goToWaker(); });
+        addForTrace("Back from the Wak&er", {"B", "Shift+G"},
+                    [](TraceView& view) { view.session().returnFromWaker(); });
         menu_->addSeparator();
         addForTrace("Set or Remove a Book&mark", {"M"},
                     [](TraceView& view) { view.timeline().toggleBookmark(); });
@@ -127,11 +137,19 @@ private:
     void addAnalyzeMenu() {
         using Tab = TraceView::Tab;
         menu_ = window_.menuBar()->addMenu("&Analyze");
-        addForTrace("&Events", {"Ctrl+1"}, [](TraceView& view) { view.showTab(Tab::Events); });
-        addForTrace("Longest &Waits", {"Ctrl+2"}, [](TraceView& view) { view.showTab(Tab::LongestWaits); });
-        addForTrace("Totals of the &Selection", {"Ctrl+3"},
-                    [](TraceView& view) { view.showTab(Tab::Selection); });
-        addForTrace("Trace &Health", {"Ctrl+4"}, [](TraceView& view) { view.showTab(Tab::Health); });
+        // In the order of Tab.
+        int index = 0;
+        for (const char* title :
+             {"Worst &Waits", "&Events", "Totals of the &Selection", "&Comparison", "Trace &Health"}) {
+            const auto tab = static_cast<Tab>(index++);
+            addForTrace(title, {QStringLiteral("Ctrl+%1").arg(index)},
+                        [tab](TraceView& view) { view.showTab(tab); });
+        }
+        menu_->addSeparator();
+        addForTrace(QStringLiteral("Compare With &Another Trace…"), {},
+                    [](TraceView& view) { emit view.session().otherTraceRequested(); });
+        addForTrace("Copy the E&xplanation", {"Ctrl+Shift+X"},
+                    [](TraceView& view) { view.details().copyExplanation(); });
     }
 
     MainWindow& window_;

@@ -38,7 +38,7 @@ std::string clauseOf(const Trace& trace, const Part& part) {
     if (part.cause != Cause::Idle)
         return fmt::format("{} held {} for {}", labelOfPart(trace, part), cpu, length);
     return part.name.empty() ? fmt::format("{} was idle for {}", cpu, length)
-                             : fmt::format("{} took {} to leave idle {}", cpu, length, part.name);
+                             : fmt::format("{} was idle for {}, leaving {}", cpu, length, part.name);
 }
 
 std::string summaryOf(const Trace& trace, const Explanation& explanation) {

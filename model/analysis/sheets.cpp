@@ -30,10 +30,10 @@ Sheet waitsSheet(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>
     return sheetOf({{"Waited", "dur_ns", Format::Duration},
                     {"Thread", "comm"},
                     {"Tid", "tid", Format::Number},
-                    {"Prio", "prio", Format::Number, 4},
-                    {"CPU", "cpu", Format::Number, 4},
+                    {"Prio", "prio", Format::Number, 3},
+                    {"CPU", "cpu", Format::Number, 3},
                     {"Start", "ts_ns", Format::Time},
-                    {"Woken by", "waker"}},
+                    {"Woken by", "waker", Format::Text, 8}},
                    waits->size(), trace->clock(), [trace, waits](std::size_t row) {
                        const Wait wait =
                            waitAt(*trace, (*waits)[row].thread, (*waits)[row].index).value_or(Wait());

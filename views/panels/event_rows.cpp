@@ -23,7 +23,7 @@ std::string EventRows::text(Row row, Column column, RecordReader* reader) const 
     switch (column) {
     case Index: return gap != nullptr ? "" : std::to_string(event);
     case Time: return trace_.clock().time(gap != nullptr ? gap->times.end : trace_.events.time(event));
-    case Cpu: return std::to_string(origin.cpu);
+    case Cpu: return origin.cpu == noCpu ? "" : std::to_string(origin.cpu);
     case Thread: return gap != nullptr ? "" : threadLabel(trace_, trace_.emitter(event), event).toStdString();
     case Instance: return trace_.info().buffers[origin.buffer];
     case Name: return gap != nullptr ? "(gap)" : trace_.source->typeName(trace_.events.type(event));

@@ -20,6 +20,8 @@ public:
     /// It spans the whole trace. The view's own is never shown.
     [[nodiscard]] QScrollBar* traceScrollBar() const { return scrollBar_; }
 
+    void exportRows() override {}
+
 protected:
     void copy() override;
     void updateGeometries() override;

@@ -13,7 +13,7 @@ constexpr EventRows::Row margin = 100;
 /// A cell cannot show more, and laying out a page of text for each would be slow.
 constexpr qsizetype longestCell = 600;
 
-std::vector<TableColumn> columnsFor(const Trace& trace) {
+std::vector<ColumnLook> columnsFor(const Trace& trace) {
     const auto digits = static_cast<int>(std::to_string(trace.events.size()).size());
     const auto timeDigits = static_cast<int>(trace.clock().time(trace.times.end).size());
     return {{"Index", std::max(5, digits), true},

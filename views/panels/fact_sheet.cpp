@@ -38,8 +38,40 @@ void FactSheet::links(const Facts& targets) {
     for (const auto& [target, caption] : targets)
         html_ += "<a href='" + target +
                  "' style='text-decoration:none; color:" + QColor(theme_.accent).name() + "'>" +
-                 escaped(caption) + "</a> &nbsp; ";
+                 escaped(QString(caption).replace(' ', QChar::Nbsp)) + "</a> &nbsp; ";
     html_ += "</p>";
+}
+
+void FactSheet::shares(const std::vector<Share>& parts, const Clock& clock) {
+    double whole = 0;
+    for (const Share& part : parts)
+        whole += static_cast<double>(part.duration);
+    QString bar;
+    QString lines;
+    const QString dim = "color:" + QColor(theme_.dimText).name();
+    for (const Share& part : parts) {
+        const double percent = 100 * static_cast<double>(part.duration) / whole;
+        const QString colour = QColor(part.colour).name();
+        bar += QStringLiteral("<td width='%1%' bgcolor='%2'></td>")
+                   .arg(std::max(1, qRound(percent)))
+                   .arg(colour);
+        QString label = part.target.isEmpty()
+                            ? escaped(part.label)
+                            : "<a href='" + part.target +
+                                  "' style='text-decoration:none; color:" + QColor(theme_.accent).name() +
+                                  "'>" + escaped(part.label) + "</a>";
+        if (!part.note.isEmpty())
+            label += "<br><span style='" + dim + "'>" + escaped(part.note) + "</span>";
+        lines += "<tr><td><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
+                 "</td><td align='right' style='white-space:pre'> " + qt(clock.exactDuration(part.duration)) +
+                 "</td><td align='right' style='white-space:pre; " + dim + "'> " +
+                 QString::number(percent, 'f', 1) + " %</td></tr>";
+    }
+    html_ += "<table width='100%' cellspacing='0' cellpadding='0' style='margin-top:4px'><tr>" + bar +
+             "</tr></table>";
+    html_ +=
+        "<table width='100%' cellspacing='0' cellpadding='1' style='margin-top:4px; margin-bottom:4px'>" +
+        lines + "</table>";
 }
 
 FactSheetView::FactSheetView(QWidget* parent) : QTextBrowser(parent) {

@@ -11,6 +11,16 @@ class FactSheet {
 public:
     using Facts = QList<std::pair<QString, QString>>;
 
+    /// A part of a whole.
+    struct Share {
+        QString label;
+        /// As for links(); may be empty.
+        QString target;
+        QRgb colour = 0;
+        Duration duration = 0;
+        QString note = {};
+    };
+
     explicit FactSheet(const Theme& theme) : theme_(theme) {}
 
     void title(const QString& text);
@@ -21,6 +31,10 @@ public:
     /// Pairs of a target for QTextBrowser::anchorClicked() and a caption.
     void links(const Facts& targets);
 
+    /// A stacked bar, and a line for each part.
+    void shares(const std::vector<Share>& parts, const Clock& clock);
+
+    [[nodiscard]] const Theme& theme() const { return theme_; }
     [[nodiscard]] const QString& html() const { return html_; }
 
 private:

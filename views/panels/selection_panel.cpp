@@ -1,10 +1,9 @@
 #include "views/panels/selection_panel.h"
 
 #include "model/text.h"
+#include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
 #include "views/wording.h"
-
-#include <QVBoxLayout>
 
 namespace wakeline {
 namespace {
@@ -13,13 +12,14 @@ QString percentage(double part, Duration whole) {
     return QString::number(whole > 0 ? 100 * part / static_cast<double>(whole) : 0, 'f', 1) + " %";
 }
 
-QString summaryOf(const Trace& trace, const WindowTotals& totals) {
+QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
     constexpr std::size_t mostListedCpus = 8;
-    const Clock& clock = trace.clock();
     const Duration length = totals.window.length();
-    QString text =
-        qt(clock.exactDuration(length) + " from " + clock.timeWithUnit(totals.window.start) + " to " +
-           clock.timeWithUnit(totals.window.end) + ", " + counted(totals.events, "event") + ".");
+    QString text = totals.window == trace.times ? "Whole trace (drag to select a window)."
+                                                : qt(trace.clock().exactDuration(length) + " from " +
+                                                     trace.clock().timeWithUnit(totals.window.start) + ".");
+    if (totals.overlapsGap)
+        text += " Events were lost here, so the totals include incomplete intervals.";
     QStringList loads;
     double busy = 0;
     for (std::size_t cpu = 0; cpu < totals.cpuBusy.size(); ++cpu) {
@@ -30,86 +30,96 @@ QString summaryOf(const Trace& trace, const WindowTotals& totals) {
                          .arg(percentage(static_cast<double>(totals.cpuBusy[cpu]), length));
     }
     if (loads.size() > qsizetype{mostListedCpus})
-        text += " The CPUs were " + percentage(busy / static_cast<double>(loads.size()), length) + " busy.";
-    else if (!loads.isEmpty())
-        text += " Load of " + loads.join(", ") + '.';
-    return totals.overlapsGap
-               ? text + " Events were lost in this window, so the totals include incomplete intervals."
-               : text;
+        return text + " The CPUs were " + percentage(busy / static_cast<double>(loads.size()), length) +
+               " busy.";
+    return loads.isEmpty() ? text : text + " Load of " + loads.join(", ") + '.';
+}
+
+void showThread(Session& session, ThreadId thread) {
+    session.setTracks({{}, {thread}});
+    emit session.revealRequested(LaneRef::states(thread));
 }
 
 } // namespace
 
-SelectionPanel::SelectionPanel(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), task_(session.threads()), summary_(plainLabel()),
-      model_(new TableModel({{"Thread", 24},
-                             {"Running", 15, true},
-                             {"Of a CPU", 9, true},
-                             {"Waiting", 15, true},
-                             {"Process", 20}},
-                            this)),
-      table_(new TableView(model_)) {
-    setObjectName("selectionPanel");
+SelectionPanel::SelectionPanel(Session& session)
+    : session_(session), task_(session.threads()),
+      view_(new ChoiceBar({"Threads", "Processes", "States", "Spans"})), summary_(plainLabel()),
+      table_(new SheetView(session, "selection")) {
+    view_->setObjectName("selectionView");
     summary_->setWordWrap(true);
-    summary_->setMargin(6);
-    summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(summary_);
-    layout->addWidget(table_, 1);
-
+    layOutPanel(this, {view_, summary_}, summary_, table_);
     connect(&session, &Session::windowChanged, this, &SelectionPanel::recompute);
-    connect(table_, &QTableView::clicked, this, [this](const QModelIndex& index) {
-        const ThreadId thread = totals_.threads[static_cast<std::size_t>(index.row())].thread;
-        session_.setTracks({{}, {thread}});
-        emit session_.revealRequested(LaneRef::states(thread));
+    connect(&session, &Session::tracksChanged, this, &SelectionPanel::recompute);
+    connect(view_, &ChoiceBar::changed, this, [this] {
+        task_.cancel();
+        table_->showMessage(QStringLiteral("Adding up…"));
+        answered_.reset();
+        recompute();
     });
+    connect(table_, &SheetView::chosen, this, [this](std::size_t row) { follow_(session_, row); });
+    connect(&task_, &BackgroundTask::failed, &session, &Session::failed);
 }
 
 void SelectionPanel::showEvent(QShowEvent* /*event*/) {
     recompute();
 }
 
-void SelectionPanel::recompute() {
-    const auto window = session_.window();
-    if (!window) {
-        task_.cancel();
-        summary_->hide();
-        model_->setRows(0, {});
-        table_->setEmptyText("Drag over the timeline to select a window and see who used it.");
-    } else if (isVisible() && !task_.isRunning()) {
-        // A drag does not restart the work, or a slow one would never finish while the pointer moves.
-        task_.start([trace = session_.sharedTrace(),
-                     window = *window](Job& job) { return totalsWithin(*trace, window, job); },
-                    [this](WindowTotals totals) { showTotals(std::move(totals)); });
-    }
+SelectionPanel::Question SelectionPanel::question() const {
+    Question question{static_cast<Question::View>(view_->current()),
+                      session_.window().value_or(session_.trace().times)};
+    if (question.view == Question::View::Spans)
+        question.threads = session_.tracks().threads;
+    return question;
 }
 
-void SelectionPanel::showTotals(WindowTotals totals) {
-    const Trace& trace = session_.trace();
-    model_->setRows(0, {});
-    totals_ = std::move(totals);
-    summary_->setText(summaryOf(trace, totals_));
-    summary_->show();
-    table_->setEmptyText(trace.hasSwitches ? "No thread ran or waited in this window."
-                                           : "No switch events were recorded: add -e sched_switch.");
-    model_->setRows(static_cast<int>(totals_.threads.size()), [this, &trace](int row, int column) -> QString {
-        const WindowTotals::ThreadTotals& entry = totals_.threads[static_cast<std::size_t>(row)];
-        const Process& process = trace.processes[trace.threads[entry.thread].process];
-        switch (column) {
-        case 0: return threadLabel(trace, entry.thread);
-        case 1: return qt(trace.clock().exactDuration(entry.running));
-        case 2: return percentage(static_cast<double>(entry.running), totals_.window.length());
-        case 3: return qt(trace.clock().exactDuration(entry.waiting));
-        default:
-            return process.pid == unknownTid
-                       ? QString()
-                       : threadName(trace, process.leader) + ' ' + QString::number(process.pid);
-        }
-    });
-    if (session_.window() != totals_.window)
-        recompute();
+SelectionPanel::Answer SelectionPanel::answer(const Shared<Trace>& trace, const Question& question,
+                                              Job& job) {
+    const auto totals = share(totalsWithin(*trace, question.window, job));
+    const QString summary = summaryOfTotals(*trace, *totals);
+    if (question.view == Question::View::Threads)
+        return {threadUsageSheet(trace, totals), summary, [totals](Session& session, std::size_t row) {
+                    showThread(session, totals->threads[row].thread);
+                }};
+    if (question.view == Question::View::Processes) {
+        const auto usage = share(usageByProcess(*trace, *totals));
+        return {processUsageSheet(trace, usage, question.window.length()), summary,
+                [usage](Session& session, std::size_t row) {
+                    showThread(session, session.trace().processes[(*usage)[row].process].leader);
+                }};
+    }
+    if (question.view == Question::View::States) {
+        const auto usage = share(usageByState(*trace, question.window, job));
+        return {stateUsageSheet(trace, usage), summary,
+                [usage](Session& session, std::size_t row) { showThread(session, (*usage)[row].thread); }};
+    }
+    const auto usage = share(usageBySpan(*trace, question.window, question.threads, job));
+    return {spanUsageSheet(trace, usage),
+            question.threads.empty()
+                ? summary
+                : qt("Only the spans of " + counted(question.threads.size(), "selected thread") + ". ") +
+                      summary,
+            [usage](Session& session, std::size_t row) { session.goToInterval((*usage)[row].longest); }};
+}
+
+void SelectionPanel::recompute() {
+    // A drag does not restart the work, or a slow one would never finish while the pointer moves.
+    if (!isVisible() || task_.isRunning() || answered_ == question())
+        return;
+    task_.start(
+        [trace = session_.sharedTrace(), asked = question()](Job& job) { return answer(trace, asked, job); },
+        [this, asked = question()](Answer result) {
+            answered_ = asked;
+            follow_ = std::move(result.follow);
+            summary_->setText(result.summary);
+            table_->setEmptyText(
+                asked.view == Question::View::Spans
+                    ? "No span lies here. Programs make them by writing B|pid|name and E to trace_marker."
+                : session_.trace().hasSwitches ? "No thread ran or waited in this window."
+                                               : "No switch events were recorded: add -e sched_switch.");
+            table_->setSheet(std::move(result.sheet));
+            recompute();
+        });
 }
 
 } // namespace wakeline

@@ -1,34 +1,53 @@
 #pragma once
 
-#include "model/query/totals.h"
-#include "views/background_task.h"
-#include "views/session.h"
-#include "views/widgets/table_view.h"
+#include "model/analysis/sheets.h"
+#include "views/widgets/choice_bar.h"
+#include "views/widgets/sheet_view.h"
 
-class QLabel;
+#include <QLabel>
 
 namespace wakeline {
 
-/// Who used the selected window: the load of the CPUs, and each thread's time running and waiting.
+/// Who used the selected window, or with none the whole trace: by thread, process, state or span name.
 class SelectionPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SelectionPanel(Session& session, QWidget* parent = nullptr);
+    explicit SelectionPanel(Session& session);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    struct Question {
+        enum class View : std::uint8_t { Threads, Processes, States, Spans };
+
+        View view = View::Threads;
+        TimeRange window;
+        /// Whose spans count; empty for all.
+        std::set<ThreadId> threads = {};
+
+        bool operator==(const Question&) const = default;
+    };
+
+    struct Answer {
+        Sheet sheet;
+        QString summary;
+        /// Takes the timeline to a row.
+        std::function<void(Session&, std::size_t)> follow;
+    };
+
+    static Answer answer(const Shared<Trace>& trace, const Question& question, Job& job);
+    [[nodiscard]] Question question() const;
     void recompute();
-    void showTotals(WindowTotals totals);
 
     Session& session_;
     BackgroundTask task_;
-    WindowTotals totals_;
+    ChoiceBar* view_;
     QLabel* summary_;
-    TableModel* model_;
-    TableView* table_;
+    SheetView* table_;
+    std::optional<Question> answered_;
+    std::function<void(Session&, std::size_t)> follow_;
 };
 
 } // namespace wakeline

@@ -10,17 +10,16 @@ constexpr int wakeupMarkHeight = 6;
 std::optional<IntervalRef> intervalNear(const Trace& trace, LaneRef ref, Timestamp time, TimeRange near) {
     const Lane& lane = laneOf(trace, ref);
     const EventId after = trace.events.firstFrom(time + 1);
-    std::optional<std::size_t> exact = after == 0 ? std::nullopt : lane.intervalAt(after - 1);
-    if (exact && !lane.times(trace.events, *exact).contains(time))
-        exact.reset();
-    const bool isWide = exact && lane.times(trace.events, *exact).length() >= near.length() / 4;
-    if (isWide && lane[*exact].tag.activity() != Activity::None)
-        return IntervalRef{ref, *exact};
+    const std::size_t exact = after == 0 ? lane.size() : lane.intervalAt(after - 1).value_or(lane.size());
+    const bool isExact = exact < lane.size() && lane.times(trace.events, exact).contains(time);
+    const bool isWide = isExact && lane.times(trace.events, exact).length() >= near.length() / 4;
+    if (isWide && lane[exact].tag.activity() != Activity::None)
+        return IntervalRef{ref, exact};
     // Among narrow intervals, take the longest: it gave the pixel its colour.
     if (const auto longest = lane.longestWithin(trace.events, near))
         return IntervalRef{ref, *longest};
-    if (exact && ref.kind == LaneRef::Kind::States && isRow(trace, {ref, *exact}))
-        return IntervalRef{ref, *exact};
+    if (isExact && ref.kind == LaneRef::Kind::States && isRow(trace, {ref, exact}))
+        return IntervalRef{ref, exact};
     return std::nullopt;
 }
 
@@ -47,11 +46,25 @@ Pointed Pointed::at(const Trace& trace, const TimelineLayout& layout, QPointF po
     const int y = static_cast<int>(point.y());
     const auto placed = layout.rowAt(y);
     const auto lane = placed ? layout.tracks.laneAt(placed->row, y - placed->y) : std::nullopt;
-    if (!placed || !lane || point.x() < layout.labelWidth)
+    if (!placed || point.x() < layout.labelWidth)
         return pointed;
-
     const Timestamp time = layout.timeAt(point.x());
     const TimeRange near{layout.timeAt(point.x() - reach), layout.timeAt(point.x() + reach)};
+    if (const Series* series =
+            placed->row.id.isSeries() ? layout.tracks.extras().series(placed->row.id) : nullptr) {
+        // A migration is a moment. Any other sample holds until the next.
+        const bool isMoment = placed->row.id.kind == TrackId::Kind::Migrations;
+        const std::size_t count =
+            series->countBefore(trace.events.firstFrom((isMoment ? near.end : time) + 1));
+        if (count != 0 && (!isMoment || near.contains(trace.events.time(series->event(count - 1))))) {
+            pointed.event = series->event(count - 1);
+            pointed.value = !isMoment                      ? series->text(count - 1)
+                            : series->value(count - 1) > 0 ? "a thread arrives"
+                                                           : "a thread leaves";
+        }
+    }
+    if (!lane)
+        return pointed;
     pointed.interval = intervalNear(trace, *lane, time, near);
     if (lane->kind == LaneRef::Kind::States && y - placed->y < wakeupMarkHeight)
         pointed.event = wakeupWithin(trace, lane->owner, trace.events.within(near));

@@ -7,9 +7,11 @@ namespace wakeline {
 /// What lies under a point of the plot. It comes from the real rows, not from the picture.
 struct Pointed {
     std::optional<IntervalRef> interval;
-    /// A wakeup mark, or a tick on a CPU with no slices.
+    /// A wakeup mark, a sample of a series, or a tick on a CPU with no slices.
     std::optional<EventId> event;
     const Gap* gap = nullptr;
+    /// On a series, the value that `event` set.
+    std::string value;
 
     static Pointed at(const Trace& trace, const TimelineLayout& layout, QPointF point);
 };

@@ -45,6 +45,8 @@ QRgb LanePainter::colourOf(LaneRef lane, Tag tag) {
                : activity == Activity::Waiting ? theme_->waiting
                                                : theme_->stalled;
     }
+    if (lane.kind == Kind::Track && lane.track->kind == SpanKind::Pair)
+        return theme_->spanColour(lane.track->title);
     QRgb& colour = (lane.kind == Kind::Slices ? threadColours_ : spanColours_)[tag.value()];
     if (colour == 0)
         colour = lane.kind == Kind::Slices ? theme_->threadColour(trace_, tag.value())
@@ -65,6 +67,8 @@ void LanePainter::paint(LaneRef ref, const Band& band) {
         paintEventTicks(ref.owner, band);
     if (!lane.empty() && lane.extent().touches(band.scale.visible())) {
         sampler_.sample(lane, trace_.events, band.scale);
+        if (ref.kind == Kind::Track && ref.track->kind == SpanKind::Instant)
+            return paintInstants(band);
         strip_.reset(band.canvas.width(), band.height);
         if (ref.kind == Kind::States)
             fillStateColumns(ref.owner, band);
@@ -87,6 +91,24 @@ void LanePainter::paint(LaneRef ref, const Band& band) {
         paintWakeups(ref.owner, band);
     else if (ref.kind == Kind::Slices && session_.hits() != nullptr)
         paintHits(ref.owner, band);
+}
+
+/// A flag for each, with its name where the next leaves room.
+void LanePainter::paintInstants(const Band& band) {
+    const std::span<const LaneSampler::Column> columns = sampler_.columns();
+    int next = band.canvas.width();
+    for (int x = static_cast<int>(columns.size()) - 1; x >= 0; --x) {
+        const LaneSampler::Column& column = columns[static_cast<std::size_t>(x)];
+        if (column.longest < 0)
+            continue;
+        band.canvas.fill({x, band.top, pixels(1), band.height}, theme_->accent);
+        band.canvas.triangle(x, band.top, pixels(5), theme_->accent);
+        if (const int room = std::exchange(next, x) - x - pixels(12); room >= pixels(narrowestLabelled)) {
+            const QImage& mask = labels_.mask(trace_.strings.names[column.tag.value()]);
+            band.canvas.stamp(mask, {x + pixels(6), band.top + (band.height - mask.height()) / 2}, room,
+                              theme_->text);
+        }
+    }
 }
 
 void LanePainter::fillNamedColumns(LaneRef lane, int height) {
@@ -130,7 +152,9 @@ void LanePainter::fillStateColumns(ThreadId thread, const Band& band) {
 }
 
 std::string_view LanePainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar) {
-    if (lane.kind == Kind::Spans)
+    if (lane.kind == Kind::Track && lane.track->kind == SpanKind::Pair)
+        return label_ = trace_.clock().roundedDuration(bar.times.length());
+    if (lane.holdsSpans())
         return trace_.strings.names[bar.tag.value()];
     const EventId start = laneOf(trace_, lane)[bar.index].event;
     const bool hasRoom = bar.right - bar.left >= pixels(narrowestWithFigures);
@@ -147,6 +171,8 @@ std::string_view LanePainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar)
             label_ += '?';
         else if (hasRoom)
             label_.append(" ").append(trace_.clock().roundedDuration(bar.times.length()));
+    } else if (const BlockedReason* reason = blockedReasonOf(trace_, lane.owner, bar.index)) {
+        label_.append(trace_.strings.names[reason->function]).append(reason->isForIo ? " (I/O)" : "");
     }
     return label_;
 }
@@ -164,8 +190,13 @@ void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band
     if (room >= pixels(narrowestLabelled)) {
         const QImage& mask = labels_.mask(labelOf(lane, bar));
         const int inset = std::max(pixels(3), (room - mask.width()) / 2);
-        band.canvas.stamp(mask, {left + inset, rect.top() + (rect.height() - mask.height()) / 2},
-                          room - inset - pixels(2), textColourOn(colourOf(lane, bar.tag)));
+        // A sleep's bar is too low to hold text.
+        const bool isAbove = bar.tag.activity() == Activity::Stalled;
+        band.canvas.stamp(mask,
+                          {left + inset, isAbove ? rect.top() - mask.height()
+                                                 : rect.top() + (rect.height() - mask.height()) / 2},
+                          room - inset - pixels(2),
+                          isAbove ? theme_->stalled : textColourOn(colourOf(lane, bar.tag)));
     }
     const HitSet* hits = session_.hits();
     if (hits != nullptr && bar.tag.activity() == Activity::Busy &&

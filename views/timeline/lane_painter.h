@@ -26,6 +26,7 @@ public:
     void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
 
 private:
+    void paintInstants(const Band& band);
     void fillNamedColumns(LaneRef lane, int height);
     void fillStateColumns(ThreadId thread, const Band& band);
     void decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band);

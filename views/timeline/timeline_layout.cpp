@@ -11,7 +11,7 @@ constexpr int belowPinned = 3;
 
 TimelineLayout::TimelineLayout(const Session& session, const TrackList& list, QSize size, qreal ratio,
                                int scroll)
-    : tracks(list), pixelRatio(ratio), labelWidth(std::min(list.metrics().group * 9, size.width() / 3)),
+    : tracks(list), pixelRatio(ratio), labelWidth(std::min(list.metrics().group * 10, size.width() / 3)),
       rulerHeight(list.metrics().group + 10),
       plot(labelWidth, rulerHeight, size.width() - labelWidth, std::max(0, size.height() - rulerHeight)),
       pinned{list.pinnedRows(), rulerHeight, std::min(heightOf(list.pinnedRows()), plot.height() * 3 / 4), 0},
@@ -35,7 +35,7 @@ std::vector<QRect> TimelineLayout::bandsOf(LaneRef lane) const {
     const auto [top, height] = tracks.bandOf(lane);
     for (const Pane& pane : {pinned, scrolling}) {
         for (const TrackRow& row : pane.visibleRows()) {
-            if (row.id != TrackId::of(lane) || top >= row.height)
+            if (row.id != TrackId::of(lane) || top + height > row.height)
                 continue;
             const QRect band = QRect(plot.left(), pane.y(row) + top, plot.width(), height) &
                                QRect(plot.left(), pane.top, plot.width(), pane.height);
@@ -47,9 +47,8 @@ std::vector<QRect> TimelineLayout::bandsOf(LaneRef lane) const {
 }
 
 QRect TimelineLayout::chevron(const PlacedRow& placed) const {
-    const int height =
-        placed.row.id.kind == TrackId::Kind::Thread ? tracks.metrics().states : placed.row.height;
-    return {placed.row.isInGroup ? indent : 0, placed.y, controlWidth, height};
+    const int height = placed.row.id.kind == TrackId::Kind::Cpu ? placed.row.height : tracks.metrics().states;
+    return {placed.row.level * indent, placed.y, controlWidth, height};
 }
 
 QRect TimelineLayout::pin(const PlacedRow& placed) const {

@@ -1,5 +1,6 @@
 #include "views/timeline/timeline_overlay.h"
 
+#include "views/timeline/path_overlay.h"
 #include "views/wording.h"
 
 #include <QPainter>
@@ -73,6 +74,8 @@ public:
         else if (ref.lane.kind == LaneRef::Kind::States &&
                  stateAt(trace_, ref.lane.owner, ref.index).phase == Phase::Running)
             outline(LaneRef::slices(trace_.origin(interval.startEvent).cpu), interval.times);
+        else if (const auto wait = waitOf(trace_, ref); wait && wait->cpu) // where to look for the cause
+            outline(LaneRef::slices(*wait->cpu), interval.times, theme_.waiting);
         if (const auto wait = waitOf(trace_, ref))
             paintWait(*wait, ref.lane);
     }
@@ -126,10 +129,11 @@ private:
         painter_.drawText(plate, Qt::AlignCenter, text);
     }
 
-    void outline(LaneRef lane, TimeRange times) {
+    void outline(LaneRef lane, TimeRange times, std::optional<QRgb> colour = {}) {
         const double left = std::round(layout_.x(times.start));
         const double width = std::max(2.0, std::round(layout_.x(times.end)) - left);
-        painter_.setPen(QPen(QColor(theme_.text), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+        painter_.setPen(
+            QPen(QColor(colour.value_or(theme_.text)), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter_.setBrush(Qt::NoBrush);
         for (const QRect& band : layout_.bandsOf(lane))
             painter_.drawRect(QRectF(left, band.top(), width, band.height()));
@@ -195,6 +199,8 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
     painter.setRenderHint(QPainter::Antialiasing);
     overlay.paintPins(pointer);
     painter.setClipRect(layout.plot.adjusted(0, -layout.rulerHeight, 0, 0));
+    if (const CriticalPath* path = session.criticalPath())
+        paintCriticalPath(painter, session.trace(), *path, layout, theme);
     overlay.paintBookmarks();
     if (const auto window = session.window())
         overlay.paintWindow(*window);

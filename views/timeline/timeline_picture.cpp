@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 #include "views/timeline/hit_marks.h"
+#include "views/timeline/track_caption.h"
 #include "views/wording.h"
 
 #include <QPainter>
@@ -20,20 +21,6 @@ void paintChevron(QPainter& painter, QRectF rect, bool isCollapsed, QRgb colour)
     painter.setPen(QPen(QColor(colour), 1.4));
     painter.drawPolyline(points);
     painter.setRenderHint(QPainter::Antialiasing, false);
-}
-
-/// A track's name, and the dimmer text after it.
-std::pair<QString, QString> captionOf(const Trace& trace, TrackId track) {
-    switch (track.kind) {
-    case Kind::CpuGroup: return {"CPUs", QString::number(trace.cpus.size())};
-    case Kind::Cpu: return {QStringLiteral("CPU %1").arg(track.index), {}};
-    case Kind::Thread:
-        return {threadName(trace, track.index), QString::number(trace.threads[track.index].tid)};
-    case Kind::Process: break;
-    }
-    const Process& process = trace.processes[track.index];
-    return {threadName(trace, process.leader),
-            process.pid == unknownTid ? QString() : QString::number(process.pid)};
 }
 
 } // namespace
@@ -57,6 +44,7 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
     QFont barFont = font;
     barFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.9);
     lanes_.prepare(theme, barFont, layout.pixelRatio);
+    series_.prepare(theme, barFont, layout.pixelRatio);
     backgroundLine_.assign(static_cast<std::size_t>(size.width()), theme.background);
     for (const Ruler::Tick& tick : frame.ruler.ticks)
         backgroundLine_[static_cast<std::size_t>(
@@ -127,29 +115,33 @@ void TimelinePicture::paintTrack(const Frame& frame, const Canvas& canvas,
         lanes_.paintGaps(trace.cpus[track.index].gaps, whole, true);
         return;
     }
-    paintLane(LaneRef::states(track.index));
-    for (std::uint32_t depth = 0; depth < trace.threads[track.index].spans.size(); ++depth) {
-        if (!paintLane(LaneRef::spans(track.index, depth)))
-            break;
+    if (track.isSeries()) {
+        paintSeries(track, bandAt(3, placed.row.height - 4), frame.theme);
+    } else if (track.kind == Kind::Spans) {
+        const ExtraTracks& extras = session_.extras();
+        for (std::uint32_t depth = 0;
+             depth < extras.spans(track).lanes.size() && paintLane(extras.lane(track, depth));)
+            ++depth;
+    } else {
+        paintLane(LaneRef::states(track.index));
+        for (std::uint32_t depth = 0; depth < trace.threads[track.index].spans.size() &&
+                                      paintLane(LaneRef::spans(track.index, depth));)
+            ++depth;
     }
     lanes_.paintGaps(trace.scheduleGaps, whole, false);
 }
 
-/// Text for the plot area of a row that has no bars, or hides some.
-QString TimelinePicture::noteFor(TrackId track, const TrackList& tracks) const {
-    const Trace& trace = session_.trace();
-    if (track.kind == Kind::Process)
-        return qt(counted(trace.processes[track.index].threads.size(), "thread"));
-    if (track.kind == Kind::CpuGroup && tracks.absentThreads() != 0)
-        return qt("Hidden: " + counted(tracks.absentThreads(), "thread") +
-                  " from before or after this range. H shows them.");
-    if (track.kind == Kind::CpuGroup && !trace.hasSwitches)
-        return "No switch events were recorded, so ticks mark events. For the schedule, add -e sched_switch.";
-    if (track.kind == Kind::CpuGroup && !trace.hasWakeups)
-        return "No wakeup events were recorded. To see how long threads waited, add -e sched_waking.";
-    if (track.kind == Kind::Cpu && trace.hasSwitches && trace.cpus[track.index].slices.empty())
-        return "No switch was recorded on this CPU.";
-    return {};
+void TimelinePicture::paintSeries(TrackId track, const LanePainter::Band& band, const Theme& theme) {
+    const Series* series = session_.extras().series(track);
+    if (series == nullptr)
+        return;
+    if (track.kind == Kind::Migrations)
+        return series_.paintArrivals(*series, band);
+    const QRgb colour = track.kind == Kind::Runnable    ? theme.waiting
+                        : track.kind == Kind::IdleState ? theme.dimText
+                        : track.kind == Kind::Plot      ? theme.stalled
+                                                        : theme.accent;
+    series_.paintSteps(*series, band, colour, track.kind == Kind::IdleState ? IdleLog::awake : 0);
 }
 
 void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
@@ -177,12 +169,14 @@ void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
         text.setLeft(text.left() + 13);
     }
 
-    const auto [name, detail] = captionOf(trace, track);
+    const auto [name, detail] = TrackCaption::of(trace, session_.extras(), track);
     const QFont& nameFont = track.isGroup() ? frame.boldFont : frame.font;
     const QFontMetrics metrics(nameFont);
-    const int baseline = text.top() + (text.height() - metrics.height()) / 2 + metrics.ascent();
+    const int baseline =
+        text.top() + (track.isSeries() ? 2 : (text.height() - metrics.height()) / 2) + metrics.ascent();
     const int room =
-        text.width() - static_cast<int>(detail.size() + 1) * metrics.horizontalAdvance(QChar('0'));
+        text.width() - (track.isSeries() || detail.isEmpty() ? 0 : static_cast<int>(detail.size() + 1)) *
+                           metrics.horizontalAdvance(QChar('0'));
     int width = metrics.horizontalAdvance(name);
     painter.setFont(nameFont);
     painter.setPen(QColor(theme.text));
@@ -191,8 +185,12 @@ void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
     width = std::min(width, room);
     painter.setFont(frame.font);
     painter.setPen(QColor(theme.dimText));
-    painter.drawText(text.left() + width + 6, baseline, detail);
-    painter.drawText(layout.labelWidth + 8, baseline, noteFor(track, layout.tracks));
+    if (track.isSeries())
+        painter.drawText(text.left(), baseline + metrics.height(),
+                         metrics.elidedText(detail, Qt::ElideRight, layout.labelWidth - text.left() - 4));
+    else
+        painter.drawText(text.left() + width + 6, baseline, detail);
+    painter.drawText(layout.labelWidth + 8, baseline, noteFor(trace, layout.tracks, track));
 }
 
 void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {

@@ -2,6 +2,7 @@
 
 #include "views/timeline/lane_painter.h"
 #include "views/timeline/ruler.h"
+#include "views/timeline/series_painter.h"
 #include "views/timeline/timeline_layout.h"
 
 class QPainter;
@@ -12,7 +13,8 @@ namespace wakeline {
 /// they cost no more than a copy.
 class TimelinePicture {
 public:
-    explicit TimelinePicture(const Session& session) : session_(session), lanes_(session) {}
+    explicit TimelinePicture(const Session& session)
+        : session_(session), lanes_(session), series_(session.trace()) {}
 
     void render(const TimelineLayout& layout, const Theme& theme, const QFont& font);
     [[nodiscard]] const QImage& image() const { return image_; }
@@ -33,10 +35,11 @@ private:
     void paintTrack(const Frame& frame, const Canvas& canvas, const TimelineLayout::PlacedRow& placed);
     void paintLabel(const Frame& frame, QPainter& painter, const TimelineLayout::PlacedRow& placed) const;
     void paintRuler(const Frame& frame, QPainter& painter) const;
-    [[nodiscard]] QString noteFor(TrackId track, const TrackList& tracks) const;
+    void paintSeries(TrackId track, const LanePainter::Band& band, const Theme& theme);
 
     const Session& session_;
     LanePainter lanes_;
+    SeriesPainter series_;
     QImage image_;
     std::vector<QRgb> backgroundLine_;
 };

@@ -2,6 +2,7 @@
 
 #include "views/timeline/hit_test.h"
 #include "views/timeline/timeline_overlay.h"
+#include "views/timeline/track_caption.h"
 #include "views/wording.h"
 
 #include <QAction>
@@ -32,8 +33,9 @@ constexpr double dragDistance = 4;
 
 TimelineView::TimelineView(Session& session, QWidget* parent)
     : QAbstractScrollArea(parent), session_(session),
-      tracks_(session.trace(), TrackMetrics::forLineHeight(fontMetrics().height())), picture_(session),
-      filter_(new QLineEdit(viewport())), hidesAbsentThreads_(session.trace().threads.size() > manyThreads) {
+      tracks_(session.trace(), session.extras(), TrackMetrics::forLineHeight(fontMetrics().height())),
+      picture_(session), filter_(new QLineEdit(viewport())),
+      hidesAbsentThreads_(session.trace().threads.size() > manyThreads) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
@@ -53,16 +55,28 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
 
     for (const auto signal : {&Session::viewChanged, &Session::tracksChanged, &Session::hitsChanged})
         connect(&session, signal, this, &TimelineView::invalidate);
-    for (const auto signal :
-         {&Session::selectionChanged, &Session::windowChanged, &Session::bookmarksChanged})
+    for (const auto signal : {&Session::selectionChanged, &Session::windowChanged, &Session::bookmarksChanged,
+                              &Session::criticalPathChanged})
         connect(&session, signal, viewport(), qOverload<>(&QWidget::update));
     connect(&session, &Session::viewChanged, this, &QToolTip::hideText);
     connect(&session, &Session::revealRequested, this, &TimelineView::reveal);
+    connect(&session, &Session::selectionChanged, this, [this] {
+        if (session_.selection())
+            return;
+        tracks_.setContext(std::nullopt);
+        tracksChanged();
+    });
+    connect(&session, &Session::trackRequested, this, [this](TrackId track) { scrollTo(track, false, 0); });
+    connect(&session.extras(), &ExtraTracks::changed, this, [this] {
+        tracks_.layOut();
+        tracksChanged();
+    });
 
     restTimer_.setSingleShot(true);
     restTimer_.setInterval(restDelayMs);
     connect(&session, &Session::viewChanged, &restTimer_, qOverload<>(&QTimer::start));
     connect(&restTimer_, &QTimer::timeout, this, &TimelineView::updateAbsentThreads);
+    filter_->setAccessibleName("Filter tracks");
 }
 
 TimelineLayout TimelineView::currentLayout() const {
@@ -102,9 +116,23 @@ void TimelineView::focusFilter() {
     filter_->selectAll();
 }
 
-void TimelineView::setAllProcessesCollapsed(bool collapsed) {
-    tracks_.setAllProcessesCollapsed(collapsed);
+void TimelineView::setAllCollapsed(TrackId::Kind kind, bool collapsed) {
+    tracks_.setAllCollapsed(kind, collapsed);
     tracksChanged();
+}
+
+void TimelineView::toggleCpuDetails() {
+    const auto& selection = session_.selection();
+    const auto wait =
+        selection && selection->interval ? waitOf(session_.trace(), *selection->interval) : std::nullopt;
+    const std::uint32_t cpu = wait        ? wait->cpu.value_or(noCpu)
+                              : selection ? session_.trace().origin(selection->event).cpu
+                                          : noCpu;
+    if (cpu == noCpu)
+        return setAllCollapsed(Kind::Cpu, !tracks_.isCollapsed({Kind::Cpu, 0}));
+    tracks_.setCollapsed({Kind::Cpu, cpu}, !tracks_.isCollapsed({Kind::Cpu, cpu}));
+    tracksChanged();
+    reveal(LaneRef::slices(cpu));
 }
 
 void TimelineView::togglePinOfSelectedTracks() {
@@ -127,6 +155,8 @@ void TimelineView::setHidesAbsentThreads(bool hides) {
 }
 
 void TimelineView::updateAbsentThreads() {
+    if (!hidesAbsentThreads_ && tracks_.absentThreads() == 0)
+        return;
     const TimelineLayout::Pane pane = currentLayout().scrolling;
     const std::vector<TrackRow> onScreen(pane.visibleRows().begin(), pane.visibleRows().end());
     if (!tracks_.keepThreadsAliveIn(hidesAbsentThreads_ ? session_.trace().events.within(session_.visible())
@@ -155,27 +185,55 @@ void TimelineView::tracksChanged() {
 }
 
 void TimelineView::reveal(LaneRef lane) {
+    const auto isInSight = [this](LaneRef wanted) {
+        const std::vector<QRect> bands = currentLayout().bandsOf(wanted);
+        return !bands.empty() && bands.front().height() == tracks_.bandOf(wanted).second;
+    };
     updateAbsentThreads();
-    const auto [top, height] = tracks_.bandOf(lane);
-    const std::vector<QRect> bands = currentLayout().bandsOf(lane);
-    if (!bands.empty() && bands.front().height() == height)
+    tracks_.setContext(std::nullopt);
+    tracksChanged();
+    if (!isInSight(lane))
+        scrollTo(TrackId::of(lane), lane.holdsSpans(), tracks_.bandOf(lane).first);
+    // A wait makes sense only beside the CPU that it was for.
+    const auto& selection = session_.selection();
+    const auto wait =
+        selection && selection->interval ? waitOf(session_.trace(), *selection->interval) : std::nullopt;
+    if (!wait || !wait->cpu || isInSight(LaneRef::slices(*wait->cpu)))
         return;
-    const auto findRow = [&] { return std::ranges::find(tracks_.rows(), TrackId::of(lane), &TrackRow::id); };
-    tracks_.expandTo(lane);
-    if (findRow() == tracks_.rows().end()) {
+    tracks_.setContext(TrackId{Kind::Cpu, *wait->cpu});
+    tracksChanged();
+    if (!isInSight(lane))
+        scrollTo(TrackId::of(lane), lane.holdsSpans(), tracks_.bandOf(lane).first);
+}
+
+void TimelineView::pin(TrackId track) {
+    if (!tracks_.isPinned(track))
+        tracks_.togglePinned(track);
+    tracksChanged();
+}
+
+void TimelineView::scrollTo(TrackId track, bool lanesToo, int offset) {
+    const auto findRow = [&] { return std::ranges::find(tracks_.rows(), track, &TrackRow::id); };
+    tracks_.expandTo(track, lanesToo);
+    if (findRow() == tracks_.rows().end())
         filter_->clear();
-        tracks_.expandTo(lane);
-    }
     tracksChanged();
     if (const auto row = findRow(); row != tracks_.rows().end())
-        verticalScrollBar()->setValue(row->top + top - currentLayout().scrolling.height / 2);
+        verticalScrollBar()->setValue(row->top + offset - currentLayout().scrolling.height / 2);
 }
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     const TimelineLayout layout = currentLayout();
     const Theme& theme = Theme::of(palette());
-    if (std::exchange(isPictureStale_, false) || picture_.image().devicePixelRatio() != layout.pixelRatio)
+    if (std::exchange(isPictureStale_, false) || picture_.image().devicePixelRatio() != layout.pixelRatio) {
         picture_.render(layout, theme, font());
+        std::vector<TrackId> inView;
+        for (const TimelineLayout::Pane& pane : {layout.pinned, layout.scrolling}) {
+            for (const TrackRow& row : pane.visibleRows())
+                inView.push_back(row.id);
+        }
+        session_.extras().prepare(inView);
+    }
     QPainter painter(viewport());
     painter.drawImage(0, 0, picture_.image());
     paintOverlay(painter, session_, layout, theme, pointer_);
@@ -216,15 +274,21 @@ QString TimelineView::toolTipAt(QPoint point) const {
         const auto placed = layout.rowAt(point.y());
         if (placed && !placed->row.id.isGroup() && layout.pin(*placed).contains(point))
             return tracks_.isPinned(placed->row.id) ? "Unpin" : "Pin to the top";
-        return placed && placed->row.id.kind == Kind::Thread
-                   ? describeThread(trace, placed->row.id.index).toolTip()
-                   : QString();
+        if (placed && placed->row.id.kind == Kind::Thread)
+            return describeThread(trace, placed->row.id.index).toolTip();
+        return placed ? Description{TrackCaption::of(trace, session_.extras(), placed->row.id).name, {}}
+                            .toolTip()
+                      : QString();
     }
     const Pointed pointed = Pointed::at(trace, layout, point);
     if (pointed.gap != nullptr)
         return describe(trace, *pointed.gap).toolTip();
-    if (pointed.event)
-        return describeEvent(trace, *pointed.event).toolTip();
+    if (pointed.event) {
+        Description event = describeEvent(trace, *pointed.event);
+        if (!pointed.value.empty())
+            event.facts.prepend({"Set by", std::exchange(event.title, qt(pointed.value))});
+        return event.toolTip();
+    }
     return pointed.interval ? describe(trace, *pointed.interval).toolTip() : QString();
 }
 
@@ -310,7 +374,8 @@ void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
         return;
     const TrackId track = placed->row.id;
     const bool adds = modifiers.testFlag(Qt::ControlModifier);
-    if (!adds && tracks_.canCollapse(track) && (track.isGroup() || layout.chevron(*placed).contains(point)))
+    if (!adds && tracks_.canCollapse(track) &&
+        (track.isGroup() || track.kind == Kind::Spans || layout.chevron(*placed).contains(point)))
         tracks_.setCollapsed(track, !tracks_.isCollapsed(track));
     else if (!track.isGroup() && layout.pin(*placed).contains(point))
         tracks_.togglePinned(track);
@@ -325,7 +390,7 @@ void TimelineView::selectTrack(TrackId track, bool addToSelection) {
     if (track.kind == Kind::Process)
         clicked.threads.insert(trace.processes[track.index].threads.begin(),
                                trace.processes[track.index].threads.end());
-    else if (track.kind != Kind::CpuGroup)
+    else if (track.kind == Kind::Cpu || track.kind == Kind::Thread)
         (track.kind == Kind::Cpu ? clicked.cpus : clicked.threads).insert(track.index);
     for (std::uint32_t cpu = 0; track.kind == Kind::CpuGroup && cpu < trace.cpus.size(); ++cpu)
         clicked.cpus.insert(cpu);

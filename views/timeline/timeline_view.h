@@ -27,12 +27,19 @@ public:
     void panBy(double steps);
     void toggleBookmark();
     void focusFilter();
-    void setAllProcessesCollapsed(bool collapsed);
+    /// For Process or Cpu.
+    void setAllCollapsed(TrackId::Kind kind, bool collapsed);
+    /// Of the selection's CPU, or with no selection of all.
+    void toggleCpuDetails();
     void togglePinOfSelectedTracks();
+    [[nodiscard]] const std::vector<TrackId>& pinned() const { return tracks_.pinned(); }
+    void pin(TrackId track);
     /// Whether to list only the threads that exist in the visible range. It starts on when there are very
     /// many.
     [[nodiscard]] bool hidesAbsentThreads() const { return hidesAbsentThreads_; }
     void setHidesAbsentThreads(bool hides);
+    /// It also happens by itself, once the view has come to rest.
+    void updateAbsentThreads();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -53,7 +60,7 @@ private:
 
     void invalidate();
     void tracksChanged();
-    void updateAbsentThreads();
+    void scrollTo(TrackId track, bool lanesToo, int offset);
     void reveal(LaneRef lane);
     void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);
     void selectTrack(TrackId track, bool addToSelection);

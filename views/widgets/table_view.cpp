@@ -14,7 +14,7 @@
 namespace wakeline {
 namespace {
 
-QVariant alignmentOf(const TableColumn& column) {
+QVariant alignmentOf(const ColumnLook& column) {
     return QVariant::fromValue((column.isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
 }
 
@@ -29,8 +29,15 @@ public:
 
 } // namespace
 
-TableModel::TableModel(std::vector<TableColumn> columns, QObject* parent)
+TableModel::TableModel(std::vector<ColumnLook> columns, QObject* parent)
     : QAbstractTableModel(parent), columns_(std::move(columns)) {}
+
+void TableModel::setColumns(std::vector<ColumnLook> columns) {
+    beginResetModel();
+    columns_ = std::move(columns);
+    rows_ = 0;
+    endResetModel();
+}
 
 void TableModel::setRows(int count, CellText cellText) {
     beginResetModel();
@@ -59,7 +66,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_))
         return {};
-    const TableColumn& column = columns_[static_cast<std::size_t>(section)];
+    const ColumnLook& column = columns_[static_cast<std::size_t>(section)];
     if (role == Qt::DisplayRole)
         return QString(QChar::Nbsp + column.title + QChar::Nbsp);
     return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
@@ -80,10 +87,30 @@ TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setSectionsClickable(true);
+    // Or a click on a heading would select every row.
+    disconnect(horizontalHeader(), &QHeaderView::sectionPressed, this, nullptr);
+    disconnect(horizontalHeader(), &QHeaderView::sectionEntered, this, nullptr);
+    connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::sortRequested);
+    sizeColumns();
+}
+
+void TableView::sizeColumns() {
     int section = 0;
-    for (const TableColumn& column : model->columns())
-        setColumnWidth(section++, (column.width + 3) * fontMetrics().horizontalAdvance(QChar('0')));
+    for (const ColumnLook& column : static_cast<TableModel*>(model())->columns())
+        setColumnWidth(section++, (2 * column.width + 5) * fontMetrics().horizontalAdvance(QChar('0')) / 2);
+}
+
+void TableView::setColumns(std::vector<ColumnLook> columns) {
+    // A number is right-aligned, and stretching its column would take it far from its row.
+    horizontalHeader()->setStretchLastSection(!columns.empty() && !columns.back().isNumber);
+    static_cast<TableModel*>(model())->setColumns(std::move(columns));
+    sizeColumns();
+}
+
+void TableView::showSortOrder(int column, bool descending) {
+    horizontalHeader()->setSortIndicatorShown(column >= 0);
+    horizontalHeader()->setSortIndicator(column, descending ? Qt::DescendingOrder : Qt::AscendingOrder);
 }
 
 void TableView::setEmptyText(const QString& text) {
@@ -116,7 +143,18 @@ void TableView::keyPressEvent(QKeyEvent* event) {
 void TableView::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    const QModelIndex index =
+        event->reason() == QContextMenuEvent::Mouse ? indexAt(event->pos()) : currentIndex();
+    fillMenu(*menu, index);
+    QMenu* sorting = menu->addMenu("Sort By"); // headings cannot be reached with keys
+    for (int column = 0; column < model()->columnCount(); ++column) {
+        if (!isColumnHidden(column))
+            sorting->addAction(
+                model()->headerData(column, Qt::Horizontal).toString().trimmed().replace('&', "&&"), this,
+                [this, column] { emit sortRequested(column); });
+    }
     menu->addAction("Copy\tCtrl+C", this, &TableView::copy);
+    menu->addAction(QStringLiteral("Export This Table…\tCtrl+Shift+E"), this, &TableView::exportRows);
     menu->popup(event->globalPos());
 }
 

@@ -5,9 +5,11 @@
 
 #include <functional>
 
+class QMenu;
+
 namespace wakeline {
 
-struct TableColumn {
+struct ColumnLook {
     QString title;
     /// In widths of a digit. The last column takes what is left.
     int width = 10;
@@ -21,9 +23,11 @@ class TableModel : public QAbstractTableModel {
 public:
     using CellText = std::function<QString(int row, int column)>;
 
-    TableModel(std::vector<TableColumn> columns, QObject* parent);
+    TableModel(std::vector<ColumnLook> columns, QObject* parent);
 
-    [[nodiscard]] const std::vector<TableColumn>& columns() const { return columns_; }
+    [[nodiscard]] const std::vector<ColumnLook>& columns() const { return columns_; }
+    /// Also removes the rows.
+    void setColumns(std::vector<ColumnLook> columns);
     void setRows(int count, CellText cellText);
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
@@ -32,7 +36,7 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    std::vector<TableColumn> columns_;
+    std::vector<ColumnLook> columns_;
     int rows_ = 0;
     CellText cellText_;
 };
@@ -47,13 +51,26 @@ public:
     /// Shown in place of the rows when there are none.
     void setEmptyText(const QString& text);
 
+    /// Asks where to, and writes all rows as CSV.
+    virtual void exportRows() = 0;
+
+signals:
+    void sortRequested(int column);
+
 protected:
+    void setColumns(std::vector<ColumnLook> columns);
+    /// A negative column for none.
+    void showSortOrder(int column, bool descending);
     virtual void copy();
+    /// Adds what is special to this table, for the cell at `index`, which may be invalid.
+    virtual void fillMenu(QMenu& /*menu*/, const QModelIndex& /*index*/) {}
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void sizeColumns();
+
     QString emptyText_;
 };
 

@@ -1,0 +1,91 @@
+#include "views/panels/compare_panel.h"
+
+#include "views/widgets/panel_layout.h"
+#include "views/widgets/plain_label.h"
+#include "views/wording.h"
+
+#include <QFileInfo>
+#include <QSplitter>
+
+namespace wakeline {
+
+ComparePanel::ComparePanel(Session& session)
+    : session_(session), kind_(new ChoiceBar({"Wakeups", "Preemptions"})), swap_(new QPushButton("Swap")),
+      summary_(plainLabel()), table_(new SheetView(session, "comparison")),
+      histograms_(new WaitChart(session.trace().clock(), "compared histograms")),
+      tableTask_(session.threads()), chartTask_(session.threads()) {
+    auto* choose = new QPushButton(QStringLiteral("Compare With…"));
+    swap_->setObjectName("compareSwap");
+    swap_->setToolTip("Swap before and after");
+    auto* body = new QSplitter;
+    body->addWidget(table_);
+    body->addWidget(histograms_);
+    body->setSizes({7200, 2800});
+    layOutPanel(this, {choose, swap_, kind_, summary_}, summary_, body);
+    connect(choose, &QPushButton::clicked, &session, &Session::otherTraceRequested);
+    connect(swap_, &QPushButton::clicked, this, [this] {
+        openIsAfter_ = !openIsAfter_;
+        refresh();
+    });
+    connect(kind_, &ChoiceBar::changed, this, &ComparePanel::refresh);
+    connect(&session, &Session::otherTraceChanged, this, &ComparePanel::refresh);
+    connect(table_, &SheetView::chosen, this,
+            [this](std::size_t row) { chart(comparison_->rows[row].name); });
+    connect(&chartTask_, &BackgroundTask::failed, &session, &Session::failed);
+    connect(&tableTask_, &BackgroundTask::failed, table_, &SheetView::showMessage);
+    refresh();
+}
+
+std::array<Shared<Trace>, 2> ComparePanel::traces() const {
+    if (openIsAfter_)
+        return {session_.otherTrace(), session_.sharedTrace()};
+    return {session_.sharedTrace(), session_.otherTrace()};
+}
+
+void ComparePanel::refresh() {
+    const bool hasOther = session_.otherTrace() != nullptr;
+    swap_->setEnabled(hasOther);
+    histograms_->setVisible(hasOther);
+    table_->showMessage(
+        hasOther ? QStringLiteral("Comparing…")
+                 : "Choose another trace, such as the run before a change. Threads are matched by name.");
+    if (!hasOther)
+        return;
+    QString summary;
+    for (const Shared<Trace>& trace : traces()) {
+        summary += (summary.isEmpty() ? "Before: " : "   After: ") + QFileInfo(qt(trace->path)).fileName();
+        if (const std::string_view reason = whyNoWaits(*trace, kind());
+            !reason.empty() || !trace->gaps.empty())
+            summary += " (" + (reason.empty() ? "has lost events" : qt(reason)) + ')';
+    }
+    summary_->setText(summary);
+    tableTask_.start([pair = traces(), query = WaitQuery{kind()}](
+                         Job& job) { return share(compare(*pair[0], query, *pair[1], query, job)); },
+                     [this](Shared<Comparison> comparison) {
+                         comparison_ = std::move(comparison);
+                         table_->setEmptyText("Neither trace has such waits.");
+                         table_->setSheet(comparisonSheet(session_.trace().clock(), comparison_));
+                         chart(std::nullopt);
+                     });
+}
+
+void ComparePanel::chart(const std::optional<std::string>& name) {
+    chartTask_.start(
+        [pair = traces(), wanted = kind(), name](Job& job) {
+            std::vector<WaitChart::Histogram> histograms;
+            for (const Shared<Trace>& trace : pair) {
+                WaitQuery query{wanted};
+                if (name)
+                    query.threads = threadsNamed(*trace, *name);
+                histograms.push_back(
+                    {(histograms.empty() ? oneLine(qt(name.value_or("All"))) + " before" : "after"),
+                     waitDistribution(*trace, query, 1, job).histogram});
+            }
+            return histograms;
+        },
+        [this](std::vector<WaitChart::Histogram> histograms) {
+            histograms_->showHistograms(std::move(histograms));
+        });
+}
+
+} // namespace wakeline

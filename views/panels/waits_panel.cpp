@@ -1,0 +1,232 @@
+#include "views/panels/waits_panel.h"
+
+#include "model/labels.h"
+#include "model/text.h"
+#include "views/widgets/panel_layout.h"
+#include "views/widgets/plain_label.h"
+#include "views/wording.h"
+
+#include <QSplitter>
+
+#include <numeric>
+
+namespace wakeline {
+namespace {
+
+constexpr std::size_t chartParts = 200;
+/// Besides each part's longest, so that outliers which lie close together all have their point.
+constexpr std::size_t chartedWorst = 200;
+
+bool isWholeRanking(const WaitQuery& query) {
+    return query.kind == WaitKind::Wakeup && query.window == TimeRange() && !query.threads &&
+           !query.realTimeOnly && query.shortest == 0 && !query.accepts &&
+           query.longest == WaitQuery().longest;
+}
+
+std::vector<StateRef> rank(const Trace& trace, const WaitQuery& query, const Job& job) {
+    return isWholeRanking(query) ? trace.longestWaits : worstWaits(trace, query, Trace::rankedWaits, job);
+}
+
+} // namespace
+
+WaitQuery WaitsPanel::Scope::resolved(const Trace& trace) const {
+    WaitQuery result = query;
+    if (threadText.empty())
+        return result;
+    result.threads.emplace();
+    const TextMatcher matcher(threadText);
+    const auto tid = parseNumber<Tid>(threadText);
+    for (ThreadId id = 0; id < trace.threads.size(); ++id) {
+        const Thread& thread = trace.threads[id];
+        if (tid ? thread.tid == *tid : std::ranges::any_of(thread.names, [&](Thread::Name name) {
+                return matcher.matches(trace.strings.names[name.name]);
+            }))
+            result.threads->insert(id);
+    }
+    return result;
+}
+
+WaitsPanel::WaitsPanel(Session& session)
+    : session_(session), view_(new ChoiceBar({"Ranked", "By thread"})),
+      kind_(new ChoiceBar({"Wakeups", "Preemptions"})), thread_(new QLineEdit),
+      realTime_(new QCheckBox("Real-time")), inWindow_(new QCheckBox("In the window")),
+      binButton_(new QToolButton), summary_(plainLabel({}, QPalette::PlaceholderText)),
+      table_(new SheetView(session, "worst-waits")),
+      histogram_(new WaitChart(session.trace().clock(), "histogram")),
+      overTime_(new WaitChart(session.trace().clock(), "latency over time")), tableTask_(session.threads()),
+      chartTask_(session.threads()) {
+    view_->setObjectName("waitsView");
+    kind_->setObjectName("waitsKind");
+    thread_->setObjectName("waitsThread");
+    thread_->setPlaceholderText("Thread name or tid");
+    thread_->setAccessibleName("Only the waits of this thread");
+    thread_->setClearButtonEnabled(true);
+    thread_->setMaximumWidth(fontMetrics().horizontalAdvance(thread_->placeholderText()) + 44);
+    realTime_->setObjectName("waitsRealTime");
+    realTime_->setToolTip("Only the waits of threads with a real-time or deadline priority");
+    inWindow_->setObjectName("waitsInWindow");
+    inWindow_->setToolTip("Only the waits that touch the window that you drag over the timeline");
+    inWindow_->setChecked(true);
+    inWindow_->setEnabled(session.window().has_value());
+    binButton_->setToolTip("Rank waits of every length again");
+    binButton_->hide();
+    summary_->setObjectName("waitsSummary");
+    auto* body = new QSplitter;
+    for (QWidget* part : std::initializer_list<QWidget*>{table_, histogram_, overTime_})
+        body->addWidget(part);
+    body->setSizes({5800, 2000, 2200});
+    body->setCollapsible(0, false);
+    layOutPanel(this, {view_, kind_, thread_, realTime_, inWindow_, binButton_, summary_}, summary_, body);
+
+    connect(view_, &ChoiceBar::changed, this, &WaitsPanel::refreshTable);
+    connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refresh);
+    connect(thread_, &QLineEdit::textChanged, this, &WaitsPanel::refresh);
+    connect(realTime_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
+    connect(inWindow_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
+    connect(&session, &Session::windowChanged, this, [this] {
+        inWindow_->setEnabled(session_.window().has_value());
+        if (inWindow_->isChecked())
+            refresh();
+    });
+    connect(&session, &Session::selectionChanged, this, &WaitsPanel::followSelection);
+    connect(table_, &SheetView::chosen, this, &WaitsPanel::chooseRow);
+    connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
+    connect(binButton_, &QToolButton::clicked, this, [this] { chooseBin(std::nullopt); });
+    connect(overTime_, &WaitChart::waitClicked, this,
+            [this](std::size_t index) { goToWait(points_[index]); });
+    for (const BackgroundTask* task : {&tableTask_, &chartTask_})
+        connect(task, &BackgroundTask::failed, &session, &Session::failed);
+    // At once, so that this work overlaps the building of the rest of the window.
+    refreshTable();
+    refreshCharts();
+    isStale_ = false;
+}
+
+void WaitsPanel::showEvent(QShowEvent* /*event*/) {
+    if (isStale_)
+        refresh();
+}
+
+WaitsPanel::Scope WaitsPanel::scope() const {
+    Scope scope{{kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt},
+                thread_->text().trimmed().toStdString()};
+    if (inWindow_->isChecked())
+        scope.query.window = session_.window().value_or(TimeRange());
+    scope.query.realTimeOnly = realTime_->isChecked();
+    return scope;
+}
+
+void WaitsPanel::refresh() {
+    isStale_ = !isVisible();
+    if (isStale_)
+        return;
+    refreshTable();
+    refreshCharts();
+}
+
+void WaitsPanel::refreshTable() {
+    Scope wanted = scope();
+    const std::string_view reason = whyNoWaits(session_.trace(), wanted.query.kind);
+    table_->setEmptyText(reason.empty()
+                             ? "No complete wait matches. Waits that overlap lost events are never ranked."
+                             : qt(reason));
+    binButton_->setVisible(bin_ && view_->current() == 0);
+    if (view_->current() == 1) {
+        return tableTask_.start(
+            [trace = session_.sharedTrace(), wanted](Job& job) {
+                return share(latencyReport(*trace, wanted.resolved(*trace), job));
+            },
+            [this](Shared<LatencyReport> report) {
+                ranking_ = nullptr;
+                report_ = std::move(report);
+                table_->setSheet(latencySheet(session_.sharedTrace(), report_));
+            });
+    }
+    if (bin_) {
+        const Clock& clock = session_.trace().clock();
+        wanted.query.shortest = WaitHistogram::edge(*bin_);
+        wanted.query.longest = WaitHistogram::edge(*bin_ + 1) - 1;
+        binButton_->setText(qt(clock.roundedDuration(wanted.query.shortest) + " to " +
+                               clock.roundedDuration(wanted.query.longest + 1)) +
+                            QStringLiteral("  ×"));
+    }
+    tableTask_.start([trace = session_.sharedTrace(),
+                      wanted](Job& job) { return share(rank(*trace, wanted.resolved(*trace), job)); },
+                     [this](Shared<std::vector<StateRef>> waits) { showRanking(std::move(waits)); });
+}
+
+void WaitsPanel::showRanking(Shared<std::vector<StateRef>> waits) {
+    report_ = nullptr;
+    ranking_ = std::move(waits);
+    table_->setSheet(waitsSheet(session_.sharedTrace(), ranking_));
+    if (std::exchange(goesToFirst_, false) && !ranking_->empty())
+        goToWait(ranking_->front());
+    followSelection();
+}
+
+void WaitsPanel::refreshCharts() {
+    const Scope wanted = scope();
+    chartTask_.start(
+        [trace = session_.sharedTrace(), wanted](Job& job) {
+            const WaitQuery query = wanted.resolved(*trace);
+            WaitDistribution distribution = waitDistribution(*trace, query, chartParts, job);
+            std::vector<StateRef> worst = rank(*trace, query, job);
+            worst.resize(std::min(worst.size(), chartedWorst));
+            std::erase_if(distribution.peaks,
+                          [&](StateRef peak) { return std::ranges::find(worst, peak) != worst.end(); });
+            distribution.peaks.insert(distribution.peaks.begin(), worst.begin(), worst.end());
+            return distribution;
+        },
+        [this, window = wanted.query.window](const WaitDistribution& distribution) {
+            const Trace& trace = session_.trace();
+            points_ = distribution.peaks;
+            std::vector<TimeRange> times;
+            times.reserve(points_.size());
+            for (const StateRef wait : points_)
+                times.push_back(trace.threads[wait.thread].states.times(trace.events, wait.index));
+            const auto& counts = distribution.histogram.counts;
+            const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+            summary_->setText(qt(counted(count, "complete wait") +
+                                 (trace.gaps.empty() ? "" : "; those that overlap a gap are left out")));
+            histogram_->showHistograms({{{}, distribution.histogram}});
+            overTime_->showWaits(std::move(times), window == TimeRange() ? trace.times : window);
+        });
+}
+
+void WaitsPanel::chooseRow(std::size_t row) {
+    if (ranking_)
+        return goToWait((*ranking_)[row]);
+    const auto& [thread, statistics] = report_->threads[row];
+    WaitQuery query = scope().query;
+    query.threads = {thread};
+    query.shortest = statistics.max;
+    tableTask_.start(
+        [trace = session_.sharedTrace(), query](Job& job) { return worstWaits(*trace, query, 1, job); },
+        [this](const std::vector<StateRef>& worst) {
+            if (!worst.empty())
+                goToWait(worst.front());
+        });
+}
+
+void WaitsPanel::chooseBin(std::optional<std::size_t> bin) {
+    bin_ = bin;
+    goesToFirst_ = bin.has_value();
+    view_->setCurrent(0);
+    refreshTable();
+}
+
+void WaitsPanel::goToWait(StateRef wait) {
+    session_.goToInterval({LaneRef::states(wait.thread), wait.index});
+}
+
+void WaitsPanel::followSelection() {
+    if (!ranking_)
+        return;
+    const auto& selection = session_.selection();
+    const auto wait =
+        selection && selection->interval ? waitStateOf(session_.trace(), *selection->interval) : std::nullopt;
+    table_->mark(wait ? std::optional<std::size_t>(std::ranges::find(*ranking_, *wait) - ranking_->begin())
+                      : std::nullopt);
+}
+
+} // namespace wakeline

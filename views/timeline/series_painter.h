@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/trace.h"
+#include "views/theme.h"
+#include "views/timeline/lane_painter.h"
+
+namespace wakeline {
+
+/// Paints a series as steps. Each column shows the lowest and the highest value that it covers, so no peak is
+/// lost.
+class SeriesPainter {
+public:
+    explicit SeriesPainter(const Trace& trace) : trace_(trace) {}
+
+    void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
+    /// `floor` is drawn as nothing, and the scale always reaches down to it.
+    void paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour, double floor);
+    /// Marks samples above 0 along the bottom and the others along the top.
+    void paintArrivals(const Series& series, const LanePainter::Band& band);
+
+private:
+    /// Calls `take(x, first, last)` for each column, with the samples that lie in it.
+    template <typename Take>
+    void forEachColumn(const Series& series, const LanePainter::Band& band, Take take) const;
+    [[nodiscard]] int pixels(double logical) const { return std::max(1, qRound(logical * pixelRatio_)); }
+
+    const Trace& trace_;
+    const Theme* theme_ = nullptr;
+    qreal pixelRatio_ = 1;
+    ColumnStrip strip_;
+    LabelCache labels_;
+};
+
+} // namespace wakeline

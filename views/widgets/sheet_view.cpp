@@ -1,0 +1,118 @@
+#include "views/widgets/sheet_view.h"
+
+#include "views/wording.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+namespace wakeline {
+namespace {
+
+ColumnLook columnFor(const Sheet& sheet, std::size_t index) {
+    using enum Sheet::Column::Format;
+    const Sheet::Column& column = sheet.columns[index];
+    int width = column.format == Text ? 14 : column.format == Duration ? 11 : column.format == Change ? 9 : 6;
+    if (column.format == Time && sheet.rows != 0)
+        width = static_cast<int>(sheet.text(0, index).size());
+    return {qt(column.title),
+            std::max(column.width != 0 ? column.width : width, static_cast<int>(column.title.size())),
+            column.format != Text};
+}
+
+} // namespace
+
+SheetView::SheetView(Session& session, const QString& name)
+    : TableView(new TableModel({}, &session)), session_(session), model_(static_cast<TableModel*>(model())),
+      sortTask_(1) {
+    setObjectName(name);
+    setAccessibleName("Table of " + QString(name).replace('-', ' '));
+    connect(this, &TableView::sortRequested, this, &SheetView::sortBy);
+    connect(&sortTask_, &BackgroundTask::failed, &session, &Session::failed);
+    // Not currentChanged, which also fires when the table merely gets the focus.
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (const QItemSelection selection = selectionModel()->selection();
+            selection.size() == 1 && selection.first().height() == 1)
+            choose(selection.first().top());
+    });
+    connect(this, &QTableView::activated, this, [this](const QModelIndex& index) { choose(index.row()); });
+}
+
+void SheetView::setSheet(Sheet sheet) {
+    const bool keepsColumns =
+        std::ranges::equal(sheet.columns, sheet_.columns, {}, &Sheet::Column::title, &Sheet::Column::title);
+    sortTask_.cancel();
+    model_->setRows(0, {});
+    sheet_ = std::move(sheet);
+    order_.clear();
+    if (!keepsColumns) {
+        std::vector<ColumnLook> columns;
+        for (std::size_t column = 0; column < sheet_.columns.size(); ++column)
+            columns.push_back(columnFor(sheet_, column));
+        setColumns(std::move(columns));
+        showSortOrder(sortColumn_ = -1, false);
+    }
+    showRows();
+    if (sortColumn_ >= 0) {
+        isDescending_ = !isDescending_; // sortBy() turns it back
+        sortBy(sortColumn_);
+    }
+}
+
+void SheetView::showMessage(const QString& text) {
+    sortTask_.cancel();
+    model_->setRows(0, {});
+    sheet_.rows = 0;
+    order_.clear();
+    setEmptyText(text);
+}
+
+void SheetView::showRows() {
+    model_->setRows(static_cast<int>(sheet_.rows), [this](int row, int column) {
+        const auto shown = static_cast<std::size_t>(row);
+        return qt(sheet_.text(order_.empty() ? shown : order_[shown], static_cast<std::size_t>(column)));
+    });
+}
+
+void SheetView::sortBy(int column) {
+    const auto index = static_cast<std::size_t>(column);
+    // Of a figure, the largest is what people look for.
+    isDescending_ = std::exchange(sortColumn_, column) == column
+                        ? !isDescending_
+                        : sheet_.columns[index].format != Sheet::Column::Format::Text;
+    showSortOrder(column, isDescending_);
+    sortTask_.start([sheet = sheet_, index,
+                     descending = isDescending_](Job& job) { return sheet.sorted(index, descending, job); },
+                    [this](std::vector<std::uint32_t> order) {
+                        order_ = std::move(order);
+                        showRows();
+                    });
+}
+
+void SheetView::choose(int shownRow) {
+    if (isChoosing_)
+        return;
+    const QScopedValueRollback choosing(isChoosing_, true);
+    const auto shown = static_cast<std::size_t>(shownRow);
+    emit chosen(order_.empty() ? shown : order_[shown]);
+}
+
+void SheetView::mark(std::optional<std::size_t> row) {
+    if (isChoosing_)
+        return;
+    const QScopedValueRollback choosing(isChoosing_, true);
+    if (!row || *row >= sheet_.rows)
+        clearSelection();
+    else
+        selectRow(order_.empty() ? static_cast<int>(*row)
+                                 : static_cast<int>(std::ranges::find(order_, *row) - order_.begin()));
+}
+
+void SheetView::exportRows() {
+    emit session_.exportRequested(objectName(),
+                                  [sheet = sheet_, order = order_](const ByteSink& sink, Job& job) {
+                                      sheet.writeCsv(order, sink, job);
+                                      return std::uint64_t{sheet.rows};
+                                  });
+}
+
+} // namespace wakeline
