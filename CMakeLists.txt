@@ -8,6 +8,8 @@ endif()
 option(WAKELINE_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
+option(CMAKE_UNITY_BUILD "Compile sources in groups, which is much quicker for a whole build" ON)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -9,14 +9,20 @@ add_library(wakeline_app STATIC
     cli/window_commands.cpp
     window/appearance.cpp
     window/export_dialog.cpp
+    window/file_saver.cpp
     window/help_dialogs.cpp
     window/main_window.cpp
     window/menus.cpp
     window/settings.cpp
     window/trace_load.cpp
     window/welcome_page.cpp
+    workspace/view_state.cpp
+    workspace/workspace.cpp
+    workspace/workspace_keeper.cpp
 )
 set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)
+target_compile_options(wakeline_app PRIVATE $<$<CONFIG:Release>:-O1>) # as for the views
+set_source_files_properties(cli/png.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wakeline_app
     PUBLIC wakeline_parsers wakeline_resources wakeline_views Qt6::DBus

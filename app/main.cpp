@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/output_file.h"
+#include "model/filter/filter.h"
 
 #include <csignal>
 
@@ -32,8 +33,14 @@ ExitStatus run(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN); // a limit on file size is then an error like a full disk
+    Arguments arguments;
     try {
-        return static_cast<int>(run(Arguments::parse(std::vector<std::string_view>(argv + 1, argv + argc))));
+        arguments = Arguments::parse(std::vector<std::string_view>(argv + 1, argv + argc));
+        return static_cast<int>(run(arguments));
+    } catch (const FilterError& error) {
+        printError(std::string("--filter: ") + error.what());
+        printPlace(arguments.filter, error.offset, error.length);
+        return static_cast<int>(ExitStatus::WrongUsage);
     } catch (const UsageError& error) {
         printError(std::string(error.what()) + " See wakeline --help.");
         return static_cast<int>(ExitStatus::WrongUsage);

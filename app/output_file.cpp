@@ -31,7 +31,13 @@ void pour(QFileDevice& file, const std::string& name, const std::function<void(c
 
 } // namespace
 
-void writeOutput(const std::string& path, const std::string& tracePath,
+std::vector<std::string> inputsOf(const Trace& trace) {
+    std::vector<std::string> inputs = trace.info().otherFiles;
+    inputs.push_back(trace.path == "-" ? "/dev/stdin" : trace.path);
+    return inputs;
+}
+
+void writeOutput(const std::string& path, const std::vector<std::string>& inputs,
                  const std::function<void(const ByteSink&)>& write) {
     namespace fs = std::filesystem;
     constexpr QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
@@ -43,7 +49,8 @@ void writeOutput(const std::string& path, const std::string& tracePath,
 
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
-    if (fs::equivalent(path, tracePath, ignored))
+    if (std::ranges::any_of(inputs,
+                            [&](const std::string& input) { return fs::equivalent(path, input, ignored); }))
         fail(path, "it is the trace itself");
     if (fs::is_directory(status))
         fail(path, "it is a folder");

@@ -23,6 +23,7 @@ add_library(wakeline_model STATIC
     analysis/sheet.cpp
     analysis/sheets.cpp
     analysis/usage.cpp
+    analysis/window_export.cpp
     load/chunk_queue.cpp
     load/fact_dispatcher.cpp
     load/indexer.cpp

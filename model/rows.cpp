@@ -16,17 +16,6 @@ Waker wakerOf(const Trace& trace, const Thread& thread, const Step& woken) {
     return {event, context, byInterrupt ? noThread : trace.emitter(event)};
 }
 
-std::optional<IntervalRef> busyIntervalStartedBy(const Trace& trace, LaneRef ref, EventId event) {
-    const Lane& lane = laneOf(trace, ref);
-    // Not intervalAt(), which passes over an instant.
-    for (std::size_t index = lane.firstEndingFrom(event); index < lane.size() && lane[index].event <= event;
-         ++index) {
-        if (lane[index].event == event && lane[index].tag.activity() == Activity::Busy)
-            return IntervalRef{ref, index};
-    }
-    return std::nullopt;
-}
-
 ThreadId threadOf(const Trace& trace, LaneRef lane, const Step& step) {
     if (lane.kind == LaneRef::Kind::Slices)
         return step.tag.value() == Cpu::vacant ? noThread : step.tag.value();
@@ -148,6 +137,17 @@ std::optional<StateRef> waitStateOf(const Trace& trace, IntervalRef ref) {
     return laneOf(trace, ref.lane)[index].tag.activity() == Activity::Waiting
                ? std::optional(StateRef{ref.lane.owner, index})
                : std::nullopt;
+}
+
+std::optional<IntervalRef> busyIntervalStartedBy(const Trace& trace, LaneRef ref, EventId event) {
+    const Lane& lane = laneOf(trace, ref);
+    // Not intervalAt(), which passes over an instant.
+    for (std::size_t index = lane.firstEndingFrom(event); index < lane.size() && lane[index].event <= event;
+         ++index) {
+        if (lane[index].event == event && lane[index].tag.activity() == Activity::Busy)
+            return IntervalRef{ref, index};
+    }
+    return std::nullopt;
 }
 
 std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event) {

@@ -100,7 +100,9 @@ std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t in
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref);
 std::optional<StateRef> waitStateOf(const Trace& trace, IntervalRef ref);
 
-/// The slice or span that `event` starts, if any.
+/// The lane's slice, running state or span that `event` starts, if any.
+std::optional<IntervalRef> busyIntervalStartedBy(const Trace& trace, LaneRef ref, EventId event);
+/// The same, on whichever lane has it.
 std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event);
 
 /// Why the thread slept, if this state is a sleep and the trace says.

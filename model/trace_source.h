@@ -39,6 +39,8 @@ struct SourceInfo {
     std::string format;
     /// Labelled facts for people: the kernel's version, the compression...
     std::vector<std::pair<std::string, std::string>> properties;
+    /// What was read besides the file that was opened, and so must never be overwritten.
+    std::vector<std::string> otherFiles;
     /// Counts that only this format has, for people and under their keys in `info --json`.
     std::vector<Figure> figures;
     Clock clock;

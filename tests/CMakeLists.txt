@@ -22,7 +22,8 @@ function(add_wakeline_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=1" TIMEOUT 300)
 endfunction()
 
-foreach(name cli event_text export indexes semantics time tracedat views window)
+add_wakeline_test(analysis)
+foreach(name cli event_text export indexes panels semantics time tracedat views window)
     add_wakeline_test(${name})
     target_link_libraries(tst_${name} PRIVATE wakeline_app)
     add_dependencies(tst_${name} wakeline)
@@ -34,6 +35,9 @@ endforeach()
 add_test(NAME install
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/resources/demo.dat
 )
+
+add_executable(screenshots EXCLUDE_FROM_ALL screenshots.cpp)
+target_link_libraries(screenshots PRIVATE wakeline_app wakeline_test_support)
 
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE wakeline_app wakeline_test_support)

@@ -53,6 +53,57 @@ private slots:
         QVERIFY(runWakeline({"export", samplePath, "--from", "100"}).error.contains("outside the trace"));
     }
 
+    void latencyExplainAndCompare() {
+        const auto jsonOf = [](const QStringList& arguments) {
+            return nlohmann::json::parse(runWakeline(arguments + QStringList{"--json"}).out.toStdString());
+        };
+        const auto latency = jsonOf({"latency", samplePath, "--top", "2"});
+        QCOMPARE(latency.at("max_ns").get<Duration>(), worstWait.length());
+        QCOMPARE(latency.at("worst").size(), 2U);
+        QCOMPARE(latency.at("worst").at(0).at("ts_ns").get<Timestamp>(), worstWait.start);
+        QCOMPARE(latency.at("threads").at(0).at("comm").get<std::string>(), "audio");
+        QCOMPARE(jsonOf({"latency", samplePath, "--filter", "dur > 6.7ms"}).at("count").get<int>(), 1);
+        QCOMPARE(runWakeline({"latency", samplePath, "--fail-over", "5ms"}).status, 3);
+        QCOMPARE(runWakeline({"latency", samplePath, "--fail-over", "6737653ns"}).status, 0);
+
+        const auto why = jsonOf({"explain", samplePath, "--tid", "157", "--at", "9.04"});
+        QCOMPARE(why.at("parts").at(0).at("tid").get<int>(), 154);
+        QCOMPARE(why.at("parts").at(0).at("dur_ns").get<int>(), 6'728'917);
+        QCOMPARE(why.at("parts").at(1).at("cause").get<std::string>(), "softirq");
+        QCOMPARE(why.at("waker").at("context").get<std::string>(), "irq");
+        QVERIFY(runWakeline({"explain", samplePath, "--tid", "157", "--at", "9.04"})
+                    .out.startsWith("audio 157 waited 6.74 ms after its wakeup: hog 154"));
+
+        const auto same = jsonOf({"compare", samplePath, samplePath});
+        QVERIFY(same.at("before") == same.at("after"));
+        QCOMPARE(same.at("threads").at(0).at("p99_change_ns").get<int>(), 0);
+    }
+
+    void aTraceWithoutWakeupsSaysWhatToRecord() {
+        TraceWriter writer;
+        writer.switchTo({10, 0, 0}, 5);
+        writer.switchTo({20, 0, 5}, 0);
+        const QString path = saved(writer.bytes());
+        const Outcome outcome = runWakeline({"latency", path});
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.error.contains("add -e sched_waking"));
+        QCOMPARE(runWakeline({"latency", path, "--fail-over", "1ms"}).status, 1);
+    }
+
+    void filtersAndSql() {
+        QCOMPARE(runWakeline(
+                     {"export", samplePath, "--table", "waits", "--filter", "dur > 6.7ms && comm == audio"})
+                     .out.count('\n'),
+                 2);
+        QCOMPARE(
+            runWakeline({"sql", samplePath, "select max(dur_ns) as worst from waits where tid = 157"}).out,
+            "worst\r\n6737653\r\n");
+        QVERIFY(runWakeline({"info", samplePath, "--json", "--filter", "event == sched_switch"})
+                    .out.contains("\"events\": 1926,"));
+        const Outcome absent = runWakeline({"export", samplePath, "--event", "sched_swich"});
+        QVERIFY(absent.status == 0 && absent.error.contains("sched_switch"));
+    }
+
     void lostEventsAreOnlyAWarning() {
         TraceWriter writer;
         writer.marker({10, 0, 1}, "a");
@@ -88,6 +139,13 @@ private slots:
         row({"export", samplePath, "--from", "soon"}, 2, "a time such as");
         row({"export", samplePath, "--from", "9.5", "--to", "9"}, 2, "later than --to");
         row({"export", samplePath, "--threads", "0"}, 2, "from 1 to 1024");
+        row({"latency", samplePath, "--fail-over", "5"}, 2, "a duration with a unit");
+        row({"explain", samplePath, "--tid", "157"}, 2, "--at TIME");
+        row({"explain", samplePath, "--tid", "157", "--at", "9.035"}, 2,
+            "nearest wait runs from 9.035372018");
+        row({"compare", samplePath}, 2, "a second trace file");
+        row({"export", samplePath, "--filter", "nxt_pid == 1"}, 2, "next_pid");
+        row({"sql", samplePath, "select * from nothing_here"}, 2, "no such table");
         row({"snapshot", samplePath}, 2, "needs -o");
         row({"snapshot", samplePath, "-o", "x.png", "--size", "big"}, 2, "a size from");
     }

@@ -33,8 +33,9 @@ private slots:
         QCOMPARE(csvOf(*trace, requestFor(Table::Waits)),
                  "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Spans)),
-                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete\r\n");
-        QCOMPARE(csvOf(*trace, requestFor(Table::States)), "ts_ns,dur_ns,tid,comm,state,complete\r\n");
+                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track\r\n");
+        QCOMPARE(csvOf(*trace, requestFor(Table::States)),
+                 "ts_ns,dur_ns,tid,comm,state,complete,blocked_function,io_wait\r\n");
     }
 
     void aWindowKeepsWholeRowsThatTouchIt() {
@@ -105,7 +106,7 @@ private slots:
                         },
                         job);
                 };
-                QVERIFY_THROWS_EXCEPTION(Cancelled, writeOutput(path.toStdString(), trace->path, write));
+                QVERIFY_THROWS_EXCEPTION(Cancelled, writeOutput(path.toStdString(), {trace->path}, write));
             }
         }
         QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList("old.csv"));

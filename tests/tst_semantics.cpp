@@ -42,8 +42,8 @@ private slots:
                  QStringList({"100,30,5,t5,120,wakeup,0,7,thread,1", "200,50,5,t5,120,preempt,0,,,1",
                               "320,30,6,t6,120,wakeup,0,,softirq,1"}));
         QCOMPARE(rowsOf(*trace, Table::States).filter(",6,t6,"),
-                 QStringList({"200,50,6,t6,Running,1", "250,70,6,t6,D,1", "320,30,6,t6,R,1",
-                              "350,50,6,t6,Running,0"}));
+                 QStringList({"200,50,6,t6,Running,1,,", "250,70,6,t6,D,1,,", "320,30,6,t6,R,1,,",
+                              "350,50,6,t6,Running,0,,"}));
         QCOMPARE(diagnosticCodes(*trace), QStringList());
     }
 
@@ -64,7 +64,7 @@ private slots:
         w.switchTo({20, 0, 5}, 0);
         const auto trace = load(w);
         QCOMPARE(rowsOf(*trace, Table::Waits), QStringList());
-        QCOMPARE(rowsOf(*trace, Table::States).at(0), "5,15,5,t5,Running,0");
+        QCOMPARE(rowsOf(*trace, Table::States).at(0), "5,15,5,t5,Running,0,,");
     }
 
     void gapsSpoilOnlyWhatTheyOverlap() {
@@ -84,7 +84,7 @@ private slots:
                  QStringList({"10,30,0,5,t5,120,R+,1", "20,10,1,6,t6,120,S,1"}));
         QCOMPARE(rowsOf(*trace, Table::Waits),
                  QStringList({"25,5,8,t8,120,wakeup,1,5,thread,1", "40,30,5,t5,120,preempt,1,,,0"}));
-        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList("20,60,5,5,across,0,sync,0"));
+        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList("20,60,5,5,across,0,sync,0,,"));
         QCOMPARE(diagnosticCodes(*trace), QStringList("lost_events"));
     }
 
@@ -115,9 +115,11 @@ private slots:
         }
         w.marker({90, 0, 6}, "E");
         const auto trace = load(w);
-        QCOMPARE(rowsOf(*trace, Table::Spans),
-                 QStringList({"20,50,5,4,outer|with a bar,0,sync,1", "50,10,5,4,,1,sync,1",
-                              "80,10,5,4,open,0,sync,0"}));
+        QCOMPARE(
+            rowsOf(*trace, Table::Spans),
+            QStringList({"20,50,5,4,outer|with a bar,0,sync,1,,", "30,0,5,4,Exiting,0,instant,1,,instants",
+                         "40,0,5,4,B|oops,0,instant,1,,instants", "50,10,5,4,,1,sync,1,,",
+                         "80,10,5,4,open,0,sync,0,,"}));
         QCOMPARE(trace->diagnostics.count(Problem::UnmatchedSpanEnd), 2U);
         QCOMPARE(trace->diagnostics.count(Problem::MalformedMarker), 1U);
         QCOMPARE(trace->diagnostics.count(Problem::UnfinishedSpan), 1U);
@@ -149,7 +151,7 @@ private slots:
         QCOMPARE(trace->threads[trace->threadFinder.find(6, 5)].pid, 5);
         QCOMPARE(trace->processes[trace->threads[first].process].threads.size(), 2U);
         QCOMPARE(trace->threads[second].pid, unknownTid);
-        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList("35,5,5,5,never closed,0,sync,0"));
+        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList("35,5,5,5,never closed,0,sync,0,,"));
     }
 
     void eachKindOfFactComesFromOneBuffer() {

@@ -24,11 +24,6 @@ EventId selectedEvent(const WindowDriver& driver) {
     return driver.session().selection().value_or(Selection{noEvent, {}}).event;
 }
 
-QString details(const WindowDriver& driver) {
-    WindowDriver::settle();
-    return driver.find<QTextBrowser>("details")->toPlainText();
-}
-
 QRgb pixelAt(const WindowDriver& driver, QPoint point) {
     return driver.canvas()->grab().toImage().pixel(point);
 }
@@ -60,12 +55,12 @@ private slots:
         driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.end + 100'000));
         for (const char* words :
              {"audio on CPU 1", "6.737653 ms", "an interrupt on CPU 1", "next_pid", "common_flags"})
-            QVERIFY2(details(driver).contains(words), words);
+            QVERIFY2(driver.details().contains(words), words);
         QVERIFY(qGray(pixelAt(driver, underWait)) < qGray(before) - 60); // the arrow
 
         const EventId audio = selectedEvent(driver);
         driver.press(Qt::Key_Comma);
-        QVERIFY(details(driver).startsWith("hog on CPU 1"));
+        QVERIFY(driver.details().startsWith("hog on CPU 1"));
         driver.press(Qt::Key_Period);
         QCOMPARE(selectedEvent(driver), audio);
     }
@@ -93,6 +88,8 @@ private slots:
         QCOMPARE(session.visible(), session.window());
         driver.press(Qt::Key_Left, Qt::AltModifier);
         QCOMPARE(session.visible(), panned);
+        driver.press(Qt::Key_Right, Qt::AltModifier);
+        QCOMPARE(session.visible(), session.window());
         driver.press(Qt::Key_M);
         QCOMPARE(session.bookmarks().size(), 1U);
         for (int step = 0; step < 60; ++step)
@@ -108,6 +105,8 @@ private slots:
 
     void tableAndTimelineStayInStep() {
         WindowDriver driver(samplePath);
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
         auto* table = driver.find<EventTableView>("eventTable");
         const QAbstractItemModelTester tester(table->model());
         const auto cell = [&](int row, int column) {
@@ -186,7 +185,7 @@ private slots:
         QCOMPARE(status->text(), "1 of 3");
         driver.press(Qt::Key_Return, Qt::ShiftModifier);
         QCOMPARE(status->text(), "3 of 3");
-        QVERIFY(details(driver).startsWith("<b>bold</b> & caption"));
+        QVERIFY(driver.details().startsWith("<b>bold</b> & caption"));
 
         const IntervalRef span =
             driver.session().selection().value_or(Selection()).interval.value_or(IntervalRef());
@@ -198,24 +197,6 @@ private slots:
         QCOMPARE(pixelAt(driver, {middle.x(), driver.timeline().currentLayout().bandsOf(span.lane)[0].top()}),
                  Theme::light().hit);
         QVERIFY(toolTipAt(driver, middle).startsWith("<b>bold</b> & caption"));
-    }
-
-    void waitsAndTotalsFollowTheSelection() {
-        WindowDriver driver(samplePath);
-        driver.press(Qt::Key_2, Qt::ControlModifier);
-        auto* waits = driver.find<QTableView>("waitsTable");
-        driver.click(waits->viewport(), {30, 8});
-        QVERIFY(driver.session().visible().contains(worstWait) &&
-                driver.session().visible().length() < 20'000'000);
-        QVERIFY(details(driver).startsWith("audio: waiting"));
-
-        driver.session().setWindow(worstWait);
-        driver.press(Qt::Key_3, Qt::ControlModifier);
-        WindowDriver::settle();
-        const QAbstractItemModel* totals =
-            driver.find<QWidget>("selectionPanel")->findChild<QTableView*>()->model();
-        QCOMPARE(totals->index(0, 0).data(), "hog 154");
-        QCOMPARE(totals->index(0, 1).data(), "6.737653 ms");
     }
 
     void gapsAreShownEverywhere() {
@@ -230,6 +211,8 @@ private slots:
         const QPoint inGap = driver.pointAt(LaneRef::slices(0), 2500);
         QVERIFY(qRed(pixelAt(driver, inGap)) > qBlue(pixelAt(driver, inGap)) + 20);
         QVERIFY(toolTipAt(driver, inGap).startsWith("12 events lost on CPU 0"));
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
         QCOMPARE(driver.find<QTableView>("eventTable")->model()->index(2, EventRows::Name).data(), "(gap)");
     }
 
@@ -244,7 +227,7 @@ private slots:
         for (const TraceWriter& writer : {TraceWriter(), single, extreme, busySchedule(2, 512, 5000)}) {
             WindowDriver driver(saved(writer.bytes()), {1000, 640});
             const auto anywhere = [&] { return QPoint(random.bounded(1000), 60 + random.bounded(560)); };
-            const std::string_view keys = "wwwsadf0m[],.p";
+            const std::string_view keys = "wwwsadf0m[],.pgbiv";
             for (int step = 0; step < 120; ++step) {
                 step % 3 == 0 ? driver.drag(&driver.window, anywhere(), anywhere())
                               : driver.click(&driver.window, anywhere());

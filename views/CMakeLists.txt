@@ -4,20 +4,26 @@ add_library(wakeline_views STATIC
     session.cpp
     theme.cpp
     trace_view.cpp
+    track_recipes.cpp
     viewport.cpp
     wording.cpp
+    panels/bookmarks_panel.cpp
     panels/compare_panel.cpp
     panels/details_panel.cpp
     panels/event_rows.cpp
     panels/event_table_view.cpp
     panels/event_window_model.cpp
+    panels/events_panel.cpp
     panels/fact_sheet.cpp
     panels/health_panel.cpp
+    panels/pairs_panel.cpp
     panels/search_bar.cpp
     panels/selection_panel.cpp
+    panels/sql_panel.cpp
     panels/waits_panel.cpp
     panels/why_sheet.cpp
     timeline/canvas.cpp
+    timeline/filter_dimmer.cpp
     timeline/hit_marks.cpp
     timeline/hit_test.cpp
     timeline/lane_painter.cpp
@@ -34,6 +40,7 @@ add_library(wakeline_views STATIC
     timeline/track_list.cpp
     widgets/banner.cpp
     widgets/choice_bar.cpp
+    widgets/filter_edit.cpp
     widgets/sheet_view.cpp
     widgets/table_view.cpp
     widgets/task_progress.cpp
@@ -41,3 +48,9 @@ add_library(wakeline_views STATIC
 )
 set_target_properties(wakeline_views PROPERTIES AUTOMOC ON)
 target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent)
+
+# Widgets spend their time inside Qt, and optimising them fully only slows the build. Pixel loops need it.
+target_compile_options(wakeline_views PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(timeline/canvas.cpp timeline/lane_painter.cpp timeline/lane_sampler.cpp
+    timeline/series_painter.cpp timeline/track_list.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+)

@@ -57,6 +57,8 @@ void BackgroundTask::launch(const std::shared_ptr<Job>& job, std::function<Compl
             return work(*job);
         } catch (const Cancelled&) {
             return [] {};
+        } catch (const std::bad_alloc&) {
+            return [this] { emit failed("There is not enough memory for that."); };
         } catch (const std::exception& error) {
             return [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
         }

@@ -24,6 +24,8 @@ public:
         int recipe = 0;
         /// A removed track keeps its place and its data, which selections may still point at.
         bool isShown = true;
+        /// For the label, if the title is too long for it.
+        std::string shortTitle = {};
     };
 
     ExtraTracks(std::shared_ptr<const Trace> trace, unsigned threads);

@@ -5,8 +5,12 @@
 namespace wakeline {
 
 Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* parent)
-    : QObject(parent), trace_(std::move(trace)), threads_(threads), extras_(trace_, threads),
-      viewport_(trace_->times) {
+    : QObject(parent), trace_(std::move(trace)), threads_(threads),
+      catalog_(std::make_shared<CatalogCache>(trace_)), extras_(trace_, threads),
+      recipes_(extras_, catalog_, threads), viewport_(trace_->times) {
+    connect(&recipes_.task(), &BackgroundTask::failed, this, &Session::failed);
+    connect(&recipes_, &TrackRecipes::reported, this, &Session::failed);
+    connect(&recipes_, &TrackRecipes::trackAdded, this, &Session::trackRequested);
     connect(&extras_, &ExtraTracks::failed, this, &Session::failed);
 }
 
@@ -56,8 +60,10 @@ void Session::bringIntoView(TimeRange times) {
 }
 
 void Session::zoomAround(TimeRange times) {
-    const Duration margin = times.length() / 2;
     const TimeRange bounds = viewport_.bounds();
+    times = {std::clamp(times.start, bounds.start, bounds.end),
+             std::clamp(times.end, bounds.start, bounds.end)};
+    const Duration margin = times.length() / 2;
     jumpTo({times.start - std::min(margin, times.start - bounds.start),
             times.end + std::min(margin, bounds.end - times.end)});
 }
@@ -198,26 +204,56 @@ void Session::setHits(std::shared_ptr<const HitSet> hits) {
     emit hitsChanged();
 }
 
-void Session::toggleBookmark(Timestamp time) {
-    if (bookmarks_.erase(time) == 0)
-        bookmarks_.insert(time);
+void Session::setFilter(std::shared_ptr<const TraceFilter> filter) {
+    if (std::exchange(filter_, std::move(filter)) != nullptr || filter_ != nullptr)
+        emit filterChanged();
+}
+
+void Session::setBookmarks(std::vector<Bookmark> bookmarks) {
+    bookmarks_ = std::move(bookmarks);
+    std::ranges::stable_sort(bookmarks_, {}, [](const Bookmark& bookmark) { return bookmark.times.start; });
     emit bookmarksChanged();
 }
 
+void Session::toggleBookmark(TimeRange times) {
+    std::vector<Bookmark> bookmarks = bookmarks_;
+    const auto existing = std::ranges::find(bookmarks, times, &Bookmark::times);
+    if (existing != bookmarks.end() && !existing->note.empty()) {
+        emit reported("That bookmark has a note. Remove it under Bookmarks.");
+        return;
+    }
+    if (existing != bookmarks.end()) {
+        bookmarks.erase(existing);
+    } else {
+        std::string name;
+        for (int number = 1;
+             name.empty() || std::ranges::find(bookmarks, name, &Bookmark::name) != bookmarks.end(); ++number)
+            name.assign(times.length() == 0 ? "Mark " : "Window ").append(std::to_string(number));
+        bookmarks.push_back({times, name});
+        emit reported(QString::fromStdString(name) + " is set. Give it a name and a note under Bookmarks.");
+    }
+    setBookmarks(std::move(bookmarks));
+}
+
+void Session::showBookmark(std::size_t index) {
+    const Bookmark& bookmark = bookmarks_[lastBookmark_ = index];
+    if (!bookmark.isWindow())
+        return centreOn(bookmark.times.start);
+    zoomAround(bookmark.times);
+    setWindow(bookmark.times);
+}
+
 void Session::goToBookmark(int direction) {
-    if (bookmarks_.empty())
+    const std::size_t count = bookmarks_.size();
+    if (count == 0)
         return;
     // Near the ends of the trace a bookmark cannot be centred, so the middle of the view is not enough.
-    const Timestamp from = lastBookmark_ && visible().contains(*lastBookmark_)
-                               ? *lastBookmark_
-                               : visible().start + visible().length() / 2;
-    auto next = direction > 0 ? bookmarks_.upper_bound(from) : bookmarks_.lower_bound(from);
-    if (direction > 0)
-        next = next == bookmarks_.end() ? bookmarks_.begin() : next;
-    else
-        next = std::prev(next == bookmarks_.begin() ? bookmarks_.end() : next);
-    lastBookmark_ = *next;
-    centreOn(*next);
+    if (lastBookmark_ < count && visible().touches(bookmarks_[lastBookmark_].times))
+        return showBookmark((lastBookmark_ + (direction > 0 ? 1 : count - 1)) % count);
+    const Timestamp middle = visible().start + visible().length() / 2;
+    const auto before = static_cast<std::size_t>(
+        std::ranges::count_if(bookmarks_, [&](const Bookmark& one) { return one.times.start < middle; }));
+    showBookmark((before + (direction > 0 ? 0 : count - 1)) % count);
 }
 
 } // namespace wakeline

@@ -2,9 +2,11 @@
 
 #include "model/analysis/critical_path.h"
 #include "model/csv/export.h"
+#include "model/filter/trace_filter.h"
 #include "model/query/hit_set.h"
 #include "model/rows.h"
 #include "views/extra_tracks.h"
+#include "views/track_recipes.h"
 #include "views/viewport.h"
 
 #include <QObject>
@@ -17,6 +19,16 @@ struct Selection {
     std::optional<IntervalRef> interval;
 
     bool operator==(const Selection&) const = default;
+};
+
+/// A named moment or window.
+struct Bookmark {
+    TimeRange times{0, 0};
+    std::string name;
+    std::string note = {};
+
+    [[nodiscard]] bool isWindow() const { return times.length() != 0; }
+    bool operator==(const Bookmark&) const = default;
 };
 
 /// Writes a table as CSV, on any thread, and returns the number of its rows.
@@ -36,6 +48,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Trace> sharedTrace() const { return trace_; }
     [[nodiscard]] unsigned threads() const { return threads_; }
 
+    [[nodiscard]] std::shared_ptr<CatalogCache> catalog() const { return catalog_; }
+    [[nodiscard]] TrackRecipes& recipes() { return recipes_; }
     [[nodiscard]] ExtraTracks& extras() { return extras_; }
     [[nodiscard]] const ExtraTracks& extras() const { return extras_; }
     /// The one to compare with; null if there is none.
@@ -49,6 +63,8 @@ public:
     void show(TimeRange range);
     /// Like show(), but goBack() returns from it.
     void jumpTo(TimeRange range);
+    /// Jumps to these times, with some room on either side.
+    void zoomAround(TimeRange times);
     void centreOn(Timestamp time);
     void goBack();
     void goForward();
@@ -89,9 +105,15 @@ public:
     /// Null unless a search is shown. It may still be growing.
     [[nodiscard]] const HitSet* hits() const { return hits_.get(); }
     void setHits(std::shared_ptr<const HitSet> hits);
+    /// Null unless the search narrows the views. It is set again when its hits are all found.
+    [[nodiscard]] std::shared_ptr<const TraceFilter> filter() const { return filter_; }
+    void setFilter(std::shared_ptr<const TraceFilter> filter);
 
-    [[nodiscard]] const std::set<Timestamp>& bookmarks() const { return bookmarks_; }
-    void toggleBookmark(Timestamp time);
+    /// In order of their start.
+    [[nodiscard]] const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
+    void setBookmarks(std::vector<Bookmark> bookmarks);
+    void toggleBookmark(TimeRange times);
+    void showBookmark(std::size_t index);
     void goToBookmark(int direction);
 
 signals:
@@ -100,6 +122,9 @@ signals:
     void windowChanged();
     void tracksChanged();
     void hitsChanged();
+    void filterChanged();
+    /// A clause to add to the filter.
+    void narrowingRequested(const QString& clause);
     void bookmarksChanged();
     void criticalPathChanged();
     void otherTraceChanged();
@@ -114,11 +139,12 @@ signals:
 
 private:
     void bringIntoView(TimeRange times);
-    void zoomAround(TimeRange times);
 
     std::shared_ptr<const Trace> trace_;
     unsigned threads_;
+    std::shared_ptr<CatalogCache> catalog_;
     ExtraTracks extras_;
+    TrackRecipes recipes_;
     std::shared_ptr<const Trace> otherTrace_;
     Viewport viewport_;
     /// The selections and views that going to wakers has left, the latest last.
@@ -129,8 +155,9 @@ private:
     bool windowIsNewer_ = false;
     TrackSet tracks_;
     std::shared_ptr<const HitSet> hits_;
-    std::set<Timestamp> bookmarks_;
-    std::optional<Timestamp> lastBookmark_;
+    std::shared_ptr<const TraceFilter> filter_;
+    std::vector<Bookmark> bookmarks_;
+    std::size_t lastBookmark_ = 0;
 };
 
 } // namespace wakeline

@@ -1,16 +1,20 @@
 #include "views/trace_view.h"
 
 #include "model/text.h"
+#include "views/panels/bookmarks_panel.h"
 #include "views/panels/compare_panel.h"
 #include "views/panels/details_panel.h"
-#include "views/panels/event_table_view.h"
+#include "views/panels/events_panel.h"
 #include "views/panels/health_panel.h"
+#include "views/panels/pairs_panel.h"
 #include "views/panels/search_bar.h"
 #include "views/panels/selection_panel.h"
+#include "views/panels/sql_panel.h"
 #include "views/panels/waits_panel.h"
 #include "views/timeline/overview_strip.h"
 #include "views/timeline/timeline_view.h"
 #include "views/widgets/plain_label.h"
+#include "views/widgets/task_progress.h"
 #include "views/wording.h"
 
 #include <QBoxLayout>
@@ -36,24 +40,20 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, i
 
 } // namespace
 
-TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeRange initialView,
-                     QWidget* parent)
+TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidget* parent)
     : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget),
       headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
       timeline_(new TimelineView(session_)), details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
-    if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(initialView))
-        session_.show({std::max(bounds.start, initialView.start), std::min(bounds.end, initialView.end)});
-    timeline_->updateAbsentThreads(); // at once, for the first picture
-
     const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
     tabs_->setDocumentMode(true);
     tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
     // In the order of Tab.
     for (const QString& title :
-         QStringList{"Worst waits", "Events", "Selection", "Compare",
+         QStringList{"Worst waits", "Events", "Selection", "Pairs", "SQL", "Compare", "Bookmarks",
                      warnings == 0 ? "Trace health" : QStringLiteral("Trace health (%1)").arg(warnings)}) {
         auto* page = new QWidget;
         (new QVBoxLayout(page))->setContentsMargins({});
+        page->setAccessibleName(title);
         tabs_->addTab(page, title);
     }
     if (!session_.trace().hasSwitches)
@@ -66,16 +66,22 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeR
     headline_->setObjectName("headline");
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     top->addWidget(headline_, 1);
+    auto* progress = new TaskProgress(session_.recipes().task());
+    connect(progress, &TaskProgress::cancelled, &session_.recipes(), &TrackRecipes::dropUnfinished);
+    top->addWidget(progress);
     top->addWidget(searchBar_);
 
     const int line = fontMetrics().height();
+    // On a small screen the timeline must keep most of the room.
+    const QSize room = window()->size();
+    vertical_ = split(Qt::Vertical, timeline_, tabs_, std::min(line * 18, room.height() / 3));
+    horizontal_ = split(Qt::Horizontal, vertical_, details_, std::min(line * 25, room.width() / 4));
     auto* column = new QVBoxLayout(content_);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(top);
     column->addWidget(new OverviewStrip(session_));
-    column->addWidget(
-        split(Qt::Horizontal, split(Qt::Vertical, timeline_, tabs_, line * 18), details_, line * 25), 1);
+    column->addWidget(horizontal_, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(content_);
@@ -91,10 +97,19 @@ TraceView::~TraceView() {
     delete content_; // the views refer to the session, which as a member would otherwise go first
 }
 
+void TraceView::showRange(TimeRange range) {
+    if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(range))
+        session_.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
+    timeline_->updateAbsentThreads(); // at once, for the first picture
+}
+
 void TraceView::showTab(Tab tab) {
     tabs_->setCurrentIndex(static_cast<int>(tab));
-    if (auto* splitter = qobject_cast<QSplitter*>(tabs_->parentWidget()); splitter->sizes().last() == 0)
-        splitter->setSizes({2 * height() / 3, height() / 3});
+    if (vertical_->sizes().last() == 0)
+        vertical_->setSizes({2 * height() / 3, height() / 3});
+    QWidget* panel = tabs_->currentWidget()->layout()->itemAt(0)->widget();
+    auto* table = panel->findChild<TableView*>();
+    (table != nullptr && panel->focusProxy() == nullptr ? table : panel)->setFocus();
 }
 
 void TraceView::fillCurrentTab() {
@@ -103,11 +118,25 @@ void TraceView::fillCurrentTab() {
         return;
     switch (static_cast<Tab>(tabs_->currentIndex())) {
     case Tab::Waits: return layout->addWidget(new WaitsPanel(session_));
-    case Tab::Events: return layout->addWidget(new EventTableView(session_));
+    case Tab::Events: return layout->addWidget(new EventsPanel(session_));
+    case Tab::Pairs: return layout->addWidget(new PairsPanel(session_));
+    case Tab::Sql: return layout->addWidget(new SqlPanel(session_));
     case Tab::Selection: return layout->addWidget(new SelectionPanel(session_));
     case Tab::Compare: return layout->addWidget(new ComparePanel(session_));
+    case Tab::Bookmarks: return layout->addWidget(new BookmarksPanel(session_));
     case Tab::Health: return layout->addWidget(new HealthPanel(session_));
     }
+}
+
+QVariantList TraceView::paneSizes() const {
+    return {vertical_->sizes().last(), horizontal_->sizes().last()};
+}
+
+void TraceView::setPaneSizes(const QVariantList& sizes) {
+    if (sizes.size() != 2)
+        return;
+    vertical_->setSizes({1, sizes[0].toInt()});
+    horizontal_->setSizes({1, sizes[1].toInt()});
 }
 
 void TraceView::exportTable() {

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QSplitter;
 class QTabWidget;
 
 namespace wakeline {
@@ -18,20 +19,24 @@ class TraceView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Tab : std::uint8_t { Waits, Events, Selection, Compare, Health };
+    enum class Tab : std::uint8_t { Waits, Events, Selection, Pairs, Sql, Compare, Bookmarks, Health };
 
-    /// `threads` is as for Job. `initialView` is cut to the trace.
-    TraceView(std::shared_ptr<const Trace> trace, unsigned threads, TimeRange initialView,
-              QWidget* parent = nullptr);
+    /// `threads` is as for Job.
+    TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidget* parent);
     ~TraceView() override;
 
     [[nodiscard]] Session& session() { return session_; }
     [[nodiscard]] TimelineView& timeline() const { return *timeline_; }
     [[nodiscard]] SearchBar& searchBar() const { return *searchBar_; }
     [[nodiscard]] DetailsPanel& details() const { return *details_; }
+    /// As much of it as lies in the trace.
+    void showRange(TimeRange range);
     void showTab(Tab tab);
     /// That of the tab on show.
     void exportTable();
+    /// The sizes of the panes.
+    [[nodiscard]] QVariantList paneSizes() const;
+    void setPaneSizes(const QVariantList& sizes);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -48,6 +53,8 @@ private:
     TimelineView* timeline_;
     DetailsPanel* details_;
     QTabWidget* tabs_;
+    QSplitter* vertical_;
+    QSplitter* horizontal_;
 };
 
 } // namespace wakeline

@@ -97,7 +97,7 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 19> options{{
+constexpr std::array<Option, 20> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
@@ -129,6 +129,8 @@ constexpr std::array<Option, 19> options{{
     {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot), "where to write; - is standard output",
      [](Arguments& a, Value v) { a.output = v; }},
     {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000)", setSize},
+    {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot),
+     "apply a saved workspace to the window", [](Arguments& a, Value v) { a.workspace = v; }},
     {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
      [](Arguments& a, Value v) { a.threads = numberOf(v, 1U, 1024U, "a number from 1 to 1024"); }},
     {"--help", "-h", "", everyCommand, "print this help", [](Arguments& a, Value) { a.help = true; }},

@@ -24,6 +24,7 @@ struct Arguments {
     /// The second trace of `compare`, or the query of `sql`.
     std::string operand;
     std::string filter;
+    std::string workspace;
     TimeWindow window;
     unsigned threads = 0;
 

@@ -3,6 +3,7 @@
 #include "app/output_file.h"
 #include "model/query/overview.h"
 #include "model/query/totals.h"
+#include "model/tables/event_list.h"
 #include "model/text.h"
 #include "parsers/open_trace.h"
 
@@ -15,14 +16,25 @@ namespace {
 using EventCounts = std::map<std::string, std::uint64_t>;
 using Json = nlohmann::ordered_json;
 
+EventCounts countMatches(const Trace& trace, const std::string& filter, TimeRange window, Job& job) {
+    const EventCatalog catalog(trace, job);
+    EventCounts counts;
+    for (const EventId event : listEvents(catalog, {}, filter, window, job))
+        ++counts[catalog.types()[catalog.typeIndex(event)].name];
+    return counts;
+}
+
 std::string asJson(const Trace& trace, EventRange events, const EventCounts& counts) {
     const SourceInfo& info = trace.info();
     const bool isEmpty = events.size() == 0;
+    std::uint64_t total = 0;
+    for (const auto& [name, count] : counts)
+        total += count;
     Json json{{"file", trace.path},
               {"format", info.format},
               {"clock", info.clock.name.empty() ? Json() : Json(info.clock.name)},
               {"time_unit", info.clock.countsNanoseconds ? "ns" : "ticks"},
-              {"events", events.size()},
+              {"events", total},
               {"cpus", trace.cpus.size()},
               {"threads", countThreads(trace, events)},
               {"start_ns", isEmpty ? Json() : Json(trace.events.time(events.first))},
@@ -66,8 +78,9 @@ ExitStatus runInfo(const Arguments& arguments) {
     const auto trace = openTrace(arguments.file, job);
     const TimeRange window = checkTrace(*trace, arguments.window);
     const EventRange events = trace->events.within(window);
-    const EventCounts counts = countEventNames(*trace, events, job);
-    writeOutput({}, arguments.file, [&](const ByteSink& sink) {
+    const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)
+                                                        : countMatches(*trace, arguments.filter, window, job);
+    writeOutput({}, {}, [&](const ByteSink& sink) {
         sink(arguments.json ? asJson(*trace, events, counts) : asText(*trace, window, counts));
     });
     return ExitStatus::Done;

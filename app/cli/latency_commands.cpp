@@ -3,6 +3,7 @@
 #include "app/output_file.h"
 #include "model/analysis/explanation.h"
 #include "model/analysis/sheets.h"
+#include "model/filter/row_filter.h"
 #include "model/labels.h"
 #include "model/text.h"
 #include "parsers/open_trace.h"
@@ -78,12 +79,12 @@ Json jsonOf(const Trace& trace, const Explanation& explanation) {
     return json;
 }
 
-void print(const Arguments& arguments, const std::string& text) {
-    writeOutput({}, arguments.file, [&](const ByteSink& sink) { sink(text); });
+void print(const std::string& text) {
+    writeOutput({}, {}, [&](const ByteSink& sink) { sink(text); });
 }
 
-void print(const Arguments& arguments, const Json& json) {
-    print(arguments, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+void print(const Json& json) {
+    print(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 std::string_view kindName(WaitKind kind) {
@@ -102,6 +103,10 @@ std::string sentenceOf(const Clock& clock, WaitKind kind, const WaitStatistics& 
 WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
     WaitQuery query{arguments.kind, checkTrace(*trace, arguments.window)};
     query.realTimeOnly = arguments.realTime;
+    if (!arguments.filter.empty())
+        query.accepts = [filter = RowFilter(arguments.filter, *trace, Table::Waits)](IntervalRef wait) {
+            return filter.matches(wait);
+        };
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);
     if (const std::string_view reason = whyNoWaits(*trace, query.kind); !reason.empty())
@@ -133,13 +138,13 @@ ExitStatus runLatency(const Arguments& arguments) {
             json["threads"].push_back({{"tid", tidOf(*trace, thread)}, {"comm", trace->threadName(thread)}});
             json["threads"].back().update(figuresOf(waits));
         }
-        print(arguments, json);
+        print(json);
     } else {
         std::string text = sentenceOf(clock, query.kind, report->all);
         if (!worst->empty())
             text += "\nWorst waits:\n" + tableText(waitsSheet(trace, worst), top) + "\nThreads:\n" +
                     tableText(latencySheet(trace, report), top);
-        print(arguments, text);
+        print(text);
     }
     if (!arguments.failOver)
         return ExitStatus::Done;
@@ -175,13 +180,13 @@ ExitStatus runExplain(const Arguments& arguments) {
                         whyNoWaits(*trace, WaitKind::Wakeup)))));
     const Explanation explanation = explain(*trace, *state, job);
     if (arguments.json) {
-        print(arguments, jsonOf(*trace, explanation));
+        print(jsonOf(*trace, explanation));
         return ExitStatus::Done;
     }
     std::string text;
     for (const std::string& line : explanationLines(*trace, explanation))
         text += printable(line) + '\n';
-    print(arguments, text);
+    print(text);
     return ExitStatus::Done;
 }
 
@@ -193,9 +198,9 @@ ExitStatus runCompare(const Arguments& arguments) {
     const auto comparison = share(compare(*before, beforeQuery, *after, queryOf(after, arguments), job));
     const std::size_t top = arguments.top.value_or(comparison->rows.size());
     if (!arguments.json) {
-        print(arguments, "Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
-                             "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) +
-                             '\n' + tableText(comparisonSheet(before->clock(), comparison), top));
+        print("Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
+              "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) + '\n' +
+              tableText(comparisonSheet(before->clock(), comparison), top));
         return ExitStatus::Done;
     }
     Json json{{"kind", kindName(arguments.kind)},
@@ -209,7 +214,7 @@ ExitStatus runCompare(const Arguments& arguments) {
              {"before", row.before.count == 0 ? Json() : figuresOf(row.before)},
              {"after", row.after.count == 0 ? Json() : figuresOf(row.after)},
              {"p99_change_ns", row.isMatched() ? Json(row.after.p99 - row.before.p99) : Json()}});
-    print(arguments, json);
+    print(json);
     return ExitStatus::Done;
 }
 

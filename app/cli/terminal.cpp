@@ -10,6 +10,14 @@
 
 namespace wakeline {
 
+namespace {
+
+std::size_t charactersIn(std::string_view utf8) {
+    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+} // namespace
+
 std::string printable(std::string_view text) {
     std::string out;
     for (const char c : validUtf8(text)) {
@@ -29,6 +37,16 @@ void printWarning(std::string_view sentence) {
     printError(fmt::format("warning: {}", sentence));
 }
 
+void printPlace(std::string_view text, std::size_t offset, std::size_t length) {
+    offset = std::min(offset, text.size());
+    const std::size_t lineStart = text.substr(0, offset).rfind('\n') + 1;
+    const std::string_view line = text.substr(lineStart, text.find('\n', offset) - lineStart);
+    std::cerr << "    " << printable(line) << "\n    "
+              << std::string(charactersIn(printable(line.substr(0, offset - lineStart))), ' ')
+              << std::string(std::max<std::size_t>(1, charactersIn(text.substr(offset, length))), '^')
+              << '\n';
+}
+
 std::string tableText(const Sheet& sheet, std::size_t mostRows) {
     const std::size_t rows = std::min(sheet.rows, mostRows);
     std::vector<std::string> lines(rows + 1);
@@ -37,8 +55,7 @@ std::string tableText(const Sheet& sheet, std::size_t mostRows) {
         std::size_t width = cells.front().size();
         for (std::size_t row = 0; row < rows; ++row) {
             const std::string& cell = cells.emplace_back(printable(sheet.text(row, column)));
-            width = std::max(width, static_cast<std::size_t>(std::ranges::count_if(
-                                        cell, [](char c) { return (c & 0xc0) != 0x80; })));
+            width = std::max(width, charactersIn(cell));
         }
         const bool isText = sheet.columns[column].format == Sheet::Column::Format::Text;
         for (std::size_t line = 0; line < lines.size(); ++line)

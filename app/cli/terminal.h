@@ -13,6 +13,8 @@ std::string printable(std::string_view text);
 /// These write a line to standard error.
 void printError(std::string_view sentence);
 void printWarning(std::string_view sentence);
+/// The line of `text` that holds those bytes, with a mark under them.
+void printPlace(std::string_view text, std::size_t offset, std::size_t length);
 
 /// The first rows of a sheet, in aligned columns.
 std::string tableText(const Sheet& sheet, std::size_t mostRows);

@@ -4,6 +4,8 @@
 #include "app/output_file.h"
 #include "app/window/appearance.h"
 #include "app/window/main_window.h"
+#include "app/workspace/workspace.h"
+#include "model/filter/filter.h"
 #include "views/trace_view.h"
 
 #include <QApplication>
@@ -36,9 +38,11 @@ void runSnapshot(const Arguments& arguments) {
     qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
     qInstallMessageHandler(printQtMessage);
     const auto load = std::make_shared<TraceLoad>(arguments.file, arguments.threads);
+    if (!arguments.workspace.empty())
+        Workspace::read(arguments.workspace); // throws what is wrong with it
     const Application application;
     MainWindow window(arguments.threads, nullptr);
-    window.open(load, arguments.window);
+    window.open(load, {arguments.window, arguments.filter, arguments.workspace});
     window.setFixedSize(arguments.width, arguments.height);
     window.setAttribute(Qt::WA_DontShowOnScreen); // it is painted once, when all of it is there
     window.show();
@@ -46,14 +50,22 @@ void runSnapshot(const Arguments& arguments) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     if (window.traceView() == nullptr)
         throw Error(window.message().toStdString());
-    checkTrace(window.traceView()->session().trace(), arguments.window);
+    const Session& session = window.traceView()->session();
+    checkTrace(session.trace(), arguments.window);
+    if (Job job; !arguments.filter.empty() && session.filter() == nullptr) // throws what is wrong with it
+        tablesForFilter(arguments.filter, session.catalog()->get(job));
 
     QImage image(window.size() * window.devicePixelRatioF(), QImage::Format_RGB32);
     image.setDevicePixelRatio(window.devicePixelRatioF());
     QCoreApplication::sendPostedEvents(); // layouts
     window.render(&image);
+    if (BackgroundTask::anyRunning()) { // painting has asked for what is in view, such as a filter's dimming
+        while (BackgroundTask::anyRunning())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        window.render(&image);
+    }
     const std::string png = encodePng(image, Job(arguments.threads));
-    writeOutput(arguments.output, arguments.file, [&](const ByteSink& sink) { sink(png); });
+    writeOutput(arguments.output, inputsOf(session.trace()), [&](const ByteSink& sink) { sink(png); });
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
 }
@@ -70,7 +82,7 @@ ExitStatus runWindow(const Arguments& arguments) {
     Appearance appearance(settings);
     MainWindow window(arguments.threads, &settings);
     if (load)
-        window.open(load, arguments.window);
+        window.open(load, {arguments.window, arguments.filter, arguments.workspace});
     window.show();
     QApplication::exec();
     return ExitStatus::Done;

@@ -15,10 +15,11 @@
 namespace wakeline {
 
 ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidget* parent)
-    : QDialog(parent), tracks_(session.tracks()),
+    : QDialog(parent), tracks_(session.tracks()), filter_(session.filter()),
       stem_(QDir(folder).filePath(QFileInfo(qt(session.trace().path)).completeBaseName())),
       table_(new QComboBox), range_(new QComboBox), trackChoice_(new QComboBox),
-      protect_(new QCheckBox("Keep spreadsheets from running text such as =SUM(A1)")), path_(new QLineEdit) {
+      protect_(new QCheckBox("Keep spreadsheets from running text such as =SUM(A1)")),
+      applyFilter_(new QCheckBox("Only the rows that pass the filter")), path_(new QLineEdit) {
     setWindowTitle("Export as CSV");
     table_->setObjectName("table");
     range_->setObjectName("range");
@@ -28,7 +29,8 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     // In the order of Table.
     table_->addItems({"Events: every raw event, with its text", "Slices: who ran on which CPU",
                       "Waits: from a wakeup or a preemption to running",
-                      "Spans: the programs' own B and E markers", "States: what each thread was doing"});
+                      "Spans: markers, interrupts and calls", "States: what each thread was doing",
+                      "Counters: markers, frequencies and idle states", "Threads: totals for each"});
     const Trace& trace = session.trace();
     if (const auto window = session.window())
         addRange("Selected window", *window, trace);
@@ -56,6 +58,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     form->addRow("T&ime", range_);
     form->addRow("T&racks", trackChoice_);
     form->addRow("File", file);
+    form->addRow(QString(), applyFilter_);
     form->addRow(QString(), protect_);
     form->addRow(buttons);
     confirm->setDefault(true); // only works once the button is in the dialog
@@ -78,6 +81,9 @@ void ExportDialog::addRange(const QString& name, TimeRange range, const Trace& t
 }
 
 void ExportDialog::suggestPath() {
+    const bool filterFits = filter_ && filter_->fits(static_cast<Table>(table_->currentIndex()));
+    applyFilter_->setEnabled(filterFits);
+    applyFilter_->setChecked(filterFits);
     if (!pathIsUsers_)
         path_->setText(stem_ + '-' + qt(tableNames[static_cast<std::size_t>(table_->currentIndex())]) +
                        ".csv");
@@ -98,7 +104,8 @@ ExportRequest ExportDialog::request() const {
             ranges_[static_cast<std::size_t>(range_->currentIndex())],
             trackChoice_->currentData().toBool() ? std::optional(tracks_) : std::nullopt,
             {},
-            !protect_->isChecked()};
+            !protect_->isChecked(),
+            applyFilter_->isChecked() ? filter_->text() : std::string()};
 }
 
 QString ExportDialog::path() const {

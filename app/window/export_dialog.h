@@ -29,6 +29,7 @@ private:
 
     std::vector<TimeRange> ranges_;
     TrackSet tracks_;
+    std::shared_ptr<const TraceFilter> filter_;
     /// The suggested path, less the table's name and the ending.
     QString stem_;
     /// Chosen in the file dialog, which has asked about replacing it.
@@ -39,6 +40,7 @@ private:
     QComboBox* range_;
     QComboBox* trackChoice_;
     QCheckBox* protect_;
+    QCheckBox* applyFilter_;
     QLineEdit* path_;
 };
 

@@ -7,43 +7,51 @@
 #include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QLabel>
+#include <QMenu>
+#include <QMenuBar>
 #include <QMessageBox>
 
 namespace wakeline {
+namespace {
 
-void showKeys(QWidget* parent) {
-    const Theme& theme = Theme::of(parent->palette());
-    FactSheet left(theme);
-    left.heading("Moving");
-    left.facts({{"W, S, Ctrl+wheel", "zoom at the pointer"},
-                {"A, D, Shift+wheel", "pan"},
-                {"Middle drag, Shift+drag", "pan and scroll"},
-                {"F, double click", "fit the window or the selection"},
-                {"0", "show the whole trace"},
-                {"Alt+Left", "go back"},
-                {"M", "set or remove a bookmark"},
-                {"[ and ]", "previous and next bookmark"}});
-    left.heading("Tracks");
-    left.facts({{"Click a name", "select a track; Ctrl adds"},
-                {"P", "pin the selected tracks"},
-                {"T", "filter tracks by name"},
-                {"H", "hide threads that do not exist in view"}});
+/// From the menu itself, so that the sheet is never out of date.
+void listKeys(const QMenu& menu, FactSheet& sheet) {
+    const auto plain = [](QString text) { return text.remove('&').remove(QChar(0x2026)); };
+    FactSheet::Facts keys;
+    for (const QAction* action : menu.actions()) {
+        if (!action->shortcuts().isEmpty())
+            keys.emplace_back(action->shortcut().toString(QKeySequence::NativeText), plain(action->text()));
+    }
+    sheet.heading(plain(menu.title()));
+    sheet.facts(keys);
+}
 
-    FactSheet right(theme);
-    right.heading("Selecting");
-    right.facts({{"Click", "a slice, state, span or wakeup"},
-                 {"Drag", "a window, or one of its edges"},
-                 {", and .", "step along the track"},
-                 {"Ctrl+C", "copy rows or text"},
-                 {"Esc", "select nothing"}});
-    right.heading("Searching and files");
-    right.facts({{"/, Ctrl+F", "search"},
-                 {"Enter, Shift+Enter", "next and previous hit"},
-                 {"Ctrl+1 to Ctrl+4", "choose the lower panel"},
-                 {"Ctrl+O, Ctrl+R", "open, reload"},
-                 {"Ctrl+E", "export as CSV"}});
+} // namespace
 
-    auto* dialog = new QDialog(parent);
+void showKeys(QMenuBar* menus) {
+    const Theme& theme = Theme::of(menus->palette());
+    std::array<FactSheet, 3> columns{FactSheet(theme), FactSheet(theme), FactSheet(theme)};
+    columns[0].heading("Mouse");
+    columns[0].facts({{"Click", "Select; on a name, the track"},
+                      {"Drag", "Select a window"},
+                      {"Double click", "Fit"},
+                      {"Ctrl+wheel", "Zoom"},
+                      {"Shift+wheel", "Pan"},
+                      {"Middle drag", "Pan and scroll"},
+                      {"Right click", "Only this, hide this, plot"}});
+    // File, View, Navigate and Analyze, in columns of about one length.
+    constexpr std::array<std::size_t, 4> columnOfMenu{2, 0, 1, 2};
+    for (std::size_t menu = 0; menu < columnOfMenu.size(); ++menu)
+        listKeys(*menus->actions().at(static_cast<qsizetype>(menu))->menu(), columns[columnOfMenu[menu]]);
+    columns[1].heading("In the search box and the tables");
+    columns[1].facts({{"Enter, Shift+Enter", "Next and previous hit"},
+                      {"Up, Down", "Earlier searches"},
+                      {"Ctrl+Space", "Complete a name"},
+                      {"Ctrl+C", "Copy rows or text"},
+                      {"Menu key", "Sort, plot, narrow"},
+                      {"Esc", "Leave, or select nothing"}});
+
+    auto* dialog = new QDialog(menus->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Keys and Mouse");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -51,9 +59,10 @@ void showKeys(QWidget* parent) {
     auto* layout = new QGridLayout(dialog);
     layout->setContentsMargins(20, 16, 20, 12);
     layout->setHorizontalSpacing(32);
-    layout->addWidget(new QLabel(left.html()), 0, 0, Qt::AlignTop);
-    layout->addWidget(new QLabel(right.html()), 0, 1, Qt::AlignTop);
-    layout->addWidget(buttons, 1, 0, 1, 2);
+    for (int column = 0; column < 3; ++column)
+        layout->addWidget(new QLabel(columns[static_cast<std::size_t>(column)].html()), 0, column,
+                          Qt::AlignTop);
+    layout->addWidget(buttons, 1, 0, 1, 3);
     dialog->show();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+class QMenuBar;
 class QWidget;
 
 namespace wakeline {
 
-void showKeys(QWidget* parent);
+void showKeys(QMenuBar* menus);
 void showAbout(QWidget* parent);
 
 } // namespace wakeline

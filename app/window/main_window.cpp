@@ -1,9 +1,10 @@
 #include "app/window/main_window.h"
 
 #include "app/output_file.h"
-#include "app/window/export_dialog.h"
 #include "app/window/welcome_page.h"
+#include "app/workspace/workspace_keeper.h"
 #include "model/text.h"
+#include "views/panels/search_bar.h"
 #include "views/timeline/timeline_view.h"
 #include "views/trace_view.h"
 #include "views/widgets/banner.h"
@@ -45,7 +46,7 @@ QString warningsOf(const Trace& trace) {
 } // namespace
 
 MainWindow::MainWindow(unsigned threads, Settings* settings)
-    : threads_(threads), settings_(settings), loadTask_(threads), exportTask_(threads), banner_(new Banner),
+    : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads), banner_(new Banner),
       pages_(new QStackedWidget), loadingLabel_(plainLabel()), loadingPage_(makeLoadingPage()),
       status_(plainLabel({}, QPalette::PlaceholderText)), actions_(buildMenus(*this, settings)) {
     auto* centre = new QWidget;
@@ -58,7 +59,7 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
     setCentralWidget(centre);
     setAcceptDrops(true);
 
-    auto* exportProgress = new TaskProgress(exportTask_);
+    auto* exportProgress = new TaskProgress(saver_.task());
     exportProgress->setObjectName("exportProgress");
     status_->setObjectName("status");
     status_->setIndent(8);
@@ -69,15 +70,16 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
 
     connect(exportProgress, &TaskProgress::cancelled, this,
             [this] { status_->setText("The export was cancelled. No file was written."); });
-    connect(&exportTask_, &BackgroundTask::failed, this, [this](const QString& message) {
-        status_->setText("The export failed. No file was written.");
-        showError(message);
+    connect(&saver_, &FileSaver::reported, status_, &QLabel::setText);
+    connect(&saver_, &FileSaver::failed, this, &MainWindow::showError);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, [this] {
+        noticeChangedFile(fileNameOf(openedFile_.filePath().toStdString()) +
+                          " has changed on disk since it was opened.");
     });
     connect(&loadTask_, &BackgroundTask::failed, this, [this](const QString& message) {
         showRestingPage();
         showError(message);
     });
-    connect(banner_, &Banner::actionTriggered, this, [this] { traceView_->showTab(TraceView::Tab::Health); });
 
     if (settings == nullptr || !restoreGeometry(settings->windowGeometry()))
         resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
@@ -89,6 +91,10 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
                 showRestingPage();
         },
         Qt::QueuedConnection);
+}
+
+MainWindow::~MainWindow() {
+    dropTraceView();
 }
 
 QWidget* MainWindow::makeLoadingPage() {
@@ -114,7 +120,17 @@ QString MainWindow::message() const {
 }
 
 void MainWindow::showError(const QString& message) {
-    banner_->display(Banner::Tone::Error, message);
+    if (!noticeChangedFile(message))
+        banner_->display(Banner::Tone::Error, message);
+}
+
+bool MainWindow::noticeChangedFile(const QString& message) {
+    const QFileInfo now(openedFile_.filePath());
+    if (traceView_ == nullptr || !openedFile_.isFile() ||
+        (now.size() == openedFile_.size() && now.lastModified() == openedFile_.lastModified()))
+        return false;
+    banner_->display(Banner::Tone::Warning, message, "Reload", [this] { reload(); });
+    return true;
 }
 
 void MainWindow::showPage(QWidget* page) {
@@ -141,9 +157,9 @@ void MainWindow::showRestingPage() {
     showPage(page);
 }
 
-void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const TimeWindow& window) {
+void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
     loadTask_.start([load](Job&) { return load->wait(); },
-                    [this, window](const std::shared_ptr<const Trace>& trace) { showTrace(trace, window); },
+                    [this, opening](const std::shared_ptr<const Trace>& trace) { showTrace(trace, opening); },
                     load->job());
     banner_->hide();
     loadingLabel_->setText("Opening " + fileNameOf(load->path()) + QStringLiteral("…"));
@@ -160,41 +176,96 @@ void MainWindow::openSample() {
     QDir().mkpath(folder);
     try {
         writeOutput(path, {}, [&](const ByteSink& sink) { sink(sample.readAll().toStdString()); });
-        exportFolder_ = exportFolder_.isEmpty() ? QDir::homePath() : exportFolder_;
+        saver_.suggestFolder(QDir::homePath());
         open(path);
     } catch (const Error& error) {
         showError(error.what());
     }
 }
 
-void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const TimeWindow& window) {
-    delete traceView_;
-    const std::string complaint = window.complaint(*trace);
-    traceView_ = new TraceView(trace, threads_, complaint.empty() ? window.resolve(*trace) : TimeRange());
+void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening) {
+    dropTraceView();
+    traceView_ = new TraceView(trace, threads_, pages_);
     traceView_->timeline().addActions(actions_.onTimeline);
+    connectSession();
+    const std::string complaint = opening.window.complaint(*trace);
+    if (const QString warnings =
+            (qt(complaint) + ' ' + restoreFromSettings() + ' ' + warningsOf(*trace)).simplified();
+        !warnings.isEmpty())
+        banner_->display(Banner::Tone::Warning, warnings, "Details",
+                         [this] { traceView_->showTab(TraceView::Tab::Health); });
+    if (!opening.workspace.empty())
+        useWorkspace(opening.workspace);
+    if ((opening.window.from || opening.window.to) && complaint.empty())
+        traceView_->showRange(opening.window.resolve(*trace));
+    if (!opening.filter.empty())
+        traceView_->searchBar().setQuery(qt(opening.filter), true);
+    pages_->addWidget(traceView_);
+    showPage(traceView_);
+    if (!saver_.task().isRunning())
+        status_->setText(trace->path == "-" ? "standard input" : openedFile_.filePath());
+}
+
+void MainWindow::connectSession() {
     const Session* session = &traceView_->session();
     connect(session, &Session::failed, this, &MainWindow::showError);
     connect(session, &Session::reported, status_, &QLabel::setText);
     connect(session, &Session::otherTraceRequested, this,
-            [this] { chooseTrace("Compare With", [this](const std::string& path) { compareWith(path); }); });
+            [this] { chooseFile("Compare With", [this](const std::string& path) { compareWith(path); }); });
     connect(session, &Session::exportRequested, this, [this](const QString& name, const TableWriter& writer) {
-        chooseOutput("Export as CSV", '-' + name + ".csv",
-                     [this, writer](const QString& path) { startExport(writer, path); });
+        saver_.exportTable(*traceView_, name, writer);
     });
-    if (const QString warnings = (qt(complaint) + ' ' + warningsOf(*trace)).trimmed(); !warnings.isEmpty())
-        banner_->display(Banner::Tone::Warning, warnings, "Details");
-    pages_->addWidget(traceView_);
-    showPage(traceView_);
+    openedFile_ = QFileInfo(QFileInfo(qt(session->trace().path)).absoluteFilePath());
+    openedFile_.stat();
+    if (settings_ != nullptr && openedFile_.isFile())
+        watcher_.addPath(openedFile_.filePath());
+}
 
-    const QString path = QFileInfo(qt(trace->path)).absoluteFilePath();
-    if (!exportTask_.isRunning())
-        status_->setText(path);
-    if (settings_ != nullptr)
-        settings_->addRecentFile(path);
+QString MainWindow::restoreFromSettings() {
+    if (settings_ == nullptr)
+        return {};
+    if (openedFile_.isFile())
+        settings_->addRecentFile(openedFile_.filePath());
+    traceView_->setPaneSizes(settings_->paneSizes());
+    FilterEdit* box = &traceView_->searchBar().edit();
+    box->setHistory(settings_->searchHistory());
+    connect(box, &FilterEdit::historyChanged, this,
+            [this, box] { settings_->setSearchHistory(box->history()); });
+    keeper_ = std::make_unique<WorkspaceKeeper>(*traceView_, settings_->workspaceFolder());
+    connect(keeper_.get(), &WorkspaceKeeper::failed, this, &MainWindow::showError);
+    return keeper_->restore();
+}
+
+void MainWindow::dropTraceView() {
+    if (traceView_ != nullptr && settings_ != nullptr)
+        settings_->setPaneSizes(traceView_->paneSizes());
+    if (!watcher_.files().isEmpty())
+        watcher_.removePaths(watcher_.files());
+    keeper_.reset();
+    delete std::exchange(traceView_, nullptr);
+}
+
+void MainWindow::reload() {
+    if (!openedFile_.isFile())
+        return showError("A trace that came through a pipe cannot be read again.");
+    open(traceView_->session().trace().path);
+}
+
+void MainWindow::showWorkspaceDialog() {
+    chooseFile("Apply Workspace", [this](const std::string& path) { useWorkspace(path); });
+}
+
+void MainWindow::useWorkspace(const std::string& path) {
+    try {
+        if (const QString notes = applyWorkspace(Workspace::read(path), *traceView_); !notes.isEmpty())
+            banner_->display(Banner::Tone::Warning, notes);
+    } catch (const Error& error) {
+        showError(error.what());
+    }
 }
 
 void MainWindow::closeTrace() {
-    delete std::exchange(traceView_, nullptr);
+    dropTraceView();
     banner_->hide();
     status_->clear();
     showRestingPage();
@@ -209,15 +280,16 @@ void MainWindow::compareWith(const std::string& path) {
                         traceView_->showTab(TraceView::Tab::Compare);
                     },
                     load->job());
+    banner_->hide();
     loadingLabel_->setText("Opening " + fileNameOf(path) + QStringLiteral("…"));
     showPage(loadingPage_);
 }
 
 void MainWindow::showOpenDialog() {
-    chooseTrace("Open a Trace", [this](const std::string& path) { open(path); });
+    chooseFile("Open a Trace", [this](const std::string& path) { open(path); });
 }
 
-void MainWindow::chooseTrace(const QString& title, const std::function<void(const std::string&)>& take) {
+void MainWindow::chooseFile(const QString& title, const std::function<void(const std::string&)>& take) {
     const QStringList recent = settings_ != nullptr ? settings_->recentFiles() : QStringList();
     // No filter by name: a trace is recognised by its content.
     auto* dialog =
@@ -227,54 +299,6 @@ void MainWindow::chooseTrace(const QString& title, const std::function<void(cons
     connect(dialog, &QFileDialog::fileSelected, this,
             [take](const QString& path) { take(QFile::encodeName(path).toStdString()); });
     dialog->open();
-}
-
-QString MainWindow::outputFolder() const {
-    const QFileInfo traceFolder(QFileInfo(qt(traceView_->session().trace().path)).absolutePath());
-    return !exportFolder_.isEmpty()   ? exportFolder_
-           : traceFolder.isWritable() ? traceFolder.filePath()
-                                      : QDir::homePath();
-}
-
-void MainWindow::chooseOutput(const QString& title, const QString& ending,
-                              const std::function<void(const QString&)>& take) {
-    auto* dialog = new QFileDialog(this, title, outputFolder());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->selectFile(QFileInfo(qt(traceView_->session().trace().path)).completeBaseName() + ending);
-    connect(dialog, &QFileDialog::fileSelected, traceView_, take);
-    dialog->open();
-}
-
-void MainWindow::showExportDialog() {
-    auto* dialog = new ExportDialog(traceView_->session(), outputFolder(), this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, traceView_, [this, dialog] {
-        startExport([trace = traceView_->session().sharedTrace(), request = dialog->request()](
-                        const ByteSink& sink, Job& job) { return exportCsv(*trace, request, sink, job); },
-                    dialog->path());
-    });
-    dialog->open();
-}
-
-void MainWindow::startExport(const TableWriter& writer, const QString& path) {
-    if (exportTask_.isRunning())
-        return showError("An export is still running. Wait for it, or cancel it first.");
-    status_->setText("Exporting to " + path + QStringLiteral("…"));
-    exportTask_.start(
-        [trace = traceView_->session().sharedTrace(), writer,
-         file = QFile::encodeName(path).toStdString()](Job& job) {
-            std::uint64_t rows = 0;
-            writeOutput(file, trace->path, [&](const ByteSink& sink) {
-                rows = writer(sink, job);
-                job.throwIfCancelled();
-            });
-            return rows;
-        },
-        [this, path](std::uint64_t rows) {
-            exportFolder_ = QFileInfo(path).path();
-            status_->setText("Exported " + qt(counted(rows, "row")) + " to " + path);
-        });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

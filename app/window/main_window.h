@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/time_window.h"
+#include "app/window/file_saver.h"
 #include "app/window/menus.h"
 #include "app/window/settings.h"
 #include "app/window/trace_load.h"
@@ -8,6 +9,8 @@
 #include "views/background_task.h"
 #include "views/session.h"
 
+#include <QFileInfo>
+#include <QFileSystemWatcher>
 #include <QMainWindow>
 
 class QLabel;
@@ -16,25 +19,36 @@ class QStackedWidget;
 namespace wakeline {
 
 class Banner;
-class TraceView;
+class WorkspaceKeeper;
 
-/// Opens and exports traces in the background, and shows one of three pages: welcome, progress or the trace.
+/// Opens traces in the background, and shows one of three pages: welcome, progress or the trace.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     /// `threads` is as for Job. Without `settings`, the window remembers nothing.
     MainWindow(unsigned threads, Settings* settings);
+    ~MainWindow() override;
+
+    /// What the command line asks of the first view.
+    struct Opening {
+        TimeWindow window;
+        std::string filter;
+        std::string workspace;
+    };
 
     /// The open trace stays if this fails or is cancelled.
     void open(const std::string& path) { open(std::make_shared<TraceLoad>(path, threads_), {}); }
-    void open(const std::shared_ptr<TraceLoad>& load, const TimeWindow& window);
+    void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening);
     void openSample();
+    void reload();
     void closeTrace();
     void showOpenDialog();
-    void showExportDialog();
     /// Loads a second trace, and shows the comparison.
     void compareWith(const std::string& path);
+    void showWorkspaceDialog();
+    void useWorkspace(const std::string& path);
+    [[nodiscard]] FileSaver& saver() { return saver_; }
 
     /// Null while no trace is open.
     [[nodiscard]] TraceView* traceView() const { return traceView_; }
@@ -48,22 +62,23 @@ protected:
 
 private:
     QWidget* makeLoadingPage();
-    void showTrace(const std::shared_ptr<const Trace>& trace, const TimeWindow& window);
+    void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
+    void connectSession();
+    /// Returns what there is to say of it.
+    QString restoreFromSettings();
+    void dropTraceView();
+    /// Offers Reload if the file is no longer what was opened, and returns whether it did.
+    bool noticeChangedFile(const QString& message);
     /// The trace if there is one, else the welcome page.
     void showRestingPage();
     void showPage(QWidget* page);
     void showError(const QString& message);
-    void chooseTrace(const QString& title, const std::function<void(const std::string&)>& take);
-    /// Asks for a new file, whose name starts as the trace's and `ending`.
-    void chooseOutput(const QString& title, const QString& ending,
-                      const std::function<void(const QString&)>& take);
-    [[nodiscard]] QString outputFolder() const;
-    void startExport(const TableWriter& writer, const QString& path);
+    void chooseFile(const QString& title, const std::function<void(const std::string&)>& take);
 
     unsigned threads_;
     Settings* settings_;
     BackgroundTask loadTask_;
-    BackgroundTask exportTask_;
+    FileSaver saver_;
     Banner* banner_;
     QStackedWidget* pages_;
     QLabel* loadingLabel_;
@@ -72,7 +87,10 @@ private:
     TraceView* traceView_ = nullptr;
     QLabel* status_;
     MenuActions actions_;
-    QString exportFolder_;
+    std::unique_ptr<WorkspaceKeeper> keeper_;
+    QFileSystemWatcher watcher_;
+    /// The trace's file as it was when it was opened.
+    QFileInfo openedFile_;
 };
 
 } // namespace wakeline

@@ -8,7 +8,9 @@
 #include "views/trace_view.h"
 
 #include <QActionGroup>
+#include <QClipboard>
 #include <QFile>
+#include <QGuiApplication>
 #include <QMenuBar>
 
 namespace wakeline {
@@ -24,7 +26,7 @@ public:
         addNavigateMenu();
         addAnalyzeMenu();
         menu_ = window_.menuBar()->addMenu("&Help");
-        add("&Keys and Mouse", {"?", "F1"}, [window = &window_] { showKeys(window); });
+        add("&Keys and Mouse", {"?", "F1"}, [window = &window_] { showKeys(window->menuBar()); });
         add("&About Wakeline", {}, [window = &window_] { showAbout(window); });
         return actions_;
     }
@@ -56,13 +58,24 @@ private:
             recent->setEnabled(!recent->isEmpty());
         });
         add("Open the &Sample", {}, [window] { window->openSample(); });
-        addForTrace("Re&load", {"Ctrl+R"},
-                    [window](TraceView& view) { window->open(view.session().trace().path); });
+        addForTrace("Re&load", {"Ctrl+R"}, [window](TraceView&) { window->reload(); });
         menu_->addSeparator();
-        actions_.onTimeline << addForTrace(QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
-                                           [window](TraceView&) { window->showExportDialog(); });
+        actions_.onTimeline << addForTrace(
+            QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
+            [window](TraceView& view) { window->saver().exportWithDialog(view); });
         addForTrace(QStringLiteral("Export This &Table…"), {"Ctrl+Shift+E"},
                     [](TraceView& view) { view.exportTable(); });
+        addForTrace(QStringLiteral("Save the View as an &Image…"), {"Ctrl+Shift+S"},
+                    [window](TraceView& view) { window->saver().saveImage(view); });
+        addForTrace("Cop&y the View as an Image", {"Ctrl+Shift+C"}, [](TraceView& view) {
+            QGuiApplication::clipboard()->setImage(view.grab().toImage());
+            emit view.session().reported("The view was copied.");
+        });
+        menu_->addSeparator();
+        addForTrace(QStringLiteral("Save &Workspace…"), {"Ctrl+S"},
+                    [window](TraceView& view) { window->saver().saveWorkspace(view); });
+        addForTrace(QStringLiteral("&Apply Workspace…"), {},
+                    [window](TraceView&) { window->showWorkspaceDialog(); });
         menu_->addSeparator();
         addForTrace("&Close", {"Ctrl+W"}, [window](TraceView&) { window->closeTrace(); });
         add("&Quit", {"Ctrl+Q"}, [window] { window->close(); });
@@ -93,6 +106,12 @@ private:
         });
         actions_.onTimeline << addForTrace("Show or Hide CPU Det&ails", {"I"},
                                            [](TraceView& view) { view.timeline().toggleCpuDetails(); });
+        addForTrace("Re&move All Plots and Pairs", {}, [](TraceView& view) {
+            TrackRecipes& recipes = view.session().recipes();
+            recipes.dropUnfinished();
+            while (!recipes.recipes().empty())
+                recipes.remove(recipes.recipes().begin()->first);
+        });
         addForTrace("&Collapse All Processes", {},
                     [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, true); });
         addForTrace("&Expand All Processes", {},
@@ -116,14 +135,28 @@ private:
     void addNavigateMenu() {
         menu_ = window_.menuBar()->addMenu("&Navigate");
         addForTrace("&Search", {"/", "Ctrl+F"}, [](TraceView& view) { view.searchBar().activate(); });
+        addForTrace("Fi&lter by the Search, or Stop", {"Ctrl+L"},
+                    [](TraceView& view) { view.searchBar().setFiltering(!view.searchBar().isFiltering()); });
         addForTrace("&Next Hit", {"F3"}, [](TraceView& view) { view.searchBar().step(1); });
         addForTrace("&Previous Hit", {"Shift+F3"}, [](TraceView& view) { view.searchBar().step(-1); });
         menu_->addSeparator();
         addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().step(1); });
         addForTrace("Previous on the T&rack", {","}, [](TraceView& view) { view.session().step(-1); });
+        addForTrace("Track &Above", {"Alt+Up"},
+                    [](TraceView& view) { view.timeline().stepAcrossTracks(-1); });
+        addForTrace("Track Belo&w", {"Alt+Down"},
+                    [](TraceView& view) { view.timeline().stepAcrossTracks(1); });
+        addForTrace("Make the Selection or the &View the Window", {"V"}, [](TraceView& view) {
+            Session& session = view.session();
+            const auto& selection = session.selection();
+            session.setWindow(selection && selection->interval
+                                  ? intervalOf(session.trace(), *selection->interval).times
+                                  : session.visible());
+        });
+        menu_->addSeparator();
         addForTrace("Go &Back", {"Alt+Left"}, [](TraceView& view) { view.session().goBack(); });
         addForTrace("Go &Forward", {"Alt+Right"}, [](TraceView& view) { view.session().goForward(); });
-        actions_.onTimeline << addForTrace("Go to the &Waker", {"G"},
+        actions_.onTimeline << addForTrace("&Go to the Waker", {"G"},
                                            [](TraceView& view) { view.session().goToWaker(); });
         addForTrace("Back from the Wak&er", {"B", "Shift+G"},
                     [](TraceView& view) { view.session().returnFromWaker(); });
@@ -139,8 +172,8 @@ private:
         menu_ = window_.menuBar()->addMenu("&Analyze");
         // In the order of Tab.
         int index = 0;
-        for (const char* title :
-             {"Worst &Waits", "&Events", "Totals of the &Selection", "&Comparison", "Trace &Health"}) {
+        for (const char* title : {"Worst &Waits", "&Events", "Totals of the &Selection", "&Pairs of Events",
+                                  "S&QL", "&Comparison", "&Bookmarks", "Trace &Health"}) {
             const auto tab = static_cast<Tab>(index++);
             addForTrace(title, {QStringLiteral("Ctrl+%1").arg(index)},
                         [tab](TraceView& view) { view.showTab(tab); });

@@ -1,5 +1,6 @@
 #include "app/window/settings.h"
 
+#include <QFileInfo>
 #include <QStandardPaths>
 
 #include <array>
@@ -35,6 +36,10 @@ void Settings::addRecentFile(const QString& path) {
     files.removeAll(path);
     files.prepend(path);
     store("recentFiles", files.mid(0, mostRecentFiles));
+}
+
+QString Settings::workspaceFolder() const {
+    return QFileInfo(store_.fileName()).path() + "/workspaces";
 }
 
 QByteArray Settings::windowGeometry() const {

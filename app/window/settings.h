@@ -20,6 +20,14 @@ public:
     [[nodiscard]] QStringList recentFiles() const;
     void addRecentFile(const QString& path);
 
+    [[nodiscard]] QStringList searchHistory() const { return store_.value("searchHistory").toStringList(); }
+    void setSearchHistory(const QStringList& history) { store("searchHistory", history); }
+
+    [[nodiscard]] QVariantList paneSizes() const { return store_.value("paneSizes").toList(); }
+    void setPaneSizes(const QVariantList& sizes) { store("paneSizes", sizes); }
+    /// Where each capture's workspace is kept.
+    [[nodiscard]] QString workspaceFolder() const;
+
     [[nodiscard]] QByteArray windowGeometry() const;
     void setWindowGeometry(const QByteArray& geometry);
 

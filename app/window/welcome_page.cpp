@@ -14,7 +14,7 @@
 namespace wakeline {
 namespace {
 
-constexpr const char* recordCommand = "sudo trace-cmd record -e sched -e task -e irq sleep 5";
+constexpr const char* recordCommand = "sudo trace-cmd record -e sched -e task -e irq -e cpu_idle sleep 5";
 constexpr int columnWidth = 600;
 
 QLabel* heading(const QString& text, double scale) {
@@ -43,6 +43,7 @@ QLayout* titleRow() {
 QLayout* recordRow() {
     auto* command = new QLineEdit(recordCommand);
     command->setReadOnly(true);
+    command->setAccessibleName("Command that records a trace");
     command->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     auto* copy = new QPushButton("Copy");
     QObject::connect(copy, &QPushButton::clicked, [] { QApplication::clipboard()->setText(recordCommand); });
@@ -67,7 +68,7 @@ WelcomePage::WelcomePage(const QStringList& recentFiles, QWidget* parent) : QWid
         buttons->addWidget(button);
     }
     buttons->addSpacing(8);
-    buttons->addWidget(plainLabel("or drop a trace.dat here", QPalette::PlaceholderText), 1);
+    buttons->addWidget(plainLabel("or drop a trace here", QPalette::PlaceholderText), 1);
 
     auto* centre = new QWidget;
     centre->setMaximumWidth(columnWidth);
@@ -84,6 +85,8 @@ WelcomePage::WelcomePage(const QStringList& recentFiles, QWidget* parent) : QWid
         auto* link = new QLabel(
             "<a href='open' style='text-decoration:none'>" + escaped(file.fileName()) + "</a> &nbsp; " +
             escaped(fontMetrics().elidedText(file.path(), Qt::ElideMiddle, columnWidth / 2)));
+        link->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+        link->setAccessibleName(file.fileName());
         link->setForegroundRole(QPalette::PlaceholderText);
         connect(link, &QLabel::linkActivated, this, [this, path] { emit fileRequested(path); });
         column->addWidget(link);

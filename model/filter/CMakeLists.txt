@@ -7,5 +7,6 @@ target_sources(wakeline_model PRIVATE
     row_filter.cpp
     syntax.cpp
     tokens.cpp
+    trace_filter.cpp
 )
 target_link_libraries(wakeline_model PRIVATE PkgConfig::re2)

@@ -1,7 +1,7 @@
 """Measure Wakeline beside KernelShark's loader and trace-cmd, and print medians and ratios.
 
 The inputs are made once, by repeating a real recording, and kept in BUILD/bench
-(5.3 GB, or 0.9 GB with --quick). Programs that are compared take turns, so that
+(5.8 GB, or 1.4 GB with --quick). Programs that are compared take turns, so that
 a busy machine slows both.
 """
 
@@ -22,7 +22,7 @@ HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
 COPIES_FOR_10M = 22
 ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-SECTIONS = ["load", "threads", "export", "window"]
+SECTIONS = ["load", "formats", "threads", "export", "window"]
 
 Command = Sequence[str | Path]
 
@@ -119,6 +119,22 @@ class Bench:
         (sample,) = in_turn(self.runs, self.snapshot(SAMPLE))
         report("first picture, the sample", str(sample), "0.3 s", sample.seconds <= 0.3)
 
+    def formats(self) -> None:
+        short = self.stretched("2m.dat", 5)
+        printing: Command = ["trace-cmd", "report", "-N", short]
+        text = self.made("2m.txt", lambda out: ["sh", "-c", '"$@" >"$0"', out, *printing])
+        peer, ours = in_turn(min(self.runs, 5), printing, self.snapshot(text))
+        speed = peer.seconds / ours.seconds
+        report("first picture, 2.3M lines of text", f"{ours}; trace-cmd prints them in {peer.seconds:.2f} s")
+        report("", f"{speed:.1f} times sooner", "12, and 300 MB", speed >= 12 and ours.megabytes < 300)
+        stretch = [sys.executable, str(HERE / "stretch_perfetto.py")]
+        compact = self.made("10m.pftrace", lambda out: [*stretch, self.busy, str(2 * COPIES_FOR_10M), out])
+        peer, ours = in_turn(self.runs, [self.kshark, self.small], self.snapshot(compact))
+        speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
+        report("first picture, 10M, Perfetto", f"{ours}; kshark_load of the trace.dat {peer}")
+        report("", f"{speed:.1f} times faster", "4", speed >= 4)
+        report("", f"{share:.0%} of the memory", "60%", share <= 0.6)
+
     def threads(self) -> None:
         commands: dict[str, Command] = {
             "snapshot": self.snapshot(self.small, "-"),
@@ -172,6 +188,9 @@ def report_window(samples: dict[str, list[float]]) -> None:
         ("search_span", "search for a span name", 1000),
         ("text_first_hits", "free text, first hits", 0),
         ("text_whole", "free text, all hits", 0),
+        ("filter_column", "filter on CPU, thread or event", 500),
+        ("filter_field", "filter on a field", 3000),
+        ("filter_first_hits", "filter on a field, first hits", 0),
         ("cancel_search", "cancel a search", 200),
         ("cancel_load", "cancel a load", 200),
         ("load_stall", "event loop turn while loading", 0),

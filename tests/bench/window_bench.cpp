@@ -7,6 +7,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 #include "views/panels/event_table_view.h"
+#include "views/panels/search_bar.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -43,6 +44,7 @@ public:
         search(1, threadName, "search_thread");
         search(2, spanName, "search_span");
         streamText();
+        filters(threadName);
         filterTracks(threadName);
         std::cout << nlohmann::json(samples_) << '\n';
     }
@@ -108,8 +110,7 @@ private:
 
         // Once the view rests, the list of tracks follows it.
         const auto rest = [&] {
-            time("frame_rest", false,
-                 [&] { driver_.timeline().setHidesAbsentThreads(driver_.timeline().hidesAbsentThreads()); });
+            time("frame_rest", false, [&] { driver_.timeline().updateAbsentThreads(); });
         };
         QScrollBar* scroll = driver_.timeline().verticalScrollBar();
         for (Duration length = driver_.trace().times.length() / 2; length > 100'000; length /= 10) {
@@ -129,6 +130,8 @@ private:
     }
 
     void tableJumpsAndClicks() {
+        driver_.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
         QScrollBar* scroll = driver_.find<EventTableView>("eventTable")->traceScrollBar();
         const QRect plot = driver_.timeline().currentLayout().plot;
         for (int round = 0; round < 40; ++round) {
@@ -169,11 +172,32 @@ private:
             qFatal("the search found nothing");
     }
 
+    void waitForFirstHits() {
+        const HitSet* before = driver_.session().hits();
+        while (BackgroundTask::anyRunning() &&
+               (driver_.session().hits() == before || driver_.session().hits()->count() == 0))
+            QTest::qWait(1);
+    }
+
+    /// Until all hits are found. The event table is not on show, and the timeline's dimming follows.
+    void filters(const QString& threadName) {
+        SearchBar& bar = driver_.window.traceView()->searchBar();
+        for (const auto& [name, text] : {std::pair<const char*, QString>("filter_column", "cpu == 3"),
+                                         {"filter_column", "comm == " + threadName},
+                                         {"filter_column", "event == sched_waking"},
+                                         {"filter_field", "next_pid == 157"}})
+            time(name, true, [&bar, query = text] { bar.setQuery(query, false); });
+        time("filter_first_hits", false, [&] {
+            bar.setQuery("next_prio == 120", false);
+            waitForFirstHits();
+        });
+        bar.setQuery({}, false);
+    }
+
     void streamText() {
         time("text_first_hits", false, [&] {
             startSearch(3, "prev_state=R+");
-            while (driver_.session().hits()->count() == 0 && BackgroundTask::anyRunning())
-                QTest::qWait(1);
+            waitForFirstHits();
         });
         timeCancel("cancel_search", driver_.find<QToolButton>("searchStop"));
         time("text_whole", true, [&] { startSearch(3, "prev_state=D"); });

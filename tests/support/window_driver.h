@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 #include <QTest>
+#include <QTextBrowser>
 
 namespace wakeline::testing {
 
@@ -44,6 +45,18 @@ public:
     [[nodiscard]] const Trace& trace() const { return session().trace(); }
     [[nodiscard]] TimelineView& timeline() const { return window.traceView()->timeline(); }
     [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
+
+    /// The text of the details, once all of it is there.
+    [[nodiscard]] QString details() const {
+        settle();
+        return find<QTextBrowser>("details")->toPlainText();
+    }
+
+    /// After a dialog or a menu, which offscreen does not hand the focus back.
+    void reactivate() {
+        window.activateWindow();
+        settle();
+    }
 
     /// The point of canvas() where a lane shows that time. The lane must be on screen.
     [[nodiscard]] QPoint pointAt(LaneRef lane, Timestamp time) const {

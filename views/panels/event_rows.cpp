@@ -1,40 +1,89 @@
 #include "views/panels/event_rows.h"
 
+#include "model/csv/csv_writer.h"
+#include "model/labels.h"
 #include "views/wording.h"
+
+#include <algorithm>
 
 namespace wakeline {
 
+std::size_t EventRows::viewColumnOf(int column) {
+    using enum EventColumn;
+    constexpr std::array common{Index, Time, Cpu, Comm, Instance, Event};
+    return column < EventRows::Details ? static_cast<std::size_t>(common[static_cast<std::size_t>(column)])
+                                       : static_cast<std::size_t>(column) + 1;
+}
+
 EventRows::Row EventRows::rowOf(EventId event) const {
-    return event + (std::ranges::upper_bound(trace_.gaps, event, {}, &Gap::nextEvent) - trace_.gaps.begin());
+    if (!list_)
+        return event +
+               (std::ranges::upper_bound(trace_->gaps, event, {}, &Gap::nextEvent) - trace_->gaps.begin());
+    const auto found =
+        isInTimeOrder_ ? std::ranges::lower_bound(*list_, event) : std::ranges::find(*list_, event);
+    return found != list_->end() && *found == event ? found - list_->begin() : -1;
+}
+
+EventRows::Row EventRows::firstRowFrom(EventId event) const {
+    if (list_)
+        return std::ranges::lower_bound(*list_, event) - list_->begin();
+    return event == 0 ? 0 : rowOf(event - 1) + 1;
 }
 
 EventRows::Content EventRows::at(Row row) const {
-    const auto rowOfGap = [&](const Gap& gap) { return gap.nextEvent + (&gap - trace_.gaps.data()); };
-    const auto gap = std::ranges::lower_bound(trace_.gaps, row, {}, rowOfGap);
-    if (gap != trace_.gaps.end() && rowOfGap(*gap) == row)
+    if (list_)
+        return {nullptr, (*list_)[static_cast<std::size_t>(row)]};
+    const std::vector<Gap>& gaps = trace_->gaps;
+    const auto rowOfGap = [&](const Gap& gap) { return gap.nextEvent + (&gap - gaps.data()); };
+    const auto gap = std::ranges::lower_bound(gaps, row, {}, rowOfGap);
+    if (gap != gaps.end() && rowOfGap(*gap) == row)
         return {&*gap, 0};
-    return {nullptr, static_cast<EventId>(row - (gap - trace_.gaps.begin()))};
+    return {nullptr, static_cast<EventId>(row - (gap - gaps.begin()))};
 }
 
-std::string EventRows::text(Row row, Column column, RecordReader* reader) const {
+std::string EventRows::text(Row row, int column, EventReader* reader) const {
+    const Trace& trace = *trace_;
     const auto [gap, event] = at(row);
-    const Origin origin = gap != nullptr ? gap->origin : trace_.origin(event);
-    std::string text;
+    const Origin origin = gap != nullptr ? gap->origin : trace.origin(event);
     switch (column) {
     case Index: return gap != nullptr ? "" : std::to_string(event);
-    case Time: return trace_.clock().time(gap != nullptr ? gap->times.end : trace_.events.time(event));
+    case Time: return trace.clock().time(gap != nullptr ? gap->times.end : trace.events.time(event));
     case Cpu: return origin.cpu == noCpu ? "" : std::to_string(origin.cpu);
-    case Thread: return gap != nullptr ? "" : threadLabel(trace_, trace_.emitter(event), event).toStdString();
-    case Instance: return trace_.info().buffers[origin.buffer];
-    case Name: return gap != nullptr ? "(gap)" : trace_.source->typeName(trace_.events.type(event));
-    case Details:
-        if (gap != nullptr)
-            return describe(trace_, *gap).title.toStdString() + " since " +
-                   trace_.clock().timeWithUnit(gap->times.start);
-        if (reader != nullptr)
-            reader->appendText(trace_.events.address(event), text);
+    case Thread: return gap != nullptr ? "" : labelOfThread(trace, trace.emitter(event), event);
+    case Instance: return trace.info().buffers[origin.buffer];
+    case Name: return gap != nullptr ? "(gap)" : trace.source->typeName(trace.events.type(event));
+    default: break;
     }
-    return text;
+    if (gap != nullptr)
+        return describe(trace, *gap).title.toStdString() + " since " +
+               trace.clock().timeWithUnit(gap->times.start);
+    return reader != nullptr ? view_.cell(*reader, event, viewColumnOf(column)).toString() : std::string();
+}
+
+std::uint64_t EventRows::writeCsv(const ByteSink& sink, Job& job) const {
+    constexpr std::size_t flushBytes = 1 << 18;
+    if (!list_)
+        return exportCsv(*trace_, {}, sink, job);
+    CsvWriter csv(false);
+    for (const ColumnInfo& column : view_.columns())
+        csv.text(column.name);
+    csv.endRow();
+    EventReader reader(*trace_);
+    for (const EventId& event : *list_) {
+        job.throwIfCancelled();
+        for (std::size_t column = 0; column < view_.columns().size(); ++column) {
+            const Cell cell = view_.cell(reader, event, column);
+            cell.isNumber() ? csv.digits(cell.toString()) : csv.text(cell.text);
+        }
+        csv.endRow();
+        if (csv.bytes().size() >= flushBytes) {
+            job.setProgress(static_cast<double>(&event - list_->data()) / static_cast<double>(list_->size()));
+            sink(csv.bytes());
+            csv.clear();
+        }
+    }
+    sink(csv.bytes());
+    return list_->size();
 }
 
 } // namespace wakeline

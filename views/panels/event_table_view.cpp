@@ -2,6 +2,7 @@
 
 #include "model/csv/csv_writer.h"
 #include "model/text.h"
+#include "views/widgets/narrowing_menu.h"
 #include "views/wording.h"
 
 #include <QClipboard>
@@ -23,12 +24,11 @@ constexpr int followDelayMs = 60;
 EventTableView::EventTableView(Session& session, QWidget* parent)
     : TableView(new EventWindowModel(session, &session), parent), session_(session),
       model_(static_cast<EventWindowModel*>(model())), scrollBar_(new QScrollBar(Qt::Vertical, this)),
-      rowsPerStep_(model_->rows().size() / (Row{1} << 30) + 1), copyTask_(1) {
+      copyTask_(1) {
     setObjectName("eventTable");
-    setEmptyText("The trace holds no events.");
+    setAccessibleName("Table of events");
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setAutoScroll(false);
-    setColumnHidden(EventRows::Instance, session.trace().info().buffers.size() == 1);
 
     followTimer_.setSingleShot(true);
     followTimer_.setInterval(followDelayMs);
@@ -43,7 +43,90 @@ EventTableView::EventTableView(Session& session, QWidget* parent)
     connect(&copyTask_, &BackgroundTask::failed, &session, &Session::failed);
     connect(scrollBar_, &QScrollBar::valueChanged, this,
             [this](int value) { scrollToRow(value * rowsPerStep_); });
-    followView();
+    setRows(model_->sharedRows(), -1, false);
+}
+
+void EventTableView::setRows(std::shared_ptr<const EventRows> rows, int sortColumn, bool isDescending) {
+    const bool keepsColumns =
+        model_->columnCount({}) != 0 && rows->view().name() == model_->rows().view().name();
+    model_->replaceRows(std::move(rows));
+    if (!keepsColumns)
+        setColumns(EventWindowModel::columnsFor(model_->rows()));
+    setColumnHidden(EventRows::Instance, session_.trace().info().buffers.size() == 1);
+    setColumnHidden(EventRows::Name, !model_->rows().view().name().empty());
+    showSortOrder(sortColumn, isDescending);
+    rowsPerStep_ = model_->rows().size() / (Row{1} << 30) + 1;
+    anchor_ = current_ = -1;
+    scrollToRow(0);
+    if (model_->rows().isInTimeOrder()) {
+        followView();
+        followSelection();
+    }
+}
+
+void EventTableView::exportRows() {
+    const std::string& name = model_->rows().view().name();
+    emit session_.exportRequested(
+        name.empty() ? "events" : qt(name).replace('/', '-'),
+        [rows = model_->sharedRows()](const ByteSink& sink, Job& job) { return rows->writeCsv(sink, job); });
+}
+
+void EventTableView::addPlotting(QMenu& menu, int column) {
+    const EventView& view = model_->rows().view();
+    const auto nameOf = [&](int which) { return view.columns()[EventRows::viewColumnOf(which)].name; };
+    const auto plot = [this, event = view.name(), field = nameOf(column)](const std::string& splitBy) {
+        const auto filter = session_.filter();
+        session_.recipes().add(PlotRequest{
+            event, field, filter && filter->fits(Table::Events) ? filter->text() : std::string(), splitBy});
+    };
+    const QString field = qt(nameOf(column)).replace('&', "&&");
+    menu.addAction("Plot " + field, this, [plot] { plot({}); });
+    QMenu* splits = menu.addMenu("Plot " + field + " for Each");
+    for (int other = EventRows::Details; other < model_->columnCount({}); ++other) {
+        if (other != column)
+            splits->addAction(qt(nameOf(other)).replace('&', "&&"), this,
+                              [plot, name = nameOf(other)] { plot(name); });
+    }
+    splits->addSeparator();
+    for (const char* name : {"cpu", "tid"}) {
+        if (view.findField(name).value_or(0) < EventView::firstFieldColumn) // no field has taken the name
+            splits->addAction(QStringLiteral("%1 of the event").arg(name), this,
+                              [plot, name] { plot(name); });
+    }
+}
+
+void EventTableView::fillMenu(QMenu& menu, const QModelIndex& index) {
+    const EventRows& rows = model_->rows();
+    const Row row = index.isValid() ? firstRow() + index.row() : current_;
+    if (row < 0 || rows.at(row).gap != nullptr)
+        return;
+    const Trace& trace = session_.trace();
+    const EventId event = rows.at(row).event;
+    if (rows.view().name().empty()) {
+        const EventCatalog* catalog = session_.catalog()->peek();
+        const std::string_view injected =
+            catalog != nullptr ? catalog->injectedName(event) : std::string_view();
+        const std::string name = injected.empty() ? rows.text(row, EventRows::Name) : std::string(injected);
+        menu.addAction("Show the Fields of " + qt(name).replace('&', "&&"), this,
+                       [this, name] { emit nameRequested(qt(name)); });
+        addNarrowing(menu, session_, qt(name), "event", name);
+    } else if (index.column() >= EventRows::Details) {
+        addPlotting(menu, index.column());
+        const QString field = qt(rows.view().columns()[EventRows::viewColumnOf(index.column())].name);
+        addNarrowing(menu, session_, field + " = " + index.data().toString(), field,
+                     index.data().toString().toStdString());
+    } else { // the keyboard has no column
+        for (int column = EventRows::Details; column < model_->columnCount({}); ++column)
+            addPlotting(
+                *menu.addMenu(
+                    "Field " +
+                    qt(rows.view().columns()[EventRows::viewColumnOf(column)].name).replace('&', "&&")),
+                column);
+    }
+    menu.addSeparator();
+    addThreadNarrowing(menu, session_, trace.emitter(event));
+    addCpuNarrowing(menu, session_, trace.origin(event).cpu);
+    menu.addSeparator();
 }
 
 int EventTableView::wholeRowsOnScreen() const {
@@ -85,7 +168,7 @@ void EventTableView::showSelectedRows() {
     QItemSelection selection;
     if (top <= bottom)
         selection.select(model_->index(static_cast<int>(top), 0),
-                         model_->index(static_cast<int>(bottom), EventRows::Details));
+                         model_->index(static_cast<int>(bottom), model_->columnCount({}) - 1));
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
 }
 
@@ -115,16 +198,16 @@ void EventTableView::followSelection() {
     if (selection)
         followTimer_.stop();
     const bool isOnScreen = current_ >= firstRow() && current_ < firstRow() + wholeRowsOnScreen();
-    scrollToRow(!selection || isOnScreen ? firstRow() : current_ - wholeRowsOnScreen() / 3);
+    scrollToRow(current_ < 0 || isOnScreen ? firstRow() : current_ - wholeRowsOnScreen() / 3);
 }
 
 void EventTableView::followView() {
     const EventTable& events = session_.trace().events;
     const auto& selection = session_.selection();
-    if (selection && session_.visible().contains(events.time(selection->event)))
+    if (!model_->rows().isInTimeOrder() ||
+        (current_ >= 0 && selection && session_.visible().contains(events.time(selection->event))))
         return;
-    const EventId first = events.firstFrom(session_.visible().start);
-    scrollToRow(first == 0 ? 0 : model_->rows().rowOf(first - 1) + 1);
+    scrollToRow(model_->rows().firstRowFrom(events.firstFrom(session_.visible().start)));
 }
 
 void EventTableView::keyPressEvent(QKeyEvent* event) {
@@ -174,6 +257,8 @@ void EventTableView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 }
 
 void EventTableView::wheelEvent(QWheelEvent* event) {
+    if (std::abs(event->angleDelta().x()) > std::abs(event->angleDelta().y()))
+        return TableView::wheelEvent(event);
     constexpr int anglePerRow = 40;
     wheelRemainder_ += event->angleDelta().y();
     scrollToRow(firstRow() - wheelRemainder_ / anglePerRow);
@@ -191,16 +276,15 @@ void EventTableView::copy() {
         return;
     }
     copyTask_.start(
-        [trace = session_.sharedTrace(), first, last,
+        [rows = model_->sharedRows(), first, last,
          hasInstances = !isColumnHidden(EventRows::Instance)](Job& job) {
-            const auto reader = trace->source->makeReader();
+            EventReader reader(rows->trace());
             CsvWriter text(false, '\t');
             for (Row row = first; row <= last; ++row) {
                 job.throwIfCancelled();
-                for (int column = 0; column <= EventRows::Details; ++column) {
+                for (int column = 0; column < rows->columnCount(); ++column) {
                     if (column != EventRows::Instance || hasInstances)
-                        text.text(EventRows(*trace).text(row, static_cast<EventRows::Column>(column),
-                                                         reader.get()));
+                        text.text(rows->text(row, column, &reader));
                 }
                 text.endRow();
             }

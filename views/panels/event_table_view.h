@@ -20,10 +20,17 @@ public:
     /// It spans the whole trace. The view's own is never shown.
     [[nodiscard]] QScrollBar* traceScrollBar() const { return scrollBar_; }
 
-    void exportRows() override {}
+    /// `sortColumn` is only for the heading's arrow, and negative for none.
+    void setRows(std::shared_ptr<const EventRows> rows, int sortColumn, bool isDescending);
+    void exportRows() override;
+
+signals:
+    /// The user wants the table of this kind of event.
+    void nameRequested(const QString& name);
 
 protected:
     void copy() override;
+    void fillMenu(QMenu& menu, const QModelIndex& index) override;
     void updateGeometries() override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -39,6 +46,7 @@ private:
     void scrollToRow(Row first);
     /// The user's choice of a row, which the session then follows.
     void chooseRow(Row row, bool extend);
+    void addPlotting(QMenu& menu, int column);
     void showSelectedRows();
     void followSelection();
     void followView();
@@ -47,7 +55,7 @@ private:
     EventWindowModel* model_;
     QScrollBar* scrollBar_;
     /// A scroll bar counts in int, so on the largest traces one of its steps is several rows.
-    Row rowsPerStep_;
+    Row rowsPerStep_ = 1;
     QTimer followTimer_;
     BackgroundTask copyTask_;
     /// The selected rows lie between these; -1 for none.

@@ -17,26 +17,31 @@ public:
 
     EventWindowModel(Session& session, QObject* parent);
 
-    [[nodiscard]] const EventRows& rows() const { return rows_; }
+    [[nodiscard]] const EventRows& rows() const { return *rows_; }
+    [[nodiscard]] std::shared_ptr<const EventRows> sharedRows() const { return rows_; }
+    /// Shows none of them until showRows().
+    void replaceRows(std::shared_ptr<const EventRows> rows);
+    static std::vector<ColumnLook> columnsFor(const EventRows& rows);
+
     [[nodiscard]] Row firstRow() const { return first_; }
     void showRows(Row first, int count);
-
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    /// The columns from Details on.
     struct Texts {
         Row first = 0;
-        QStringList details;
+        QList<QStringList> rows;
 
-        [[nodiscard]] Row end() const { return first + details.size(); }
+        [[nodiscard]] Row end() const { return first + rows.size(); }
     };
 
-    [[nodiscard]] QString cellText(Row row, EventRows::Column column) const;
+    [[nodiscard]] QString cellText(Row row, int column) const;
     void fetchTexts();
     void refresh();
 
     Session& session_;
-    EventRows rows_;
+    std::shared_ptr<const EventRows> rows_;
     Row first_ = 0;
     Texts texts_;
     BackgroundTask fetch_;

@@ -88,6 +88,7 @@ WaitsPanel::WaitsPanel(Session& session)
         if (inWindow_->isChecked())
             refresh();
     });
+    connect(&session, &Session::filterChanged, this, &WaitsPanel::refresh);
     connect(&session, &Session::selectionChanged, this, &WaitsPanel::followSelection);
     connect(table_, &SheetView::chosen, this, &WaitsPanel::chooseRow);
     connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
@@ -113,6 +114,10 @@ WaitsPanel::Scope WaitsPanel::scope() const {
     if (inWindow_->isChecked())
         scope.query.window = session_.window().value_or(TimeRange());
     scope.query.realTimeOnly = realTime_->isChecked();
+    if (const auto filter = session_.filter(); filter && filter->fits(Table::Waits))
+        scope.query.accepts = [filter](IntervalRef wait) {
+            return filter->rows(Table::Waits)->matches(wait);
+        };
     return scope;
 }
 
@@ -186,7 +191,11 @@ void WaitsPanel::refreshCharts() {
                 times.push_back(trace.threads[wait.thread].states.times(trace.events, wait.index));
             const auto& counts = distribution.histogram.counts;
             const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
-            summary_->setText(qt(counted(count, "complete wait") +
+            const auto filter = session_.filter();
+            summary_->setText(qt(counted(count, "wait") +
+                                 (!filter                      ? ""
+                                  : filter->fits(Table::Waits) ? ", filtered"
+                                                               : "; the filter does not apply to waits") +
                                  (trace.gaps.empty() ? "" : "; those that overlap a gap are left out")));
             histogram_->showHistograms({{{}, distribution.histogram}});
             overTime_->showWaits(std::move(times), window == TimeRange() ? trace.times : window);

@@ -41,6 +41,29 @@ std::optional<EventId> eventOnCpu(const Trace& trace, std::uint32_t cpu, EventRa
 
 } // namespace
 
+std::optional<IntervalRef> intervalAcrossTracks(const Trace& trace, const TrackList& tracks,
+                                                std::optional<IntervalRef> from, int direction,
+                                                TimeRange visible) {
+    std::vector<LaneRef> lanes;
+    for (const TrackRow& row : tracks.rows()) {
+        for (int y = 0; y < row.height; y += tracks.metrics().span) {
+            if (const auto lane = tracks.laneAt(row, y); lane && (lanes.empty() || lanes.back() != *lane))
+                lanes.push_back(*lane);
+        }
+    }
+    auto at =
+        from ? static_cast<std::size_t>(std::ranges::find(lanes, from->lane) - lanes.begin()) : lanes.size();
+    // Going back from 0 wraps around, which also ends the loop.
+    for (at = at == lanes.size() ? 0 : at + static_cast<std::size_t>(direction); at < lanes.size();
+         at += static_cast<std::size_t>(direction)) {
+        for (const TimeRange range : {from ? intervalOf(trace, *from).times : visible, visible}) {
+            if (const auto index = laneOf(trace, lanes[at]).longestWithin(trace.events, range))
+                return IntervalRef{lanes[at], *index};
+        }
+    }
+    return std::nullopt;
+}
+
 Pointed Pointed::at(const Trace& trace, const TimelineLayout& layout, QPointF point) {
     Pointed pointed;
     const int y = static_cast<int>(point.y());

@@ -16,4 +16,10 @@ struct Pointed {
     static Pointed at(const Trace& trace, const TimelineLayout& layout, QPointF point);
 };
 
+/// For the keyboard: the longest interval during `from`, or else in view, on the nearest lane above or below
+/// that has one.
+std::optional<IntervalRef> intervalAcrossTracks(const Trace& trace, const TrackList& tracks,
+                                                std::optional<IntervalRef> from, int direction,
+                                                TimeRange visible);
+
 } // namespace wakeline

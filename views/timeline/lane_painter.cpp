@@ -87,9 +87,13 @@ void LanePainter::paint(LaneRef ref, const Band& band) {
         for (const LaneSampler::Bar& bar : sampler_.bars())
             decorate(ref, bar, band);
     }
-    if (ref.kind == Kind::States)
+}
+
+void LanePainter::paintMarks(LaneRef ref, const Band& band) const {
+    if (ref.kind == Kind::States && session_.filter() == nullptr)
         paintWakeups(ref.owner, band);
-    else if (ref.kind == Kind::Slices && session_.hits() != nullptr)
+    else if (ref.kind == Kind::Slices && session_.hits() != nullptr &&
+             (session_.filter() == nullptr || !session_.filter()->fits(Table::Slices)))
         paintHits(ref.owner, band);
 }
 
@@ -199,7 +203,7 @@ void LanePainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band
                           isAbove ? theme_->stalled : textColourOn(colourOf(lane, bar.tag)));
     }
     const HitSet* hits = session_.hits();
-    if (hits != nullptr && bar.tag.activity() == Activity::Busy &&
+    if (hits != nullptr && session_.filter() == nullptr && bar.tag.activity() == Activity::Busy &&
         hits->contains(laneOf(trace_, lane)[bar.index].event))
         band.canvas.outline(rect, pixels(2), theme_->hit);
 }

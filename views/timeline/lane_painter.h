@@ -23,6 +23,8 @@ public:
 
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
     void paint(LaneRef ref, const Band& band);
+    /// Wakeups and search hits.
+    void paintMarks(LaneRef ref, const Band& band) const;
     void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
 
 private:

@@ -117,8 +117,10 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
     };
     if (const auto window = session_.window())
         painter.fillRect(rectOf(*window), withAlpha(theme.accent, 50));
-    for (const Timestamp time : session_.bookmarks())
-        painter.fillRect(qRound(whole.x(time)), 0, 1, height(), QColor(theme.stalled));
+    for (const Bookmark& bookmark : session_.bookmarks()) {
+        painter.fillRect(qRound(whole.x(bookmark.times.start)), 0, 1, height(), QColor(theme.stalled));
+        painter.fillRect(rectOf(bookmark.times).adjusted(0, height() - 4, 0, 0), QColor(theme.stalled));
+    }
     if (session_.visible() == whole.visible())
         return;
     const QRect view = rectOf(session_.visible());

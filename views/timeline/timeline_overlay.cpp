@@ -30,12 +30,20 @@ public:
 
     void paintBookmarks() {
         const QColor colour(theme_.stalled);
-        for (const Timestamp time : session_.bookmarks()) {
-            const double x = std::round(layout_.x(time));
-            painter_.fillRect(QRectF(x, 2, 1, layout_.plot.bottom()), colour);
-            painter_.setPen(Qt::NoPen);
-            painter_.setBrush(colour);
-            painter_.drawPolygon(QPolygonF({{x, 1}, {x + 10, 5}, {x, 9}}));
+        for (const Bookmark& bookmark : session_.bookmarks()) {
+            if (!bookmark.times.touches(session_.visible()))
+                continue;
+            const double left = std::round(layout_.x(bookmark.times.start));
+            const double right = std::round(layout_.x(bookmark.times.end));
+            painter_.fillRect(QRectF(left, 2, 1, layout_.plot.bottom()), colour);
+            painter_.fillRect(QRectF(right, 2, 1, layout_.plot.bottom()), colour);
+            painter_.fillRect(QRectF(left, layout_.rulerHeight - 2, right - left, 3), colour);
+            const QString name =
+                painter_.fontMetrics().elidedText(oneLine(qt(bookmark.name)), Qt::ElideRight, 200);
+            paintTag({std::max<double>(left, layout_.plot.left()) +
+                          painter_.fontMetrics().horizontalAdvance(name) / 2.0 + 7,
+                      layout_.rulerHeight + layout_.tracks.metrics().group / 2.0},
+                     name, theme_.stalled);
         }
     }
 

@@ -51,6 +51,7 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
             std::clamp(qRound(layout.deviceScale.x(tick.time)), 0, size.width() - 1))] = theme.grid;
     paintTracks(frame, layout.pinned);
     paintTracks(frame, layout.scrolling);
+    dimmer_.prepare();
 
     QPainter painter(&image_);
     painter.fillRect(0, 0, layout.labelWidth, layout.plot.bottom() + 1, QColor(theme.panel));
@@ -100,8 +101,11 @@ void TimelinePicture::paintTrack(const Frame& frame, const Canvas& canvas,
         const auto [top, height] = frame.layout.tracks.bandOf(lane);
         const LanePainter::Band band = bandAt(top, height);
         const bool isInRow = top < placed.row.height - 3;
-        if (isInRow && band.top + band.height > canvas.top() && band.top < canvas.bottom())
+        if (isInRow && band.top + band.height > canvas.top() && band.top < canvas.bottom()) {
             lanes_.paint(lane, band);
+            dimmer_.dim(lane, band, frame.theme.background);
+            lanes_.paintMarks(lane, band);
+        }
         return isInRow && band.top < canvas.bottom();
     };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/timeline/filter_dimmer.h"
 #include "views/timeline/lane_painter.h"
 #include "views/timeline/ruler.h"
 #include "views/timeline/series_painter.h"
@@ -14,7 +15,9 @@ namespace wakeline {
 class TimelinePicture {
 public:
     explicit TimelinePicture(const Session& session)
-        : session_(session), lanes_(session), series_(session.trace()) {}
+        : session_(session), lanes_(session), series_(session.trace()), dimmer_(session) {}
+
+    [[nodiscard]] const FilterDimmer& dimmer() const { return dimmer_; }
 
     void render(const TimelineLayout& layout, const Theme& theme, const QFont& font);
     [[nodiscard]] const QImage& image() const { return image_; }
@@ -40,6 +43,7 @@ private:
     const Session& session_;
     LanePainter lanes_;
     SeriesPainter series_;
+    FilterDimmer dimmer_;
     QImage image_;
     std::vector<QRgb> backgroundLine_;
 };

@@ -3,6 +3,7 @@
 #include "views/timeline/hit_test.h"
 #include "views/timeline/timeline_overlay.h"
 #include "views/timeline/track_caption.h"
+#include "views/widgets/narrowing_menu.h"
 #include "views/wording.h"
 
 #include <QAction>
@@ -58,6 +59,7 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
     for (const auto signal : {&Session::selectionChanged, &Session::windowChanged, &Session::bookmarksChanged,
                               &Session::criticalPathChanged})
         connect(&session, signal, viewport(), qOverload<>(&QWidget::update));
+    connect(&picture_.dimmer(), &FilterDimmer::changed, this, &TimelineView::invalidate);
     connect(&session, &Session::viewChanged, this, &QToolTip::hideText);
     connect(&session, &Session::revealRequested, this, &TimelineView::reveal);
     connect(&session, &Session::selectionChanged, this, [this] {
@@ -107,8 +109,21 @@ void TimelineView::panBy(double steps) {
 void TimelineView::toggleBookmark() {
     const Timestamp time = focusTime();
     const Duration reach = currentLayout().duration(dragDistance);
-    const auto near = session_.bookmarks().lower_bound(time - reach);
-    session_.toggleBookmark(near != session_.bookmarks().end() && *near <= time + reach ? *near : time);
+    const auto near = std::ranges::find_if(session_.bookmarks(), [&](const Bookmark& one) {
+        return !one.isWindow() && std::abs(one.times.start - time) <= reach;
+    });
+    session_.toggleBookmark(
+        session_.window().value_or(near != session_.bookmarks().end() ? near->times : TimeRange{time, time}));
+}
+
+void TimelineView::stepAcrossTracks(int direction) {
+    const auto& selection = session_.selection();
+    const std::optional<IntervalRef> from = selection ? selection->interval : std::nullopt;
+    if (const auto next =
+            intervalAcrossTracks(session_.trace(), tracks_, from, direction, session_.visible())) {
+        session_.selectInterval(*next);
+        session_.revealSelection();
+    }
 }
 
 void TimelineView::focusFilter() {
@@ -276,6 +291,8 @@ QString TimelineView::toolTipAt(QPoint point) const {
             return tracks_.isPinned(placed->row.id) ? "Unpin" : "Pin to the top";
         if (placed && placed->row.id.kind == Kind::Thread)
             return describeThread(trace, placed->row.id.index).toolTip();
+        if (const ExtraTracks::Added* added = placed ? session_.extras().findAdded(placed->row.id) : nullptr)
+            return Description{qt(added->title), {}}.toolTip();
         return placed ? Description{TrackCaption::of(trace, session_.extras(), placed->row.id).name, {}}
                             .toolTip()
                       : QString();
@@ -434,8 +451,19 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (const auto placed = currentLayout().rowAt(event->y())) {
         const TrackId track = placed->row.id;
-        menu->addAction(track.isGroup() ? "Select These Tracks" : "Select This Track", this,
-                        [=, this] { selectTrack(track, false); });
+        const Pointed pointed = Pointed::at(session_.trace(), currentLayout(), event->pos());
+        addThreadNarrowing(*menu, session_,
+                           track.kind == Kind::Thread ? track.index
+                           : pointed.interval         ? intervalOf(session_.trace(), *pointed.interval).thread
+                                                      : noThread);
+        addCpuNarrowing(*menu, session_, track.kind == Kind::Cpu ? track.index : noCpu);
+        menu->addSeparator();
+        if (const ExtraTracks::Added* added = session_.extras().findAdded(track))
+            menu->addAction(track.kind == Kind::Plot ? "Remove This Plot" : "Remove These Pairs", this,
+                            [this, recipe = added->recipe] { session_.recipes().remove(recipe); });
+        else if (track.kind <= Kind::Process || track.kind == Kind::Cpu || track.kind == Kind::Thread)
+            menu->addAction(track.isGroup() ? "Select These Tracks" : "Select This Track", this,
+                            [=, this] { selectTrack(track, false); });
         if (!track.isGroup()) {
             menu->addAction(tracks_.isPinned(track) ? "Unpin" : "Pin to the Top", this, [=, this] {
                 tracks_.togglePinned(track);

@@ -25,6 +25,8 @@ public:
     /// Positive steps zoom in, and pan to the right.
     void zoomBy(double steps);
     void panBy(double steps);
+    /// Selects what the next track has at the selection's time, or near it.
+    void stepAcrossTracks(int direction);
     void toggleBookmark();
     void focusFilter();
     /// For Process or Cpu.

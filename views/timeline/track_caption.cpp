@@ -45,7 +45,7 @@ TrackCaption TrackCaption::of(const Trace& trace, const ExtraTracks& extras, Tra
     case Thread: return {threadName(trace, track.index), QString::number(trace.threads[track.index].tid)};
     case Spans: return {oneLine(qt(extras.spans(track).title))};
     case Counter: return captionOfCounter(trace.counters[track.index]);
-    case Plot: return {oneLine(qt(extras.added()[track.index].title)), rangeOf(extras.series(track))};
+    case Plot: return {oneLine(qt(extras.added()[track.index].shortTitle)), rangeOf(extras.series(track))};
     case Process: break;
     }
     const wakeline::Process& process = trace.processes[track.index];

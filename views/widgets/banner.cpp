@@ -19,12 +19,17 @@ Banner::Banner(QWidget* parent) : QWidget(parent), label_(plainLabel()), action_
     layout->addWidget(action_);
     layout->addWidget(dismiss);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    connect(action_, &QPushButton::clicked, this, &Banner::actionTriggered);
+    connect(action_, &QPushButton::clicked, this, [this] {
+        const std::function<void()> run = run_; // it may display another message
+        run();
+    });
+    action_->setObjectName("bannerAction");
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     hide();
 }
 
-void Banner::display(Tone tone, const QString& message, const QString& action) {
+void Banner::display(Tone tone, const QString& message, const QString& action, std::function<void()> run) {
+    run_ = std::move(run);
     tone_ = tone;
     label_->setText(message);
     action_->setText(action);

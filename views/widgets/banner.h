@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <functional>
+
 class QLabel;
 class QPushButton;
 
@@ -16,12 +18,10 @@ public:
 
     explicit Banner(QWidget* parent = nullptr);
 
-    /// With an `action`, a button of that name emits actionTriggered().
-    void display(Tone tone, const QString& message, const QString& action = {});
+    /// With an `action`, a button of that name calls `run`.
+    void display(Tone tone, const QString& message, const QString& action = {},
+                 std::function<void()> run = {});
     [[nodiscard]] QString message() const;
-
-signals:
-    void actionTriggered();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -30,6 +30,7 @@ private:
     Tone tone_ = Tone::Warning;
     QLabel* label_;
     QPushButton* action_;
+    std::function<void()> run_;
 };
 
 } // namespace wakeline

@@ -37,7 +37,8 @@ SheetView::SheetView(Session& session, const QString& name)
     connect(this, &QTableView::activated, this, [this](const QModelIndex& index) { choose(index.row()); });
 }
 
-void SheetView::setSheet(Sheet sheet) {
+void SheetView::setSheet(Sheet sheet, TableWriter writer) {
+    writer_ = std::move(writer);
     const bool keepsColumns =
         std::ranges::equal(sheet.columns, sheet_.columns, {}, &Sheet::Column::title, &Sheet::Column::title);
     sortTask_.cancel();
@@ -62,6 +63,7 @@ void SheetView::showMessage(const QString& text) {
     sortTask_.cancel();
     model_->setRows(0, {});
     sheet_.rows = 0;
+    writer_ = nullptr;
     order_.clear();
     setEmptyText(text);
 }
@@ -108,11 +110,11 @@ void SheetView::mark(std::optional<std::size_t> row) {
 }
 
 void SheetView::exportRows() {
-    emit session_.exportRequested(objectName(),
-                                  [sheet = sheet_, order = order_](const ByteSink& sink, Job& job) {
-                                      sheet.writeCsv(order, sink, job);
-                                      return std::uint64_t{sheet.rows};
-                                  });
+    emit session_.exportRequested(
+        objectName(), writer_ ? writer_ : [sheet = sheet_, order = order_](const ByteSink& sink, Job& job) {
+            sheet.writeCsv(order, sink, job);
+            return std::uint64_t{sheet.rows};
+        });
 }
 
 } // namespace wakeline

@@ -14,7 +14,8 @@ public:
     /// `name` is the object's, and goes into the name of an exported file.
     SheetView(Session& session, const QString& name);
 
-    void setSheet(Sheet sheet);
+    /// `writer` stands in for the sheet in an export, if the sheet is only a part.
+    void setSheet(Sheet sheet, TableWriter writer = {});
     /// Shows only this text.
     void showMessage(const QString& text);
     /// Marks a row of the sheet, or none, without emitting chosen().
@@ -33,6 +34,7 @@ private:
     Session& session_;
     TableModel* model_;
     Sheet sheet_;
+    TableWriter writer_;
     /// Empty while the rows are in the sheet's own order.
     std::vector<std::uint32_t> order_;
     int sortColumn_ = -1;

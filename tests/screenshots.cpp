@@ -1,0 +1,50 @@
+// Makes the manual's pictures from the real main window and the sample. `./dev screenshots` runs it.
+//
+//     screenshots FOLDER
+
+#include "app/window/appearance.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+#include "views/panels/search_bar.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QTableView>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    if (argc != 2)
+        return 2;
+    setUpApplication();
+    WindowDriver driver(samplePath, {1440, 860});
+    const auto save = [&](const char* name) {
+        driver.find<QLabel>("status")->setText("demo.dat"); // not where this checkout happens to be
+        WindowDriver::settle();
+        driver.window.grab(); // asks for the tracks that are worked out once in view
+        WindowDriver::settle();
+        if (!driver.window.grab().save(QApplication::arguments().at(1) + '/' + name))
+            qFatal("cannot write %s", name);
+    };
+    save("open.png");
+
+    driver.click(driver.find<QTableView>("worst-waits")->viewport(), {40, 8});
+    save("why.png");
+
+    driver.press(Qt::Key_I);
+    save("cpu-details.png");
+
+    driver.press(Qt::Key_I);
+    driver.session().select(std::nullopt);
+    driver.press(Qt::Key_2, Qt::ControlModifier);
+    WindowDriver::settle();
+    auto* names = driver.find<QComboBox>("eventNames");
+    names->setCurrentIndex(names->findData("sched_switch"));
+    driver.session().show({worstWait.start - 20'000'000, worstWait.end + 20'000'000});
+    driver.session().recipes().add(PlotRequest{"sched_switch", "next_prio", "cpu == 1"});
+    driver.window.traceView()->searchBar().setQuery("next_prio < 100", true);
+    save("filter.png");
+}

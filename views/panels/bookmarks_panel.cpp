@@ -1,0 +1,97 @@
+#include "views/panels/bookmarks_panel.h"
+
+#include "model/analysis/window_export.h"
+#include "views/widgets/panel_layout.h"
+#include "views/wording.h"
+
+namespace wakeline {
+
+BookmarksPanel::BookmarksPanel(Session& session)
+    : session_(session), name_(new QLineEdit), note_(new QLineEdit), remove_(new QPushButton("Remove")),
+      exportedTable_(new QComboBox), export_(new QPushButton(QStringLiteral("Export All Windows…"))),
+      table_(new SheetView(session, "bookmarks")) {
+    for (const auto& [field, name] : {std::pair(name_, "Name"), {note_, "Note"}}) {
+        field->setObjectName(QString("bookmark") + name);
+        field->setPlaceholderText(name);
+        field->setAccessibleName(name + QString(" of the bookmark"));
+        connect(field, &QLineEdit::textEdited, this, &BookmarksPanel::edit);
+    }
+    export_->setObjectName("exportWindows");
+    exportedTable_->setAccessibleName("Table to export");
+    for (const std::string_view name : tableNames)
+        exportedTable_->addItem(qt(name));
+    layOutPanel(this, {name_, note_, remove_, exportedTable_, export_}, note_, table_);
+    table_->setEmptyText("M bookmarks the selected window or, with none, the time under the pointer.");
+    connect(&session, &Session::bookmarksChanged, this, &BookmarksPanel::refresh);
+    connect(table_, &SheetView::chosen, this, [this](std::size_t row) {
+        choose(row);
+        session_.showBookmark(row);
+    });
+    connect(remove_, &QPushButton::clicked, this, [this] {
+        std::vector<Bookmark> rest = shown_;
+        rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(chosen_.value_or(0)));
+        session_.setBookmarks(std::move(rest));
+    });
+    connect(export_, &QPushButton::clicked, this, &BookmarksPanel::exportWindows);
+    refresh();
+}
+
+void BookmarksPanel::refresh() {
+    using Format = Sheet::Column::Format;
+    const std::vector<Bookmark> before = std::exchange(shown_, session_.bookmarks());
+    if (shown_.size() != before.size() || !chosen_) { // a new one is chosen, ready to be named
+        const auto added = std::ranges::mismatch(shown_, before).in1;
+        choose(shown_.size() > before.size() ? std::optional<std::size_t>(added - shown_.begin())
+                                             : std::nullopt);
+    }
+    const auto cell = [bookmarks = shown_](std::size_t row, std::size_t column) -> Sheet::Cell {
+        const Bookmark& bookmark = bookmarks[row];
+        return std::array<Sheet::Cell, 4>{bookmark.name, bookmark.times.start,
+                                          bookmark.isWindow() ? Sheet::Cell(bookmark.times.length())
+                                                              : Sheet::Cell(),
+                                          bookmark.note}[column];
+    };
+    table_->setSheet({{{"Name", "name", Format::Text, 20},
+                       {"Start", "ts_ns", Format::Time, 16},
+                       {"Length", "dur_ns", Format::Duration},
+                       {"Note", "note"}},
+                      shown_.size(),
+                      cell,
+                      session_.trace().clock()});
+    table_->mark(chosen_);
+    export_->setEnabled(std::ranges::any_of(shown_, &Bookmark::isWindow));
+}
+
+void BookmarksPanel::choose(std::optional<std::size_t> row) {
+    chosen_ = row;
+    name_->setText(row ? qt(shown_[*row].name) : QString());
+    note_->setText(row ? qt(shown_[*row].note) : QString());
+    for (QWidget* control : std::initializer_list<QWidget*>{name_, note_, remove_})
+        control->setEnabled(row.has_value());
+}
+
+void BookmarksPanel::edit() {
+    if (!chosen_)
+        return;
+    std::vector<Bookmark> bookmarks = shown_;
+    bookmarks[*chosen_].name = name_->text().toStdString();
+    bookmarks[*chosen_].note = note_->text().toStdString();
+    session_.setBookmarks(std::move(bookmarks));
+}
+
+void BookmarksPanel::exportWindows() {
+    std::vector<NamedWindow> windows;
+    for (const Bookmark& bookmark : shown_) {
+        if (bookmark.isWindow())
+            windows.push_back({bookmark.name, bookmark.times});
+    }
+    ExportRequest request;
+    request.table = static_cast<Table>(exportedTable_->currentIndex());
+    emit session_.exportRequested(
+        exportedTable_->currentText() + "-by-window",
+        [trace = session_.sharedTrace(), request, windows](const ByteSink& sink, Job& job) {
+            return wakeline::exportWindows(*trace, request, windows, sink, job);
+        });
+}
+
+} // namespace wakeline

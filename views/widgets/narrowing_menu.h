@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/filter/filter.h"
+#include "views/session.h"
+#include "views/wording.h"
+
+#include <QMenu>
+
+namespace wakeline {
+
+/// Adds "Only X" and "Hide X", which narrow the session's filter by a column's value.
+inline void addNarrowing(QMenu& menu, Session& session, const QString& what, const QString& column,
+                         const std::string& value) {
+    constexpr qsizetype longestCaption = 48;
+    const QString caption = oneLine(what).left(longestCaption).replace('&', "&&");
+    for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Hide ", " != "}})
+        menu.addAction(verb + caption, &session,
+                       [&session, clause = column + comparison + qt(quotedForFilter(value))] {
+                           emit session.narrowingRequested(clause);
+                       });
+}
+
+inline void addThreadNarrowing(QMenu& menu, Session& session, ThreadId thread) {
+    if (thread != noThread)
+        addNarrowing(menu, session, threadLabel(session.trace(), thread), "tid",
+                     std::to_string(session.trace().threads[thread].tid));
+}
+
+inline void addCpuNarrowing(QMenu& menu, Session& session, std::uint32_t cpu) {
+    if (cpu != noCpu)
+        addNarrowing(menu, session, QStringLiteral("CPU %1").arg(cpu), "cpu", std::to_string(cpu));
+}
+
+} // namespace wakeline
