@@ -1,0 +1,57 @@
+# Bash completion for wakeline. tests/check_install.sh compares it with `wakeline --help`.
+# shellcheck shell=bash
+
+_wakeline_options() {
+    echo --from --to --part --threads --help --version
+    case $1 in
+    '') echo --filter --workspace ;;
+    info) echo --filter --json ;;
+    export) echo --filter --table --event --cpu --tid --verbatim --output ;;
+    snapshot) echo --filter --workspace --size --output ;;
+    latency) echo --filter --json --tid --kind --real-time --top --fail-over ;;
+    explain) echo --json --tid --at ;;
+    compare) echo --filter --json --kind --real-time --top ;;
+    sql) echo --filter --verbatim --output ;;
+    esac
+}
+
+_wakeline() {
+    local commands='info export snapshot latency explain compare sql'
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
+    # Bash splits --table=waits into three words.
+    if [[ $current == = ]]; then
+        current=
+    elif [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
+    local word command=
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        if [[ -z $command && " $commands " == *" $word "* ]]; then
+            command=$word
+        fi
+    done
+
+    local choices=()
+    case $previous in
+    --table) choices=(-W 'events slices waits spans states counters threads') ;;
+    --kind) choices=(-W 'wakeup preempt') ;;
+    --output | -o | --workspace) choices=(-f) ;;
+    --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads)
+        choices=(-W '')
+        ;;
+    *)
+        # Any file will do: a trace is known by its content, not its name.
+        if [[ $current == -* ]]; then
+            choices=(-W "$(_wakeline_options "$command")")
+        elif [[ -z $command ]]; then
+            choices=(-f -W "$commands")
+        else
+            choices=(-f)
+        fi
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen "${choices[@]}" -- "$current")
+}
+
+complete -o filenames -F _wakeline wakeline
