@@ -1,5 +1,6 @@
 add_library(wakeline_app STATIC
     output_file.cpp
+    trace_request.cpp
     cli/arguments.cpp
     cli/export_command.cpp
     cli/info_command.cpp
@@ -13,6 +14,7 @@ add_library(wakeline_app STATIC
     window/help_dialogs.cpp
     window/main_window.cpp
     window/menus.cpp
+    window/part_dialog.cpp
     window/settings.cpp
     window/trace_load.cpp
     window/welcome_page.cpp

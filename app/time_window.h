@@ -1,13 +1,12 @@
 #pragma once
 
+#include "model/load/load_window.h"
 #include "model/trace.h"
 
 namespace wakeline {
 
 /// `--from` and `--to`, which have a meaning only once the trace is loaded.
-struct TimeWindow {
-    std::optional<TimeArgument> from;
-    std::optional<TimeArgument> to;
+struct TimeWindow : LoadWindow {
 
     [[nodiscard]] TimeRange resolve(const Trace& trace) const {
         return {from ? from->resolve(trace.clock(), trace.times.start) : -timeLimit,

@@ -90,6 +90,13 @@ private slots:
         QCOMPARE(runWakeline({"latency", path, "--fail-over", "1ms"}).status, 1);
     }
 
+    void aPartHasTheRowsOfItsWindow() {
+        const QStringList waits{"export", samplePath, "--table", "waits", "--from", "9.036", "--to", "9.1"};
+        const Outcome part = runWakeline(waits + QStringList{"--part"});
+        QVERIFY(part.error.contains("partial_load"));
+        QCOMPARE(part.out, runWakeline(waits).out);
+    }
+
     void filtersAndSql() {
         QCOMPARE(runWakeline(
                      {"export", samplePath, "--table", "waits", "--filter", "dur > 6.7ms && comm == audio"})

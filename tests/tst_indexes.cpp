@@ -248,7 +248,7 @@ private slots:
         writer.marker({30, 1, 1}, "c");
         writer.lose(0, 3);
         const auto trace = load(writer);
-        const EventRows rows(*trace);
+        const EventRows rows(trace);
         QStringList indexes;
         for (EventRows::Row row = 0; row < rows.size(); ++row)
             indexes << QString::fromStdString(rows.text(row, EventRows::Index));

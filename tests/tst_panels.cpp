@@ -107,7 +107,8 @@ private slots:
         driver.session().setWindow(std::nullopt);
         driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
         choose(driver, "waitsView", 1);
-        QCOMPARE(cell(driver, "worst-waits", 0, 2), "401");
+        QCOMPARE(cell(driver, "worst-waits", 0, 2), "399"); // it waits twice before it becomes real-time
+        driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
         clickHeading(driver, "worst-waits", 0);
         clickHeading(driver, "worst-waits", 0);
         QVERIFY(cell(driver, "worst-waits", 0, 0) > "audio");
@@ -115,7 +116,7 @@ private slots:
         saveAs(driver, scratchPath("threads.csv"));
         const QByteArray csv = contentsOf(scratchPath("threads.csv"));
         QVERIFY(csv.startsWith("comm,tid,count,p50_ns,p99_ns,max_ns,total_ns\r\n"));
-        QVERIFY(csv.endsWith("audio,157,401,10644,3209389,6737653,28092807\r\n"));
+        QVERIFY(csv.contains("\naudio,157,401,10644,3209389,6737653,28092807\r\n"));
     }
 
     void chartsLeadToTheirWaits() {

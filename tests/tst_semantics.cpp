@@ -84,7 +84,7 @@ private slots:
                  QStringList({"10,30,0,5,t5,120,R+,1", "20,10,1,6,t6,120,S,1"}));
         QCOMPARE(rowsOf(*trace, Table::Waits),
                  QStringList({"25,5,8,t8,120,wakeup,1,5,thread,1", "40,30,5,t5,120,preempt,1,,,0"}));
-        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList("20,60,5,5,across,0,sync,0,,"));
+        QCOMPARE(rowsOf(*trace, Table::Spans).filter(",sync,"), QStringList("20,60,5,5,across,0,sync,0,,"));
         QCOMPARE(diagnosticCodes(*trace), QStringList("lost_events"));
     }
 

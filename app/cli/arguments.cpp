@@ -97,11 +97,13 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 20> options{{
+constexpr std::array<Option, 21> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
      [](Arguments& a, Value v) { a.window.to = timeOf(v); }},
+    {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
+     [](Arguments& a, Value) { a.isPart = true; }},
     {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
      "only the rows that match, such as 'dur > 1ms && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
@@ -185,6 +187,8 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("snapshot needs -o OUT.png.");
     if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
+    if (arguments.isPart && arguments.window.isWhole())
+        throw UsageError("--part needs --from or --to.");
     if (!arguments.event.empty() && arguments.table != Table::Events)
         throw UsageError("--event applies only to the events table.");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/time_window.h"
+#include "app/trace_request.h"
 #include "model/analysis/latency.h"
 #include "model/csv/export.h"
 
@@ -26,6 +26,7 @@ struct Arguments {
     std::string filter;
     std::string workspace;
     TimeWindow window;
+    bool isPart = false;
     unsigned threads = 0;
 
     bool json = false;
@@ -42,6 +43,8 @@ struct Arguments {
     std::optional<TimeArgument> at;
     int width = 1600;
     int height = 1000;
+
+    [[nodiscard]] TraceRequest traceAt(const std::string& path) const { return {path, window, isPart}; }
 
     /// `words` leaves out the program's name. Throws UsageError.
     static Arguments parse(std::span<const std::string_view> words);

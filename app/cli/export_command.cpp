@@ -4,7 +4,6 @@
 #include "model/filter/event_filter.h"
 #include "model/sql/sql.h"
 #include "model/tables/event_catalog.h"
-#include "parsers/open_trace.h"
 
 #include <fmt/core.h>
 
@@ -26,7 +25,7 @@ std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& argume
 
 ExitStatus runExport(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto trace = openTrace(arguments.file, job);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
     const ExportRequest request{arguments.table,
                                 checkTrace(*trace, arguments.window),
                                 chosenTracks(*trace, arguments),
@@ -60,7 +59,7 @@ ExitStatus runExport(const Arguments& arguments) {
 
 ExitStatus runSql(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto trace = openTrace(arguments.file, job);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
     const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.window), arguments.filter,
                              arguments.verbatim};
     const EventCatalog catalog(*trace, job);

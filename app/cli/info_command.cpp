@@ -5,7 +5,6 @@
 #include "model/query/totals.h"
 #include "model/tables/event_list.h"
 #include "model/text.h"
-#include "parsers/open_trace.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -75,7 +74,7 @@ std::string asText(const Trace& trace, TimeRange window, const EventCounts& coun
 
 ExitStatus runInfo(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto trace = openTrace(arguments.file, job);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
     const TimeRange window = checkTrace(*trace, arguments.window);
     const EventRange events = trace->events.within(window);
     const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)

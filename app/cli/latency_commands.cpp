@@ -6,7 +6,6 @@
 #include "model/filter/row_filter.h"
 #include "model/labels.h"
 #include "model/text.h"
-#include "parsers/open_trace.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -119,7 +118,7 @@ WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
 ExitStatus runLatency(const Arguments& arguments) {
     constexpr std::size_t defaultTop = 10;
     Job job(arguments.threads);
-    const auto trace = openTrace(arguments.file, job);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
     const Clock& clock = trace->clock();
     if (arguments.failOver && !clock.countsNanoseconds)
         throw Error(
@@ -161,7 +160,7 @@ ExitStatus runLatency(const Arguments& arguments) {
 
 ExitStatus runExplain(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto trace = openTrace(arguments.file, job);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
     checkTrace(*trace, arguments.window);
     const Clock& clock = trace->clock();
     const Tid tid = *arguments.tids.begin();
@@ -192,8 +191,8 @@ ExitStatus runExplain(const Arguments& arguments) {
 
 ExitStatus runCompare(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto before = openTrace(arguments.file, job);
-    const auto after = openTrace(arguments.operand, job);
+    const auto before = arguments.traceAt(arguments.file).load(job);
+    const auto after = arguments.traceAt(arguments.operand).load(job);
     const WaitQuery beforeQuery = queryOf(before, arguments);
     const auto comparison = share(compare(*before, beforeQuery, *after, queryOf(after, arguments), job));
     const std::size_t top = arguments.top.value_or(comparison->rows.size());

@@ -37,7 +37,7 @@ void runSnapshot(const Arguments& arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
     qInstallMessageHandler(printQtMessage);
-    const auto load = std::make_shared<TraceLoad>(arguments.file, arguments.threads);
+    const auto load = std::make_shared<TraceLoad>(arguments.traceAt(arguments.file), arguments.threads);
     if (!arguments.workspace.empty())
         Workspace::read(arguments.workspace); // throws what is wrong with it
     const Application application;
@@ -75,8 +75,9 @@ ExitStatus runWindow(const Arguments& arguments) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error(
             "There is no display to open a window on. The other commands need none: see wakeline --help.");
-    const auto load =
-        arguments.file.empty() ? nullptr : std::make_shared<TraceLoad>(arguments.file, arguments.threads);
+    const auto load = arguments.file.empty()
+                          ? nullptr
+                          : std::make_shared<TraceLoad>(arguments.traceAt(arguments.file), arguments.threads);
     const Application application;
     Settings settings;
     Appearance appearance(settings);

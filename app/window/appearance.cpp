@@ -7,6 +7,9 @@
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
 #include <QIcon>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 namespace wakeline {
@@ -19,6 +22,26 @@ constexpr const char* appearanceGroup = "org.freedesktop.appearance";
 constexpr const char* colourSchemeKey = "color-scheme";
 constexpr unsigned noPreference = 0;
 constexpr unsigned prefersDark = 1;
+
+/// Fusion makes outlines darker than the window, which on a dark one hides text fields and check boxes.
+class OutlinedStyle : public QProxyStyle {
+public:
+    OutlinedStyle() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const Theme& theme = Theme::of(option->palette);
+        if (!theme.isDark || (element != PE_FrameLineEdit && element != PE_IndicatorCheckBox) ||
+            option->state.testFlag(State_HasFocus))
+            return;
+        painter->save();
+        painter->setPen(QColor(blend(theme.line, theme.dimText, 80)));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
 
 void useTheme(const Theme& theme) {
     QApplication::setPalette(theme.palette());
@@ -33,7 +56,7 @@ void setUpApplication() {
     QApplication::setDesktopFileName("wakeline");
 
     const Theme& theme = Theme::of(QApplication::palette());
-    QApplication::setStyle("fusion");
+    QApplication::setStyle(new OutlinedStyle);
     useTheme(theme);
 }
 

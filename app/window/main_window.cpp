@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/output_file.h"
+#include "app/window/part_dialog.h"
 #include "app/window/welcome_page.h"
 #include "app/workspace/workspace_keeper.h"
 #include "model/text.h"
@@ -158,12 +159,34 @@ void MainWindow::showRestingPage() {
 }
 
 void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
-    loadTask_.start([load](Job&) { return load->wait(); },
-                    [this, opening](const std::shared_ptr<const Trace>& trace) { showTrace(trace, opening); },
-                    load->job());
+    using Outcome = std::pair<std::shared_ptr<const Trace>, QString>;
+    loadTask_.start(
+        [load](Job&) -> Outcome {
+            try {
+                return {load->wait(), {}};
+            } catch (const OutOfMemory& error) {
+                return {nullptr, error.what()};
+            }
+        },
+        [this, opening, request = load->request()](const Outcome& outcome) {
+            if (outcome.first) {
+                opened_ = request;
+                return showTrace(outcome.first, opening);
+            }
+            showRestingPage();
+            banner_->display(Banner::Tone::Error, outcome.second, QStringLiteral("Load a Part…"),
+                             [this, path = request.path] { offerPart(path); });
+        },
+        load->job());
     banner_->hide();
-    loadingLabel_->setText("Opening " + fileNameOf(load->path()) + QStringLiteral("…"));
+    loadingLabel_->setText("Opening " + fileNameOf(load->request().path) + QStringLiteral("…"));
     showPage(loadingPage_);
+}
+
+void MainWindow::offerPart(const std::string& path) {
+    askForPart(this, [this, path](const TimeWindow& window) {
+        open(std::make_shared<TraceLoad>(TraceRequest{path, window, true}, threads_), {window, {}, {}});
+    });
 }
 
 void MainWindow::openSample() {
@@ -248,7 +271,7 @@ void MainWindow::dropTraceView() {
 void MainWindow::reload() {
     if (!openedFile_.isFile())
         return showError("A trace that came through a pipe cannot be read again.");
-    open(traceView_->session().trace().path);
+    open(std::make_shared<TraceLoad>(opened_, threads_), {});
 }
 
 void MainWindow::showWorkspaceDialog() {
@@ -272,7 +295,7 @@ void MainWindow::closeTrace() {
 }
 
 void MainWindow::compareWith(const std::string& path) {
-    const auto load = std::make_shared<TraceLoad>(path, threads_);
+    const auto load = std::make_shared<TraceLoad>(TraceRequest{path}, threads_);
     loadTask_.start([load](Job&) { return load->wait(); },
                     [this](const std::shared_ptr<const Trace>& trace) {
                         showRestingPage();

@@ -38,7 +38,9 @@ public:
     };
 
     /// The open trace stays if this fails or is cancelled.
-    void open(const std::string& path) { open(std::make_shared<TraceLoad>(path, threads_), {}); }
+    void open(const std::string& path) {
+        open(std::make_shared<TraceLoad>(TraceRequest{path}, threads_), {});
+    }
     void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening);
     void openSample();
     void reload();
@@ -63,6 +65,7 @@ protected:
 private:
     QWidget* makeLoadingPage();
     void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
+    void offerPart(const std::string& path);
     void connectSession();
     /// Returns what there is to say of it.
     QString restoreFromSettings();
@@ -88,6 +91,8 @@ private:
     QLabel* status_;
     MenuActions actions_;
     std::unique_ptr<WorkspaceKeeper> keeper_;
+    /// For Reload.
+    TraceRequest opened_;
     QFileSystemWatcher watcher_;
     /// The trace's file as it was when it was opened.
     QFileInfo openedFile_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/trace_request.h"
 #include "model/job.h"
 #include "model/trace.h"
 
@@ -12,19 +13,19 @@ namespace wakeline {
 class TraceLoad {
 public:
     /// `threads` is as for Job.
-    TraceLoad(std::string path, unsigned threads);
+    TraceLoad(TraceRequest request, unsigned threads);
     TraceLoad(const TraceLoad&) = delete;
     TraceLoad& operator=(const TraceLoad&) = delete;
     /// Cancels the load, and waits until it has stopped.
     ~TraceLoad();
 
-    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] const TraceRequest& request() const { return request_; }
     [[nodiscard]] const std::shared_ptr<Job>& job() const { return job_; }
     /// Call once. Throws what openTrace() throws.
     std::shared_ptr<const Trace> wait() { return result_.get(); }
 
 private:
-    std::string path_;
+    TraceRequest request_;
     std::shared_ptr<Job> job_;
     std::future<std::shared_ptr<const Trace>> result_;
 };

@@ -8,35 +8,48 @@
 namespace wakeline {
 namespace {
 
-/// Calls `take(index, times)` for the thread's waits that the query takes. It skips what is shorter than
-/// `threshold()`, which may rise meanwhile.
-template <typename Threshold, typename Take>
-void forEachWait(const Trace& trace, const WaitQuery& query, ThreadId thread, Threshold threshold,
-                 Take take) {
+Phase phaseOf(WaitKind kind) {
+    return kind == WaitKind::Wakeup ? Phase::Woken : Phase::Preempted;
+}
+
+/// For a state of the right phase, in the window.
+bool isWanted(const Trace& trace, const WaitQuery& query, IntervalRef ref, TimeRange times) {
+    const Lane& states = trace.threads[ref.lane.owner].states;
+    if (times.length() < query.shortest || times.length() > query.longest || states.isDoubtful(ref.index) ||
+        (!trace.gaps.empty() && !isComplete(trace, ref, times)))
+        return false;
+    const std::int16_t priority = StateTag(states[ref.index + 1].tag).priority();
+    const bool isRealTime = priority != unknownPriority && priority < firstNormalPriority;
+    return (!query.realTimeOnly || isRealTime) && (!query.accepts || query.accepts(ref));
+}
+
+/// Calls `take(index, times)` for each of the thread's waits that the query takes.
+template <typename Take>
+void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, ThreadId thread, Take take) {
     if (query.threads && !query.threads->contains(thread))
         return;
     const Lane& states = trace.threads[thread].states;
-    const Phase wanted = query.kind == WaitKind::Wakeup ? Phase::Woken : Phase::Preempted;
-    const auto isTooShort = [&](const Summary& summary, TimeRange) {
-        const Duration least = std::max(query.shortest, threshold());
-        return summary.waiting < least || summary.longest < static_cast<float>(least);
-    };
-    states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
-        if (StateTag(states[index].tag).phase() != wanted ||
-            times.length() < std::max(query.shortest, threshold()) || times.length() > query.longest)
-            return;
-        const IntervalRef ref{LaneRef::states(thread), index};
-        if (states.isDoubtful(index) || (!trace.gaps.empty() && !isComplete(trace, ref, times)))
-            return;
-        const std::int16_t priority = StateTag(states[index + 1].tag).priority();
-        const bool isRealTime = priority != unknownPriority && priority < firstNormalPriority;
-        if ((isRealTime || !query.realTimeOnly) && (!query.accepts || query.accepts(ref)))
-            take(index, times);
-    });
-}
-
-Duration noThreshold() {
-    return 0;
+    const Phase wanted = phaseOf(query.kind);
+    // Times are scattered over the event table. Asking for a batch before reading any overlaps the cache
+    // misses.
+    std::array<std::size_t, 64> batch{};
+    for (std::size_t index = states.firstEndingFrom(events.first);
+         index < states.size() && states[index].event < events.last;) {
+        std::size_t count = 0;
+        for (; count < batch.size() && index < states.size() && states[index].event < events.last; ++index) {
+            batch[count] = index;
+            count += StateTag(states[index].tag).phase() == wanted ? 1U : 0U;
+        }
+        for (const std::size_t wait : std::span(batch).first(count)) {
+            trace.events.prefetchTime(states[wait].event);
+            trace.events.prefetchTime(states[wait + 1].event);
+        }
+        for (const std::size_t wait : std::span(batch).first(count)) {
+            if (const TimeRange times = states.times(trace.events, wait);
+                isWanted(trace, query, {LaneRef::states(thread), wait}, times))
+                take(wait, times);
+        }
+    }
 }
 
 /// Runs `work(thread, worker)`. Threads are many and mostly short, and neighbours read the same events.
@@ -104,14 +117,21 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
         return {};
     std::vector<Ranking> rankings(job.threads(), {most});
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
+        if (query.threads && !query.threads->contains(thread))
+            return;
         Ranking& ranking = rankings[worker];
-        forEachWait(
-            trace, query, thread, [&] { return ranking.threshold(); },
-            [&](std::size_t index, TimeRange times) {
-                ranking.offer({times.length(),
-                               trace.threads[thread].states[index].event,
-                               {thread, static_cast<std::uint32_t>(index)}});
-            });
+        const Lane& states = trace.threads[thread].states;
+        const auto isTooShort = [&](const Summary& summary, TimeRange) {
+            const Duration least = std::max(query.shortest, ranking.threshold());
+            return summary.waiting < least || summary.longest < static_cast<float>(least);
+        };
+        states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
+            if (times.length() >= ranking.threshold() &&
+                StateTag(states[index].tag).phase() == phaseOf(query.kind) &&
+                isWanted(trace, query, {LaneRef::states(thread), index}, times))
+                ranking.offer(
+                    {times.length(), states[index].event, {thread, static_cast<std::uint32_t>(index)}});
+        });
     });
     Ranking all{most};
     for (Ranking& ranking : rankings) {
@@ -153,7 +173,7 @@ WaitStatistics WaitStatistics::of(std::span<Duration> lengths) {
 
 void collectWaits(const Trace& trace, const WaitQuery& query, ThreadId thread,
                   std::vector<Duration>& lengths) {
-    forEachWait(trace, query, thread, noThreshold,
+    forEachWait(trace, query, trace.events.within(query.window), thread,
                 [&](std::size_t, TimeRange times) { lengths.push_back(times.length()); });
 }
 
@@ -198,10 +218,11 @@ WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, st
                            std::min(query.window.end, trace.times.end)};
     const double partsPerTick =
         static_cast<double>(parts) / (std::abs(static_cast<double>(window.length())) + 1);
+    const EventRange events = trace.events.within(query.window);
     std::vector<WaitHistogram> histograms(job.threads());
     std::vector<std::vector<RankedWait>> peaksOfWorker(job.threads(), std::vector<RankedWait>(parts));
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
-        forEachWait(trace, query, thread, noThreshold, [&](std::size_t index, TimeRange times) {
+        forEachWait(trace, query, events, thread, [&](std::size_t index, TimeRange times) {
             ++histograms[worker].counts[WaitHistogram::binOf(times.length())];
             const auto part = static_cast<std::size_t>(
                 static_cast<double>(std::max<Duration>(0, times.start - window.start)) * partsPerTick);

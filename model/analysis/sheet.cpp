@@ -25,6 +25,7 @@ std::string Sheet::text(std::size_t row, std::size_t column) const {
     case Count: return groupedNumber(static_cast<std::uint64_t>(*number));
     case Time: return clock.time(*number);
     case Duration: return clock.exactDuration(*number);
+    case Rounded: return clock.roundedDuration(*number);
     case Change:
         return fmt::format("{}{}", *number < 0 ? '-' : '+', clock.roundedDuration(std::abs(*number)));
     default: return std::to_string(*number);

@@ -18,7 +18,7 @@ struct Sheet {
     using Cell = std::variant<std::monostate, std::int64_t, double, std::string>;
 
     struct Column {
-        enum class Format : std::uint8_t { Text, Number, Count, Time, Duration, Change, Share };
+        enum class Format : std::uint8_t { Text, Number, Count, Time, Duration, Rounded, Change, Share };
 
         std::string title;
         /// In CSV, where times are nanoseconds.

@@ -71,12 +71,12 @@ Sheet latencySheet(const Shared<Trace>& trace, const Shared<LatencyReport>& repo
 Sheet comparisonSheet(const Clock& clock, const Shared<Comparison>& comparison) {
     return sheetOf({{"Thread", "comm"},
                     {"p99 change", "p99_change_ns", Format::Change},
-                    {"p50 before", "p50_before_ns", Format::Duration},
-                    {"p50 after", "p50_after_ns", Format::Duration},
-                    {"p99 before", "p99_before_ns", Format::Duration},
-                    {"p99 after", "p99_after_ns", Format::Duration},
-                    {"Max before", "max_before_ns", Format::Duration},
-                    {"Max after", "max_after_ns", Format::Duration},
+                    {"p50 before", "p50_before_ns", Format::Rounded},
+                    {"p50 after", "p50_after_ns", Format::Rounded},
+                    {"p99 before", "p99_before_ns", Format::Rounded},
+                    {"p99 after", "p99_after_ns", Format::Rounded},
+                    {"Max before", "max_before_ns", Format::Rounded},
+                    {"Max after", "max_after_ns", Format::Rounded},
                     {"Waits before", "count_before", Format::Count},
                     {"Waits after", "count_after", Format::Count}},
                    comparison->rows.size(), clock, [comparison](std::size_t index) {

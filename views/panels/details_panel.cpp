@@ -67,8 +67,10 @@ void DetailsPanel::investigate() {
     const Activity activity = laneOf(trace, ref.lane)[ref.index].tag.activity();
     const bool isSleep =
         ref.lane.kind == LaneRef::Kind::States && activity != Activity::Busy && activity != Activity::Waiting;
-    const bool hasPath = (isSleep || ref.lane.holdsSpans()) && interval.thread != noThread &&
-                         !trace.threads[interval.thread].states.empty() && interval.times.length() > 0;
+    const bool hasPath = (isSleep || ref.lane.kind == LaneRef::Kind::Spans ||
+                          (ref.lane.track != nullptr && ref.lane.track->thread != noThread)) &&
+                         interval.thread != noThread && !trace.threads[interval.thread].states.empty() &&
+                         interval.times.length() > 0;
     whyTask_.start(
         [shared = session_.sharedTrace(), wait = waitStateOf(trace, ref), interval, hasPath](Job& job) {
             return Findings{wait ? std::optional(explain(*shared, *wait, job)) : std::nullopt,

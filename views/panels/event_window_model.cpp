@@ -29,7 +29,7 @@ std::vector<ColumnLook> EventWindowModel::columnsFor(const EventRows& rows) {
         const QString name = rows.view().name().empty()
                                  ? "Details"
                                  : qt(rows.view().columns()[EventRows::viewColumnOf(column)].name);
-        columns.push_back({name, std::max(name.endsWith("comm") ? 14 : 9, static_cast<int>(name.size()))});
+        columns.push_back({name, name.endsWith("comm") ? 14 : 9});
     }
     return columns;
 }

@@ -52,7 +52,7 @@ void SeriesPainter::paintSteps(const Series& series, const LanePainter::Band& ba
         const Series::Extremes here = series.extremes(std::max<std::size_t>(first, 1) - 1, last);
         const int top = yOf(here.highest);
         const int bottom = yOf(here.lowest) + line;
-        if (here.highest != floor || here.lowest != floor)
+        if (here.highest > floor || scale.lowest < floor)
             strip_.set(x, 0, top, last - first > 1 ? blend(fill, colour, 170) : colour, bottom, fill);
         if (steps.empty() || series.value(steps.back().sample) != series.value(last - 1) ||
             here.highest != here.lowest)

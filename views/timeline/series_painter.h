@@ -13,7 +13,7 @@ public:
     explicit SeriesPainter(const Trace& trace) : trace_(trace) {}
 
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
-    /// `floor` is drawn as nothing, and the scale always reaches down to it.
+    /// The scale always includes `floor`, which is drawn as nothing unless values lie below it.
     void paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour, double floor);
     /// Marks samples above 0 along the bottom and the others along the top.
     void paintArrivals(const Series& series, const LanePainter::Band& band);

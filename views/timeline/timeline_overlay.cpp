@@ -42,7 +42,7 @@ public:
                 painter_.fontMetrics().elidedText(oneLine(qt(bookmark.name)), Qt::ElideRight, 200);
             paintTag({std::max<double>(left, layout_.plot.left()) +
                           painter_.fontMetrics().horizontalAdvance(name) / 2.0 + 7,
-                      layout_.rulerHeight + layout_.tracks.metrics().group / 2.0},
+                      layout_.rulerHeight * 0.7},
                      name, theme_.stalled);
         }
     }

@@ -62,6 +62,9 @@ QString noteFor(const Trace& trace, const TrackList& tracks, TrackId track) {
     if (track.kind == CpuGroup && tracks.absentThreads() != 0)
         return qt("Hidden: " + counted(tracks.absentThreads(), "thread") +
                   " from before or after this range. H shows them.");
+    if (const std::size_t blank = track.kind == CpuGroup ? tracks.blankCpus() : 0;
+        blank != 0 && trace.hasSwitches)
+        return qt("Left out: " + counted(blank, "CPU") + " with no events.");
     if (track.kind == CpuGroup && !trace.hasSwitches)
         return "No switch events were recorded, so ticks mark events. For the schedule, add -e sched_switch.";
     if (track.kind == CpuGroup && !trace.hasWakeups)

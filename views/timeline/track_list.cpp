@@ -17,7 +17,12 @@ constexpr int spaceBelowSpans = 3;
 } // namespace
 
 TrackList::TrackList(const Trace& trace, const ExtraTracks& extras, TrackMetrics metrics)
-    : trace_(trace), extras_(extras), metrics_(metrics), threadIsAlive_(trace.threads.size(), true) {
+    : trace_(trace), extras_(extras), metrics_(metrics), cpuIsRecorded_(trace.cpus.size()),
+      threadIsAlive_(trace.threads.size(), true) {
+    for (const Origin origin : trace.info().origins) {
+        if (origin.cpu != noCpu)
+            cpuIsRecorded_[origin.cpu] = true;
+    }
     setFilter({});
 }
 
@@ -173,6 +178,13 @@ void TrackList::appendAdded() {
     }
 }
 
+std::size_t TrackList::blankCpus() const {
+    std::size_t count = 0;
+    for (std::uint32_t cpu = 0; cpu < trace_.cpus.size(); ++cpu)
+        count += isBlank(cpu) ? 1U : 0U;
+    return count;
+}
+
 void TrackList::appendCpu(std::uint32_t number) {
     append(rows_, {Kind::Cpu, number}, 1);
     if (isCollapsed({Kind::Cpu, number}))
@@ -246,7 +258,7 @@ void TrackList::layOut() {
     if (std::ranges::find(cpuMatches_, true) != cpuMatches_.end())
         append(rows_, {Kind::CpuGroup}, 0);
     for (std::uint32_t cpu = 0; !isCollapsed({Kind::CpuGroup}) && cpu < trace_.cpus.size(); ++cpu) {
-        if (cpuMatches_[cpu])
+        if (cpuMatches_[cpu] && !isBlank(cpu))
             appendCpu(cpu);
     }
     for (std::uint32_t process = 0; process < trace_.processes.size(); ++process)

@@ -52,6 +52,8 @@ public:
     /// Leaves out the threads that do not exist during these events. Returns whether that changed the rows.
     bool keepThreadsAliveIn(EventRange events);
     [[nodiscard]] std::size_t absentThreads() const { return absentThreads_; }
+    /// CPUs of which the trace says nothing get no track.
+    [[nodiscard]] std::size_t blankCpus() const;
 
     /// Groups hide their tracks, CPUs their details, threads their spans, and span tracks all but their first
     /// lane.
@@ -75,6 +77,9 @@ public:
     [[nodiscard]] std::pair<int, int> bandOf(LaneRef lane) const;
 
 private:
+    [[nodiscard]] bool isBlank(std::uint32_t cpu) const {
+        return !cpuIsRecorded_[cpu] && !canCollapse({TrackId::Kind::Cpu, cpu});
+    }
     [[nodiscard]] int heightOfRow(TrackId id) const;
     [[nodiscard]] std::optional<TrackId> parentOf(TrackId id) const;
     [[nodiscard]] bool matches(std::string_view name) const { return !matcher_ || matcher_->matches(name); }
@@ -103,6 +108,7 @@ private:
     std::optional<TextMatcher> matcher_;
     std::vector<bool> cpuMatches_;
     std::vector<bool> threadMatches_;
+    std::vector<bool> cpuIsRecorded_;
     std::vector<bool> threadIsAlive_;
     std::size_t absentThreads_ = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/filter/filter.h"
+#include "model/text.h"
 #include "views/session.h"
 #include "views/wording.h"
 
@@ -13,11 +14,11 @@ inline void addNarrowing(QMenu& menu, Session& session, const QString& what, con
                          const std::string& value) {
     constexpr qsizetype longestCaption = 48;
     const QString caption = oneLine(what).left(longestCaption).replace('&', "&&");
+    const QString spelled = qt(parseNumber<std::int64_t>(value) ? value : quotedForFilter(value));
     for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Hide ", " != "}})
-        menu.addAction(verb + caption, &session,
-                       [&session, clause = column + comparison + qt(quotedForFilter(value))] {
-                           emit session.narrowingRequested(clause);
-                       });
+        menu.addAction(verb + caption, &session, [&session, clause = column + comparison + spelled] {
+            emit session.narrowingRequested(clause);
+        });
 }
 
 inline void addThreadNarrowing(QMenu& menu, Session& session, ThreadId thread) {

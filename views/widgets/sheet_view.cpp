@@ -11,12 +11,13 @@ namespace {
 ColumnLook columnFor(const Sheet& sheet, std::size_t index) {
     using enum Sheet::Column::Format;
     const Sheet::Column& column = sheet.columns[index];
-    int width = column.format == Text ? 14 : column.format == Duration ? 11 : column.format == Change ? 9 : 6;
+    int width = column.format == Text                                 ? 13
+                : column.format == Duration                           ? 11
+                : column.format == Change || column.format == Rounded ? 7
+                                                                      : 6;
     if (column.format == Time && sheet.rows != 0)
         width = static_cast<int>(sheet.text(0, index).size());
-    return {qt(column.title),
-            std::max(column.width != 0 ? column.width : width, static_cast<int>(column.title.size())),
-            column.format != Text};
+    return {qt(column.title), column.width != 0 ? column.width : width, column.format != Text};
 }
 
 } // namespace

@@ -96,9 +96,12 @@ TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
 }
 
 void TableView::sizeColumns() {
+    const int digit = fontMetrics().horizontalAdvance(QChar('0'));
     int section = 0;
     for (const ColumnLook& column : static_cast<TableModel*>(model())->columns())
-        setColumnWidth(section++, (2 * column.width + 5) * fontMetrics().horizontalAdvance(QChar('0')) / 2);
+        setColumnWidth(section++,
+                       std::max(column.width * digit, fontMetrics().horizontalAdvance(column.title)) +
+                           5 * digit / 2);
 }
 
 void TableView::setColumns(std::vector<ColumnLook> columns) {

@@ -43,9 +43,10 @@ QCategoryAxis* addAxis(QChart* chart, Qt::Alignment side, double from, double to
     return axis;
 }
 
-/// At most about five labels, at whole powers of ten.
+/// A few labels, at whole powers of ten.
 void labelDecades(QCategoryAxis* axis, double offset, const std::function<std::string(Duration)>& label) {
-    const int step = 1 + static_cast<int>((axis->max() - axis->min()) / 5.5);
+    const int step = 1 + static_cast<int>((axis->max() - axis->min()) /
+                                          (axis->orientation() == Qt::Horizontal ? 3.5 : 5.5));
     for (int decade = std::max(0, static_cast<int>(std::ceil(axis->min() - offset)));
          decade + offset <= axis->max() && decade < 19; decade += step)
         axis->append(
@@ -87,7 +88,7 @@ void WaitChart::rebuild() {
     delete view_;
     auto* chart = new QChart;
     chart->layout()->setContentsMargins(0, 0, 0, 0);
-    chart->setMargins({2, 2, 18, 0});
+    chart->setMargins({2, 2, 24, 0});
     chart->setBackgroundRoundness(0);
     chart->setBackgroundBrush(QColor(theme.background));
     chart->setFont(font());

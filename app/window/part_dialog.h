@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/time_window.h"
+
+#include <QWidget>
+
+#include <functional>
+
+namespace wakeline {
+
+/// Asks which part of a trace to load, and calls `take` unless the user cancels.
+void askForPart(QWidget* parent, const std::function<void(const TimeWindow&)>& take);
+
+} // namespace wakeline
