@@ -1,5 +1,7 @@
 #include "model/arena.h"
 
+#include "model/load/memory_guard.h"
+
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -46,10 +48,12 @@ void Arena::Unmapper::operator()(void* slab) const {
 void Arena::addSlab(std::size_t minimumBytes) {
     const bool isSmall = slabs_.empty() && minimumBytes <= firstSlabBytes;
     const std::size_t bytes = isSmall ? firstSlabBytes : std::max(minimumBytes, slabBytes) + hugePageBytes;
+    if (!isSmall)
+        requireMemory(bytes);
     void* const slab = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (slab == MAP_FAILED)
         throw std::bad_alloc();
-    slabs_.emplace_back(slab, Unmapper{bytes});
+    slabs_.push_back(std::unique_ptr<void, Unmapper>(slab, Unmapper{bytes}));
     const std::size_t padding = isSmall ? 0 : -reinterpret_cast<std::uintptr_t>(slab) % hugePageBytes;
     free_ = {static_cast<std::byte*>(slab) + padding, isSmall ? bytes : bytes - hugePageBytes};
     if (!isSmall)

@@ -2,6 +2,8 @@
 
 #include "model/arena.h"
 
+#include <algorithm>
+
 namespace wakeline {
 
 /// The first index below `size` for which `isBefore(index)` is false. It must be true for all below that.
@@ -19,20 +21,22 @@ std::size_t partitionPoint(std::size_t size, IsBefore isBefore) {
 }
 
 /// An append-only array in small blocks of an Arena. Tens of thousands can grow side by side with no copying
-/// and little waste.
+/// and little waste. The first block starts smaller still, for traces with a million short lanes.
 template <typename T>
 class Column {
 public:
     static constexpr std::size_t blockSize = 64;
 
     void append(Arena& arena, const T& value) {
-        if (size_ % blockSize == 0) [[unlikely]]
+        if (size_ == blockEnd_) [[unlikely]]
             enterBlock(arena);
         lastBlock_[size_++ % blockSize] = value;
     }
     void removeLast() {
-        if (--size_ % blockSize == 0 && size_ != 0)
+        if (--size_ % blockSize == 0 && size_ != 0) {
             lastBlock_ = blocks_[size_ / blockSize - 1];
+            blockEnd_ = size_;
+        }
     }
 
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -40,6 +44,7 @@ public:
     [[nodiscard]] const T& operator[](std::size_t index) const {
         return blocks_[index / blockSize][index % blockSize];
     }
+    [[nodiscard]] T& operator[](std::size_t index) { return blocks_[index / blockSize][index % blockSize]; }
     [[nodiscard]] const T& back() const { return lastBlock_[(size_ - 1) % blockSize]; }
     [[nodiscard]] T& back() { return lastBlock_[(size_ - 1) % blockSize]; }
 
@@ -51,6 +56,16 @@ public:
 
 private:
     [[gnu::noinline]] void enterBlock(Arena& arena) {
+        if (size_ < blockSize) {
+            const std::size_t room = size_ == 0 ? blockSize / 16 : size_ * 4;
+            T* const block = arena.allocate<T>(room).data();
+            std::copy_n(lastBlock_, size_, block);
+            blocks_.assign(1, block);
+            lastBlock_ = block;
+            blockEnd_ = room;
+            return;
+        }
+        blockEnd_ = size_ + blockSize;
         if (size_ / blockSize == blocks_.size())
             blocks_.push_back(arena.allocate<T>(blockSize).data());
         lastBlock_ = blocks_[size_ / blockSize];
@@ -61,6 +76,8 @@ private:
 
     T* lastBlock_ = nullptr;
     std::size_t size_ = 0;
+    /// The size at which `lastBlock_` is full.
+    std::size_t blockEnd_ = 0;
     std::vector<T*> blocks_;
 };
 

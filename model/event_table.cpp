@@ -22,9 +22,13 @@ EventRange EventTable::within(TimeRange range) const {
     return {first, std::max(first, firstFrom(range.end + 1))};
 }
 
-EventId EventTable::grow(std::size_t count) {
-    if (count >= noEvent - size_)
+void EventTable::checkRoom(EventId size, std::size_t count) {
+    if (count >= noEvent - size)
         throw Error("it holds more than 4,294,967,294 events");
+}
+
+EventId EventTable::grow(std::size_t count) {
+    checkRoom(size_, count);
     const EventId first = size_;
     size_ += static_cast<EventId>(count);
     for (std::size_t index = first >> segmentBits; index << segmentBits < size_; ++index) {

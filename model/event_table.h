@@ -67,6 +67,8 @@ public:
     [[nodiscard]] EventId firstFrom(Timestamp wanted) const;
     [[nodiscard]] EventRange within(TimeRange range) const;
 
+    /// Throws Error if `count` more events would not fit in a table of `size`.
+    static void checkRoom(EventId size, std::size_t count);
     /// Loading: makes room for `count` more events and returns the first one's id. One thread at a time.
     EventId grow(std::size_t count);
     /// Loading: fills rows that grow() gave out, on any thread. Returns their epochs, for addEpochs().

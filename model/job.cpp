@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <latch>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -25,7 +26,13 @@ Job::Job(unsigned threads) : threads_(threads != 0 ? threads : usableCores()) {}
 void runOnThreads(unsigned count, const std::function<void(unsigned)>& work) {
     std::mutex mutex;
     std::exception_ptr failure;
+    // Workers may wait for each other, so either all of them run or none.
+    std::latch started(1);
+    bool allStarted = false;
     const auto guarded = [&](unsigned worker) {
+        started.wait();
+        if (!allStarted)
+            return;
         try {
             work(worker);
         } catch (...) {
@@ -36,8 +43,15 @@ void runOnThreads(unsigned count, const std::function<void(unsigned)>& work) {
     };
     {
         std::vector<std::jthread> helpers;
-        for (unsigned worker = 1; worker < count; ++worker)
-            helpers.emplace_back(guarded, worker);
+        try {
+            for (unsigned worker = 1; worker < count; ++worker)
+                helpers.emplace_back(guarded, worker);
+            allStarted = true;
+        } catch (const std::exception&) {
+            started.count_down();
+            throw OutOfMemory("there is not enough memory to start a thread, or no more are allowed");
+        }
+        started.count_down();
         guarded(0);
     }
     if (failure)

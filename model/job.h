@@ -13,6 +13,18 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// There is not enough memory, or no room for another thread. Loading only a part may succeed.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// The file no longer holds what was loaded from it. Opening it again may succeed.
+class FileChanged : public Error {
+public:
+    using Error::Error;
+};
+
 /// Unwinds a job that was asked to stop.
 class Cancelled : public std::exception {};
 
@@ -41,6 +53,7 @@ private:
 };
 
 /// Runs `work(worker)` on `count` threads, the caller's among them, and rethrows the first exception.
+/// Throws OutOfMemory, before any work, if the threads cannot be started.
 void runOnThreads(unsigned count, const std::function<void(unsigned worker)>& work);
 
 /// Runs `work(item, worker)` for every item below `count`, handing items out in rising order.

@@ -17,6 +17,7 @@ add_library(wakeline_parsers STATIC
     ftrace/print_format.cpp
     ftrace/printf.cpp
     ftrace/task_state.cpp
+    io/change_watch.cpp
     io/cursor.cpp
     io/decompressor.cpp
     io/disk_file.cpp

@@ -61,16 +61,20 @@ std::unique_ptr<InputFile> unwrapped(std::unique_ptr<InputFile> file, Diagnostic
     }
 }
 
-/// An LLDB bundle may be named by its folder.
+/// An LLDB bundle, and what `perf record --threads` writes, may be named by their folders.
 std::string fileToRead(const std::string& path) {
-    std::error_code ignored;
-    const std::filesystem::path description = std::filesystem::path(path) / "trace.json";
-    return std::filesystem::is_regular_file(description, ignored) ? description.string() : path;
+    for (const char* name : {"trace.json", "data"}) {
+        std::error_code ignored;
+        if (const auto file = std::filesystem::path(path) / name;
+            !path.empty() && path != "-" && std::filesystem::is_regular_file(file, ignored))
+            return file.string();
+    }
+    return path;
 }
 
 } // namespace
 
-std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job) {
+std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const LoadWindow& window) {
     const std::string path = file->path();
     Diagnostics diagnostics;
     file = unwrapped(std::move(file), diagnostics, job);
@@ -79,18 +83,19 @@ std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job
         std::ranges::find_if(formats, [&](const Format& one) { return one.recognises(head); });
     if (format == formats.end())
         throw Error(whyNotATrace(head));
-    return buildTrace(path, format->open(std::move(file), job), diagnostics, job);
+    return buildTrace(path, format->open(std::move(file), job), diagnostics, window, job);
+}
+
+std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job) {
+    try {
+        return readTrace(openInput(fileToRead(path), job), job, window);
+    } catch (...) {
+        rethrowNamingFile("open", path);
+    }
 }
 
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job) {
-    const std::string name = path == "-" ? "standard input" : path;
-    try {
-        return readTrace(openInput(fileToRead(path), job), job);
-    } catch (const Error& error) {
-        throw Error(fmt::format("Cannot open {}: {}.", name, error.what()));
-    } catch (const std::bad_alloc&) {
-        throw Error(fmt::format("Cannot open {}: there is not enough memory.", name));
-    }
+    return openTrace(path, {}, job);
 }
 
 } // namespace wakeline

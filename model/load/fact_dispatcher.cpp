@@ -55,6 +55,8 @@ bool FactDispatcher::shapesTimeline(std::uint32_t buffer) const {
 }
 
 void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* const> events) {
+    trace_.times = {firstEvent == 0 ? events.front()->time : trace_.times.start, events.back()->time};
+    eventCount_ = firstEvent + static_cast<EventId>(events.size());
     EventId next = firstEvent;
     for (const DecodedEvent* event : events) {
         prefetchAfter(event);
@@ -157,9 +159,18 @@ void FactDispatcher::addGap(const OriginState& origin, Timestamp end, EventId ne
         tracks_.leaveInterrupts(origin.origin.cpu);
 }
 
+std::vector<EventId> FactDispatcher::pendingEvents() const {
+    std::vector<EventId> events;
+    for (std::uint32_t cpu = 0; cpu < trace_.cpus.size(); ++cpu)
+        events.push_back(schedule_.occupiedSince(cpu));
+    for (const Thread& thread : trace_.threads) // where its spans and calls may be closed
+        events.insert(events.end(), {thread.exitEvent, thread.lastEvent});
+    return events;
+}
+
 void FactDispatcher::addFinalLoss(OriginId origin, LossCount lost) {
-    if (const EventId count = trace_.events.size(); count != 0)
-        addGap(origins_[origin], trace_.events.time(count - 1), count, lost);
+    if (eventCount_ != 0)
+        addGap(origins_[origin], trace_.times.end, eventCount_, lost);
 }
 
 void FactDispatcher::retire(ThreadId thread, EventId event) {
@@ -168,16 +179,16 @@ void FactDispatcher::retire(ThreadId thread, EventId event) {
 }
 
 void FactDispatcher::finish() {
-    if (const EventId count = trace_.events.size(); count != 0) {
-        trace_.times = {trace_.events.time(0), trace_.events.time(count - 1)};
+    const EventId lastEvent = eventCount_ == 0 ? 0 : eventCount_ - 1;
+    if (eventCount_ != 0) {
         for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
             if (trace_.threads[thread].lastEvent == noEvent)
-                retire(thread, count - 1);
+                retire(thread, lastEvent);
         }
-        schedule_.finish(count - 1);
+        schedule_.finish(lastEvent);
     }
-    threads_.finish();
-    tracks_.finish(trace_.events.size() - 1);
+    threads_.finish(lastEvent);
+    tracks_.finish(lastEvent);
     indexGaps();
     trace_.diagnostics.add(Problem::OtherBuffersIgnored, ignoredFacts_);
     trace_.diagnostics.add(Problem::NoCpu, factsWithNoCpu_);

@@ -17,7 +17,9 @@ public:
     FactDispatcher(Trace& trace, const Survey* survey);
 
     void dispatch(EventId firstEvent, std::span<const DecodedEvent* const> events);
-    /// A loss that no event follows. Call it, and then finish(), once the event table is sealed.
+    /// Events already past at which a step may yet be put. It may hold `noEvent`.
+    [[nodiscard]] std::vector<EventId> pendingEvents() const;
+    /// A loss that no event follows. Call it, and then finish(), after the last event.
     void addFinalLoss(OriginId origin, LossCount lost);
     void finish();
 
@@ -52,6 +54,7 @@ private:
     std::array<std::uint32_t, factGroupCount> providers_{};
     std::vector<OriginState> origins_;
 
+    EventId eventCount_ = 0;
     std::uint64_t ignoredFacts_ = 0;
     std::uint64_t factsWithNoCpu_ = 0;
 };

@@ -19,13 +19,13 @@ void noteWhatIsMissing(Trace& trace) {
 }
 
 std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                                   const Diagnostics& known, const Survey* survey, Job& job) {
+                                   const Diagnostics& known, const Survey* survey, const LoadWindow& window, Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
     trace->diagnostics = source->info().diagnostics;
     trace->diagnostics.add(known);
-    runPipeline(*trace, survey, job);
+    runPipeline(*trace, survey, window, job);
     buildIndexes(*trace, job);
     noteWhatIsMissing(*trace);
     return trace;
@@ -35,19 +35,19 @@ std::shared_ptr<const Trace> build(const std::string& path, const std::shared_pt
 
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, Job& job) {
+                                        const Diagnostics& known, const LoadWindow& window, Job& job) {
     if (source->info().buffers.size() == 1) {
         try {
-            return build(path, source, known, nullptr, job);
+            return build(path, source, known, nullptr, window, job);
         } catch (const NeedsSurvey&) {
             job.setProgress(0);
         }
     }
     const Survey survey = Survey::take(*source, job);
     try {
-        return build(path, source, known, &survey, job);
+        return build(path, source, known, &survey, window, job);
     } catch (const NeedsSurvey&) {
-        throw Error("it changed while it was being read");
+        throw FileChanged("it changed while it was being read");
     }
 }
 

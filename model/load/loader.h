@@ -1,14 +1,15 @@
 #pragma once
 
 #include "model/job.h"
+#include "model/load/load_window.h"
 #include "model/trace.h"
 
 namespace wakeline {
 
 /// Decodes all of `source` on the job's threads and builds the model. `known` is what is wrong with the
-/// file's wrapping. Throws Error or Cancelled.
+/// file's wrapping. Throws Error, std::bad_alloc or Cancelled.
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, Job& job);
+                                        const Diagnostics& known, const LoadWindow& window, Job& job);
 
 } // namespace wakeline

@@ -1,7 +1,8 @@
 #include "model/load/pipeline.h"
 
 #include "model/load/chunk_queue.h"
-#include "model/load/fact_dispatcher.h"
+#include "model/load/memory_guard.h"
+#include "model/load/part_keeper.h"
 
 #include <condition_variable>
 #include <deque>
@@ -53,13 +54,15 @@ private:
 
 class Pipeline {
 public:
-    Pipeline(Trace& trace, const Survey* survey, Job& job)
+    Pipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job)
         : trace_(trace), job_(job), progressAtStart_(job.progress()), queue_(trace.info(), survey),
-          dispatcher_(trace, survey) {}
+          dispatcher_(trace, survey) {
+        if (!window.isWhole())
+            part_ = std::make_unique<PartKeeper>(trace, dispatcher_, window);
+    }
 
     void run() {
         runOnThreads(job_.threads(), [this](unsigned worker) { work(worker); });
-        trace_.events.seal();
         trace_.diagnostics.add(queue_.diagnostics());
         const std::vector<Stream>& streams = trace_.info().streams;
         for (std::size_t stream = 0; stream < streams.size(); ++stream) {
@@ -67,6 +70,9 @@ public:
                 dispatcher_.addFinalLoss(streams[stream].origin, lost);
         }
         dispatcher_.finish();
+        if (part_)
+            part_->finish();
+        trace_.events.seal();
     }
 
 private:
@@ -100,6 +106,9 @@ private:
             const Unlocked unlocked(lock);
             trace_.events.addEpochs(batch.epochs);
             dispatcher_.dispatch(batch.firstEvent, batch.order);
+            if (part_)
+                part_->add(batch.firstEvent, batch.order);
+            watchMemory();
         }
         for (std::unique_ptr<Chunk>& chunk : batch.cut.exhausted)
             spareEvents_[chunk->decoder].push_back(std::move(chunk->events));
@@ -130,7 +139,10 @@ private:
 
     void sort(Lock& lock, Worker& worker, Cut cut) {
         Batch& batch = batches_.emplace_back();
-        batch.firstEvent = trace_.events.grow(cut.size);
+        EventTable::checkRoom(nextEvent_, cut.size);
+        batch.firstEvent = std::exchange(nextEvent_, nextEvent_ + static_cast<EventId>(cut.size));
+        if (!part_)
+            trace_.events.grow(cut.size);
         batch.cut = std::move(cut);
         batch.sorter = worker.id;
         batch.order = takeSpare(spareOrders_[worker.id]);
@@ -138,7 +150,8 @@ private:
         {
             const Unlocked unlocked(lock);
             mergeRuns(batch.cut.runs, batch.order);
-            batch.epochs = trace_.events.store(batch.firstEvent, batch.order);
+            if (!part_)
+                batch.epochs = trace_.events.store(batch.firstEvent, batch.order);
         }
         batch.isSorted = true;
     }
@@ -156,6 +169,7 @@ private:
             chunk->events.clear();
             worker.decoder->decode(chunk->stream, chunk->index, *chunk);
             chunk->putInTimeOrder();
+            watchMemory();
         }
         queue_.deliver(std::move(chunk));
         return true;
@@ -177,6 +191,7 @@ private:
     /// Used buffers go back to the worker whose cache holds them.
     std::vector<std::vector<std::vector<DecodedEvent>>> spareEvents_{job_.threads()};
     std::vector<std::vector<std::vector<const DecodedEvent*>>> spareOrders_{job_.threads()};
+    EventId nextEvent_ = 0;
     bool isCollecting_ = false;
     bool isTracking_ = false;
     bool allCut_ = false;
@@ -184,12 +199,14 @@ private:
 
     /// Belongs to whichever worker set `isTracking_`.
     alignas(64) FactDispatcher dispatcher_;
+    /// So does this. It is null in a full load.
+    std::unique_ptr<PartKeeper> part_;
 };
 
 } // namespace
 
-void runPipeline(Trace& trace, const Survey* survey, Job& job) {
-    Pipeline(trace, survey, job).run();
+void runPipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job) {
+    Pipeline(trace, survey, window, job).run();
 }
 
 } // namespace wakeline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job.h"
+#include "model/load/load_window.h"
 #include "model/load/survey.h"
 #include "model/trace.h"
 
@@ -16,6 +17,6 @@ namespace wakeline {
 /// A worker takes its own batch through all three while the next worker collects the next, because moving
 /// events between cores costs about as much as decoding them. Only a worker with nothing else to do helps
 /// with another's. Where batches are cut depends on timing, but the order of events does not.
-void runPipeline(Trace& trace, const Survey* survey, Job& job);
+void runPipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job);
 
 } // namespace wakeline

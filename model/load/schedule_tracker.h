@@ -13,6 +13,8 @@ public:
     explicit ScheduleTracker(Trace& trace);
 
     [[nodiscard]] bool hasSwitched(std::uint32_t cpu) const { return cpus_[cpu].hasSwitched; }
+    /// The event from which the CPU's thread is known to be there.
+    [[nodiscard]] EventId occupiedSince(std::uint32_t cpu) const { return cpus_[cpu].since; }
     /// Who emits a CPU's events is all that is known of it until then.
     void sawBeforeFirstSwitch(std::uint32_t cpu, ThreadId emitter, EventId event) {
         if (cpus_[cpu].current != emitter)

@@ -1,5 +1,7 @@
 #include "model/load/survey.h"
 
+#include "model/load/memory_guard.h"
+
 #include <atomic>
 
 namespace wakeline {
@@ -94,6 +96,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
         DecodedChunk& decoded = scratch[worker];
         decoded.events.clear();
         decoders[worker]->decode(stream, chunk, decoded);
+        watchMemory();
         Timestamp earliest = timeLimit;
         for (const DecodedEvent& event : decoded.events) {
             earliest = std::min(earliest, event.time);

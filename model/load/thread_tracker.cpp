@@ -1,5 +1,8 @@
 #include "model/load/thread_tracker.h"
 
+#include "model/job.h"
+#include "model/load/memory_guard.h"
+
 namespace wakeline {
 namespace {
 
@@ -31,6 +34,10 @@ ThreadTracker::Slot& ThreadTracker::slotOf(Tid tid) {
 
 ThreadId ThreadTracker::create(Tid tid, EventId event) {
     const auto id = static_cast<ThreadId>(threads_.size());
+    if (id == Cpu::vacant) // a slice's Tag has room for no more
+        throw Error("it holds more than 536,870,910 threads");
+    if (threads_.size() == threads_.capacity() && threads_.size() * sizeof(Thread) > 1 << 24)
+        requireMemory(threads_.size() * sizeof(Thread)); // for the move to a larger array
     Thread& thread = threads_.emplace_back();
     thread.tid = tid;
     thread.firstEvent = event;
@@ -102,13 +109,13 @@ void ThreadTracker::claimProcess(ThreadId thread, Tid pid) {
         threads_[thread].claimedPid = pid;
 }
 
-void ThreadTracker::finish() {
+void ThreadTracker::finish(EventId lastEvent) {
     const SourceInfo& info = trace_.info();
     for (ThreadId id = 0; id < threads_.size(); ++id) {
         Thread& thread = threads_[id];
         if (slotOf(thread.tid).thread != id)
             continue; // the saved tables describe a tid's last life only
-        thread.lastEvent = trace_.events.empty() ? 0 : trace_.events.size() - 1;
+        thread.lastEvent = lastEvent;
         if (const auto name = info.savedNames.find(thread.tid);
             thread.names.empty() && name != info.savedNames.end())
             thread.names.push_back({0, trace_.strings.names.intern(name->second).id});

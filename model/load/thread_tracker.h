@@ -36,7 +36,7 @@ public:
     void claimProcess(ThreadId thread, Tid pid);
 
     /// Fills in missing names, and groups the threads into processes.
-    void finish();
+    void finish(EventId lastEvent);
 
 private:
     struct Slot {

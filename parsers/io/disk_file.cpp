@@ -1,5 +1,6 @@
 #include "parsers/io/disk_file.h"
 
+#include "parsers/io/change_watch.h"
 #include "parsers/io/spool.h"
 
 #include <fcntl.h>
@@ -55,7 +56,8 @@ DiskFile::DiskFile(const std::string& path) : InputFile(path), descriptor_(openF
         throw Error(S_ISDIR(status.st_mode) ? "it is a folder, not a file"
                                             : "it is a pipe or a device; save the trace to a file first");
     }
-    size_ = static_cast<std::uint64_t>(status.st_size);
+    watch_ = std::make_unique<ChangeWatch>(descriptor_);
+    size_ = watch_->originalSize();
 }
 
 DiskFile::~DiskFile() {
@@ -64,7 +66,8 @@ DiskFile::~DiskFile() {
 
 std::size_t DiskFile::readInto(std::uint64_t offset, std::span<char> out) const {
     std::size_t done = 0;
-    while (done < out.size() && offset < size_) {
+    out = out.first(offset < size_ ? std::min<std::uint64_t>(out.size(), size_ - offset) : 0);
+    while (done < out.size()) {
         const ssize_t count =
             pread(descriptor_, out.data() + done, out.size() - done, static_cast<off_t>(offset + done));
         if (count == 0)
@@ -74,6 +77,8 @@ std::size_t DiskFile::readInto(std::uint64_t offset, std::span<char> out) const 
         else if (errno != EINTR)
             throw Error(describeErrno());
     }
+    if (watch_->hasChanged())
+        throwFileChanged();
     return done;
 }
 

@@ -5,6 +5,8 @@
 
 namespace wakeline {
 
+class ChangeWatch;
+
 /// A regular file. It is read, not mapped: a mapped file that someone truncates kills the process.
 class DiskFile final : public InputFile {
 public:
@@ -18,6 +20,7 @@ public:
 private:
     int descriptor_;
     std::uint64_t size_ = 0;
+    std::unique_ptr<ChangeWatch> watch_;
 };
 
 /// A regular file as it is. A pipe, or standard input as `-`, is read to its end and kept in memory.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace wakeline {
 
@@ -20,7 +21,8 @@ public:
     [[nodiscard]] virtual std::uint64_t size() const = 0;
 
     /// Returns how many bytes were read, which is fewer than asked only at the end of the file. Throws Error
-    /// with the cause, but without the path, which callers add.
+    /// with the cause, but without the path, which callers add. If the bytes are no longer those that were
+    /// opened, that Error is a FileChanged.
     virtual std::size_t readInto(std::uint64_t offset, std::span<char> out) const = 0;
     /// Up to `size` bytes.
     [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t size) const;
@@ -31,5 +33,12 @@ protected:
 private:
     std::string path_;
 };
+
+/// For a record that is not where it was.
+[[noreturn]] void throwFileChanged();
+
+/// In a `catch`: turns a cause into "Cannot VERB PATH: cause.", and keeps its kind of Error. A std::bad_alloc
+/// becomes an OutOfMemory, and anything else passes as it is.
+[[noreturn]] void rethrowNamingFile(std::string_view verb, const std::string& path);
 
 } // namespace wakeline

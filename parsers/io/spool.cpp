@@ -1,6 +1,7 @@
 #include "parsers/io/spool.h"
 
 #include "model/job.h"
+#include "model/load/memory_guard.h"
 #include "parsers/io/decompressor.h"
 
 #include <zstd.h>
@@ -43,6 +44,7 @@ void Spool::append(std::string_view bytes) {
         if (tail_.size() == blockSize) {
             blocks_.push_back(packBlock(tail_));
             tail_.clear();
+            watchMemory();
         }
     }
 }
