@@ -14,6 +14,7 @@ std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job);
 std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job);
 
 /// The same for input that is open already. Its Errors give the cause alone.
-std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const LoadWindow& window = {});
+std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job,
+                                       const LoadWindow& window = {});
 
 } // namespace wakeline

@@ -141,6 +141,47 @@ private slots:
         QCOMPARE(trace->cpus[0].slices.size(), whole->cpus[0].slices.size());
     }
 
+    void aCutPageKeepsExactlyItsWholeEvents() {
+        for (const int version : {6, 7}) {
+            TraceWriter writer({.version = version, .pageSize = 512});
+            // With its newline and NUL, each text fills its record to the last byte.
+            const auto textOf = [](int index) { return QString("event %1.").arg(index, 3).toStdString(); };
+            constexpr int count = 40;
+            for (int index = 0; index < count; ++index)
+                writer.marker({100 + index, 0, 5}, textOf(index));
+            const std::string bytes = writer.bytes();
+            const QStringList all = rowsOf(*load(saved(bytes)), Table::Events);
+            const auto endOf = [&](int index) { return bytes.find(textOf(index)) + 12; };
+            int whole = 0;
+            for (std::size_t size = endOf(0) - 4; size < endOf(count - 1) + 2; ++size) {
+                whole += whole < count && endOf(whole) == size ? 1 : 0;
+                const auto trace = load(saved(bytes.substr(0, size), "cut"), 1);
+                QCOMPARE(rowsOf(*trace, Table::Events), all.first(whole));
+                QVERIFY(diagnosticCodes(*trace).contains("truncated_file"));
+                QVERIFY(!diagnosticCodes(*trace).contains("damaged_page"));
+            }
+        }
+    }
+
+    void aCutChunkKeepsWhatCanBeUnpacked() {
+        // zstd unpacks only whole blocks of 128 KiB, so it needs large pages to have several in a chunk.
+        for (const Flavour& flavour :
+             {Flavour{.compression = "zlib"}, Flavour{.compression = "zstd", .pageSize = 131072}}) {
+            const std::string bytes =
+                busySchedule(7, 1, static_cast<int>(flavour.pageSize / 5), 2000, flavour).bytes();
+            const QList<Timestamp> all = timesOf(*load(saved(bytes)));
+            std::set<qsizetype> counts;
+            for (std::size_t part = 10; part < 20; ++part) {
+                const auto trace = load(saved(bytes.substr(0, bytes.size() * part / 20), "cut"));
+                const QList<Timestamp> times = timesOf(*trace);
+                QCOMPARE(times, all.first(times.size()));
+                QVERIFY(diagnosticCodes(*trace).contains("truncated_file"));
+                counts.insert(times.size());
+            }
+            QVERIFY(counts.size() >= (flavour.compression == "zlib" ? 7 : 2));
+        }
+    }
+
     void damageBecomesAGap() {
         std::string plain = busySchedule(4, 1, 5000, 2000, {.version = 6}).bytes();
         plain.replace(plain.size() - std::size_t{5} * 4096 + 8, 3, "\xff\xff\x01");
@@ -191,7 +232,7 @@ private slots:
     void noticesAFileThatChangesAfterLoading() {
         const auto trace = load(saved(busySchedule(5, 2, 100).bytes(), "changing"));
         saved("gone", "changing");
-        QVERIFY_THROWS_EXCEPTION(Error, csvOf(*trace, {}));
+        QVERIFY_THROWS_EXCEPTION(FileChanged, csvOf(*trace, {}));
     }
 
     void stopsWhenCancelled() {

@@ -19,7 +19,8 @@ void noteWhatIsMissing(Trace& trace) {
 }
 
 std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                                   const Diagnostics& known, const Survey* survey, const LoadWindow& window, Job& job) {
+                                   const Diagnostics& known, const Survey* survey, const LoadWindow& window,
+                                   Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;

@@ -63,7 +63,8 @@ std::uint64_t roomInGroup(const std::string& folder, bool isVersion2, std::uint6
     if (freeSwap == 0)
         return room + cache;
     if (isVersion2)
-        return room + cache + std::min(freeSwap, roomBelowLimit(prefix + "swap.max", prefix + "swap.current"));
+        return room + cache +
+               std::min(freeSwap, roomBelowLimit(prefix + "swap.max", prefix + "swap.current"));
     return cache + std::min(room + freeSwap,
                             roomBelowLimit(prefix + "memsw.limit_in_bytes", prefix + "memsw.usage_in_bytes"));
 }
@@ -106,7 +107,8 @@ void requireMemory(std::uint64_t bytes) {
     if (available >= bytes + mostToSpare)
         return;
     // A process that is still small spares less, so that a small trace opens on a full machine.
-    const std::uint64_t used = figureAfter(systemFile("/proc/self/status"), "RssAnon:").value_or(0) * kibibyte;
+    const std::uint64_t used =
+        figureAfter(systemFile("/proc/self/status"), "RssAnon:").value_or(0) * kibibyte;
     if (available < bytes + std::min(mostToSpare, used / 4))
         throw std::bad_alloc();
 }
@@ -116,7 +118,8 @@ void watchMemory() {
     constexpr std::chrono::milliseconds betweenLooks{20};
     static std::atomic<Clock::time_point> nextLook{Clock::time_point()};
     const Clock::time_point now = Clock::now();
-    if (Clock::time_point due = nextLook; now >= due && nextLook.compare_exchange_strong(due, now + betweenLooks))
+    if (Clock::time_point due = nextLook;
+        now >= due && nextLook.compare_exchange_strong(due, now + betweenLooks))
         requireMemory(0);
 }
 

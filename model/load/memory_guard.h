@@ -12,7 +12,8 @@ namespace wakeline {
 /// machine and its control groups allow. Absent if the system does not say. `root` holds `proc` and `sys`.
 std::optional<std::uint64_t> availableMemory(const std::string& root = "/");
 
-/// Throws std::bad_alloc, as a refused allocation would, unless that much more can be used with some to spare.
+/// Throws std::bad_alloc, as a refused allocation would, unless that much more can be used with some to
+/// spare.
 void requireMemory(std::uint64_t bytes);
 
 /// For loops whose memory grows in small steps. It looks only every few milliseconds, and is cheap otherwise.

@@ -9,8 +9,9 @@ namespace wakeline {
 namespace {
 
 constexpr ProblemWording partialLoad{
-    "partial_load", "Only a part of the trace was loaded. Outside it there are only the ends of rows that reach "
-                    "into it, and events are numbered afresh."};
+    "partial_load",
+    "Only a part of the trace was loaded. Outside it there are only the ends of rows that reach "
+    "into it, and events are numbered afresh."};
 
 void appendEvents(EventTable& table, std::span<const DecodedEvent* const> events) {
     table.addEpochs(table.store(table.grow(events.size()), events));

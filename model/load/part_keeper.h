@@ -8,8 +8,8 @@ namespace wakeline {
 /// Stands in for the event table during a partial load.
 ///
 /// The trackers see the whole file, under the ids of a full load, so a part needs no rules of its own. Now
-/// and then, the steps that lie away from the window are dropped, and with them the events that nothing refers
-/// to any more. What is left at the end is numbered afresh.
+/// and then, the steps that lie away from the window are dropped, and with them the events that nothing
+/// refers to any more. What is left at the end is numbered afresh.
 class PartKeeper {
 public:
     PartKeeper(Trace& trace, const FactDispatcher& dispatcher, const LoadWindow& window)

@@ -3,6 +3,13 @@
 namespace wakeline {
 namespace {
 
+void copySample(const Series& from, std::size_t index, EventId event, Series& to) {
+    if (from.isReal())
+        to.appendReal(event, from.value(index));
+    else
+        to.append(event, from.whole(index));
+}
+
 /// Copies what is kept to new memory, as an Arena frees only all at once.
 class Pruner {
 public:
@@ -13,126 +20,122 @@ public:
             pruneCpu(cpu);
         for (Thread& thread : trace.threads)
             pruneThread(thread);
+        // The tracks of interrupts stay even if empty, because they tell that interrupts were recorded.
         for (SpanTrack& track : trace.spanTracks)
-            pruneSpans(track.lanes);
+            pruneSpans(track.lanes, track.kind == SpanKind::Irq || track.kind == SpanKind::Softirq ? 1 : 0);
         if (isFinal_)
             std::erase_if(trace.spanTracks, [](const SpanTrack& track) { return track.lanes.empty(); });
         for (Counter& counter : trace.counters)
             pruneSeries(counter.series);
 
-        Column<Migration> moves;
-        for (std::size_t at = 0; at < trace.migrations.size(); ++at) {
-            if (const Migration& move = trace.migrations[at]; isInside(move.event))
-                moves.append(memory_, move);
-        }
-        trace.migrations = std::move(moves);
+        keepOnly(select(trace.migrations.size(), [&](std::size_t at) { return trace.migrations[at].event; }),
+                 trace.migrations);
         trace.stepMemory = std::move(memory_);
-        return work_ + trace.migrations.size();
+        return work_;
     }
 
 private:
-    [[nodiscard]] bool isInside(EventId event) const { return event >= inside_.first && event < inside_.last; }
+    using Picks = std::vector<std::size_t>;
 
-    /// Calls `keep(index)`, in order, for the entries inside, the nearest on each side, and the last `tail`.
-    template <typename EventAt, typename Keep>
-    void select(std::size_t size, std::size_t tail, EventAt eventAt, Keep keep) {
-        const std::size_t before = partitionPoint(size, [&](std::size_t at) { return eventAt(at) < inside_.first; });
-        const std::size_t after = partitionPoint(size, [&](std::size_t at) { return eventAt(at) < inside_.last; });
-        const std::size_t tailStart = size - std::min(size, tail);
-        const std::size_t first = std::min(tailStart, before - std::min<std::size_t>(before, 1));
-        const std::size_t last = std::min(size, after + 1);
-        for (std::size_t at = first; at < last; ++at)
-            keep(at);
-        for (std::size_t at = std::max(last, tailStart); at < size; ++at)
-            keep(at);
-        work_ += 16 + last - first;
+    [[nodiscard]] bool isInside(EventId event) const {
+        return event >= inside_.first && event < inside_.last;
     }
 
-    /// `alsoKeep(index)` is told of each step that stays.
-    template <typename AlsoKeep>
-    void pruneLane(Lane& lane, AlsoKeep alsoKeep) {
-        const Column<Step> steps = std::exchange(lane.steps(), {});
-        if (isFinal_ && (steps.empty() || steps.back().event < inside_.first || steps[0].event >= inside_.last))
-            return;
-        select(
-            steps.size(), isFinal_ ? 0 : 2, [&](std::size_t at) { return steps[at].event; },
-            [&](std::size_t at) {
-                lane.steps().append(memory_, steps[at]);
-                alsoKeep(at);
-            });
+    /// The indexes of the entries inside, of the nearest before, of the `following` after, and of the last
+    /// `tail`.
+    template <typename EventAt>
+    Picks select(std::size_t size, EventAt eventAt, std::size_t tail = 0, std::size_t following = 1) {
+        const auto countBefore = [&](EventId event) {
+            return partitionPoint(size, [&](std::size_t at) { return eventAt(at) < event; });
+        };
+        const std::size_t tailStart = size - std::min(size, isFinal_ ? 0 : tail);
+        const std::size_t last = std::min(size, countBefore(inside_.last) + following);
+        Picks picks;
+        for (std::size_t at = std::min(tailStart, std::max<std::size_t>(countBefore(inside_.first), 1) - 1);
+             at < last; ++at)
+            picks.push_back(at);
+        for (std::size_t at = std::max(last, tailStart); at < size; ++at)
+            picks.push_back(at);
+        work_ += 16 + picks.size();
+        return picks;
+    }
+
+    static void addPick(Picks& picks, std::size_t index) {
+        if (const auto place = std::ranges::lower_bound(picks, index);
+            place == picks.end() || *place != index)
+            picks.insert(place, index);
+    }
+
+    template <typename T>
+    void keepOnly(const Picks& picks, Column<T>& column) {
+        const Column<T> all = std::exchange(column, {});
+        for (const std::size_t at : picks) {
+            if (at < all.size()) // a CPU's closing step has no details
+                column.append(memory_, all[at]);
+        }
+    }
+
+    Picks pruneLane(Lane& lane, std::size_t following = 1) {
+        Column<Step>& steps = lane.steps();
+        Picks picks;
+        if (!isFinal_ ||
+            (!steps.empty() && steps.back().event >= inside_.first && steps[0].event < inside_.last))
+            picks = select(
+                steps.size(), [&](std::size_t at) { return steps[at].event; }, 2, following);
+        keepOnly(picks, steps);
+        return picks;
     }
 
     void pruneCpu(Cpu& cpu) {
-        const Column<Cpu::SliceDetail> details = std::exchange(cpu.details, {});
-        pruneLane(cpu.slices, [&](std::size_t at) {
-            cpu.details.append(memory_, at < details.size() ? details[at] : Cpu::SliceDetail());
-        });
-        if (isFinal_ && !cpu.details.empty()) // the last step starts no slice
-            cpu.details.removeLast();
-
-        const IdleLog idle = std::exchange(cpu.idle, {});
-        select(
-            idle.events.size(), 0, [&](std::size_t at) { return idle.events[at]; },
-            [&](std::size_t at) {
-                cpu.idle.events.append(memory_, idle.events[at]);
-                cpu.idle.states.append(memory_, idle.states[at]);
-            });
+        Picks picks = pruneLane(cpu.slices);
+        if (isFinal_ && !picks.empty()) // the last step starts no slice
+            picks.pop_back();
+        keepOnly(picks, cpu.details);
+        picks = select(cpu.idle.events.size(), [&](std::size_t at) { return cpu.idle.events[at]; });
+        keepOnly(picks, cpu.idle.events);
+        keepOnly(picks, cpu.idle.states);
     }
 
     void pruneThread(Thread& thread) {
-        pruneLane(thread.states, [](std::size_t) {});
-        pruneWakeups(thread);
+        // The reason for a sleep may come as late as the end of the wait that follows it.
+        pruneLane(thread.states, isFinal_ && thread.blockedReasons.empty() ? 1 : 2);
         pruneSpans(thread.spans);
-        const std::vector<BlockedReason> reasons = std::exchange(thread.blockedReasons, {});
-        select(
-            reasons.size(), 0, [&](std::size_t at) { return reasons[at].event; },
-            [&](std::size_t at) { thread.blockedReasons.push_back(reasons[at]); });
-    }
 
-    /// A wait's waker is the last wakeup up to its start. So before the part, those count that the kept
-    /// states start from, and the last, whose wait may start inside.
-    void pruneWakeups(Thread& thread) {
-        const Column<EventId> wakeups = std::exchange(thread.wakeups, {});
         const Column<Step>& steps = thread.states.steps();
-        const auto keep = [&](std::size_t at) {
-            if (thread.wakeups.empty() || thread.wakeups.back() < wakeups[at])
-                thread.wakeups.append(memory_, wakeups[at]);
-        };
-        const auto keepWakerOf = [&](const Step& step) {
-            if (StateTag(step.tag).phase() == Phase::Woken)
-                keep(wakeups.countWhile([&](EventId wakeup) { return wakeup <= step.event; }) - 1);
-        };
-        std::size_t index = 0;
-        for (; index < steps.size() && steps[index].event < inside_.first; ++index)
-            keepWakerOf(steps[index]);
-        if (!isFinal_) {
-            return select(
-                wakeups.size(), 1, [&](std::size_t at) { return wakeups[at]; }, keep);
+        const std::vector<BlockedReason> reasons = std::exchange(thread.blockedReasons, {});
+        Picks wakeupPicks = select(
+            thread.wakeups.size(), [&](std::size_t at) { return thread.wakeups[at]; }, 1);
+        Picks reasonPicks = select(reasons.size(), [&](std::size_t at) { return reasons[at].event; });
+        if (isFinal_ && steps.empty()) {
+            std::erase_if(wakeupPicks, [&](std::size_t at) { return !isInside(thread.wakeups[at]); });
+            reasonPicks.clear();
         }
-        for (; index + 1 < steps.size() && !wakeups.empty(); ++index) {
-            if (StateTag(steps[index].tag).phase() == Phase::Woken) {
-                const EventId start = steps[index].event;
-                if (const std::size_t count = wakeups.countWhile([&](EventId one) { return one <= start; });
-                    wakeups[count - 1] < inside_.first)
-                    keep(count - 1);
-                break;
-            }
+        // A wait's waker is the last wakeup up to its start, and a sleep's reason the first from its start.
+        for (std::size_t index = 0; index < steps.size(); ++index) {
+            const EventId start = steps[index].event;
+            if (isInside(start))
+                continue;
+            if (StateTag(steps[index].tag).phase() == Phase::Woken)
+                addPick(wakeupPicks,
+                        thread.wakeups.countWhile([&](EventId wakeup) { return wakeup <= start; }) - 1);
+            else if (const auto reason = std::ranges::lower_bound(reasons, start, {}, &BlockedReason::event);
+                     reason != reasons.end())
+                addPick(reasonPicks, static_cast<std::size_t>(reason - reasons.begin()));
         }
-        for (std::size_t at = 0; at < wakeups.size(); ++at) {
-            if (isInside(wakeups[at]))
-                keep(at);
-        }
+        keepOnly(wakeupPicks, thread.wakeups);
+        for (const std::size_t at : reasonPicks)
+            thread.blockedReasons.push_back(reasons[at]);
     }
 
-    void pruneSpans(std::vector<Lane>& lanes) {
+    void pruneSpans(std::vector<Lane>& lanes, std::size_t fewestLanes = 0) {
         for (Lane& lane : lanes)
-            pruneLane(lane, [](std::size_t) {});
+            pruneLane(lane);
         if (!isFinal_)
             return;
         const auto hasNoSpan = [](const Lane& lane) {
             return lane.empty() || (lane.size() == 1 && lane[0].tag.activity() != Activity::Busy);
         };
-        while (!lanes.empty() && hasNoSpan(lanes.back()))
+        while (lanes.size() > fewestLanes && hasNoSpan(lanes.back()))
             lanes.pop_back();
         // The others keep the depths of those above them, and a lane of spans is never empty.
         for (Lane& lane : lanes) {
@@ -145,14 +148,8 @@ private:
 
     void pruneSeries(Series& series) {
         const Series all = std::exchange(series, {});
-        select(
-            all.size(), 0, [&](std::size_t at) { return all.event(at); },
-            [&](std::size_t at) {
-                if (all.isReal())
-                    series.appendReal(all.event(at), all.value(at));
-                else
-                    series.append(all.event(at), all.whole(at));
-            });
+        for (const std::size_t at : select(all.size(), [&](std::size_t index) { return all.event(index); }))
+            copySample(all, at, all.event(at), series);
     }
 
     EventRange inside_;
@@ -194,12 +191,8 @@ void changeNeededEvents(Trace& trace, const std::function<EventId(EventId)>& cha
     changeEntries(trace.migrations);
     for (Counter& counter : trace.counters) {
         const Series old = std::exchange(counter.series, {});
-        for (std::size_t at = 0; at < old.size(); ++at) {
-            if (old.isReal())
-                counter.series.appendReal(change(old.event(at)), old.value(at));
-            else
-                counter.series.append(change(old.event(at)), old.whole(at));
-        }
+        for (std::size_t at = 0; at < old.size(); ++at)
+            copySample(old, at, change(old.event(at)), counter.series);
     }
 }
 

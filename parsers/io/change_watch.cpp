@@ -52,8 +52,8 @@ std::vector<std::size_t> ChangeWatch::checksums() const {
     for (std::uint64_t index = 0; index < count; ++index) {
         const std::uint64_t offset = index == 0 ? 0 : (original_.size - size) * index / (count - 1);
         const ssize_t got = pread(descriptor_, block.data(), size, static_cast<off_t>(offset));
-        sums.push_back(
-            std::hash<std::string_view>()({block.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))}));
+        sums.push_back(std::hash<std::string_view>()(
+            {block.data(), static_cast<std::size_t>(std::max<ssize_t>(got, 0))}));
     }
     return sums;
 }

@@ -8,8 +8,8 @@ namespace wakeline {
 
 /// Tells whether an open file still holds the bytes that it had. Safe on any thread.
 ///
-/// While its size and times stay the same, it does. If it has grown, or was only renamed or deleted, checksums
-/// of a few blocks decide. A file that has shrunk, or was written to without growing, has changed.
+/// While its size and times stay the same, it does. If it has grown, or was only renamed or deleted,
+/// checksums of a few blocks decide. A file that has shrunk, or was written to without growing, has changed.
 class ChangeWatch {
 public:
     explicit ChangeWatch(int descriptor);

@@ -1,5 +1,7 @@
 #include "parsers/io/decompressor.h"
 
+#include "model/load/memory_guard.h"
+
 #include <zlib.h>
 #include <zstd.h>
 
@@ -24,6 +26,17 @@ bool Decompressor::unpack(std::string_view packed, std::span<char> out) {
         throw std::bad_alloc();
     return ZSTD_decompressDCtx(zstd_.get(), out.data(), out.size(), packed.data(), packed.size()) ==
            out.size();
+}
+
+bool Decompressor::unpack(std::string_view packed, std::size_t size, std::string& out) {
+    // The most that each format can make of one byte.
+    const std::size_t greatestRatio = compression_ == Compression::Zlib ? 1032 : 32768;
+    if (compression_ == Compression::None || size / greatestRatio > packed.size())
+        return false;
+    if (size > out.capacity() && size > 1 << 24)
+        requireMemory(size);
+    out.resize(size);
+    return unpack(packed, std::span(out));
 }
 
 } // namespace wakeline

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 struct ZSTD_DCtx_s;
@@ -18,6 +19,8 @@ public:
 
     /// Returns false unless `packed` is sound and fills `out` exactly.
     [[nodiscard]] bool unpack(std::string_view packed, std::span<char> out);
+    /// The same for a size that a file claims. One that `packed` cannot reach costs no memory.
+    [[nodiscard]] bool unpack(std::string_view packed, std::size_t size, std::string& out);
 
 private:
     struct ContextDeleter {

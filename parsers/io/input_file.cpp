@@ -22,6 +22,14 @@ void throwFileChanged() {
     throw FileChanged("it has changed since it was opened; open it again");
 }
 
+void throwFileChanged(const std::string& path) {
+    try {
+        throwFileChanged();
+    } catch (const FileChanged&) {
+        rethrowNamingFile("read", path);
+    }
+}
+
 void rethrowNamingFile(std::string_view verb, const std::string& path) {
     const auto sentence = [&](std::string_view cause) {
         return fmt::format("Cannot {} {}: {}.", verb, path == "-" ? "standard input" : path, cause);

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     /// The size when it was opened.
     [[nodiscard]] virtual std::uint64_t size() const = 0;
+    /// The size of what the user gave, if this was unpacked from that.
+    [[nodiscard]] virtual std::uint64_t packedSize() const { return size(); }
 
     /// Returns how many bytes were read, which is fewer than asked only at the end of the file. Throws Error
     /// with the cause, but without the path, which callers add. If the bytes are no longer those that were
@@ -34,8 +36,9 @@ private:
     std::string path_;
 };
 
-/// For a record that is not where it was.
+/// For a record that is not where it was: the cause alone, or a sentence that names the file.
 [[noreturn]] void throwFileChanged();
+[[noreturn]] void throwFileChanged(const std::string& path);
 
 /// In a `catch`: turns a cause into "Cannot VERB PATH: cause.", and keeps its kind of Error. A std::bad_alloc
 /// becomes an OutOfMemory, and anything else passes as it is.

@@ -33,7 +33,17 @@ std::string packBlock(std::string_view plain) {
 
 Spool::Spool(std::string path) : InputFile(std::move(path)), serial_(++spoolsMade) {}
 
+Spool::Spool(const InputFile& source) : Spool(source.path()) {
+    packedSize_ = source.packedSize();
+}
+
 void Spool::append(std::string_view bytes) {
+    constexpr std::uint64_t alwaysAllowed = 256 << 20;
+    constexpr std::uint64_t greatestRatio = 500;
+    if (size() > alwaysAllowed && size() / greatestRatio > packedSize())
+        throw Error(
+            "it unpacks to more than 500 times its size, which no recording does; if it is one, unpack it "
+            "first");
     if (size() + bytes.size() > sizeLimit)
         throw Error("it comes to more than 64 GiB, the limit for input that is piped or compressed; save it "
                     "as a plain file");

@@ -2,6 +2,7 @@
 
 #include "parsers/io/input_file.h"
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,12 +17,16 @@ public:
     /// The most that a spool takes, which bounds what a small compressed file can cost.
     static constexpr std::uint64_t sizeLimit = std::uint64_t{64} << 30;
 
+    /// For a pipe.
     explicit Spool(std::string path);
+    /// For what is made from `source`.
+    explicit Spool(const InputFile& source);
 
-    /// Throws Error beyond `sizeLimit`.
+    /// Throws Error beyond `sizeLimit`, and for far more than any trace of the source's size unpacks to.
     void append(std::string_view bytes);
 
     [[nodiscard]] std::uint64_t size() const override { return blocks_.size() * blockSize + tail_.size(); }
+    [[nodiscard]] std::uint64_t packedSize() const override { return packedSize_.value_or(size()); }
     std::size_t readInto(std::uint64_t offset, std::span<char> out) const override;
 
 private:
@@ -31,6 +36,7 @@ private:
 
     /// Unlike its address, it is never that of another spool.
     std::uint64_t serial_;
+    std::optional<std::uint64_t> packedSize_;
     std::vector<std::string> blocks_;
     std::string tail_;
 };

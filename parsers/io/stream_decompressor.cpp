@@ -71,7 +71,7 @@ std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offse
                                       Diagnostics& diagnostics, Job& job) {
     constexpr std::uint64_t step = 64 << 10;
     constexpr double progressShare = 0.4;
-    auto spool = std::make_unique<Spool>(file.path());
+    auto spool = std::make_unique<Spool>(file);
     StreamDecompressor decompressor(compression);
     const auto keep = [&](std::string_view plain) {
         job.throwIfCancelled();

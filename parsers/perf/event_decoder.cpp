@@ -17,12 +17,11 @@ void EventDecoder::decode(std::size_t stream, std::size_t chunk, DecodedChunk& o
 }
 
 void EventDecoder::decodePiece(const Piece& piece, std::uint32_t cpu, TimeRange times, DecodedChunk& out) {
-    constexpr const char* changed = "it changed while it was being read";
     if (bytes_.size() < piece.size)
         bytes_.resize(piece.size);
     if (recording_.contents.segments[piece.origin].file->readInto(piece.offset,
                                                                   {bytes_.data(), piece.size}) != piece.size)
-        throw Error(changed);
+        throwFileChanged();
 
     Tid running = piece.running;
     Record record;
@@ -30,7 +29,7 @@ void EventDecoder::decodePiece(const Piece& piece, std::uint32_t cpu, TimeRange 
     for (std::size_t at = 0; at + RecordHeader::ownSize <= piece.size; at += header.size) {
         header = RecordHeader::load(bytes_.data() + at, recording_.header.order);
         if (header.size < RecordHeader::ownSize || header.size > piece.size - at)
-            throw Error(changed);
+            throwFileChanged();
         if (!RecordParser::reads(header.type) ||
             !parser_.parse(header, {bytes_.data() + at, header.size}, record) || record.cpu != cpu ||
             !record.isEvent())

@@ -7,8 +7,6 @@
 namespace wakeline::perf {
 namespace {
 
-constexpr std::string_view fileChanged = "it has changed since it was opened; open it again";
-
 template <typename Number>
 FieldValue numberField(const char* name, Number value) {
     return {name, std::to_string(value), true};
@@ -58,10 +56,6 @@ EventReader::EventReader(const Recording& recording)
     : recording_(recording), order_(recording.header.order), parser_(recording.header.attributes, order_),
       blocks_(recording.contents.segments.size()) {}
 
-void EventReader::fail(std::string_view cause) const {
-    throw Error(fmt::format("Cannot read {}: {}.", recording_.contents.files.front()->path(), cause));
-}
-
 std::string_view EventReader::bytesAt(RecordAddress address, std::size_t size) {
     constexpr std::size_t blockSize = 32 << 10;
     const Segment& segment = recording_.contents.segments[address.origin];
@@ -73,11 +67,11 @@ std::string_view EventReader::bytesAt(RecordAddress address, std::size_t size) {
         try {
             block = {start,
                      segment.file->read(start, std::max<std::uint64_t>(blockSize, offset - start + size))};
-        } catch (const Error& error) {
-            fail(error.what());
+        } catch (...) {
+            rethrowNamingFile("read", segment.file->path());
         }
         if (offset + size > block.offset + block.bytes.size())
-            fail(fileChanged);
+            throwFileChanged(recording_.contents.segments[address.origin].file->path());
     }
     return std::string_view(block.bytes).substr(offset - block.offset, size);
 }
@@ -87,7 +81,7 @@ const ftrace::EventType* EventReader::load(RecordAddress address) {
     recordBytes_ = bytesAt(address, header.size);
     if (!RecordParser::reads(header.type) || !parser_.parse(header, recordBytes_, record_) ||
         !record_.isEvent() || recording_.kindOf(record_).type != address.type)
-        fail(fileChanged);
+        throwFileChanged(recording_.contents.segments[address.origin].file->path());
     return recording_.catalog.find(address.type);
 }
 

@@ -27,7 +27,6 @@ private:
     std::string_view bytesAt(RecordAddress address, std::size_t size);
     /// Sets `record_` and `recordBytes_`. Returns null unless the event is a tracepoint with a format.
     const ftrace::EventType* load(RecordAddress address);
-    [[noreturn]] void fail(std::string_view cause) const;
     [[nodiscard]] std::vector<FieldValue> ownFields() const;
     /// All but the raw data.
     [[nodiscard]] std::vector<FieldValue> sampleFields() const;

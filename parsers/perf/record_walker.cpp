@@ -1,5 +1,6 @@
 #include "parsers/perf/record_walker.h"
 
+#include "model/load/memory_guard.h"
 namespace wakeline::perf {
 
 RecordWalker::RecordWalker(const InputFile& file, std::uint64_t start, std::uint64_t end, ByteOrder order,
@@ -12,9 +13,10 @@ void RecordWalker::fill(std::size_t size) {
     if (std::min(offset_ + size, end_) <= bufferEnd_)
         return;
     job_.throwIfCancelled();
+    watchMemory();
     buffer_.resize(std::min<std::uint64_t>(readSize, end_ - offset_));
     if (file_.readInto(offset_, buffer_) != buffer_.size())
-        throw Error("it changed while it was being read");
+        throwFileChanged();
     bufferStart_ = offset_;
     bufferEnd_ = offset_ + buffer_.size();
 }

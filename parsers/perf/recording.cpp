@@ -7,6 +7,12 @@
 namespace wakeline::perf {
 namespace {
 
+constexpr ProblemWording missingFormats{
+    "missing_formats",
+    "The file lacks the formats of tracepoints, which perf writes last. Their samples are listed with time, "
+    "CPU, "
+    "thread and bytes, but give no schedule. A recording made with -o - has its formats first."};
+
 std::string clockName(const Attributes& attributes) {
     if (attributes.all.empty() || !attributes.all.front().clockId)
         return "perf";
@@ -38,6 +44,11 @@ Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
     if (header.attributes.all.empty())
         throw Error("it does not say which events were recorded, so it was cut short or is damaged");
     assignTypes();
+    for (std::size_t index = 0; index < typesOfAttribute_.size(); ++index) {
+        if (header.attributes.all[index].isTracepoint() && header.attributes.all[index].has(HasRaw) &&
+            !typesOfAttribute_[index].tracepoint)
+            info.diagnostics.add(missingFormats, contents.sampleCounts[index]);
+    }
     if ((contents.hasCpuWideSwitches || contents.hasTaskSwitches) && !hasSamplesOf("sched_switch"))
         scheduleRecord = contents.hasCpuWideSwitches ? RecordType::SwitchCpuWide : RecordType::Switch;
     hasNewTaskSamples = hasSamplesOf("task_newtask");

@@ -76,7 +76,7 @@ private:
 
     void scanFile(std::unique_ptr<InputFile> owned, std::uint64_t start, std::uint64_t end) {
         const InputFile& file = *contents_.files.emplace_back(std::move(owned));
-        Unpacker unpacker(file.path(), order_, job_);
+        Unpacker unpacker(file, order_, job_);
         bool isCut = walk(file, start, end, &unpacker);
         std::unique_ptr<InputFile> unpacked = unpacker.finish();
         if (const std::uint64_t size = unpacked->size(); size != 0) {

@@ -10,8 +10,8 @@ namespace wakeline::perf {
 /// an ordinary record may span two of them.
 class Unpacker {
 public:
-    Unpacker(const std::string& path, ByteOrder order, const Job& job)
-        : order_(order), job_(job), spool_(std::make_unique<Spool>(path)) {}
+    Unpacker(const InputFile& file, ByteOrder order, const Job& job)
+        : order_(order), job_(job), spool_(std::make_unique<Spool>(file)) {}
 
     /// Takes any record, also one that is cut short, and ignores those that are not compressed.
     void add(std::string_view record);

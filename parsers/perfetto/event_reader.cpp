@@ -57,16 +57,12 @@ private:
         std::vector<Row> rows;
     };
 
-    [[noreturn]] void fail(const Error& cause) const {
-        throw Error(fmt::format("Cannot read {}: {}.", recording_.storage.file().path(), cause.what()));
-    }
-
     std::vector<FieldValue> trackFields(RecordAddress record) {
         try {
             const TrackRecord& event = recording_.trackEvents[record.locator];
             return trackEventFields(recording_.trackEvents, event, blocks_.read(event.extent));
-        } catch (const Error& error) {
-            fail(error);
+        } catch (...) {
+            rethrowNamingFile("read", recording_.storage.file().path());
         }
     }
 
@@ -102,8 +98,8 @@ private:
             if (row.type != record.type)
                 throwFileChanged();
             return row;
-        } catch (const Error& error) {
-            fail(error);
+        } catch (...) {
+            rethrowNamingFile("read", recording_.storage.file().path());
         }
     }
 

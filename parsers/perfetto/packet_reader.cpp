@@ -1,5 +1,6 @@
 #include "parsers/perfetto/packet_reader.h"
 
+#include "model/load/memory_guard.h"
 #include "model/text.h"
 #include "parsers/perfetto/wire.h"
 
@@ -105,10 +106,11 @@ std::string_view PacketReader::view(std::uint64_t offset, std::size_t size) {
     size = std::min<std::uint64_t>(size, left);
     if (offset < windowStart_ || offset + size > windowStart_ + window_.size()) {
         job_.throwIfCancelled();
+        watchMemory();
         window_.resize(std::min<std::uint64_t>(left, std::max(readAhead, size + size / 2)));
         windowStart_ = offset;
         if (file_.readInto(offset, window_) != window_.size())
-            throw Error("it changed while it was being read");
+            throwFileChanged();
     }
     return std::string_view(window_).substr(offset - windowStart_, size);
 }

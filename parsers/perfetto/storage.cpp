@@ -1,14 +1,8 @@
 #include "parsers/perfetto/storage.h"
 
-#include "model/job.h"
-
 #include <algorithm>
 
 namespace wakeline::perfetto {
-
-void throwFileChanged() {
-    throw Error("it has changed since it was opened; open it again");
-}
 
 Extent Storage::spool(std::string_view payload) {
     const Extent extent{spool_.size(), static_cast<std::uint32_t>(payload.size()), true};

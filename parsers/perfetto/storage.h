@@ -15,7 +15,7 @@ struct Extent {
 /// The file, and the payloads that were unpacked from it.
 class Storage {
 public:
-    explicit Storage(std::unique_ptr<InputFile> file) : file_(std::move(file)), spool_(file_->path()) {}
+    explicit Storage(std::unique_ptr<InputFile> file) : file_(std::move(file)), spool_(*file_) {}
 
     [[nodiscard]] const InputFile& file() const { return *file_; }
     [[nodiscard]] const InputFile& holderOf(Extent extent) const {
@@ -49,8 +49,5 @@ private:
     std::vector<Block> blocks_{251};
     std::string large_;
 };
-
-/// For a record that is no longer what it was.
-[[noreturn]] void throwFileChanged();
 
 } // namespace wakeline::perfetto

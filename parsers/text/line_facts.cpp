@@ -12,7 +12,7 @@ namespace {
 } // namespace
 
 void throwFileChanged() {
-    throw Error("it changed while it was being read");
+    throw FileChanged("it changed while it was being read");
 }
 
 LineFacts::LineFacts(const TextIndex& index, Dictionaries& dictionaries)

@@ -14,18 +14,22 @@ const EventLine& PayloadReader::find(RecordAddress record) {
             (event.name != name && !(name == "funcgraph_exit" && event.name == "funcgraph_entry")) ||
             (event.tid != record.tid && event.tid != unknownTid) ||
             event.cpu != index_.info.origins[record.origin].cpu)
-            throw Error("it has changed since it was opened; open it again");
-    } catch (const Error& error) {
-        throw Error(fmt::format("Cannot read {}: {}.", index_.file->path(), error.what()));
+            throwFileChanged();
+    } catch (...) {
+        rethrowNamingFile("read", index_.file->path());
     }
     return event;
 }
 
 void PayloadReader::appendText(RecordAddress record, std::string& out) {
     out += find(record).text;
-    while (walker_.mayContinue() && walker_.next() &&
-           (walker_.kind() == LineWalker::Kind::Frame || walker_.kind() == LineWalker::Kind::MoreText))
-        out.append("\n").append(walker_.line());
+    try {
+        while (walker_.mayContinue() && walker_.next() &&
+               (walker_.kind() == LineWalker::Kind::Frame || walker_.kind() == LineWalker::Kind::MoreText))
+            out.append("\n").append(walker_.line());
+    } catch (...) {
+        rethrowNamingFile("read", index_.file->path());
+    }
 }
 
 std::vector<FieldValue> PayloadReader::fields(RecordAddress record) {

@@ -36,7 +36,7 @@ void unwrapUtf16(PlainText& text, const char* encoding, const Job& job) {
     if (reinterpret_cast<std::intptr_t>(opened) == -1)
         throw Error("it is UTF-16 text, which this system cannot convert; save it as UTF-8");
     const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
-    auto spool = std::make_unique<Spool>(text.file->path());
+    auto spool = std::make_unique<Spool>(*text.file);
     std::string wide;
     std::string narrow(2 * wrapperStep, '\0');
     for (std::uint64_t offset = 0; offset < text.file->size(); offset += wrapperStep) {
@@ -62,7 +62,7 @@ void unwrapUtf16(PlainText& text, const char* encoding, const Job& job) {
 }
 
 void unwrapCarriageReturns(PlainText& text, const Job& job) {
-    auto spool = std::make_unique<Spool>(text.file->path());
+    auto spool = std::make_unique<Spool>(*text.file);
     for (std::uint64_t offset = 0; offset < text.file->size(); offset += wrapperStep) {
         job.throwIfCancelled();
         std::string bytes = text.file->read(offset, wrapperStep);
@@ -105,7 +105,7 @@ std::string withoutAddedReturns(std::string_view bytes, std::size_t returns) {
 }
 
 void unwrapAtrace(PlainText& text, PackedAtrace packed, const Job& job) {
-    auto spool = std::make_unique<Spool>(text.file->path());
+    auto spool = std::make_unique<Spool>(*text.file);
     StreamDecompressor decompressor(Compression::Zlib);
     const auto keep = [&](std::string_view plain) {
         job.throwIfCancelled();

@@ -79,7 +79,7 @@ private:
 } // namespace
 
 void unwrapHtml(PlainText& text, const Job& job) {
-    auto spool = std::make_unique<Spool>(text.file->path());
+    auto spool = std::make_unique<Spool>(*text.file);
     HtmlReader html(text.info, *spool);
     LineReader lines(*text.file, text.file->size());
     const bool endsInNewline = text.file->read(text.file->size() - 1, 1) == "\n";

@@ -117,8 +117,8 @@ private:
 } // namespace
 
 void unwrapJson(PlainText& text, const Job& job) {
-    auto trace = std::make_unique<Spool>(text.file->path());
-    Spool processes(text.file->path());
+    auto trace = std::make_unique<Spool>(*text.file);
+    Spool processes(*text.file);
     JsonReader json(*text.file, job);
     if (!json.read(*trace, processes))
         text.info.diagnostics.add(Problem::TruncatedFile);

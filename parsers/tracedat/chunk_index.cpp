@@ -1,5 +1,7 @@
 #include "parsers/tracedat/chunk_index.h"
 
+#include "parsers/io/stream_decompressor.h"
+
 namespace wakeline::tracedat {
 namespace {
 
@@ -21,12 +23,17 @@ ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, Byte
         job.throwIfCancelled();
         if (file.readInto(offset, header) != header.size())
             return list;
-        const ChunkLocation chunk{offset + header.size(), order.load<std::uint32_t>(header.data()),
-                                  order.load<std::uint32_t>(header.data() + 4)};
+        ChunkLocation chunk{offset + header.size(), order.load<std::uint32_t>(header.data()),
+                            order.load<std::uint32_t>(header.data() + 4)};
         offset = chunk.fileOffset + chunk.storedSize;
-        if (chunk.storedSize == 0 || chunk.plainSize > maxChunkBytes || offset > file.size())
+        if (chunk.storedSize == 0 || chunk.plainSize > maxChunkBytes || chunk.storedSize > 2 * maxChunkBytes)
             return list;
+        chunk.isCut = offset > file.size();
+        if (chunk.isCut)
+            chunk.storedSize = static_cast<std::uint32_t>(file.size() - chunk.fileOffset);
         list.chunks.push_back(chunk);
+        if (chunk.isCut)
+            return list;
     }
     list.isCutShort = false;
     return list;
@@ -44,12 +51,27 @@ ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint3
 }
 
 bool ChunkLoader::load(const ChunkLocation& chunk, bool isCompressed, std::string& pages) {
-    pages.resize(chunk.plainSize);
-    if (!isCompressed)
-        return file_.readInto(chunk.fileOffset, pages) == pages.size();
-    packed_.resize(chunk.storedSize);
-    return file_.readInto(chunk.fileOffset, packed_) == packed_.size() &&
-           decompressor_.unpack(packed_, pages);
+    std::string& stored = isCompressed ? packed_ : pages;
+    stored.resize(chunk.storedSize);
+    if (file_.readInto(chunk.fileOffset, stored) != stored.size())
+        return false;
+    if (chunk.isCut)
+        unpackWhatIsThere(chunk.plainSize, pages);
+    return !isCompressed || chunk.isCut || decompressor_.unpack(packed_, chunk.plainSize, pages);
+}
+
+/// zlib gives all that precedes the cut, and zstd its whole blocks.
+void ChunkLoader::unpackWhatIsThere(std::size_t plainSize, std::string& pages) {
+    constexpr std::size_t step = 256;
+    pages.clear();
+    if (compression_ == Compression::None)
+        return;
+    StreamDecompressor stream(compression_);
+    const auto keep = [&](std::string_view plain) { pages += plain.substr(0, plainSize - pages.size()); };
+    for (std::size_t at = 0; at < packed_.size() && pages.size() < plainSize; at += step) {
+        if (!stream.feed(std::string_view(packed_).substr(at, step), keep))
+            return;
+    }
 }
 
 } // namespace wakeline::tracedat

@@ -13,6 +13,8 @@ struct ChunkLocation {
     /// The chunk's first byte has this locator, and each further 4 bytes the next.
     std::uint32_t firstLocator = 0;
     OriginId origin = 0;
+    /// The file ends within these compressed bytes, so they unpack to less than `plainSize`.
+    bool isCut = false;
 };
 
 struct ChunkList {
@@ -32,13 +34,17 @@ ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint3
 /// Reads chunks as plain pages. Each thread needs its own.
 class ChunkLoader {
 public:
-    ChunkLoader(const InputFile& file, Compression compression) : file_(file), decompressor_(compression) {}
+    ChunkLoader(const InputFile& file, Compression compression)
+        : file_(file), compression_(compression), decompressor_(compression) {}
 
     /// Returns false if the chunk is damaged or gone.
     [[nodiscard]] bool load(const ChunkLocation& chunk, bool isCompressed, std::string& pages);
 
 private:
+    void unpackWhatIsThere(std::size_t plainSize, std::string& pages);
+
     const InputFile& file_;
+    Compression compression_;
     Decompressor decompressor_;
     std::string packed_;
 };

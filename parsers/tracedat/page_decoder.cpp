@@ -31,9 +31,10 @@ void PageDecoder::decode(std::size_t streamIndex, std::size_t chunkIndex, Decode
     for (std::size_t offset = 0; offset < pages_.size(); offset += stream.pageSize) {
         const std::string_view page = std::string_view(pages_).substr(offset, stream.pageSize);
         lost = addLosses(lost, format.lostBefore(page));
-        if (!format.forEachEvent(page, addEvent)) {
+        const bool isCut = page.size() < stream.pageSize && stream.list.isCutShort;
+        if (!format.forEachEvent(page, isCut, addEvent)) {
             lost = unknownLoss;
-            if (page.size() == stream.pageSize || !stream.list.isCutShort)
+            if (!isCut)
                 out.diagnostics.add(Problem::DamagedPage);
         }
     }

@@ -2,22 +2,11 @@
 
 #include "parsers/ftrace/byte_text.h"
 
-#include <fmt/core.h>
-
 namespace wakeline::tracedat {
-namespace {
-
-constexpr std::string_view fileChanged = "it has changed since it was opened; open it again";
-
-} // namespace
 
 PayloadReader::PayloadReader(const Recording& recording)
     : recording_(recording), loader_(*recording.file, recording.compression),
       cache_(recording.segments.size()) {}
-
-void PayloadReader::fail(std::string_view cause) const {
-    throw Error(fmt::format("Cannot read {}: {}.", recording_.file->path(), cause));
-}
 
 void PayloadReader::loadChunk(RecordAddress record, CachedChunk& cached) {
     const Recording::Segment& segment = recording_.segments[record.origin];
@@ -26,10 +15,10 @@ void PayloadReader::loadChunk(RecordAddress record, CachedChunk& cached) {
     cached.firstLocator = chunk.firstLocator;
     try {
         if (!loader_.load(chunk, segment.stream->isCompressed, cached.pages))
-            throw Error(std::string(fileChanged));
-    } catch (const Error& error) {
+            throwFileChanged();
+    } catch (...) {
         cached.pages.clear();
-        fail(error.what());
+        rethrowNamingFile("read", recording_.file->path());
     }
 }
 
@@ -42,7 +31,7 @@ std::string_view PayloadReader::payload(RecordAddress record) {
     const auto bytes = recording_.pageFormat.payloadAt(std::string_view(cached.pages).substr(offset));
     if (!bytes ||
         (bytes->size() >= 2 && recording_.kernel.abi().order.load<TypeId>(bytes->data()) != record.type))
-        fail(fileChanged);
+        throwFileChanged(recording_.file->path());
     return *bytes;
 }
 

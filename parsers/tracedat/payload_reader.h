@@ -25,7 +25,6 @@ private:
     /// Valid until the next call.
     std::string_view payload(RecordAddress record);
     void loadChunk(RecordAddress record, CachedChunk& cached);
-    [[noreturn]] void fail(std::string_view cause) const;
 
     const Recording& recording_;
     ChunkLoader loader_;

@@ -23,13 +23,15 @@ public:
     [[nodiscard]] std::optional<std::string_view> payloadAt(std::string_view bytes) const;
 
     /// Calls `onEvent(time, record, payload)` for each event, where `record` points at its header. Returns
-    /// false if it met damage and left the rest of the page.
+    /// false if it met damage and left the rest of the page. If `isCut`, the page's end is missing, and the
+    /// events before that still count.
     template <typename OnEvent>
-    [[nodiscard]] bool forEachEvent(std::string_view page, OnEvent onEvent) const {
+    [[nodiscard]] bool forEachEvent(std::string_view page, bool isCut, OnEvent onEvent) const {
         if (page.size() < dataOffset_)
             return false;
-        const std::size_t length = commitWord(page) & lengthMask;
-        if (length > page.size() - dataOffset_)
+        const std::size_t claimed = commitWord(page) & lengthMask;
+        const std::size_t length = std::min(claimed, page.size() - dataOffset_);
+        if (length != claimed && !isCut)
             return false;
         auto time = order_.load<std::uint64_t>(page.data());
         const char* at = page.data() + dataOffset_;
@@ -40,7 +42,7 @@ public:
             std::size_t size = 4 + std::size_t{4} * type;
             if (type == largeEvent || type >= padding) [[unlikely]] {
                 if (type == padding && (delta == 0 || left < 8))
-                    return true;
+                    return length == claimed;
                 if (left < 8)
                     return false;
                 const std::uint64_t word = order_.load<std::uint32_t>(at + 4);
@@ -58,7 +60,7 @@ public:
             onEvent(time, at, std::string_view(at + payloadOffset, size - payloadOffset));
             at += size;
         }
-        return true;
+        return length == claimed;
     }
 
 private:

@@ -63,8 +63,9 @@ void unpackLatencyText(const InputFile& file, std::uint64_t offset, Layout& layo
         for (std::uint32_t left = cursor.u32(); left > 0; --left) {
             job.throwIfCancelled();
             const std::uint32_t packedSize = cursor.u32();
-            std::string plain(std::min(cursor.u32(), largestChunk), '\0');
-            if (!decompressor.unpack(cursor.take(packedSize), plain))
+            const std::uint32_t plainSize = std::min(cursor.u32(), largestChunk);
+            std::string plain;
+            if (!decompressor.unpack(cursor.take(packedSize), plainSize, plain))
                 return layout.diagnostics.add(Problem::DamagedStream);
             out.append(plain);
         }
@@ -75,7 +76,7 @@ void unpackLatencyText(const InputFile& file, std::uint64_t offset, Layout& layo
 
 std::shared_ptr<const TraceSource> openLatencyText(const InputFile& file, LatencyText where, Layout& layout,
                                                    Job& job) {
-    auto spool = std::make_unique<Spool>(file.path());
+    auto spool = std::make_unique<Spool>(file);
     if (where.isCompressed)
         unpackLatencyText(file, where.offset, layout, *spool, job);
     else

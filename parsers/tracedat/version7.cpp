@@ -59,8 +59,8 @@ private:
         const std::uint32_t packedSize = cursor.u32();
         const std::uint32_t plainSize = cursor.u32();
         const std::string_view packed = cursor.take(packedSize);
-        std::string plain(plainSize <= maxSectionSize ? plainSize : 0, '\0');
-        if (plainSize != 0 && !decompressor_.unpack(packed, plain))
+        std::string plain;
+        if (plainSize > maxSectionSize || (plainSize != 0 && !decompressor_.unpack(packed, plainSize, plain)))
             throw Error("its header is damaged: a section cannot be unpacked");
         return {std::move(plain), layout_.order};
     }
