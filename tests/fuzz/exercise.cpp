@@ -1,0 +1,90 @@
+#include "tests/fuzz/exercise.h"
+
+#include "model/analysis/critical_path.h"
+#include "model/analysis/explanation.h"
+#include "model/analysis/latency.h"
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace wakeline::fuzzing {
+namespace {
+
+void readRecords(const Trace& trace) {
+    constexpr EventId most = 40;
+    const std::unique_ptr<RecordReader> reader = trace.source->makeReader();
+    for (EventId event = 0; event < trace.events.size(); event += trace.events.size() / most + 1) {
+        const RecordAddress record = trace.events.address(event);
+        reader->fields(record);
+        reader->commonFields(record);
+        if (trace.source->carriesMessage(record.type))
+            reader->message(record);
+        if (Cell cell; !trace.source->fieldNames(record.type).empty())
+            reader->readField(record, 0, cell);
+        if (const auto interval = intervalStartedBy(trace, event))
+            waitOf(trace, *interval);
+    }
+}
+
+void explainWaits(const Trace& trace, Job& job) {
+    for (const WaitKind kind : {WaitKind::Wakeup, WaitKind::Preempt}) {
+        latencyReport(trace, {kind}, job);
+        for (const StateRef wait : worstWaits(trace, {kind}, 2, job)) {
+            const Explanation explanation = explain(trace, wait, job);
+            explanationLines(trace, explanation);
+            Duration sum = 0;
+            for (const Explanation::Part& part : explanation.parts)
+                sum += part.duration;
+            require(sum == explanation.wait.times.length(), "the parts of a wait add up to it");
+            criticalPath(trace, wait.thread, trace.times, job);
+        }
+    }
+}
+
+} // namespace
+
+void require(bool holds, std::string_view what) {
+    if (holds)
+        return;
+    fmt::print(stderr, "It is not true that {}.\n", what);
+    std::abort();
+}
+
+std::string exported(const Trace& trace, const ExportRequest& request, Job& job) {
+    std::string csv;
+    exportCsv(
+        trace, request, [&](std::string_view bytes) { csv += bytes; }, job);
+    return csv;
+}
+
+void exercise(const Trace& trace, Job& job) {
+    for (EventId event = 1; event < trace.events.size(); ++event)
+        require(trace.events.time(event - 1) <= trace.events.time(event), "events are in time order");
+    readRecords(trace);
+    constexpr EventId mostExported = 300;
+    ExportRequest request;
+    if (trace.events.size() > mostExported)
+        request.window.end = trace.events.time(mostExported);
+    for (std::size_t table = 0; table < tableNames.size(); ++table) {
+        request.table = static_cast<Table>(table);
+        const std::string csv = exported(trace, request, job);
+        require(validUtf8(csv) == csv, "CSV is UTF-8");
+    }
+    explainWaits(trace, job);
+}
+
+void comparePart(const Trace& whole, const Trace& part, TimeRange window, Job& job) {
+    ExportRequest request;
+    request.window = window;
+    for (const Table table : {Table::Slices, Table::Waits, Table::Spans, Table::States, Table::Counters}) {
+        request.table = table;
+        const std::string expected = exported(whole, request, job);
+        const std::string found = exported(part, request, job);
+        if (found != expected)
+            require(false, fmt::format("a part has the rows\n{}but it has\n{}", expected, found));
+    }
+}
+
+} // namespace wakeline::fuzzing

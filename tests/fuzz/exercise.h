@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/csv/export.h"
+
+namespace wakeline::fuzzing {
+
+/// Aborts unless it holds.
+void require(bool holds, std::string_view what);
+
+std::string exported(const Trace& trace, const ExportRequest& request, Job& job);
+
+/// Does to a trace what a user would: reads records, exports every table and explains waits.
+void exercise(const Trace& trace, Job& job);
+
+/// `part` was loaded for `window`, and must have the rows that `whole` has there.
+void comparePart(const Trace& whole, const Trace& part, TimeRange window, Job& job);
+
+} // namespace wakeline::fuzzing
