@@ -28,6 +28,9 @@ add_library(wakeline_model STATIC
     load/fact_dispatcher.cpp
     load/indexer.cpp
     load/loader.cpp
+    load/memory_guard.cpp
+    load/part_keeper.cpp
+    load/part_lanes.cpp
     load/pipeline.cpp
     load/run_merger.cpp
     load/schedule_tracker.cpp

@@ -32,6 +32,7 @@ add_library(wakeline_views STATIC
     timeline/path_overlay.cpp
     timeline/ruler.cpp
     timeline/series_painter.cpp
+    timeline/timeline_input.cpp
     timeline/timeline_layout.cpp
     timeline/timeline_overlay.cpp
     timeline/timeline_picture.cpp

@@ -37,14 +37,14 @@ QString WorkspaceKeeper::restore() {
 }
 
 void WorkspaceKeeper::save() {
-    const std::string json = workspaceOf(view_).json();
-    if (!maySave_ || std::exchange(saved_, json) == json)
-        return;
     try {
+        const std::string json = workspaceOf(view_).json();
+        if (!maySave_ || std::exchange(saved_, json) == json)
+            return;
         QDir().mkpath(QFileInfo(path_).path());
         writeOutput(QFile::encodeName(path_).toStdString(), {view_.session().trace().path},
                     [&](const ByteSink& sink) { sink(json); });
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         maySave_ = false;
         emit failed(
             error.what() +

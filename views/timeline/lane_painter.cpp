@@ -5,7 +5,7 @@
 namespace wakeline {
 namespace {
 
-using Kind = LaneRef::Kind;
+using LaneKind = LaneRef::Kind;
 
 /// Of 256: how much of its colour a column shows above its load. A lone short slice must be seen, but a row
 /// of them must not look like a busy CPU.
@@ -39,38 +39,38 @@ void LanePainter::prepare(const Theme& theme, const QFont& font, qreal pixelRati
 }
 
 QRgb LanePainter::colourOf(LaneRef lane, Tag tag) {
-    if (lane.kind == Kind::States) {
+    if (lane.kind == LaneKind::States) {
         const Activity activity = tag.activity();
         return activity == Activity::Busy      ? theme_->running
                : activity == Activity::Waiting ? theme_->waiting
                                                : theme_->stalled;
     }
-    if (lane.kind == Kind::Track && lane.track->kind == SpanKind::Pair)
+    if (lane.kind == LaneKind::Track && lane.track->kind == SpanKind::Pair)
         return theme_->spanColour(lane.track->title);
-    QRgb& colour = (lane.kind == Kind::Slices ? threadColours_ : spanColours_)[tag.value()];
+    QRgb& colour = (lane.kind == LaneKind::Slices ? threadColours_ : spanColours_)[tag.value()];
     if (colour == 0)
-        colour = lane.kind == Kind::Slices ? theme_->threadColour(trace_, tag.value())
-                                           : theme_->spanColour(trace_.strings.names[tag.value()]);
+        colour = lane.kind == LaneKind::Slices ? theme_->threadColour(trace_, tag.value())
+                                               : theme_->spanColour(trace_.strings.names[tag.value()]);
     return colour;
 }
 
 /// States differ in height as well as in colour.
 int LanePainter::barTop(LaneRef lane, Tag tag, int height) const {
-    if (lane.kind != Kind::States || tag.activity() == Activity::Busy)
+    if (lane.kind != LaneKind::States || tag.activity() == Activity::Busy)
         return 0;
     return tag.activity() == Activity::Waiting ? pixels(4) : height * 2 / 3;
 }
 
 void LanePainter::paint(LaneRef ref, const Band& band) {
     const Lane& lane = laneOf(trace_, ref);
-    if (ref.kind == Kind::Slices && lane.empty())
+    if (ref.kind == LaneKind::Slices && lane.empty())
         paintEventTicks(ref.owner, band);
     if (!lane.empty() && lane.extent().touches(band.scale.visible())) {
         sampler_.sample(lane, trace_.events, band.scale);
-        if (ref.kind == Kind::Track && ref.track->kind == SpanKind::Instant)
+        if (ref.kind == LaneKind::Track && ref.track->kind == SpanKind::Instant)
             return paintInstants(band);
         strip_.reset(band.canvas.width(), band.height);
-        if (ref.kind == Kind::States)
+        if (ref.kind == LaneKind::States)
             fillStateColumns(ref.owner, band);
         else
             fillNamedColumns(ref, band.height);
@@ -90,9 +90,9 @@ void LanePainter::paint(LaneRef ref, const Band& band) {
 }
 
 void LanePainter::paintMarks(LaneRef ref, const Band& band) const {
-    if (ref.kind == Kind::States && session_.filter() == nullptr)
+    if (ref.kind == LaneKind::States && session_.filter() == nullptr)
         paintWakeups(ref.owner, band);
-    else if (ref.kind == Kind::Slices && session_.hits() != nullptr &&
+    else if (ref.kind == LaneKind::Slices && session_.hits() != nullptr &&
              (session_.filter() == nullptr || !session_.filter()->fits(Table::Slices)))
         paintHits(ref.owner, band);
 }
@@ -156,14 +156,14 @@ void LanePainter::fillStateColumns(ThreadId thread, const Band& band) {
 }
 
 std::string_view LanePainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar) {
-    if (lane.kind == Kind::Track && lane.track->kind == SpanKind::Pair)
+    if (lane.kind == LaneKind::Track && lane.track->kind == SpanKind::Pair)
         return label_ = trace_.clock().roundedDuration(bar.times.length());
     if (lane.holdsSpans())
         return trace_.strings.names[bar.tag.value()];
     const EventId start = laneOf(trace_, lane)[bar.index].event;
     const bool hasRoom = bar.right - bar.left >= pixels(narrowestWithFigures);
     label_.clear();
-    if (lane.kind == Kind::Slices) {
+    if (lane.kind == LaneKind::Slices) {
         label_ += trace_.threadName(bar.tag.value(), start);
         if (hasRoom || label_.empty())
             appendNumber(label_ += ' ', trace_.threads[bar.tag.value()].tid);

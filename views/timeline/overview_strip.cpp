@@ -18,7 +18,7 @@ constexpr std::size_t mostMarkedWaits = 20;
 constexpr Duration markedWaitDivisor = 4;
 /// In logical pixels.
 constexpr int markHeight = 9;
-constexpr double reach = 4;
+constexpr double gripWidth = 4;
 
 } // namespace
 
@@ -133,21 +133,21 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
 
 std::optional<IntervalRef> OverviewStrip::waitAt(QPointF point) const {
     const auto wait = std::ranges::find_if(markedWaits_, [&](IntervalRef one) {
-        return std::abs(scale().x(intervalOf(session_.trace(), one).times.start) - point.x()) <= reach;
+        return std::abs(scale().x(intervalOf(session_.trace(), one).times.start) - point.x()) <= gripWidth;
     });
-    return wait != markedWaits_.end() && point.y() <= markHeight + reach ? std::optional(*wait)
-                                                                         : std::nullopt;
+    return wait != markedWaits_.end() && point.y() <= markHeight + gripWidth ? std::optional(*wait)
+                                                                             : std::nullopt;
 }
 
 OverviewStrip::Grip OverviewStrip::gripAt(double x) const {
     const TimeScale whole = scale();
     const double left = whole.x(session_.visible().start);
     const double right = whole.x(session_.visible().end);
-    if (session_.visible() == whole.visible() || x < left - reach || x > right + reach)
+    if (session_.visible() == whole.visible() || x < left - gripWidth || x > right + gripWidth)
         return Grip::NewRange;
-    if (right - left < 4 * reach)
+    if (right - left < 4 * gripWidth)
         return Grip::Middle;
-    return x <= left + reach ? Grip::Start : x >= right - reach ? Grip::End : Grip::Middle;
+    return x <= left + gripWidth ? Grip::Start : x >= right - gripWidth ? Grip::End : Grip::Middle;
 }
 
 bool OverviewStrip::event(QEvent* event) {

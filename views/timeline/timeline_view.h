@@ -58,6 +58,9 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+    /// In logical pixels: how far the pointer must move to drag, and how near it must be to grab an edge.
+    static constexpr double dragDistance = 4;
+
     enum class Drag : std::uint8_t { None, Undecided, Window, Pan };
 
     void invalidate();
