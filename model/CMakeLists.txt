@@ -28,9 +28,6 @@ add_library(wakeline_model STATIC
     load/fact_dispatcher.cpp
     load/indexer.cpp
     load/loader.cpp
-    load/memory_guard.cpp
-    load/part_keeper.cpp
-    load/part_lanes.cpp
     load/pipeline.cpp
     load/run_merger.cpp
     load/schedule_tracker.cpp
@@ -46,4 +43,6 @@ add_library(wakeline_model STATIC
 target_include_directories(wakeline_model PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(wakeline_model PUBLIC fmt::fmt Threads::Threads)
 
-add_subdirectory(csv)
+foreach(folder csv filter load sql tables)
+    add_subdirectory(${folder})
+endforeach()

@@ -28,7 +28,7 @@ foreach(name cli event_text export indexes panels semantics time tracedat views 
     target_link_libraries(tst_${name} PRIVATE wakeline_app)
     add_dependencies(tst_${name} wakeline)
 endforeach()
-foreach(area perf perfetto query text)
+foreach(area perf perfetto query text damage fuzz)
     add_subdirectory(${area})
 endforeach()
 

@@ -163,6 +163,13 @@ private slots:
         QCOMPARE(cell(driver, "selection", 0, 2), "6.737653 ms");
         choose(driver, "selectionView", 3);
         QCOMPARE(cell(driver, "selection", 0, 1), "softirq");
+        driver.session().setWindow(std::nullopt);
+        clickCell(driver, "selection", 0, 0);
+        driver.press(Qt::Key_A, Qt::ControlModifier);
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        WindowDriver::settle();
+        QVERIFY(QApplication::clipboard()->text().contains("\n'=SUM(A1:A9)\tsync\t"));
+        QVERIFY(QApplication::clipboard()->text().contains("\n<b>bold</b> & caption\tsync\t3\t"));
 
         TextTrace before;
         before.event({10, 0, 0}, "sched_wakeup: comm=audio pid=9 prio=49 target_cpu=000");

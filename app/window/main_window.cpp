@@ -38,7 +38,9 @@ QString droppedFile(const QDropEvent& event) {
 /// The trace's first warning in full, and how many more there are.
 QString warningsOf(const Trace& trace) {
     std::vector<Diagnostic> warnings = trace.diagnostics.list();
-    std::erase_if(warnings, [](const Diagnostic& one) { return !one.isWarning; });
+    std::erase_if(warnings, [](const Diagnostic& one) {
+        return !one.isWarning && one.code != "no_wakeup_events";
+    }); // that one makes waiting times too low
     if (warnings.size() <= 1)
         return warnings.empty() ? QString() : qt(warnings.front().message);
     return qt(warnings.front().message + " (" + counted(warnings.size() - 1, "more warning") + ")");

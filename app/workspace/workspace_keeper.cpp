@@ -8,19 +8,19 @@
 namespace wakeline {
 
 WorkspaceKeeper::WorkspaceKeeper(TraceView& view, const QString& folder)
-    : view_(view), saved_(workspaceOf(view).json()) {
+    : view_(view), saved_(workspaceOf(view)) {
     constexpr int savingIntervalMs = 3000;
     const Workspace::Capture capture = Workspace::Capture::of(view.session().trace());
     path_ =
         folder +
         QStringLiteral("/%1-%2-%3.json").arg(capture.times.start).arg(capture.times.end).arg(capture.events);
-    connect(&timer_, &QTimer::timeout, this, &WorkspaceKeeper::save);
+    connect(&timer_, &QTimer::timeout, this, [this] { save(false); });
     timer_.start(savingIntervalMs);
 }
 
 WorkspaceKeeper::~WorkspaceKeeper() {
     blockSignals(true);
-    save();
+    save(true);
 }
 
 QString WorkspaceKeeper::restore() {
@@ -28,7 +28,7 @@ QString WorkspaceKeeper::restore() {
         return {};
     try {
         QString notes = applyWorkspace(Workspace::read(QFile::encodeName(path_).toStdString()), view_);
-        saved_ = workspaceOf(view_).json();
+        saved_ = workspaceOf(view_);
         return notes;
     } catch (const Error& error) {
         maySave_ = false;
@@ -36,11 +36,16 @@ QString WorkspaceKeeper::restore() {
     }
 }
 
-void WorkspaceKeeper::save() {
+void WorkspaceKeeper::save(bool evenForTheView) {
     try {
-        const std::string json = workspaceOf(view_).json();
-        if (!maySave_ || std::exchange(saved_, json) == json)
+        const Workspace now = workspaceOf(view_);
+        const std::string json = now.json();
+        Workspace before = saved_;
+        if (!evenForTheView) // writing waits for the disk, which must not interrupt a zoom
+            before.view = now.view;
+        if (!maySave_ || before.json() == json)
             return;
+        saved_ = now;
         QDir().mkpath(QFileInfo(path_).path());
         writeOutput(QFile::encodeName(path_).toStdString(), {view_.session().trace().path},
                     [&](const ByteSink& sink) { sink(json); });

@@ -22,13 +22,13 @@ signals:
     void failed(const QString& message);
 
 private:
-    void save();
+    void save(bool evenForTheView);
 
     TraceView& view_;
     QString path_;
     QTimer timer_;
     /// What the file holds, or would.
-    std::string saved_;
+    Workspace saved_;
     bool maySave_ = true;
 };
 

@@ -3,7 +3,3 @@ target_sources(wakeline_model PRIVATE
     event_export.cpp
     export.cpp
 )
-
-foreach(folder filter sql tables)
-    add_subdirectory(../${folder} ../${folder})
-endforeach()

@@ -15,7 +15,6 @@
 namespace wakeline {
 namespace {
 
-constexpr EventRows::Row mostCopiedRows = 100'000;
 /// The table follows the timeline once that has come to rest, so that it takes nothing from its frames.
 constexpr int followDelayMs = 60;
 
@@ -271,8 +270,7 @@ void EventTableView::copy() {
     const Row first = std::min(anchor_, current_);
     const Row last = std::max(anchor_, current_);
     if (last - first >= mostCopiedRows) {
-        emit session_.failed(qt("Nothing was copied: the clipboard takes at most " +
-                                counted(mostCopiedRows, "row") + ". Use Export (Ctrl+E) for more."));
+        emit session_.failed(tooManyToCopy());
         return;
     }
     copyTask_.start(
@@ -283,8 +281,10 @@ void EventTableView::copy() {
             for (Row row = first; row <= last; ++row) {
                 job.throwIfCancelled();
                 for (int column = 0; column < rows->columnCount(); ++column) {
-                    if (column != EventRows::Instance || hasInstances)
-                        text.text(rows->text(row, column, &reader));
+                    if (column == EventRows::Instance && !hasInstances)
+                        continue;
+                    const std::string cell = rows->text(row, column, &reader);
+                    parseNumber<std::int64_t>(cell) ? text.digits(cell) : text.text(cell);
                 }
                 text.endRow();
             }

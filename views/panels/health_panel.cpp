@@ -6,6 +6,27 @@
 
 namespace wakeline {
 
+namespace {
+
+/// Events that explanations use, and what their absence costs.
+FactSheet::Facts unrecordedIn(const Trace& trace) {
+    FactSheet::Facts missing;
+    if (!trace.hasSwitches)
+        return missing;
+    if (!trace.hasInterrupts)
+        missing.emplace_back("-e irq", "Time in interrupts counts to the threads that they interrupted.");
+    if (trace.migrations.empty() && trace.cpus.size() > 1)
+        missing.emplace_back("-e sched_migrate_task",
+                             "A waiting thread cannot be followed from one CPU to another.");
+    if (std::ranges::all_of(trace.cpus, [](const Cpu& cpu) { return cpu.idle.events.empty(); }))
+        missing.emplace_back("-e cpu_idle", "The idle state that a CPU had to leave is unknown.");
+    if (std::ranges::all_of(trace.cpus, [](const Cpu& cpu) { return cpu.counters.empty(); }))
+        missing.emplace_back("-e cpu_frequency", "There are no frequency tracks.");
+    return missing;
+}
+
+} // namespace
+
 HealthPanel::HealthPanel(Session& session, QWidget* parent) : FactSheetView(parent), session_(session) {
     setObjectName("health");
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
@@ -27,6 +48,10 @@ void HealthPanel::write(FactSheet& sheet) const {
             sheet.sentence(lead + ' ' + qt(diagnostic.message));
     }
 
+    if (const FactSheet::Facts missing = unrecordedIn(trace); !missing.isEmpty()) {
+        sheet.heading("Not in this trace");
+        sheet.facts(missing);
+    }
     sheet.heading("Recording");
     FactSheet::Facts facts;
     for (const auto& [name, value] : overviewOf(trace, trace.times))

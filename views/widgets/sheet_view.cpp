@@ -1,7 +1,10 @@
 #include "views/widgets/sheet_view.h"
 
+#include "model/csv/csv_writer.h"
 #include "views/wording.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
@@ -108,6 +111,35 @@ void SheetView::mark(std::optional<std::size_t> row) {
     else
         selectRow(order_.empty() ? static_cast<int>(*row)
                                  : static_cast<int>(std::ranges::find(order_, *row) - order_.begin()));
+}
+
+void SheetView::copy() {
+    QItemSelection selection = selectionModel()->selection();
+    std::ranges::sort(selection, {}, &QItemSelectionRange::top);
+    std::vector<std::size_t> rows;
+    for (const QItemSelectionRange& range : selection) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows.push_back(order_.empty() ? static_cast<std::size_t>(row)
+                                          : order_[static_cast<std::size_t>(row)]);
+    }
+    if (std::ssize(rows) > mostCopiedRows)
+        emit session_.failed(tooManyToCopy());
+    if (rows.empty() || std::ssize(rows) > mostCopiedRows)
+        return;
+    copyTask_.start(
+        [sheet = sheet_, rows](Job& job) {
+            CsvWriter text(false, '\t');
+            for (const std::size_t row : rows) {
+                job.throwIfCancelled();
+                for (std::size_t column = 0; column < sheet.columns.size(); ++column)
+                    std::holds_alternative<std::string>(sheet.cell(row, column))
+                        ? text.text(sheet.text(row, column))
+                        : text.digits(sheet.text(row, column));
+                text.endRow();
+            }
+            return qt(text.bytes()).replace("\r\n", "\n");
+        },
+        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
 }
 
 void SheetView::exportRows() {

@@ -26,6 +26,9 @@ signals:
     /// The user picked this row of the sheet, wherever sorting has put it.
     void chosen(std::size_t row);
 
+protected:
+    void copy() override;
+
 private:
     void showRows();
     void sortBy(int column);
@@ -40,6 +43,7 @@ private:
     int sortColumn_ = -1;
     bool isDescending_ = false;
     BackgroundTask sortTask_;
+    BackgroundTask copyTask_{1};
     bool isChoosing_ = false;
 };
 

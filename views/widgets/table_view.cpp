@@ -1,10 +1,8 @@
 #include "views/widgets/table_view.h"
 
-#include "model/csv/csv_writer.h"
+#include "model/text.h"
 #include "views/wording.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QMenu>
@@ -121,19 +119,9 @@ void TableView::setEmptyText(const QString& text) {
     viewport()->update();
 }
 
-void TableView::copy() {
-    CsvWriter text(false, '\t');
-    QItemSelection selection = selectionModel()->selection();
-    std::ranges::sort(selection, {}, &QItemSelectionRange::top);
-    for (const QItemSelectionRange& range : selection) {
-        for (int row = range.top(); row <= range.bottom(); ++row) {
-            for (int column = 0; column < model()->columnCount(); ++column)
-                text.text(model()->index(row, column).data().toString().toStdString());
-            text.endRow();
-        }
-    }
-    if (!selection.isEmpty())
-        QGuiApplication::clipboard()->setText(qt(text.bytes()).replace("\r\n", "\n"));
+QString TableView::tooManyToCopy() {
+    return qt("Nothing was copied: the clipboard takes at most " + counted(mostCopiedRows, "row") +
+              ". Export the table (Ctrl+Shift+E) for more.");
 }
 
 void TableView::keyPressEvent(QKeyEvent* event) {

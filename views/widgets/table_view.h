@@ -61,7 +61,10 @@ protected:
     void setColumns(std::vector<ColumnLook> columns);
     /// A negative column for none.
     void showSortOrder(int column, bool descending);
-    virtual void copy();
+    /// The clipboard takes no more.
+    static constexpr int mostCopiedRows = 100'000;
+    static QString tooManyToCopy();
+    virtual void copy() = 0;
     /// Adds what is special to this table, for the cell at `index`, which may be invalid.
     virtual void fillMenu(QMenu& /*menu*/, const QModelIndex& /*index*/) {}
     void keyPressEvent(QKeyEvent* event) override;
