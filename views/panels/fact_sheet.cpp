@@ -53,7 +53,7 @@ void FactSheet::shares(const std::vector<Share>& parts, const Clock& clock) {
         const double percent = 100 * static_cast<double>(part.duration) / whole;
         const QString colour = QColor(part.colour).name();
         bar += QStringLiteral("<td width='%1%' bgcolor='%2'></td>")
-                   .arg(std::max(1, qRound(percent)))
+                   .arg(1 + static_cast<int>(percent * static_cast<double>(100 - parts.size()) / 100))
                    .arg(colour);
         QString label = part.target.isEmpty()
                             ? escaped(part.label)
