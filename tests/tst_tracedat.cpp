@@ -182,6 +182,17 @@ private slots:
         }
     }
 
+    void noDataIsReadTwice() {
+        const TraceWriter writer = busySchedule(4, 2, 20, 2000, {.version = 6});
+        std::string bytes = writer.bytes();
+        const std::size_t firstSize = bytes.find("flyrecord") + 18;
+        QCOMPARE(bytes.substr(firstSize, 8), writer.number(4096, 8));
+        bytes.replace(firstSize, 8, writer.number(8192, 8));
+        const auto trace = load(saved(bytes));
+        QCOMPARE(rowsOf(*trace, Table::Events), rowsOf(*load(writer), Table::Events));
+        QVERIFY(diagnosticCodes(*trace).contains("damaged_metadata"));
+    }
+
     void damageBecomesAGap() {
         std::string plain = busySchedule(4, 1, 5000, 2000, {.version = 6}).bytes();
         plain.replace(plain.size() - std::size_t{5} * 4096 + 8, 3, "\xff\xff\x01");

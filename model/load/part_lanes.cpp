@@ -56,7 +56,7 @@ private:
             picks.push_back(at);
         for (std::size_t at = std::max(last, tailStart); at < size; ++at)
             picks.push_back(at);
-        work_ += 16 + picks.size();
+        work_ += 64 + picks.size(); // looking at a lane costs as much as copying that many steps
         return picks;
     }
 

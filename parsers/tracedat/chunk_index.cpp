@@ -12,7 +12,8 @@ constexpr std::uint32_t maxChunkBytes = 256 << 20;
 
 } // namespace
 
-ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, ByteOrder order, const Job& job) {
+ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std::uint64_t limit,
+                               ByteOrder order, const Job& job) {
     // The count is trusted over the CPU's size, which trace-cmd before 3.2 wrote 4 bytes too small.
     ChunkList list{{}, true};
     std::array<char, 8> header{};
@@ -26,7 +27,9 @@ ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, Byte
         ChunkLocation chunk{offset + header.size(), order.load<std::uint32_t>(header.data()),
                             order.load<std::uint32_t>(header.data() + 4)};
         offset = chunk.fileOffset + chunk.storedSize;
-        if (chunk.storedSize == 0 || chunk.plainSize > maxChunkBytes || chunk.storedSize > 2 * maxChunkBytes)
+        list.runsIntoNext = offset > limit;
+        if (list.runsIntoNext || chunk.storedSize == 0 || chunk.plainSize > maxChunkBytes ||
+            chunk.storedSize > 2 * maxChunkBytes)
             return list;
         chunk.isCut = offset > file.size();
         if (chunk.isCut)
@@ -39,10 +42,12 @@ ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, Byte
     return list;
 }
 
-ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint32_t pageSize) {
-    const std::uint64_t size = data.offset < file.size() ? std::min(data.size, file.size() - data.offset) : 0;
+ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint64_t limit,
+                          std::uint32_t pageSize) {
+    const std::uint64_t end = std::min(limit, file.size());
+    const std::uint64_t size = data.offset < end ? std::min(data.size, end - data.offset) : 0;
     const std::uint64_t step = std::max(pageSize, plainChunkBytes / pageSize * pageSize);
-    ChunkList list{{}, size < data.size};
+    ChunkList list{{}, size < data.size, size < data.size && limit != noLimit};
     for (std::uint64_t at = 0; at < size; at += step) {
         const auto bytes = static_cast<std::uint32_t>(std::min(step, size - at));
         list.chunks.push_back({data.offset + at, bytes, bytes});

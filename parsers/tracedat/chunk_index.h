@@ -21,15 +21,21 @@ struct ChunkList {
     std::vector<ChunkLocation> chunks;
     /// The file ends, or stops making sense, before the CPU's data does.
     bool isCutShort = false;
+    /// It is cut short because another CPU's data starts there.
+    bool runsIntoNext = false;
 };
 
 constexpr bool isValidPageSize(std::uint32_t size) {
     return size >= 32 && size <= 64U << 20 && size % 4 == 0;
 }
 
-/// These two leave locators and origins unset.
-ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, ByteOrder order, const Job& job);
-ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint32_t pageSize);
+constexpr std::uint64_t noLimit = std::numeric_limits<std::uint64_t>::max();
+
+/// These two leave locators and origins unset. `limit` is where another CPU's data starts.
+ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std::uint64_t limit,
+                               ByteOrder order, const Job& job);
+ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint64_t limit,
+                          std::uint32_t pageSize);
 
 /// Reads chunks as plain pages. Each thread needs its own.
 class ChunkLoader {

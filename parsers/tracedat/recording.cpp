@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace wakeline::tracedat {
 namespace {
 
@@ -78,6 +80,17 @@ SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     return info;
 }
 
+/// Where each extent must end: at the next one, so that no byte is read as the events of two CPUs.
+std::vector<std::uint64_t> limitsOf(const std::vector<CpuData>& extents, std::uint64_t fileSize) {
+    std::vector<std::size_t> order(extents.size());
+    std::iota(order.rbegin(), order.rend(), 0); // of those that start together, the first keeps the data
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return extents[index].offset; });
+    std::vector<std::uint64_t> limits(extents.size(), noLimit);
+    for (std::size_t at = 1; at < order.size() && extents[order[at]].offset < fileSize; ++at)
+        limits[order[at - 1]] = extents[order[at]].offset;
+    return limits;
+}
+
 } // namespace
 
 Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job)
@@ -110,11 +123,13 @@ void Recording::findChunks(const Layout& layout, const Job& job) {
             info.cpuCount = std::max(info.cpuCount, data.cpu + 1);
         }
     }
+    const std::vector<std::uint64_t> limits = limitsOf(extents, file->size());
     parallelFor(job, streams.size(), [&](std::size_t index, unsigned) {
         CpuStream& stream = streams[index];
-        stream.list = stream.isCompressed
-                          ? listCompressedChunks(*file, extents[index].offset, layout.order, job)
-                          : listPlainChunks(*file, extents[index], stream.pageSize);
+        stream.list =
+            stream.isCompressed
+                ? listCompressedChunks(*file, extents[index].offset, limits[index], layout.order, job)
+                : listPlainChunks(*file, extents[index], limits[index], stream.pageSize);
     });
     // Ties in time go to the lower CPU.
     std::ranges::stable_sort(streams, {}, &CpuStream::cpu);
@@ -145,7 +160,9 @@ void Recording::assignLocators() {
         }
         // A stream that is cut short gets one more chunk, which holds only the loss.
         info.streams.push_back({stream.list.chunks.size() + (stream.list.isCutShort ? 1 : 0), origin});
-        if (stream.list.isCutShort && info.diagnostics.count(Problem::TruncatedFile) == 0)
+        if (stream.list.runsIntoNext)
+            info.diagnostics.add(Problem::DamagedMetadata, 1, "The data of two CPUs overlaps.");
+        else if (stream.list.isCutShort && info.diagnostics.count(Problem::TruncatedFile) == 0)
             info.diagnostics.add(Problem::TruncatedFile);
     }
 }

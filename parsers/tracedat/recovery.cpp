@@ -14,7 +14,7 @@ std::vector<CpuData> findCompressed(const InputFile& file, std::uint64_t offset,
                                     const Layout& layout) {
     std::vector<CpuData> found;
     while (offset < end && found.size() < maxCpus) {
-        const ChunkList list = listCompressedChunks(file, offset, layout.order, Job());
+        const ChunkList list = listCompressedChunks(file, offset, noLimit, layout.order, Job());
         if (list.chunks.empty())
             break;
         const std::uint64_t listEnd = list.chunks.back().fileOffset + list.chunks.back().storedSize;
