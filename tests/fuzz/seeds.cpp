@@ -120,20 +120,26 @@ Seeds bundleSeeds() {
 
 Seeds textSeeds() {
     const std::string line = "  ui-5 (    5) [000] .... 1.000002: tracing_mark_write: B|5|frame";
+    const std::string report =
+        "cpus=2\n  ui-5 [000] 1.000001: sched_switch: ui:5 [120] S ==> io:6 [120]\n"
+        "  io-6 [000] 1.000002: sched_wakeup: ui:5 [120] success=1 CPU:001\n"
+        "  io-6 [000] 1.000003: kernel_stack: <stack trace>\n=> schedule (ffffffff81000010)\n";
+    const std::string perfScript =
+        "  ui 5 [000] 1.000001: sched:sched_waking: comm=io pid=6 prio=120 target_cpu=000\n"
+        "  ui 5/5 [000] 1.000002: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt next pid/tid: 6/6\n";
+    const std::string graph =
+        "# tracer: function_graph\n#\n 1.000001 |   0)  ui-5  |               |  read() {\n"
+        " 1.000002 |   0)  ui-5  |   0.500 us    |    lock();\n 1.000004 |   0)  ui-5  |   3.000 us    | "
+        " }\n";
     return {std::string(sampleText()),
             withSchedule(ScheduleText()).bytes(),
             fmt::format("<!DOCTYPE html>\n<html>\n<script class=\"trace-data\" type=\"application/text\">\n"
                         "# tracer: nop\n{}\n  </script></html>\n",
                         line),
             fmt::format(R"({{"traceEvents":[],"systemTraceEvents":"# tracer: nop\n{}\n"}})", line),
-            "cpus=2\n  ui-5 [000] 1.000001: sched_switch: ui:5 [120] S ==> io:6 [120]\n"
-            "  io-6 [000] 1.000002: sched_wakeup: ui:5 [120] success=1 CPU:001\n"
-            "  io-6 [000] 1.000003: kernel_stack: <stack trace>\n=> schedule (ffffffff81000010)\n",
-            "  ui 5 [000] 1.000001: sched:sched_waking: comm=io pid=6 prio=120 target_cpu=000\n"
-            "  ui 5/5 [000] 1.000002: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt next pid/tid: 6/6\n",
-            "# tracer: function_graph\n#\n 1.000001 |   0)  ui-5  |               |  read() {\n"
-            " 1.000002 |   0)  ui-5  |   0.500 us    |    lock();\n 1.000004 |   0)  ui-5  |   3.000 us    | "
-            " }\n"};
+            report,
+            perfScript,
+            graph};
 }
 
 Seeds printFormatSeeds() {
@@ -171,7 +177,7 @@ std::vector<std::string> seedsOf(std::string_view target) {
                 "dur > 1.5us and not comm ~ \"^u.*\"",
                 "ts >= +2us && cpu < 0x2",
                 "event == request && id <= 4",
-                "name == frame or !(value > -3)",
+                "name == frame or !(depth > -3)",
                 "\"frame\"",
                 "sched audio"};
     }
