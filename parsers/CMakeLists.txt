@@ -42,9 +42,3 @@ target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_js
 foreach(format lldb perf perfetto text)
     add_subdirectory(${format})
 endforeach()
-
-# The parsers need the sources of model/load, whether or not model/CMakeLists.txt lists that folder.
-get_directory_property(model_folders DIRECTORY ../model SUBDIRECTORIES)
-if(NOT ${PROJECT_SOURCE_DIR}/model/load IN_LIST model_folders)
-    add_subdirectory(../model/load load)
-endif()
