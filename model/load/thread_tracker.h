@@ -25,7 +25,7 @@ public:
         // Idle has another name on each CPU. It shares the test for an unchanged name, to save a branch.
         if (slot < byTid_.size() && (byTid_[slot].name == name) + (slot == 0) != 0) [[likely]]
             return byTid_[slot].thread;
-        return findAndName(tid, name, event);
+        return name == noName ? find(tid, event) : findAndName(tid, name, event);
     }
 
     /// Handles a Fork, NewThread or NewProcess. Returns the thread that had the tid before, or `noThread`.

@@ -97,6 +97,7 @@ private:
         try {
             auto file = std::make_unique<DiskFile>((folder_ / named.path).string());
             ++openedFiles_;
+            info_.otherFiles.push_back(file->path());
             return file;
         } catch (const Error& error) {
             if (firstFailure_.empty())

@@ -69,6 +69,7 @@ private:
                 info_.diagnostics.add(missingDataFiles, 1, fmt::format("data.{}: {}.", number, error.what()));
                 continue;
             }
+            info_.otherFiles.push_back(file->path());
             const std::uint64_t size = file->size();
             scanFile(std::move(file), 0, size);
         }

@@ -239,8 +239,8 @@ private slots:
     void trackEventsBecomeSpansAndCounters() {
         const auto trace = opened(trackEvents());
         QCOMPARE(rowsOf(*trace, Table::Spans),
-                 QStringList({"11000,6000,21,20,draw,0,sync,1", "12000,2000,,20,fetch,0,async,1",
-                              "13000,0,21,20,tick,0,instant,1"}));
+                 QStringList({"11000,6000,21,20,draw,0,sync,1,,", "12000,2000,,20,fetch,0,async,1,,network",
+                              "13000,0,21,20,tick,0,instant,1,,instants"}));
         QCOMPARE(textsOf(*trace)[0], "type=begin name=draw category=gfx size={w=3,deep=[true]}");
         QCOMPARE(columnsOf(*trace, Table::Events, {2, 3, 4})[0], ",21,ui");
         QCOMPARE(textsOf(*trace).filter("counter"),
@@ -262,7 +262,7 @@ private slots:
             framed(Proto().message(44, Proto().number(1, 4).number(2, 5).number(6, 100))) +
             framed(Proto().message(
                 11, Proto().number(1, 2).text(23, "task").message(6, Proto().number(2, 'X').number(3, 3)))));
-        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList{"102007,3000,5,4,task,0,sync,1"});
+        QCOMPARE(rowsOf(*trace, Table::Spans), QStringList{"102007,3000,5,4,task,0,sync,1,,"});
     }
 
     void aCutFileKeepsItsWholeEvents() {

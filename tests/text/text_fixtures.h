@@ -47,7 +47,7 @@ inline std::string smallSchedule() {
 
 inline QStringList allRowsOf(const Trace& trace) {
     QStringList rows;
-    for (const Table table : {Table::Events, Table::Slices, Table::Waits, Table::Spans})
+    for (const Table table : {Table::Events, Table::Slices, Table::Waits, Table::Spans, Table::Counters})
         rows << rowsOf(trace, table);
     return rows;
 }

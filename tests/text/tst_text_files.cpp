@@ -219,7 +219,7 @@ private slots:
                                     << messageOf(trace, "out_of_order");
         };
         const QStringList expected = summary(*loadText(header + "#\n" + lines));
-        QVERIFY(expected.contains("5000010000,5000,7,,leaf,0,function,0"));
+        QVERIFY(expected.contains("5000010000,5000,7,,leaf,0,function,0,,kernel functions"));
         for (std::size_t before = lines.size() / rounds; before < 2 * lines.size() / rounds; before += 7) {
             const std::string padding(chunkBoundary - header.size() - before, '#');
             QCOMPARE(summary(*loadText(fmt::format("{}{}\n{}", header, padding, lines), 1 + before % 3)),
