@@ -174,7 +174,7 @@ std::optional<StateRef> waitNear(const Trace& trace, Tid tid, Timestamp time) {
                 continue;
             const TimeRange times = states.times(trace.events, index);
             // Of two that meet at that time, the one that starts there.
-            if (const Duration distance = std::max<Duration>({0, times.start - time, time - times.end});
+            if (const auto distance = std::max<Duration>({0, times.start - time, time - times.end});
                 distance <= leastDistance) {
                 nearest = {thread, index};
                 leastDistance = distance;

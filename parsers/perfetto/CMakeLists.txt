@@ -30,3 +30,6 @@ target_sources(wakeline_parsers PRIVATE
     track_events.cpp
     varint_column.cpp
 )
+
+# It is generated data, which lint leaves out.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/ftrace_events.cpp DIRECTORY .. PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
