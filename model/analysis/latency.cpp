@@ -13,7 +13,8 @@ Phase phaseOf(WaitKind kind) {
 }
 
 /// For a state of the right phase, in the window.
-bool isWanted(const Trace& trace, const WaitQuery& query, IntervalRef ref, TimeRange times) {
+[[gnu::always_inline]] inline bool isWanted(const Trace& trace, const WaitQuery& query, IntervalRef ref,
+                                            TimeRange times) {
     const Lane& states = trace.threads[ref.lane.owner].states;
     if (times.length() < query.shortest || times.length() > query.longest || states.isDoubtful(ref.index) ||
         (!trace.gaps.empty() && !isComplete(trace, ref, times)))
@@ -30,13 +31,22 @@ void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, 
         return;
     const Lane& states = trace.threads[thread].states;
     const Phase wanted = phaseOf(query.kind);
-    // Times are scattered over the event table. Asking for a batch before reading any overlaps the cache
-    // misses.
-    std::array<std::size_t, 64> batch{};
-    for (std::size_t index = states.firstEndingFrom(events.first);
-         index < states.size() && states[index].event < events.last;) {
+    // Steps and times are scattered over memory. Each turn asks for the steps of a later batch and for the
+    // times of
+    // the next, and reads only those that were asked for a turn ago.
+    constexpr std::size_t batchSteps = Column<Step>::blockSize;
+    constexpr std::size_t stepsInCacheLine = 8;
+    std::array<std::array<std::size_t, batchSteps>, 2> batches{};
+    std::span<const std::size_t> ready;
+    const std::size_t first = states.firstEndingFrom(events.first);
+    const std::size_t last = std::min(states.size(), states.firstEndingFrom(events.last) + 1);
+    for (std::size_t start = first, turn = 0; start < last || !ready.empty(); start += batchSteps, ++turn) {
+        for (std::size_t far = start + 2 * batchSteps; far < std::min(last, start + 3 * batchSteps);
+             far += stepsInCacheLine)
+            __builtin_prefetch(&states[far]);
+        std::array<std::size_t, batchSteps>& batch = batches[turn % 2];
         std::size_t count = 0;
-        for (; count < batch.size() && index < states.size() && states[index].event < events.last; ++index) {
+        for (std::size_t index = start; index < std::min(last, start + batchSteps); ++index) {
             batch[count] = index;
             count += StateTag(states[index].tag).phase() == wanted ? 1U : 0U;
         }
@@ -44,8 +54,9 @@ void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, 
             trace.events.prefetchTime(states[wait].event);
             trace.events.prefetchTime(states[wait + 1].event);
         }
-        for (const std::size_t wait : std::span(batch).first(count)) {
-            if (const TimeRange times = states.times(trace.events, wait);
+        for (const std::size_t wait : std::exchange(ready, std::span(batch).first(count))) {
+            const TimeRange times = states.times(trace.events, wait);
+            if (states[wait].event < events.last &&
                 isWanted(trace, query, {LaneRef::states(thread), wait}, times))
                 take(wait, times);
         }
