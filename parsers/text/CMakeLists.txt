@@ -20,3 +20,8 @@ target_sources(wakeline_parsers PRIVATE
     text_index.cpp
     usual_line.cpp
 )
+
+# These run for every line. In a group, GCC reaches its limit on inlining and calls strlen() and memcmp() on literals.
+set_source_files_properties(chunk_scan.cpp event_line.cpp line_decoder.cpp line_facts.cpp line_walker.cpp
+    DIRECTORY .. PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+)
