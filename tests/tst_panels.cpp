@@ -283,7 +283,9 @@ private slots:
         saveAs(driver, scratchPath("windows.csv"));
         const QByteArray csv = contentsOf(scratchPath("windows.csv"));
         QCOMPARE(csv.count("details,window\r\n"), 1);
-        QVERIFY(csv.contains(R"(,"'=underrun, ""first""")") && csv.endsWith(",second\r\n"));
+        // Not a raw string: moc loses every test after one that holds quotes.
+        QVERIFY(csv.contains(QByteArray(",`'=underrun, ``first```").replace('`', '"')));
+        QVERIFY(csv.endsWith(",second\r\n"));
     }
 
     void aWorkspaceMatchesThreadsByName() {
@@ -344,9 +346,11 @@ private slots:
     void closingOrOpeningDuringWorkIsSafe() {
         const std::string path = saved(busySchedule(1, 4, 60'000).bytes()).toStdString();
         for (int round = 0; round < 12; ++round) {
+            // An export takes the filter only if that is ready, so one whose rows are counted has none.
+            const bool checksExport = round % 3 == 1;
             WindowDriver driver(QString::fromStdString(path));
             driver.window.traceView()->searchBar().setQuery(round % 2 == 0 ? "prev_state" : "next_pid > 0",
-                                                            true);
+                                                            !checksExport);
             driver.session().recipes().add(PlotRequest{"sched_switch", "next_pid"});
             driver.press(static_cast<Qt::Key>(Qt::Key_1 + round % 8), Qt::ControlModifier);
             driver.press(Qt::Key_E, Qt::ControlModifier);
@@ -356,7 +360,7 @@ private slots:
             driver.window.open(path);
             QTest::qWait(round);
             round % 3 == 0 ? driver.window.closeTrace() : driver.window.open(samplePath);
-            if (round % 3 != 1)
+            if (!checksExport)
                 continue;
             WindowDriver::settle();
             QCOMPARE(driver.trace().events.size(), 14387U);
