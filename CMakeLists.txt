@@ -24,7 +24,7 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 find_package(SQLite3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Charts Concurrent DBus Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Charts DBus Widgets)
 
 add_subdirectory(model)
 add_subdirectory(parsers)

@@ -14,6 +14,7 @@ add_library(wakeline_model STATIC
     text.cpp
     threads.cpp
     time_text.cpp
+    wait_distribution.cpp
     analysis/comparison.cpp
     analysis/critical_path.cpp
     analysis/explanation.cpp

@@ -3,10 +3,12 @@
 #include "model/load/memory_guard.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 namespace wakeline {
 namespace {
@@ -56,8 +58,24 @@ void Arena::addSlab(std::size_t minimumBytes) {
     slabs_.push_back(std::unique_ptr<void, Unmapper>(slab, Unmapper{bytes}));
     const std::size_t padding = isSmall ? 0 : -reinterpret_cast<std::uintptr_t>(slab) % hugePageBytes;
     free_ = {static_cast<std::byte*>(slab) + padding, isSmall ? bytes : bytes - hugePageBytes};
+    touchedEnd_ = isSmall ? free_.data() + free_.size() : free_.data();
     if (!isSmall)
         choosePageSize(free_);
+}
+
+void Arena::touchAhead() {
+    constexpr std::size_t distance = 256 << 10;
+    const std::byte* const end = free_.data() + std::min(distance, free_.size());
+    touch({std::exchange(touchedEnd_, end), end});
+}
+
+void Arena::touch(std::span<const std::byte> bytes) {
+    static const auto pageBytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(bytes.data()) % pageBytes;
+    // Kernels before 5.14 refuse, and then the pages come one by one.
+    if (bytes.size() > pageBytes)
+        madvise(const_cast<std::byte*>(bytes.data()) - intoPage, intoPage + bytes.size(),
+                MADV_POPULATE_WRITE);
 }
 
 } // namespace wakeline

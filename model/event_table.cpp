@@ -33,7 +33,7 @@ EventId EventTable::grow(std::size_t count) {
     size_ += static_cast<EventId>(count);
     for (std::size_t index = first >> segmentBits; index << segmentBits < size_; ++index) {
         if (segments_[index] == nullptr)
-            segments_[index] = memory_.allocate<Segment>(1).data();
+            segments_[index] = memory_.reserve<Segment>(1).data();
     }
     return first;
 }
@@ -63,6 +63,10 @@ void EventTable::storeInSegment(std::size_t first, std::span<const DecodedEvent*
     const auto& codeOfType = shared_->codeOfType;
     WideRow* wideRows = nullptr;
     std::size_t row = first & segmentMask;
+    const auto touchRows = [&](const auto&... columns) {
+        (Arena::touch(std::as_bytes(std::span(columns).subspan(row, events.size()))), ...);
+    };
+    touchRows(target.timeLow, target.locator, target.tidAndOrigin, target.typeCode);
     for (const DecodedEvent* event : events) {
         std::uint8_t code = codeOfType[event->type].load(std::memory_order_relaxed);
         if (code == 0) [[unlikely]]

@@ -1,6 +1,45 @@
 #include "model/lane.h"
 
 namespace wakeline {
+namespace {
+
+/// `times` has one more entry than `steps`.
+[[gnu::always_inline]] inline Summary summaryOfSteps(std::span<const Step> steps, const Timestamp* times) {
+    // Masks and no branches, because the order of activities cannot be predicted.
+    static constexpr std::array<Duration, 4> ifNone{-1, 0, 0, 0};
+    static constexpr std::array<Duration, 4> ifBusy{0, -1, 0, 0};
+    static constexpr std::array<Duration, 4> ifWaiting{0, 0, -1, 0};
+    Summary summary{times[0]};
+    Duration longest = -1;
+    std::size_t longestAt = 0;
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        const auto activity = static_cast<std::size_t>(steps[at].tag.activity());
+        const Duration length = times[at + 1] - times[at];
+        summary.busy += length & ifBusy[activity];
+        summary.waiting += length & ifWaiting[activity];
+        const Duration candidate = length | ifNone[activity];
+        longestAt = candidate > longest ? at : longestAt;
+        longest = std::max(longest, candidate);
+    }
+    summary.longest = static_cast<float>(longest);
+    summary.longestTag = steps[longestAt].tag;
+    return summary;
+}
+
+[[gnu::always_inline]] inline Summary summaryOfNodes(std::span<const Summary> nodes) {
+    Summary sum = nodes.front();
+    std::size_t longestAt = 0;
+    for (std::size_t at = 1; at < nodes.size(); ++at) {
+        sum.busy += nodes[at].busy;
+        sum.waiting += nodes[at].waiting;
+        longestAt += (at - longestAt) * static_cast<std::size_t>(nodes[at].longest > sum.longest);
+        sum.longest = std::max(sum.longest, nodes[at].longest);
+    }
+    sum.longestTag = nodes[longestAt].longestTag;
+    return sum;
+}
+
+} // namespace
 
 Lane::Levels::Levels(std::size_t intervals) {
     for (std::size_t nodes = (intervals + leafSize - 1) / leafSize;; nodes = (nodes + fanOut - 1) / fanOut) {
@@ -22,70 +61,53 @@ std::size_t Lane::readLeaf(const EventTable& events, std::size_t leaf, TimeRange
     return count;
 }
 
-Summary Lane::summarizeLeaf(const EventTable& events, std::size_t leaf, TimeRange times) const {
-    LeafEnds ends;
-    const std::size_t count = readLeaf(events, leaf, times, ends);
-    const Step* const steps = &steps_[leaf * leafSize];
-    // Tables and no branches, because the order of activities cannot be predicted.
-    std::array<Duration, 4> timeOfActivity{};
-    static constexpr std::array<Duration, 4> disqualifier{-1, 0, 0, 0};
-    Duration longest = -1;
-    std::size_t longestAt = 0;
-    Timestamp start = times.start;
-    for (std::size_t at = 0; at < count; start = ends[at++]) {
-        const auto activity = static_cast<std::size_t>(steps[at].tag.activity());
-        timeOfActivity[activity] += ends[at] - start;
-        const Duration candidate = (ends[at] - start) | disqualifier[activity];
-        longestAt = candidate > longest ? at : longestAt;
-        longest = std::max(longest, candidate);
-    }
-    return {times.start, timeOfActivity[static_cast<std::size_t>(Activity::Busy)],
-            timeOfActivity[static_cast<std::size_t>(Activity::Waiting)], static_cast<float>(longest),
-            steps[longestAt].tag};
-}
-
-/// Fetches the steps of a distant leaf, and the times of a nearer one whose steps have come by now.
-/// Unless it is inlined, GCC sees a function with no effect and drops the call.
-[[gnu::always_inline]] inline void Lane::prefetchLeaves(const EventTable& events,
-                                                        std::size_t currentLeaf) const {
-    if (const std::size_t far = (currentLeaf + 6) * leafSize; far + leafSize <= size()) {
-        __builtin_prefetch(&steps_[far]);
-        __builtin_prefetch(&steps_[far] + leafSize / 2);
-    }
-    if (const std::size_t near = (currentLeaf + 2) * leafSize; near + leafSize <= size()) {
-        for (const Step& step : std::span(&steps_[near], leafSize))
-            events.prefetchTime(step.event);
-    }
-}
-
 void Lane::summarize(const EventTable& events, Arena& arena) {
+    startSummaries(events, arena);
+    BlockTimes times;
+    for (std::size_t block = 0; block < blockCount(); ++block)
+        summarizeBlock(events, block, times);
+    finishSummaries();
+}
+
+void Lane::startSummaries(const EventTable& events, Arena& arena) {
     if (empty())
         return;
     end_ = events.time(steps_.back().event);
     const Levels levels(size());
     summaries_ = arena.allocate<Summary>(levels.offset[levels.count]);
-    Timestamp start = events.time(steps_[0].event);
-    for (std::size_t leaf = 0; leaf < levels.size(0); ++leaf) {
-        prefetchLeaves(events, leaf);
-        const Timestamp end = events.time(steps_[std::min(size(), (leaf + 1) * leafSize)].event);
-        summaries_[leaf] = summarizeLeaf(events, leaf, {std::exchange(start, end), end});
-    }
+}
 
-    for (unsigned level = 1; level < levels.count; ++level) {
-        for (std::size_t index = 0; index < levels.size(level - 1); ++index) {
-            const Summary& child = summaries_[levels.offset[level - 1] + index];
-            Summary& parent = summaries_[levels.offset[level] + index / fanOut];
-            if (index % fanOut == 0) {
-                parent = child;
-                continue;
-            }
-            parent.busy += child.busy;
-            parent.waiting += child.waiting;
-            if (child.longest > parent.longest) {
-                parent.longest = child.longest;
-                parent.longestTag = child.longestTag;
-            }
-        }
+std::span<const Step> Lane::summarizeBlock(const EventTable& events, std::size_t block, BlockTimes& times) {
+    const std::size_t first = block * blockSize;
+    const std::span<const Step> steps(&steps_[first], std::min(blockSize, size() - first));
+    const Timestamp start = events.time(steps.front().event);
+    const Timestamp end = events.time(steps_[first + steps.size()].event);
+    if (end - start <= EventTable::nearLimit) {
+        for (std::size_t at = 0; at < steps.size(); ++at)
+            times[at] = events.timeNear(steps[at].event, start);
+    } else {
+        for (std::size_t at = 0; at < steps.size(); ++at)
+            times[at] = events.time(steps[at].event);
+    }
+    times[steps.size()] = end;
+
+    const std::span<Summary> leaves =
+        summaries_.subspan(block * fanOut, (steps.size() + leafSize - 1) / leafSize);
+    for (std::size_t leaf = 0, at = 0; leaf < leaves.size(); ++leaf, at += leafSize)
+        leaves[leaf] = summaryOfSteps(steps.subspan(at, std::min(leafSize, steps.size() - at)), &times[at]);
+    if (const std::size_t allLeaves = (size() + leafSize - 1) / leafSize; allLeaves > 1)
+        summaries_[allLeaves + block] = summaryOfNodes(leaves);
+    return steps;
+}
+
+void Lane::finishSummaries() {
+    const Levels levels(size());
+    for (unsigned level = 2; level < levels.count; ++level) {
+        const std::span<const Summary> below =
+            summaries_.subspan(levels.offset[level - 1], levels.size(level - 1));
+        for (std::size_t child = 0; child < below.size(); child += fanOut)
+            summaries_[levels.offset[level] + child / fanOut] =
+                summaryOfNodes(below.subspan(child, std::min(fanOut, below.size() - child)));
     }
 }
 

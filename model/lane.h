@@ -47,7 +47,7 @@ struct Summary {
     Duration waiting = 0;
     /// The longest interval whose activity is not None; negative if there is none.
     float longest = -1;
-    Tag longestTag;
+    Tag longestTag = {};
 };
 static_assert(sizeof(Summary) == 32);
 
@@ -67,6 +67,16 @@ public:
     [[nodiscard]] Column<Step>& steps() { return steps_; }
     /// Ends loading. Queries by time work from now on.
     void summarize(const EventTable& events, Arena& arena);
+
+    /// The same in three steps, for a caller that has many lanes. Blocks may be summarised in any order and
+    /// on any thread.
+    static constexpr std::size_t blockSize = Column<Step>::blockSize;
+    using BlockTimes = std::array<Timestamp, blockSize + 1>;
+    void startSummaries(const EventTable& events, Arena& arena);
+    /// Returns the block's intervals, and leaves in `times` when each starts and when the last ends.
+    std::span<const Step> summarizeBlock(const EventTable& events, std::size_t block, BlockTimes& times);
+    void finishSummaries();
+    [[nodiscard]] std::size_t blockCount() const { return (size() + blockSize - 1) / blockSize; }
 
     [[nodiscard]] std::size_t size() const { return steps_.empty() ? 0 : steps_.size() - 1; }
     [[nodiscard]] bool empty() const { return steps_.size() < 2; }
@@ -109,10 +119,17 @@ public:
         visit(visit, levels.count - 1, 0, extent());
     }
 
+    /// Calls `take(index, times)` for every interval that touches `range`, in time order.
+    template <typename Take>
+    void forEach(const EventTable& events, TimeRange range, Take take) const {
+        walk(
+            events, range, [](const Summary&, TimeRange) { return false; }, take);
+    }
+
 private:
     static constexpr std::size_t leafSize = 16;
     static constexpr std::size_t fanOut = 4;
-    static_assert(Column<Step>::blockSize % leafSize == 0, "the steps of a leaf must lie together");
+    static_assert(blockSize == leafSize * fanOut, "a block is one node above the leaves");
 
     /// Where each level of the tree lies in `summaries_`: leaves first, the root last.
     struct Levels {
@@ -140,9 +157,6 @@ private:
                 takeInterval(leaf * leafSize + at, times);
         }
     }
-    void prefetchLeaves(const EventTable& events, std::size_t currentLeaf) const;
-    [[nodiscard]] Summary summarizeLeaf(const EventTable& events, std::size_t leaf, TimeRange times) const;
-
     Column<Step> steps_;
     std::span<Summary> summaries_;
     Timestamp end_ = 0;

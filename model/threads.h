@@ -41,6 +41,14 @@ private:
     std::uint32_t value_;
 };
 
+/// An interval of a thread's states.
+struct StateRef {
+    ThreadId thread = 0;
+    std::uint32_t index = 0;
+
+    bool operator==(const StateRef&) const = default;
+};
+
 /// One life of a tid.
 struct Thread {
     struct Name {

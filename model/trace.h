@@ -5,6 +5,7 @@
 #include "model/threads.h"
 #include "model/trace_source.h"
 #include "model/tracks.h"
+#include "model/wait_distribution.h"
 
 #include <memory>
 #include <string>
@@ -31,14 +32,6 @@ struct Cpu {
     /// Indexes of the trace's span tracks and counters.
     std::vector<std::uint32_t> spanTracks;
     std::vector<std::uint32_t> counters;
-};
-
-/// An interval of a thread's states.
-struct StateRef {
-    ThreadId thread = 0;
-    std::uint32_t index = 0;
-
-    bool operator==(const StateRef&) const = default;
 };
 
 /// A loaded trace. It is shared as `shared_ptr<const Trace>` and never changes, so readers take no locks.
@@ -75,6 +68,8 @@ struct Trace {
 
     /// The longest complete waits after a wakeup, longest first.
     std::vector<StateRef> longestWaits;
+    /// Of all complete waits after a wakeup.
+    WaitDistribution wakeupDistribution;
     bool hasSwitches = false;
     bool hasWakeups = false;
     bool hasInterrupts = false;

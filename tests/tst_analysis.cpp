@@ -229,7 +229,7 @@ private slots:
             for (std::size_t rank = 0; rank < 5; ++rank)
                 QCOMPARE(stateAt(*trace, worst.at(rank).thread, worst[rank].index).times.length(),
                          lengths[lengths.size() - 1 - rank]);
-            const WaitDistribution distribution = waitDistribution(*trace, query, 3, job);
+            const WaitDistribution distribution = waitDistribution(*trace, query, job);
             QCOMPARE(distribution.histogram.counts, histogram.counts);
             QVERIFY(std::ranges::find(distribution.peaks, worst.front()) != distribution.peaks.end());
         }

@@ -1,3 +1,4 @@
+#include "model/analysis/latency.h"
 #include "model/load/run_merger.h"
 #include "model/query/search.h"
 #include "model/query/totals.h"
@@ -160,6 +161,26 @@ private slots:
             QCOMPARE(stateAt(*trace, trace->longestWaits[rank].thread, trace->longestWaits[rank].index)
                          .times.length(),
                      all[rank]);
+    }
+
+    void theLoadCountsWaitsAsALaterQueryDoes() {
+        const auto trace = load(busySchedule(4, 12, 60000));
+        const WaitDistribution asked = waitDistribution(*trace, {.window = trace->times}, Job());
+        QVERIFY(asked.peaks.size() > WaitDistribution::parts / 2);
+        QCOMPARE(trace->wakeupDistribution.histogram.counts, asked.histogram.counts);
+        QVERIFY(trace->wakeupDistribution.peaks == asked.peaks);
+    }
+
+    void samplerKeepsAnInstantAtTheVeryEnd() {
+        TraceWriter writer;
+        writer.marker({1000, 0, 5}, "first");
+        writer.marker({9000, 0, 5}, "last");
+        const auto trace = load(writer);
+        LaneSampler sampler;
+        sampler.sample(trace->spanTracks.at(0).lanes.at(0), trace->events,
+                       {trace->times, trace->times.start, 100});
+        QVERIFY(sampler.columns().back().longest >= 0);
+        QCOMPARE(trace->strings.names[sampler.columns().back().tag.value()], "last");
     }
 
     void samplerKeepsLoadAndTheOneLongSlice() {

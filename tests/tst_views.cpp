@@ -160,6 +160,22 @@ private slots:
         QCOMPARE(bands(LaneRef::states(audio)), 1U);
     }
 
+    void keysCollapseTheSelectionsTrackAndItsGroup() {
+        WindowDriver driver(samplePath);
+        const ThreadId audio = driver.trace().threadFinder.find(157, 0);
+        const auto isShown = [&](LaneRef lane) {
+            return !driver.timeline().currentLayout().bandsOf(lane).empty();
+        };
+        driver.session().selectInterval({LaneRef::states(audio), driver.trace().longestWaits.front().index});
+        driver.press(Qt::Key_C);
+        QVERIFY(isShown(LaneRef::states(audio)) && !isShown(LaneRef::spans(audio, 0)));
+        driver.press(Qt::Key_C, Qt::ShiftModifier);
+        QVERIFY(!isShown(LaneRef::states(audio)));
+        driver.press(Qt::Key_C, Qt::ShiftModifier);
+        driver.press(Qt::Key_C);
+        QVERIFY(isShown(LaneRef::spans(audio, 0)));
+    }
+
     void threadsThatDoNotExistInViewCanBeHidden() {
         WindowDriver driver(samplePath);
         const TrackId shortLived{TrackId::Kind::Thread, driver.trace().threadFinder.find(162, 0)};

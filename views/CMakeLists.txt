@@ -48,7 +48,7 @@ add_library(wakeline_views STATIC
     widgets/wait_chart.cpp
 )
 set_target_properties(wakeline_views PROPERTIES AUTOMOC ON)
-target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent)
+target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE Qt6::Charts)
 
 # Widgets spend their time inside Qt, and optimising them fully only slows the build. Pixel loops need it.
 target_compile_options(wakeline_views PRIVATE $<$<CONFIG:Release>:-O1>)

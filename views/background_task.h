@@ -19,8 +19,7 @@ public:
     ~BackgroundTask() override;
 
     /// Runs `work(Job&)` in the background, then `done(result)` on the GUI thread. Pass `job` for work that
-    /// has
-    /// begun already.
+    /// has begun already.
     template <typename Work, typename Done>
     void start(Work work, Done done, const std::shared_ptr<Job>& job = nullptr) {
         launch(job ? job : std::make_shared<Job>(threads_),

@@ -14,6 +14,12 @@ Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* 
     connect(&extras_, &ExtraTracks::failed, this, &Session::failed);
 }
 
+void Session::readCatalog(BackgroundTask& task, const std::function<void(const EventCatalog&)>& done) {
+    connect(&task, &BackgroundTask::failed, this, &Session::failed, Qt::UniqueConnection);
+    task.start([catalog = catalog_](Job& job) { return &catalog->get(job); },
+               [done](const EventCatalog* catalog) { done(*catalog); });
+}
+
 void Session::setOtherTrace(std::shared_ptr<const Trace> trace) {
     otherTrace_ = std::move(trace);
     emit otherTraceChanged();

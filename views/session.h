@@ -49,6 +49,8 @@ public:
     [[nodiscard]] unsigned threads() const { return threads_; }
 
     [[nodiscard]] std::shared_ptr<CatalogCache> catalog() const { return catalog_; }
+    /// Has `task` read the names of the trace's events and fields, which takes a scan the first time.
+    void readCatalog(BackgroundTask& task, const std::function<void(const EventCatalog&)>& done);
     [[nodiscard]] TrackRecipes& recipes() { return recipes_; }
     [[nodiscard]] ExtraTracks& extras() { return extras_; }
     [[nodiscard]] const ExtraTracks& extras() const { return extras_; }

@@ -126,6 +126,10 @@ QString oneLine(QString text) {
     return text.replace('\n', QStringLiteral(" ↵ ")).replace('\t', ' ').replace('\r', ' ');
 }
 
+QString menuText(const QString& text) {
+    return oneLine(text).replace('&', "&&");
+}
+
 QString escaped(const QString& text) {
     return "<span style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</span>";
 }

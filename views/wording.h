@@ -15,6 +15,9 @@ inline QString qt(std::string_view text) {
 
 /// For cells and labels, which have one line.
 QString oneLine(QString text);
+/// For a menu, where a single `&` would vanish.
+QString menuText(const QString& text);
+
 /// The only way that text may enter rich text: `Box<i>::run` and `<idle>` must stay as they are.
 QString escaped(const QString& text);
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-#include "app/cli/png.h"
 #include "app/cli/terminal.h"
 #include "app/output_file.h"
+#include "app/png.h"
 #include "app/window/appearance.h"
 #include "app/window/main_window.h"
 #include "app/workspace/workspace.h"
@@ -44,7 +44,8 @@ void runSnapshot(const Arguments& arguments) {
     MainWindow window(arguments.threads, nullptr);
     window.open(load, {arguments.window, arguments.filter, arguments.workspace});
     window.setFixedSize(arguments.width, arguments.height);
-    window.setAttribute(Qt::WA_DontShowOnScreen); // it is painted once, when all of it is there
+    window.setAttribute(Qt::WA_DontShowOnScreen);
+    window.setUpdatesEnabled(false); // it is painted once, when all of it is there
     window.show();
     while (BackgroundTask::anyRunning())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -58,6 +59,7 @@ void runSnapshot(const Arguments& arguments) {
     QImage image(window.size() * window.devicePixelRatioF(), QImage::Format_RGB32);
     image.setDevicePixelRatio(window.devicePixelRatioF());
     QCoreApplication::sendPostedEvents(); // layouts
+    window.setUpdatesEnabled(true);
     window.render(&image);
     if (BackgroundTask::anyRunning()) { // painting has asked for what is in view, such as a filter's dimming
         while (BackgroundTask::anyRunning())

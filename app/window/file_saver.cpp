@@ -1,7 +1,7 @@
 #include "app/window/file_saver.h"
 
-#include "app/cli/png.h"
 #include "app/output_file.h"
+#include "app/png.h"
 #include "app/window/export_dialog.h"
 #include "app/workspace/view_state.h"
 #include "model/text.h"

@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/output_file.h"
+#include "app/window/loading_page.h"
 #include "app/window/part_dialog.h"
 #include "app/window/welcome_page.h"
 #include "app/workspace/workspace_keeper.h"
@@ -18,13 +19,14 @@
 #include <QFileDialog>
 #include <QMimeData>
 #include <QScreen>
-#include <QShortcut>
 #include <QStackedWidget>
 #include <QStandardPaths>
 #include <QStatusBar>
 
 namespace wakeline {
 namespace {
+
+constexpr const char* cannotReadAgain = "A trace that came through a pipe cannot be read again.";
 
 QString fileNameOf(const std::string& path) {
     return QFileInfo(qt(path)).fileName();
@@ -50,7 +52,7 @@ QString warningsOf(const Trace& trace) {
 
 MainWindow::MainWindow(unsigned threads, Settings* settings)
     : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads), banner_(new Banner),
-      pages_(new QStackedWidget), loadingLabel_(plainLabel()), loadingPage_(makeLoadingPage()),
+      pages_(new QStackedWidget), loadingPage_(new LoadingPage(loadTask_)),
       status_(plainLabel({}, QPalette::PlaceholderText)), actions_(buildMenus(*this, settings)) {
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
@@ -75,9 +77,9 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
             [this] { status_->setText("The export was cancelled. No file was written."); });
     connect(&saver_, &FileSaver::reported, status_, &QLabel::setText);
     connect(&saver_, &FileSaver::failed, this, &MainWindow::showError);
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, [this] {
-        noticeChangedFile(fileNameOf(openedFile_.filePath().toStdString()) +
-                          " has changed on disk since it was opened.");
+    connect(loadingPage_, &LoadingPage::cancelled, this, &MainWindow::showRestingPage);
+    connect(&openedFile_, &OpenedFile::touched, this, [this] {
+        noticeChangedFile(fileNameOf(opened_.path) + " has changed on disk since it was opened.");
     });
     connect(&loadTask_, &BackgroundTask::failed, this, [this](const QString& message) {
         showRestingPage();
@@ -100,24 +102,6 @@ MainWindow::~MainWindow() {
     dropTraceView();
 }
 
-QWidget* MainWindow::makeLoadingPage() {
-    auto* page = new QWidget;
-    auto* progress = new TaskProgress(loadTask_);
-    progress->setObjectName("loadProgress");
-    progress->setFixedWidth(460);
-    connect(progress, &TaskProgress::cancelled, this, &MainWindow::showRestingPage);
-    connect(new QShortcut(QKeySequence::Cancel, page), &QShortcut::activated, this, [this] {
-        loadTask_.cancel();
-        showRestingPage();
-    });
-    auto* layout = new QVBoxLayout(page);
-    layout->addStretch();
-    layout->addWidget(loadingLabel_, 0, Qt::AlignHCenter);
-    layout->addWidget(progress, 0, Qt::AlignHCenter);
-    layout->addStretch();
-    return page;
-}
-
 QString MainWindow::message() const {
     return banner_->message();
 }
@@ -128,9 +112,7 @@ void MainWindow::showError(const QString& message) {
 }
 
 bool MainWindow::noticeChangedFile(const QString& message) {
-    const QFileInfo now(openedFile_.filePath());
-    if (traceView_ == nullptr || !openedFile_.isFile() ||
-        (now.size() == openedFile_.size() && now.lastModified() == openedFile_.lastModified()))
+    if (!openedFile_.hasChanged())
         return false;
     banner_->display(Banner::Tone::Warning, message, "Reload", [this] { reload(); });
     return true;
@@ -177,15 +159,23 @@ void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& ope
             }
             showRestingPage();
             banner_->display(Banner::Tone::Error, outcome.second, QStringLiteral("Load a Part…"),
-                             [this, path = request.path] { offerPart(path); });
+                             [this, path = request.path] { offerPartOf(path); });
         },
         load->job());
+    showLoading(load->request().path);
+}
+
+void MainWindow::showLoading(const std::string& path) {
     banner_->hide();
-    loadingLabel_->setText("Opening " + fileNameOf(load->request().path) + QStringLiteral("…"));
+    loadingPage_->setFileName(fileNameOf(path));
     showPage(loadingPage_);
 }
 
-void MainWindow::offerPart(const std::string& path) {
+void MainWindow::offerPart() {
+    openedFile_.canBeReadAgain() ? offerPartOf(opened_.path) : showError(cannotReadAgain);
+}
+
+void MainWindow::offerPartOf(const std::string& path) {
     askForPart(this, [this, path](const TimeWindow& window) {
         open(std::make_shared<TraceLoad>(TraceRequest{path, window, true}, threads_), {window, {}, {}});
     });
@@ -213,6 +203,7 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
     traceView_ = new TraceView(trace, threads_, pages_);
     traceView_->timeline().addActions(actions_.onTimeline);
     connectSession();
+    openedFile_.follow(qt(trace->path), settings_ != nullptr);
     const std::string complaint = opening.window.complaint(*trace);
     if (const QString warnings =
             (qt(complaint) + ' ' + restoreFromSettings() + ' ' + warningsOf(*trace)).simplified();
@@ -228,7 +219,7 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
     pages_->addWidget(traceView_);
     showPage(traceView_);
     if (!saver_.task().isRunning())
-        status_->setText(trace->path == "-" ? "standard input" : openedFile_.filePath());
+        status_->setText(trace->path == "-" ? "standard input" : openedFile_.path());
 }
 
 void MainWindow::connectSession() {
@@ -240,17 +231,13 @@ void MainWindow::connectSession() {
     connect(session, &Session::exportRequested, this, [this](const QString& name, const TableWriter& writer) {
         saver_.exportTable(*traceView_, name, writer);
     });
-    openedFile_ = QFileInfo(QFileInfo(qt(session->trace().path)).absoluteFilePath());
-    openedFile_.stat();
-    if (settings_ != nullptr && openedFile_.isFile())
-        watcher_.addPath(openedFile_.filePath());
 }
 
 QString MainWindow::restoreFromSettings() {
     if (settings_ == nullptr)
         return {};
-    if (openedFile_.isFile())
-        settings_->addRecentFile(openedFile_.filePath());
+    if (openedFile_.canBeReadAgain())
+        settings_->addRecentFile(openedFile_.path());
     traceView_->setPaneSizes(settings_->paneSizes());
     FilterEdit* box = &traceView_->searchBar().edit();
     box->setHistory(settings_->searchHistory());
@@ -264,15 +251,14 @@ QString MainWindow::restoreFromSettings() {
 void MainWindow::dropTraceView() {
     if (traceView_ != nullptr && settings_ != nullptr)
         settings_->setPaneSizes(traceView_->paneSizes());
-    if (!watcher_.files().isEmpty())
-        watcher_.removePaths(watcher_.files());
+    openedFile_.forget();
     keeper_.reset();
     delete std::exchange(traceView_, nullptr);
 }
 
 void MainWindow::reload() {
-    if (!openedFile_.isFile())
-        return showError("A trace that came through a pipe cannot be read again.");
+    if (!openedFile_.canBeReadAgain())
+        return showError(cannotReadAgain);
     open(std::make_shared<TraceLoad>(opened_, threads_), {});
 }
 
@@ -305,9 +291,7 @@ void MainWindow::compareWith(const std::string& path) {
                         traceView_->showTab(TraceView::Tab::Compare);
                     },
                     load->job());
-    banner_->hide();
-    loadingLabel_->setText("Opening " + fileNameOf(path) + QStringLiteral("…"));
-    showPage(loadingPage_);
+    showLoading(path);
 }
 
 void MainWindow::showOpenDialog() {

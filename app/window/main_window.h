@@ -3,14 +3,13 @@
 #include "app/time_window.h"
 #include "app/window/file_saver.h"
 #include "app/window/menus.h"
+#include "app/window/opened_file.h"
 #include "app/window/settings.h"
 #include "app/window/trace_load.h"
 #include "model/csv/export.h"
 #include "views/background_task.h"
 #include "views/session.h"
 
-#include <QFileInfo>
-#include <QFileSystemWatcher>
 #include <QMainWindow>
 
 class QLabel;
@@ -19,6 +18,7 @@ class QStackedWidget;
 namespace wakeline {
 
 class Banner;
+class LoadingPage;
 class WorkspaceKeeper;
 
 /// Opens traces in the background, and shows one of three pages: welcome, progress or the trace.
@@ -44,6 +44,8 @@ public:
     void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening);
     void openSample();
     void reload();
+    /// Asks which part of the open trace's file to load in its place.
+    void offerPart();
     void closeTrace();
     void showOpenDialog();
     /// Loads a second trace, and shows the comparison.
@@ -63,9 +65,10 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    QWidget* makeLoadingPage();
+    /// Shows the loading page for work that `loadTask_` has just started.
+    void showLoading(const std::string& path);
     void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
-    void offerPart(const std::string& path);
+    void offerPartOf(const std::string& path);
     void connectSession();
     /// Returns what there is to say of it.
     QString restoreFromSettings();
@@ -84,8 +87,7 @@ private:
     FileSaver saver_;
     Banner* banner_;
     QStackedWidget* pages_;
-    QLabel* loadingLabel_;
-    QWidget* loadingPage_;
+    LoadingPage* loadingPage_;
     QWidget* welcomePage_ = nullptr;
     TraceView* traceView_ = nullptr;
     QLabel* status_;
@@ -93,9 +95,7 @@ private:
     std::unique_ptr<WorkspaceKeeper> keeper_;
     /// For Reload.
     TraceRequest opened_;
-    QFileSystemWatcher watcher_;
-    /// The trace's file as it was when it was opened.
-    QFileInfo openedFile_;
+    OpenedFile openedFile_;
 };
 
 } // namespace wakeline

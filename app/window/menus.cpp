@@ -6,6 +6,7 @@
 #include "views/panels/search_bar.h"
 #include "views/timeline/timeline_view.h"
 #include "views/trace_view.h"
+#include "views/wording.h"
 
 #include <QActionGroup>
 #include <QClipboard>
@@ -53,12 +54,13 @@ private:
         QObject::connect(menu_, &QMenu::aboutToShow, window, [recent, window, settings = settings_] {
             recent->clear();
             for (const QString& path : settings != nullptr ? settings->recentFiles() : QStringList())
-                recent->addAction(QString(path).replace('&', "&&"), window,
+                recent->addAction(menuText(path), window,
                                   [window, path] { window->open(QFile::encodeName(path).toStdString()); });
             recent->setEnabled(!recent->isEmpty());
         });
         add("Open the &Sample", {}, [window] { window->openSample(); });
         addForTrace("Re&load", {"Ctrl+R"}, [window](TraceView&) { window->reload(); });
+        addForTrace(QStringLiteral("Load a &Part…"), {}, [window](TraceView&) { window->offerPart(); });
         menu_->addSeparator();
         actions_.onTimeline << addForTrace(
             QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
@@ -112,6 +114,10 @@ private:
             while (!recipes.recipes().empty())
                 recipes.remove(recipes.recipes().begin()->first);
         });
+        addForTrace("Collapse or Expand the &Selected Tracks", {"C"},
+                    [](TraceView& view) { view.timeline().toggleCollapse(false); });
+        addForTrace("Collapse or Expand Their &Group", {"Shift+C"},
+                    [](TraceView& view) { view.timeline().toggleCollapse(true); });
         addForTrace("&Collapse All Processes", {},
                     [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, true); });
         addForTrace("&Expand All Processes", {},

@@ -1,8 +1,6 @@
 #include "model/analysis/latency.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <queue>
 
 namespace wakeline {
@@ -31,9 +29,8 @@ void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, 
         return;
     const Lane& states = trace.threads[thread].states;
     const Phase wanted = phaseOf(query.kind);
-    // Steps and times are scattered over memory. Each turn asks for the steps of a later batch and for the
-    // times of
-    // the next, and reads only those that were asked for a turn ago.
+    // Steps and times are scattered over memory. Each turn asks for the steps of a later batch and for
+    // the times of the next, and reads only those that were asked for a turn ago.
     constexpr std::size_t batchSteps = Column<Step>::blockSize;
     constexpr std::size_t stepsInCacheLine = 8;
     std::array<std::array<std::size_t, batchSteps>, 2> batches{};
@@ -75,17 +72,6 @@ void forEachThread(const Trace& trace, const Job& job, Work work) {
                 });
 }
 
-struct RankedWait {
-    Duration length = -1;
-    EventId event = 0;
-    StateRef state;
-
-    /// Longer comes first, then earlier.
-    bool operator<(const RankedWait& other) const {
-        return std::tie(other.length, event) < std::tie(length, other.event);
-    }
-};
-
 /// The longest waits seen so far, with the shortest of them on top.
 struct Ranking {
     std::size_t most = 0;
@@ -98,27 +84,6 @@ struct Ranking {
             waits.pop();
     }
 };
-
-struct HistogramEdges {
-    std::array<Duration, WaitHistogram::binCount + 1> edges{};
-    /// The bin of the least length that has so many bits.
-    std::array<std::uint8_t, 64> firstBinOfWidth{};
-
-    HistogramEdges() {
-        for (std::size_t bin = 1; bin < WaitHistogram::binCount; ++bin)
-            edges[bin] =
-                std::llround(std::pow(10.0L, static_cast<long double>(bin) / WaitHistogram::binsPerDecade));
-        edges.back() = std::numeric_limits<Duration>::max();
-        for (unsigned width = 1; width < firstBinOfWidth.size(); ++width)
-            firstBinOfWidth[width] = static_cast<std::uint8_t>(
-                std::ranges::upper_bound(edges, Duration{1} << (width - 1)) - edges.begin() - 1);
-    }
-};
-
-const HistogramEdges& histogramEdges() {
-    static const HistogramEdges edges;
-    return edges;
-}
 
 } // namespace
 
@@ -211,52 +176,19 @@ LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job
     return report;
 }
 
-Duration WaitHistogram::edge(std::size_t bin) {
-    return histogramEdges().edges[bin];
-}
-
-std::size_t WaitHistogram::binOf(Duration length) {
-    const HistogramEdges& table = histogramEdges();
-    std::size_t bin = table.firstBinOfWidth[std::bit_width(static_cast<std::uint64_t>(length))];
-    for (int step = 0; step < 2; ++step) // a doubling crosses at most two edges
-        bin += bin + 1 < binCount && length >= table.edges[bin + 1] ? 1U : 0U;
-    return bin;
-}
-
-WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, std::size_t parts,
-                                  const Job& job) {
-    const TimeRange window{std::max(query.window.start, trace.times.start),
-                           std::min(query.window.end, trace.times.end)};
-    const double partsPerTick =
-        static_cast<double>(parts) / (std::abs(static_cast<double>(window.length())) + 1);
+WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, const Job& job) {
+    if (query.takesEveryWakeup())
+        return trace.wakeupDistribution;
     const EventRange events = trace.events.within(query.window);
-    std::vector<WaitHistogram> histograms(job.threads());
-    std::vector<std::vector<RankedWait>> peaksOfWorker(job.threads(), std::vector<RankedWait>(parts));
+    std::vector<WaitTally> tallies(job.threads(), WaitTally({std::max(query.window.start, trace.times.start),
+                                                             std::min(query.window.end, trace.times.end)}));
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
+        const Lane& states = trace.threads[thread].states;
         forEachWait(trace, query, events, thread, [&](std::size_t index, TimeRange times) {
-            ++histograms[worker].counts[WaitHistogram::binOf(times.length())];
-            const auto part = static_cast<std::size_t>(
-                static_cast<double>(std::max<Duration>(0, times.start - window.start)) * partsPerTick);
-            RankedWait& peak = peaksOfWorker[worker][std::min(part, parts - 1)];
-            if (times.length() >= peak.length)
-                peak = std::min(peak, {times.length(),
-                                       trace.threads[thread].states[index].event,
-                                       {thread, static_cast<std::uint32_t>(index)}});
+            tallies[worker].add({thread, static_cast<std::uint32_t>(index)}, states[index].event, times);
         });
     });
-    WaitDistribution distribution;
-    for (const WaitHistogram& histogram : histograms) {
-        for (std::size_t bin = 0; bin < WaitHistogram::binCount; ++bin)
-            distribution.histogram.counts[bin] += histogram.counts[bin];
-    }
-    for (std::size_t part = 0; part < parts; ++part) {
-        RankedWait peak;
-        for (const std::vector<RankedWait>& peaks : peaksOfWorker)
-            peak = std::min(peak, peaks[part]);
-        if (peak.length >= 0)
-            distribution.peaks.push_back(peak.state);
-    }
-    return distribution;
+    return WaitTally::sumOf(tallies);
 }
 
 } // namespace wakeline

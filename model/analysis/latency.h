@@ -25,6 +25,12 @@ struct WaitQuery {
     Duration longest = std::numeric_limits<Duration>::max();
     /// If set, a further test, which is called on several threads at once.
     std::function<bool(IntervalRef)> accepts = {};
+
+    /// Whether it asks for the waits that a load has ranked and counted already.
+    [[nodiscard]] bool takesEveryWakeup() const {
+        return kind == WaitKind::Wakeup && window == TimeRange() && !threads && !realTimeOnly &&
+               shortest == 0 && longest == std::numeric_limits<Duration>::max() && !accepts;
+    }
 };
 
 /// Longest first, then earliest.
@@ -54,27 +60,7 @@ struct LatencyReport {
 
 LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job);
 
-/// Counts of waits by length, in four bins for each power of ten.
-struct WaitHistogram {
-    static constexpr std::size_t binsPerDecade = 4;
-    static constexpr std::size_t binCount = 19 * binsPerDecade;
-
-    /// The shortest length in a bin; for `binCount`, the longest there can be.
-    static Duration edge(std::size_t bin);
-    static std::size_t binOf(Duration length);
-
-    std::array<std::uint64_t, binCount> counts{};
-};
-
-struct WaitDistribution {
-    WaitHistogram histogram;
-    /// The longest wait that starts in each of some equal parts of the window, so that no peak is averaged
-    /// away.
-    std::vector<StateRef> peaks;
-};
-
-WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, std::size_t parts,
-                                  const Job& job);
+WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, const Job& job);
 
 /// The length of every wait of one thread that the query takes, appended to `lengths`.
 void collectWaits(const Trace& trace, const WaitQuery& query, ThreadId thread,

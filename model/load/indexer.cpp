@@ -1,14 +1,12 @@
 #include "model/load/indexer.h"
 
 #include "model/analysis/latency.h"
+#include "model/load/lane_sweep.h"
 
 #include <tuple>
 
 namespace wakeline {
 namespace {
-
-/// Threads are many and mostly short, and neighbours read the same part of the event table.
-constexpr std::size_t threadsPerTask = 16;
 
 /// Tells each CPU, thread and process which span tracks and counters are its own.
 void attachTracks(Trace& trace) {
@@ -43,20 +41,12 @@ void attachTracks(Trace& trace) {
         attach(trace.counters[index], index, &Cpu::counters, &Process::counters);
 }
 
-void summarizeTracks(Trace& trace, const Job& job) {
-    parallelFor(job, trace.spanTracks.size() + trace.counters.size(), [&](std::size_t task, unsigned worker) {
-        if (task >= trace.spanTracks.size())
-            return trace.counters[task - trace.spanTracks.size()].series.summarize();
-        for (Lane& lane : trace.spanTracks[task].lanes)
-            lane.summarize(trace.events, trace.summaryMemory[worker]);
-    });
-}
-
-void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
+void orderProcesses(Trace& trace) {
     for (Process& process : trace.processes) {
         for (const ThreadId thread : process.threads) {
             // Saturate: with damaged time stamps, a sum over threads can overflow.
-            process.running += std::min(running[thread], timeLimit - process.running);
+            process.running += std::min(trace.threads[thread].states.totals(trace.events, trace.times).busy,
+                                        timeLimit - process.running);
             process.hasSpans = process.hasSpans || !trace.threads[thread].spans.empty();
         }
     }
@@ -76,34 +66,12 @@ void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
 } // namespace
 
 void buildIndexes(Trace& trace, Job& job) {
-    const double progressAtStart = job.progress();
-    trace.summaryMemory.resize(job.threads());
-
-    std::vector<Duration> running(trace.threads.size());
-    const std::size_t tasks =
-        trace.cpus.size() + (trace.threads.size() + threadsPerTask - 1) / threadsPerTask;
-    parallelFor(job, tasks, [&](std::size_t task, unsigned worker) {
-        job.setProgress(progressAtStart +
-                        (1 - progressAtStart) * static_cast<double>(task) / static_cast<double>(tasks));
-        Arena& arena = trace.summaryMemory[worker];
-        if (task < trace.cpus.size())
-            return trace.cpus[task].slices.summarize(trace.events, arena);
-        const std::size_t first = (task - trace.cpus.size()) * threadsPerTask;
-        for (std::size_t id = first; id < std::min(trace.threads.size(), first + threadsPerTask); ++id) {
-            job.throwIfCancelled();
-            Thread& thread = trace.threads[id];
-            thread.states.summarize(trace.events, arena);
-            for (Lane& spans : thread.spans)
-                spans.summarize(trace.events, arena);
-
-            running[id] = thread.states.totals(trace.events, trace.times).busy;
-        }
-    });
-
+    sweepLanes(trace, job);
+    parallelFor(job, trace.counters.size(),
+                [&](std::size_t counter, unsigned) { trace.counters[counter].series.summarize(); });
     trace.longestWaits = worstWaits(trace, {}, Trace::rankedWaits, job);
-    summarizeTracks(trace, job);
     attachTracks(trace);
-    orderProcesses(trace, running);
+    orderProcesses(trace);
 }
 
 } // namespace wakeline

@@ -11,7 +11,8 @@
 namespace wakeline {
 namespace {
 
-constexpr std::size_t batchEvents = 24576;
+/// Smaller batches fit a cache better, but lose as much by waking the other workers more often.
+constexpr std::size_t batchEvents = 49152;
 /// Enough for the others to keep working while one worker is held up by page faults.
 constexpr std::size_t maxBatches = 8;
 /// The rest of the progress bar is for building indexes.

@@ -24,7 +24,7 @@ ScheduleTracker::ScheduleTracker(Trace& trace) : trace_(trace), cpus_(trace.info
     trace.cpus.resize(cpus_.size());
 }
 
-inline ScheduleTracker::ThreadState& ScheduleTracker::stateOf(ThreadId thread) {
+[[gnu::always_inline]] inline ScheduleTracker::ThreadState& ScheduleTracker::stateOf(ThreadId thread) {
     if (thread >= threads_.size()) [[unlikely]]
         threads_.resize(trace_.threads.size());
     ThreadState& state = threads_[thread];

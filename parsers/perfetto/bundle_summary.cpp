@@ -21,11 +21,10 @@ struct Findings {
 
 class Summariser {
 public:
-    Summariser(const Recording& recording, Findings& findings) : recording_(recording), findings_(findings) {}
+    Summariser(BlockCache& blocks, Findings& findings) : blocks_(blocks), findings_(findings) {}
 
     void summarise(Bundle& bundle) {
-        bytes_.resize(bundle.extent.size + columnPadding);
-        recording_.storage.read(bundle.extent, bytes_.data());
+        bytes_.assign(blocks_.read(bundle.extent)).append(columnPadding, '\0');
         contents_.clear();
         const BundleHeader header = contents_.add({bytes_.data(), bundle.extent.size},
                                                   {.isCut = bundle.isCut, .onlyOutline = true}, unused_);
@@ -94,7 +93,7 @@ private:
             bundle.lastSwitch = {next.tid, next.priority, next.since, std::string(next.comm)};
     }
 
-    const Recording& recording_;
+    BlockCache& blocks_;
     Findings& findings_;
     std::string bytes_;
     BundleContents contents_;
@@ -128,8 +127,9 @@ void summariseBundles(Recording& recording, Job& job) {
     constexpr double progressAtEnd = 0.5;
     const double progressAtStart = job.progress();
     std::vector<Findings> batches((recording.bundles.size() + batchSize - 1) / batchSize);
-    parallelFor(job, batches.size(), [&](std::size_t batch, unsigned) {
-        Summariser summariser(recording, batches[batch]);
+    std::vector<BlockCache> caches(job.threads(), BlockCache(recording.storage, 1));
+    parallelFor(job, batches.size(), [&](std::size_t batch, unsigned worker) {
+        Summariser summariser(caches[worker], batches[batch]);
         const std::size_t end = std::min(recording.bundles.size(), (batch + 1) * batchSize);
         for (std::size_t index = batch * batchSize; index < end; ++index) {
             job.throwIfCancelled();

@@ -41,8 +41,8 @@ struct Plan {
 class EventDecoder final : public ChunkDecoder {
 public:
     EventDecoder(const Recording& recording, Dictionaries& dictionaries)
-        : recording_(recording), dictionaries_(dictionaries), names_(dictionaries.names), reader_(recording),
-          plans_(recording.catalog.size()) {
+        : recording_(recording), dictionaries_(dictionaries), names_(dictionaries.names),
+          blocks_(recording.storage), reader_(recording, blocks_), plans_(recording.catalog.size()) {
         for (std::size_t flags = 0; flags < contexts_.size(); ++flags)
             contexts_[flags] = contextOfFlags(flags);
     }
@@ -182,6 +182,7 @@ private:
     const Recording& recording_;
     Dictionaries& dictionaries_;
     StringCache names_;
+    BlockCache blocks_;
     RunReader reader_;
     EventValues values_;
     std::string text_;

@@ -50,7 +50,7 @@ private:
         Current previous = {};
     };
     struct CachedRun {
-        explicit CachedRun(const Recording& recording) : reader(recording) {}
+        CachedRun(const Recording& recording, BlockCache& blocks) : reader(recording, blocks) {}
 
         RunReader reader;
         std::uint32_t firstLocator = 0;
@@ -89,7 +89,7 @@ private:
     const Row& find(RecordAddress record) {
         std::unique_ptr<CachedRun>& cached = cache_[record.origin];
         if (!cached)
-            cached = std::make_unique<CachedRun>(recording_);
+            cached = std::make_unique<CachedRun>(recording_, blocks_);
         try {
             if (record.locator < cached->firstLocator ||
                 record.locator - cached->firstLocator >= cached->rows.size())

@@ -21,7 +21,7 @@ void RunReader::load(const BundleRun& run, Diagnostics& diagnostics) {
     char* at = bytes_.data();
     std::uint64_t stepsBack = 0;
     for (const Bundle& bundle : run.bundles) {
-        recording_.storage.read(bundle.extent, at);
+        blocks_.read(bundle.extent).copy(at, bundle.extent.size);
         const std::size_t firstDoubt = contents_.doubts.size();
         const BundleHeader header = contents_.add(
             {at, bundle.extent.size}, {bundle.interned, bundle.isCut, recording_.hasCompact}, diagnostics);

@@ -18,7 +18,7 @@ inline Current occupantAfter(const CompactEvent& schedSwitch, const BundleConten
 /// is on the CPU, since compact events do not say. One for each thread.
 class RunReader {
 public:
-    explicit RunReader(const Recording& recording) : recording_(recording) {}
+    RunReader(const Recording& recording, BlockCache& blocks) : recording_(recording), blocks_(blocks) {}
 
     /// Throws Error if the file no longer holds the run.
     void load(const BundleRun& run, Diagnostics& diagnostics);
@@ -76,6 +76,7 @@ private:
     bool passDoubts(Timestamp time);
 
     const Recording& recording_;
+    BlockCache& blocks_;
     std::string bytes_;
     BundleContents contents_;
     Current atStart_;

@@ -23,8 +23,6 @@ public:
     }
 
     Extent spool(std::string_view payload);
-    /// Fills `extent.size` bytes at `out`. Throws Error if the file has shrunk.
-    void read(Extent extent, char* out) const;
 
 private:
     std::unique_ptr<InputFile> file_;
@@ -34,9 +32,11 @@ private:
 /// Reads small payloads without a system call for each. One for each thread.
 class BlockCache {
 public:
-    explicit BlockCache(const Storage& storage) : storage_(storage) {}
+    /// One block is enough to read in file order.
+    explicit BlockCache(const Storage& storage, std::size_t blocks = 31)
+        : storage_(storage), blocks_(blocks) {}
 
-    /// Valid until the next call.
+    /// Valid until the next call. Throws Error if the file has changed.
     std::string_view read(Extent extent);
 
 private:
@@ -46,7 +46,7 @@ private:
     };
 
     const Storage& storage_;
-    std::vector<Block> blocks_{251};
+    std::vector<Block> blocks_;
     std::string large_;
 };
 

@@ -31,7 +31,9 @@ public:
     explicit VarintCursor(std::string_view column) : at_(column.data()) {}
 
     /// Quickest for numbers that are mostly below 128.
-    std::uint64_t takeSmall() { return endsVarint(*at_) ? static_cast<unsigned char>(*at_++) : take(); }
+    [[gnu::always_inline]] std::uint64_t takeSmall() {
+        return endsVarint(*at_) ? static_cast<unsigned char>(*at_++) : take();
+    }
 
     [[gnu::always_inline]] std::uint64_t take() {
         std::uint32_t word = byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
@@ -47,7 +49,7 @@ public:
 private:
     [[nodiscard]] std::uint32_t byte(int ahead) const { return static_cast<unsigned char>(at_[ahead]); }
 
-    std::uint64_t takeLong() {
+    [[gnu::always_inline]] std::uint64_t takeLong() {
         std::uint64_t value = 0;
         for (unsigned shift = 0;; shift += 7) {
             value |= std::uint64_t{byte(0) & 0x7f} << (shift & 63);

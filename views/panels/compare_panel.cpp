@@ -2,6 +2,7 @@
 
 #include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
+#include "views/widgets/task_progress.h"
 #include "views/wording.h"
 
 #include <QFileInfo>
@@ -21,7 +22,10 @@ ComparePanel::ComparePanel(Session& session)
     body->addWidget(table_);
     body->addWidget(histograms_);
     body->setSizes({7200, 2800});
-    layOutPanel(this, {choose, swap_, kind_, summary_}, summary_, body);
+    auto* progress = new TaskProgress(tableTask_);
+    layOutPanel(this, {choose, swap_, kind_, summary_, progress}, summary_, body);
+    connect(progress, &TaskProgress::cancelled, this,
+            [this] { table_->showMessage("The comparison was cancelled."); });
     connect(choose, &QPushButton::clicked, &session, &Session::otherTraceRequested);
     connect(swap_, &QPushButton::clicked, this, [this] {
         openIsAfter_ = !openIsAfter_;
@@ -79,7 +83,7 @@ void ComparePanel::chart(const std::optional<std::string>& name) {
                     query.threads = threadsNamed(*trace, *name);
                 histograms.push_back(
                     {(histograms.empty() ? oneLine(qt(name.value_or("All"))) + " before" : "after"),
-                     waitDistribution(*trace, query, 1, job).histogram});
+                     waitDistribution(*trace, query, job).histogram});
             }
             return histograms;
         },

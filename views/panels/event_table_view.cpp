@@ -1,12 +1,9 @@
 #include "views/panels/event_table_view.h"
 
-#include "model/csv/csv_writer.h"
 #include "model/text.h"
 #include "views/widgets/narrowing_menu.h"
 #include "views/wording.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
@@ -22,8 +19,7 @@ constexpr int followDelayMs = 60;
 
 EventTableView::EventTableView(Session& session, QWidget* parent)
     : TableView(new EventWindowModel(session, &session), parent), session_(session),
-      model_(static_cast<EventWindowModel*>(model())), scrollBar_(new QScrollBar(Qt::Vertical, this)),
-      copyTask_(1) {
+      model_(static_cast<EventWindowModel*>(model())), scrollBar_(new QScrollBar(Qt::Vertical, this)) {
     setObjectName("eventTable");
     setAccessibleName("Table of events");
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
@@ -39,7 +35,7 @@ EventTableView::EventTableView(Session& session, QWidget* parent)
             followTimer_.start();
     });
     connect(&session, &Session::selectionChanged, this, &EventTableView::followSelection);
-    connect(&copyTask_, &BackgroundTask::failed, &session, &Session::failed);
+    connect(this, &TableView::failed, &session, &Session::failed);
     connect(scrollBar_, &QScrollBar::valueChanged, this,
             [this](int value) { scrollToRow(value * rowsPerStep_); });
     setRows(model_->sharedRows(), -1, false);
@@ -78,12 +74,12 @@ void EventTableView::addPlotting(QMenu& menu, int column) {
         session_.recipes().add(PlotRequest{
             event, field, filter && filter->fits(Table::Events) ? filter->text() : std::string(), splitBy});
     };
-    const QString field = qt(nameOf(column)).replace('&', "&&");
+    const QString field = menuText(qt(nameOf(column)));
     menu.addAction("Plot " + field, this, [plot] { plot({}); });
     QMenu* splits = menu.addMenu("Plot " + field + " for Each");
     for (int other = EventRows::Details; other < model_->columnCount({}); ++other) {
         if (other != column)
-            splits->addAction(qt(nameOf(other)).replace('&', "&&"), this,
+            splits->addAction(menuText(qt(nameOf(other))), this,
                               [plot, name = nameOf(other)] { plot(name); });
     }
     splits->addSeparator();
@@ -106,7 +102,7 @@ void EventTableView::fillMenu(QMenu& menu, const QModelIndex& index) {
         const std::string_view injected =
             catalog != nullptr ? catalog->injectedName(event) : std::string_view();
         const std::string name = injected.empty() ? rows.text(row, EventRows::Name) : std::string(injected);
-        menu.addAction("Show the Fields of " + qt(name).replace('&', "&&"), this,
+        menu.addAction("Show the Fields of " + menuText(qt(name)), this,
                        [this, name] { emit nameRequested(qt(name)); });
         addNarrowing(menu, session_, qt(name), "event", name);
     } else if (index.column() >= EventRows::Details) {
@@ -117,9 +113,8 @@ void EventTableView::fillMenu(QMenu& menu, const QModelIndex& index) {
     } else { // the keyboard has no column
         for (int column = EventRows::Details; column < model_->columnCount({}); ++column)
             addPlotting(
-                *menu.addMenu(
-                    "Field " +
-                    qt(rows.view().columns()[EventRows::viewColumnOf(column)].name).replace('&', "&&")),
+                *menu.addMenu("Field " +
+                              menuText(qt(rows.view().columns()[EventRows::viewColumnOf(column)].name))),
                 column);
     }
     menu.addSeparator();
@@ -268,29 +263,16 @@ void EventTableView::copy() {
     if (current_ < 0)
         return;
     const Row first = std::min(anchor_, current_);
-    const Row last = std::max(anchor_, current_);
-    if (last - first >= mostCopiedRows) {
-        emit session_.failed(tooManyToCopy());
-        return;
-    }
-    copyTask_.start(
-        [rows = model_->sharedRows(), first, last,
-         hasInstances = !isColumnHidden(EventRows::Instance)](Job& job) {
-            EventReader reader(rows->trace());
-            CsvWriter text(false, '\t');
-            for (Row row = first; row <= last; ++row) {
-                job.throwIfCancelled();
-                for (int column = 0; column < rows->columnCount(); ++column) {
-                    if (column == EventRows::Instance && !hasInstances)
-                        continue;
-                    const std::string cell = rows->text(row, column, &reader);
-                    parseNumber<std::int64_t>(cell) ? text.digits(cell) : text.text(cell);
-                }
-                text.endRow();
-            }
-            return qt(text.bytes()).replace("\r\n", "\n");
-        },
-        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
+    copyRows(std::abs(anchor_ - current_) + 1,
+             [rows = model_->sharedRows(), reader = std::make_shared<EventReader>(session_.trace()), first,
+              hasInstances = !isColumnHidden(EventRows::Instance)](Row index, CsvWriter& text) {
+                 for (int column = 0; column < rows->columnCount(); ++column) {
+                     if (column == EventRows::Instance && !hasInstances)
+                         continue;
+                     const std::string cell = rows->text(first + index, column, reader.get());
+                     parseNumber<std::int64_t>(cell) ? text.digits(cell) : text.text(cell);
+                 }
+             });
 }
 
 } // namespace wakeline

@@ -57,7 +57,7 @@ private:
     /// A scroll bar counts in int, so on the largest traces one of its steps is several rows.
     Row rowsPerStep_ = 1;
     QTimer followTimer_;
-    BackgroundTask copyTask_;
+
     /// The selected rows lie between these; -1 for none.
     Row anchor_ = -1;
     Row current_ = -1;

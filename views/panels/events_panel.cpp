@@ -51,10 +51,8 @@ EventsPanel::EventsPanel(Session& session)
     });
     connect(progress, &TaskProgress::cancelled, this,
             [this] { summary_->setText("Stopped. These are the rows from before."); });
-    for (const BackgroundTask* task : {&namesTask_, &rowsTask_})
-        connect(task, &BackgroundTask::failed, &session, &Session::failed);
-    namesTask_.start([catalog = session.catalog()](Job& job) { return &catalog->get(job); },
-                     [this](const EventCatalog* catalog) { listNames(*catalog); });
+    connect(&rowsTask_, &BackgroundTask::failed, &session, &Session::failed);
+    session.readCatalog(namesTask_, [this](const EventCatalog& catalog) { listNames(catalog); });
 }
 
 void EventsPanel::showEvent(QShowEvent* /*event*/) {

@@ -112,17 +112,15 @@ PairsPanel::PairsPanel(Session& session)
         connect(field, &QLineEdit::returnPressed, this, &PairsPanel::pair);
     connect(&session.recipes(), &TrackRecipes::pairsChanged, this, &PairsPanel::showPairs);
     connect(table_, &SheetView::chosen, this, &PairsPanel::goToPair);
-    connect(&namesTask_, &BackgroundTask::failed, &session, &Session::failed);
-    namesTask_.start([catalog = session.catalog()](Job& job) { return &catalog->get(job); },
-                     [this](const EventCatalog* catalog) {
-                         for (QComboBox* box : {begin_, end_}) {
-                             const QSignalBlocker blocker(box);
-                             const QString typed = box->currentText();
-                             for (const EventCatalog::Name& name : catalog->names())
-                                 box->addItem(qt(name.name));
-                             box->setEditText(typed);
-                         }
-                     });
+    session.readCatalog(namesTask_, [this](const EventCatalog& catalog) {
+        for (QComboBox* box : {begin_, end_}) {
+            const QSignalBlocker blocker(box);
+            const QString typed = box->currentText();
+            for (const EventCatalog::Name& name : catalog.names())
+                box->addItem(qt(name.name));
+            box->setEditText(typed);
+        }
+    });
     showPairs();
 }
 

@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
+#include "views/widgets/task_progress.h"
 #include "views/wording.h"
 
 namespace wakeline {
@@ -48,7 +49,13 @@ SelectionPanel::SelectionPanel(Session& session)
       table_(new SheetView(session, "selection")) {
     view_->setObjectName("selectionView");
     summary_->setWordWrap(true);
-    layOutPanel(this, {view_, summary_}, summary_, table_);
+    auto* progress = new TaskProgress(task_);
+    layOutPanel(this, {view_, summary_, progress}, summary_, table_);
+    connect(progress, &TaskProgress::cancelled, this, [this] {
+        answered_.reset();
+        summary_->clear();
+        table_->showMessage("Cancelled. A shorter window is quicker.");
+    });
     connect(&session, &Session::windowChanged, this, &SelectionPanel::recompute);
     connect(&session, &Session::tracksChanged, this, &SelectionPanel::recompute);
     connect(view_, &ChoiceBar::changed, this, [this] {

@@ -65,8 +65,7 @@ SqlPanel::SqlPanel(Session& session)
             [this] { table_->showMessage("The query was cancelled."); });
     connect(&task_, &BackgroundTask::failed, table_, &SheetView::showMessage);
     connect(table_, &SheetView::chosen, this, &SqlPanel::goToRow);
-    catalogTask_.start([catalog = session.catalog()](Job& job) { return &catalog->get(job); },
-                       [this, tables](const EventCatalog*) { listTables(*tables->menu()); });
+    session.readCatalog(catalogTask_, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
 }
 
 void SqlPanel::listTables(QMenu& menu) {
@@ -75,7 +74,7 @@ void SqlPanel::listTables(QMenu& menu) {
         if (!table.eventName.empty() && events == nullptr)
             events = menu.addMenu("Events");
         (table.eventName.empty() ? &menu : events)
-            ->addAction(qt(table.name).replace('&', "&&"), this, [this, name = qt(table.name)] {
+            ->addAction(menuText(qt(table.name)), this, [this, name = qt(table.name)] {
                 editor_->selectAll(); // unlike setPlainText(), this can be undone
                 editor_->insertPlainText("select * from \"" + QString(name).replace('"', "\"\"") +
                                          "\" limit 1000");

@@ -4,6 +4,7 @@
 #include "model/text.h"
 #include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
+#include "views/widgets/task_progress.h"
 #include "views/wording.h"
 
 #include <QSplitter>
@@ -13,18 +14,11 @@
 namespace wakeline {
 namespace {
 
-constexpr std::size_t chartParts = 200;
 /// Besides each part's longest, so that outliers which lie close together all have their point.
 constexpr std::size_t chartedWorst = 200;
 
-bool isWholeRanking(const WaitQuery& query) {
-    return query.kind == WaitKind::Wakeup && query.window == TimeRange() && !query.threads &&
-           !query.realTimeOnly && query.shortest == 0 && !query.accepts &&
-           query.longest == WaitQuery().longest;
-}
-
 std::vector<StateRef> rank(const Trace& trace, const WaitQuery& query, const Job& job) {
-    return isWholeRanking(query) ? trace.longestWaits : worstWaits(trace, query, Trace::rankedWaits, job);
+    return query.takesEveryWakeup() ? trace.longestWaits : worstWaits(trace, query, Trace::rankedWaits, job);
 }
 
 } // namespace
@@ -76,7 +70,11 @@ WaitsPanel::WaitsPanel(Session& session)
         body->addWidget(part);
     body->setSizes({5800, 2000, 2200});
     body->setCollapsible(0, false);
-    layOutPanel(this, {view_, kind_, thread_, realTime_, inWindow_, binButton_, summary_}, summary_, body);
+    auto* progress = new TaskProgress(tableTask_);
+    layOutPanel(this, {view_, kind_, thread_, realTime_, inWindow_, binButton_, summary_, progress}, summary_,
+                body);
+    connect(progress, &TaskProgress::cancelled, this,
+            [this] { table_->showMessage("Cancelled. Change a choice above to start again."); });
 
     connect(view_, &ChoiceBar::changed, this, &WaitsPanel::refreshTable);
     connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refresh);
@@ -174,7 +172,7 @@ void WaitsPanel::refreshCharts() {
     chartTask_.start(
         [trace = session_.sharedTrace(), wanted](Job& job) {
             const WaitQuery query = wanted.resolved(*trace);
-            WaitDistribution distribution = waitDistribution(*trace, query, chartParts, job);
+            WaitDistribution distribution = waitDistribution(*trace, query, job);
             std::vector<StateRef> worst = rank(*trace, query, job);
             worst.resize(std::min(worst.size(), chartedWorst));
             std::erase_if(distribution.peaks,

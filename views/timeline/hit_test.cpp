@@ -1,5 +1,7 @@
 #include "views/timeline/hit_test.h"
 
+#include "views/timeline/track_caption.h"
+
 namespace wakeline {
 namespace {
 
@@ -81,7 +83,7 @@ Pointed Pointed::at(const Trace& trace, const TimelineLayout& layout, QPointF po
             series->countBefore(trace.events.firstFrom((isMoment ? near.end : time) + 1));
         if (count != 0 && (!isMoment || near.contains(trace.events.time(series->event(count - 1))))) {
             pointed.event = series->event(count - 1);
-            pointed.value = !isMoment                      ? series->text(count - 1)
+            pointed.value = !isMoment ? sampleText(*series, count - 1, unitOf(trace, placed->row.id))
                             : series->value(count - 1) > 0 ? "a thread arrives"
                                                            : "a thread leaves";
         }

@@ -21,6 +21,9 @@ inline LaneSampler::Column& LaneSampler::columnAt(int x) {
 
 /// Shares `content`, whose times are in pixels, among the few columns that it touches.
 inline void LaneSampler::spread(double left, double right, const Column& content) {
+    // What starts at the view's last moment belongs to the last column, not to the one after it.
+    if (const auto width = static_cast<double>(columns_.size() - 2); left >= width) [[unlikely]]
+        left = right = width - 1;
     const int first = floorOf(left);
     const int last = floorOf(right);
     for (int x = first; x <= last; ++x) {

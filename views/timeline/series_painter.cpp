@@ -26,8 +26,8 @@ void SeriesPainter::forEachColumn(const Series& series, const LanePainter::Band&
     }
 }
 
-void SeriesPainter::paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour,
-                               double floor) {
+void SeriesPainter::paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour, double floor,
+                               Unit unit) {
     constexpr int narrowestLabelled = 30;
     Series::Extremes scale = series.extremes(0, series.size());
     scale.add({floor, floor});
@@ -63,7 +63,7 @@ void SeriesPainter::paintSteps(const Series& series, const LanePainter::Band& ba
     for (const Label& step : steps) {
         if (step.right - step.left < pixels(narrowestLabelled) || series.value(step.sample) == floor)
             continue;
-        const QImage& mask = labels_.mask(series.text(step.sample));
+        const QImage& mask = labels_.mask(sampleText(series, step.sample, unit));
         const int y = yOf(series.value(step.sample));
         if (mask.width() + pixels(4) <= step.right - step.left)
             band.canvas.stamp(

@@ -3,6 +3,7 @@
 #include "model/trace.h"
 #include "views/theme.h"
 #include "views/timeline/lane_painter.h"
+#include "views/timeline/track_caption.h"
 
 namespace wakeline {
 
@@ -14,7 +15,8 @@ public:
 
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
     /// The scale always includes `floor`, which is drawn as nothing unless values lie below it.
-    void paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour, double floor);
+    void paintSteps(const Series& series, const LanePainter::Band& band, QRgb colour, double floor,
+                    Unit unit);
     /// Marks samples above 0 along the bottom and the others along the top.
     void paintArrivals(const Series& series, const LanePainter::Band& band);
 

@@ -145,7 +145,8 @@ void TimelinePicture::paintSeries(TrackId track, const LanePainter::Band& band, 
                         : track.kind == Kind::IdleState ? theme.dimText
                         : track.kind == Kind::Plot      ? theme.stalled
                                                         : theme.accent;
-    series_.paintSteps(*series, band, colour, track.kind == Kind::IdleState ? IdleLog::awake : 0);
+    series_.paintSteps(*series, band, colour, track.kind == Kind::IdleState ? IdleLog::awake : 0,
+                       unitOf(session_.trace(), track));
 }
 
 void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,

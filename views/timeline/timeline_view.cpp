@@ -143,7 +143,7 @@ void TimelineView::toggleCpuDetails() {
     reveal(LaneRef::slices(cpu));
 }
 
-void TimelineView::togglePinOfSelectedTracks() {
+std::vector<TrackId> TimelineView::chosenTracks() const {
     constexpr std::size_t mostAtOnce = 64;
     std::vector<TrackId> chosen;
     for (const std::uint32_t cpu : session_.tracks().cpus)
@@ -152,7 +152,25 @@ void TimelineView::togglePinOfSelectedTracks() {
         chosen.push_back({Kind::Thread, thread});
     if (const auto& selection = session_.selection(); chosen.empty() && selection && selection->interval)
         chosen.push_back(TrackId::of(selection->interval->lane));
-    for (const TrackId track : std::span(chosen).first(std::min(chosen.size(), mostAtOnce)))
+    chosen.resize(std::min(chosen.size(), mostAtOnce));
+    return chosen;
+}
+
+void TimelineView::toggleCollapse(bool groups) {
+    std::set<TrackId> tracks;
+    for (const TrackId track : chosenTracks())
+        tracks.insert(groups || !tracks_.canCollapse(track) ? tracks_.parentOf(track).value_or(track)
+                                                            : track);
+    if (tracks.empty())
+        emit session_.reported(
+            "Select a track, or something on it, first. Alt+Down selects with the keyboard.");
+    for (const TrackId track : tracks)
+        tracks_.setCollapsed(track, !tracks_.isCollapsed(track));
+    tracksChanged();
+}
+
+void TimelineView::togglePinOfSelectedTracks() {
+    for (const TrackId track : chosenTracks())
         tracks_.togglePinned(track);
     tracksChanged();
 }

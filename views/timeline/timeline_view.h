@@ -33,6 +33,8 @@ public:
     void setAllCollapsed(TrackId::Kind kind, bool collapsed);
     /// Of the selection's CPU, or with no selection of all.
     void toggleCpuDetails();
+    /// The selected tracks, or the selection's; with `groups`, their processes.
+    void toggleCollapse(bool groups);
     void togglePinOfSelectedTracks();
     [[nodiscard]] const std::vector<TrackId>& pinned() const { return tracks_.pinned(); }
     void pin(TrackId track);
@@ -65,6 +67,8 @@ private:
 
     void invalidate();
     void tracksChanged();
+    /// The selected tracks or, with none, that of the selection.
+    [[nodiscard]] std::vector<TrackId> chosenTracks() const;
     void scrollTo(TrackId track, bool lanesToo, int offset);
     void reveal(LaneRef lane);
     void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);

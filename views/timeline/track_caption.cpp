@@ -53,6 +53,17 @@ TrackCaption TrackCaption::of(const Trace& trace, const ExtraTracks& extras, Tra
             process.pid == unknownTid ? QString() : QString::number(process.pid)};
 }
 
+Unit unitOf(const Trace& trace, TrackId track) {
+    const bool isFrequency = track.kind == TrackId::Kind::Counter && trace.counters[track.index].cpu != noCpu;
+    return isFrequency ? Unit::Kilohertz : Unit::None;
+}
+
+std::string sampleText(const Series& series, std::size_t index, Unit unit) {
+    return unit == Unit::Kilohertz
+               ? QString::number(series.value(index) / 1000, 'g', 15).toStdString() + " MHz"
+               : series.text(index);
+}
+
 QString noteFor(const Trace& trace, const TrackList& tracks, TrackId track) {
     using enum TrackId::Kind;
     if (track.kind == Process)

@@ -15,6 +15,12 @@ struct TrackCaption {
     static TrackCaption of(const Trace& trace, const ExtraTracks& extras, TrackId track);
 };
 
+/// What a series counts, where that is known.
+enum class Unit : std::uint8_t { None, Kilohertz };
+Unit unitOf(const Trace& trace, TrackId track);
+/// With every digit.
+std::string sampleText(const Series& series, std::size_t index, Unit unit);
+
 /// Text for the plot area of a row that has no bars, or hides some.
 QString noteFor(const Trace& trace, const TrackList& tracks, TrackId track);
 

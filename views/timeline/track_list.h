@@ -62,6 +62,8 @@ public:
     void setCollapsed(TrackId id, bool collapsed);
     /// For Process or Cpu.
     void setAllCollapsed(TrackId::Kind kind, bool collapsed);
+    /// The row that hides this one when it is collapsed.
+    [[nodiscard]] std::optional<TrackId> parentOf(TrackId id) const;
     /// Opens whatever hides the track and, with `lanesToo`, its spans.
     void expandTo(TrackId id, bool lanesToo);
 
@@ -81,7 +83,7 @@ private:
         return !cpuIsRecorded_[cpu] && !canCollapse({TrackId::Kind::Cpu, cpu});
     }
     [[nodiscard]] int heightOfRow(TrackId id) const;
-    [[nodiscard]] std::optional<TrackId> parentOf(TrackId id) const;
+
     [[nodiscard]] bool matches(std::string_view name) const { return !matcher_ || matcher_->matches(name); }
     void append(std::vector<TrackRow>& rows, TrackId id, int level) const;
     void appendAdded();

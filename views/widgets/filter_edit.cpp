@@ -51,9 +51,7 @@ void FilterEdit::remember() {
 void FilterEdit::focusInEvent(QFocusEvent* event) {
     QLineEdit::focusInEvent(event);
     if (session_.catalog()->peek() == nullptr && !catalogTask_.isRunning())
-        catalogTask_.start(
-            [catalog = session_.catalog()](Job& job) { return catalog->get(job).names().size(); },
-            [](std::size_t) {});
+        session_.readCatalog(catalogTask_, [](const EventCatalog&) {});
 }
 
 void FilterEdit::offerCompletions(bool evenIfNothingIsTyped) {

@@ -13,7 +13,7 @@ namespace wakeline {
 inline void addNarrowing(QMenu& menu, Session& session, const QString& what, const QString& column,
                          const std::string& value) {
     constexpr qsizetype longestCaption = 48;
-    const QString caption = oneLine(what).left(longestCaption).replace('&', "&&");
+    const QString caption = menuText(what.left(longestCaption));
     const QString spelled = qt(parseNumber<std::int64_t>(value) ? value : quotedForFilter(value));
     for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Hide ", " != "}})
         menu.addAction(verb + caption, &session, [&session, clause = column + comparison + spelled] {

@@ -1,10 +1,7 @@
 #include "views/widgets/sheet_view.h"
 
-#include "model/csv/csv_writer.h"
 #include "views/wording.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
@@ -31,6 +28,7 @@ SheetView::SheetView(Session& session, const QString& name)
     setObjectName(name);
     setAccessibleName("Table of " + QString(name).replace('-', ' '));
     connect(this, &TableView::sortRequested, this, &SheetView::sortBy);
+    connect(this, &TableView::failed, &session, &Session::failed);
     connect(&sortTask_, &BackgroundTask::failed, &session, &Session::failed);
     // Not currentChanged, which also fires when the table merely gets the focus.
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
@@ -122,24 +120,13 @@ void SheetView::copy() {
             rows.push_back(order_.empty() ? static_cast<std::size_t>(row)
                                           : order_[static_cast<std::size_t>(row)]);
     }
-    if (std::ssize(rows) > mostCopiedRows)
-        emit session_.failed(tooManyToCopy());
-    if (rows.empty() || std::ssize(rows) > mostCopiedRows)
-        return;
-    copyTask_.start(
-        [sheet = sheet_, rows](Job& job) {
-            CsvWriter text(false, '\t');
-            for (const std::size_t row : rows) {
-                job.throwIfCancelled();
-                for (std::size_t column = 0; column < sheet.columns.size(); ++column)
-                    std::holds_alternative<std::string>(sheet.cell(row, column))
-                        ? text.text(sheet.text(row, column))
-                        : text.digits(sheet.text(row, column));
-                text.endRow();
-            }
-            return qt(text.bytes()).replace("\r\n", "\n");
-        },
-        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
+    copyRows(std::ssize(rows), [sheet = sheet_, rows](std::int64_t index, CsvWriter& text) {
+        const std::size_t row = rows[static_cast<std::size_t>(index)];
+        for (std::size_t column = 0; column < sheet.columns.size(); ++column)
+            std::holds_alternative<std::string>(sheet.cell(row, column))
+                ? text.text(sheet.text(row, column))
+                : text.digits(sheet.text(row, column));
+    });
 }
 
 void SheetView::exportRows() {

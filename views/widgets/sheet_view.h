@@ -43,7 +43,7 @@ private:
     int sortColumn_ = -1;
     bool isDescending_ = false;
     BackgroundTask sortTask_;
-    BackgroundTask copyTask_{1};
+
     bool isChoosing_ = false;
 };
 

@@ -3,6 +3,8 @@
 #include "model/text.h"
 #include "views/wording.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QMenu>
@@ -90,6 +92,7 @@ TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
     disconnect(horizontalHeader(), &QHeaderView::sectionPressed, this, nullptr);
     disconnect(horizontalHeader(), &QHeaderView::sectionEntered, this, nullptr);
     connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &TableView::sortRequested);
+    connect(&copyTask_, &BackgroundTask::failed, this, &TableView::failed);
     sizeColumns();
 }
 
@@ -119,9 +122,24 @@ void TableView::setEmptyText(const QString& text) {
     viewport()->update();
 }
 
-QString TableView::tooManyToCopy() {
-    return qt("Nothing was copied: the clipboard takes at most " + counted(mostCopiedRows, "row") +
-              ". Export the table (Ctrl+Shift+E) for more.");
+void TableView::copyRows(std::int64_t count, const std::function<void(std::int64_t, CsvWriter&)>& writeRow) {
+    constexpr int mostRows = 100'000;
+    if (count > mostRows)
+        emit failed(qt("Nothing was copied: the clipboard takes at most " + counted(mostRows, "row") +
+                       ". Export the table (Ctrl+Shift+E) for more."));
+    if (count == 0 || count > mostRows)
+        return;
+    copyTask_.start(
+        [count, writeRow](Job& job) {
+            CsvWriter text(false, '\t');
+            for (std::int64_t row = 0; row < count; ++row) {
+                job.throwIfCancelled();
+                writeRow(row, text);
+                text.endRow();
+            }
+            return qt(text.bytes()).replace("\r\n", "\n");
+        },
+        [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
 }
 
 void TableView::keyPressEvent(QKeyEvent* event) {
@@ -140,9 +158,8 @@ void TableView::contextMenuEvent(QContextMenuEvent* event) {
     QMenu* sorting = menu->addMenu("Sort By"); // headings cannot be reached with keys
     for (int column = 0; column < model()->columnCount(); ++column) {
         if (!isColumnHidden(column))
-            sorting->addAction(
-                model()->headerData(column, Qt::Horizontal).toString().trimmed().replace('&', "&&"), this,
-                [this, column] { emit sortRequested(column); });
+            sorting->addAction(menuText(model()->headerData(column, Qt::Horizontal).toString().trimmed()),
+                               this, [this, column] { emit sortRequested(column); });
     }
     menu->addAction("Copy\tCtrl+C", this, &TableView::copy);
     menu->addAction(QStringLiteral("Export This Table…\tCtrl+Shift+E"), this, &TableView::exportRows);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "model/csv/csv_writer.h"
+#include "views/background_task.h"
+
 #include <QAbstractTableModel>
 #include <QTableView>
 
@@ -56,14 +59,15 @@ public:
 
 signals:
     void sortRequested(int column);
+    void failed(const QString& message);
 
 protected:
     void setColumns(std::vector<ColumnLook> columns);
     /// A negative column for none.
     void showSortOrder(int column, bool descending);
-    /// The clipboard takes no more.
-    static constexpr int mostCopiedRows = 100'000;
-    static QString tooManyToCopy();
+    /// Has `writeRow(index, text)` add the cells of `count` rows, in the background, and puts them on the
+    /// clipboard.
+    void copyRows(std::int64_t count, const std::function<void(std::int64_t, CsvWriter&)>& writeRow);
     virtual void copy() = 0;
     /// Adds what is special to this table, for the cell at `index`, which may be invalid.
     virtual void fillMenu(QMenu& /*menu*/, const QModelIndex& /*index*/) {}
@@ -75,6 +79,7 @@ private:
     void sizeColumns();
 
     QString emptyText_;
+    BackgroundTask copyTask_{1};
 };
 
 } // namespace wakeline

@@ -17,12 +17,14 @@ TaskProgress::TaskProgress(BackgroundTask& task, QWidget* parent) : QWidget(pare
 
     // Polling keeps workers from ever waiting for the GUI, and from flooding it.
     auto* timer = new QTimer(this);
-    timer->setInterval(80);
+    timer->setInterval(150);
     const auto refresh = [bar, &task] { bar->setValue(static_cast<int>(task.progress() * 100)); };
     connect(timer, &QTimer::timeout, this, refresh);
+    connect(timer, &QTimer::timeout, this, &QWidget::show);
     connect(&task, &BackgroundTask::runningChanged, this, [=, this, &task] {
         task.isRunning() ? timer->start() : timer->stop();
-        setVisible(task.isRunning());
+        if (!task.isRunning())
+            hide();
         refresh();
     });
     connect(cancel, &QPushButton::clicked, this, [this, &task] {

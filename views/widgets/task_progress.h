@@ -6,7 +6,7 @@
 
 namespace wakeline {
 
-/// A progress bar and a Cancel button for a task, visible while it runs.
+/// A progress bar and a Cancel button for a task. It appears once the task has run long enough to need them.
 class TaskProgress : public QWidget {
     Q_OBJECT
 

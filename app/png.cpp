@@ -1,4 +1,4 @@
-#include "app/cli/png.h"
+#include "app/png.h"
 
 #include <zlib.h>
 

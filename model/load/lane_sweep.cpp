@@ -1,0 +1,164 @@
+#include "model/load/lane_sweep.h"
+
+#include <numeric>
+
+namespace wakeline {
+namespace {
+
+/// The times of so many events fit in a core's cache.
+constexpr EventId eventsPerStretch = 1 << 14;
+constexpr std::size_t stretchesPerTask = 16;
+/// Lanes are many and mostly short.
+constexpr std::size_t lanesPerTask = 16;
+
+class LaneSweep {
+public:
+    LaneSweep(Trace& trace, Job& job)
+        : trace_(trace), job_(job), tallies_(job.threads(), WaitTally(trace.times)) {
+        for (Cpu& cpu : trace.cpus)
+            enlist(cpu.slices);
+        for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+            enlist(trace.threads[thread].states, thread);
+            for (Lane& spans : trace.threads[thread].spans)
+                enlist(spans);
+        }
+        for (SpanTrack& track : trace.spanTracks) {
+            for (Lane& spans : track.lanes)
+                enlist(spans);
+        }
+    }
+
+    void run() {
+        trace_.summaryMemory.resize(job_.threads());
+        std::vector<std::uint32_t> stretchOfBlock(blockCount_);
+        forEachLane([&](const Entry& entry, unsigned worker) {
+            entry.lane->startSummaries(trace_.events, trace_.summaryMemory[worker]);
+            for (std::size_t block = 0; block < entry.lane->blockCount(); ++block)
+                stretchOfBlock[entry.firstBlock + block] =
+                    (*entry.lane)[block * Lane::blockSize].event / eventsPerStretch;
+        });
+        sortBlocks(stretchOfBlock);
+
+        const double progressAtStart = job_.progress();
+        const std::size_t stretches = stretchStarts_.size() - 1;
+        parallelFor(job_, (stretches + stretchesPerTask - 1) / stretchesPerTask,
+                    [&](std::size_t task, unsigned worker) {
+                        const std::size_t first = task * stretchesPerTask;
+                        job_.setProgress(progressAtStart + (1 - progressAtStart) *
+                                                               static_cast<double>(first) /
+                                                               static_cast<double>(stretches));
+                        for (std::size_t stretch = first;
+                             stretch < std::min(stretches, first + stretchesPerTask); ++stretch)
+                            summarize(stretch, tallies_[worker]);
+                    });
+        forEachLane([](const Entry& entry, unsigned) { entry.lane->finishSummaries(); });
+        trace_.wakeupDistribution = WaitTally::sumOf(tallies_);
+    }
+
+private:
+    struct Entry {
+        Lane* lane;
+        /// `noThread` unless the lane holds states.
+        ThreadId thread;
+        /// How many blocks the lanes before it have.
+        std::size_t firstBlock;
+    };
+
+    struct Block {
+        std::uint32_t entry;
+        std::uint32_t index;
+    };
+
+    void enlist(Lane& lane, ThreadId thread = noThread) {
+        if (!lane.empty())
+            entries_.push_back({&lane, thread, std::exchange(blockCount_, blockCount_ + lane.blockCount())});
+    }
+
+    template <typename Work>
+    void forEachLane(Work work) {
+        parallelFor(job_, (entries_.size() + lanesPerTask - 1) / lanesPerTask,
+                    [&](std::size_t task, unsigned worker) {
+                        for (std::size_t at = task * lanesPerTask;
+                             at < std::min(entries_.size(), (task + 1) * lanesPerTask); ++at)
+                            work(entries_[at], worker);
+                    });
+    }
+
+    /// A counting sort.
+    void sortBlocks(const std::vector<std::uint32_t>& stretchOfBlock) {
+        stretchStarts_.assign(trace_.events.size() / eventsPerStretch + 2, 0);
+        for (const std::uint32_t stretch : stretchOfBlock)
+            ++stretchStarts_[stretch + 1];
+        std::partial_sum(stretchStarts_.begin(), stretchStarts_.end(), stretchStarts_.begin());
+        std::vector<std::size_t> next = stretchStarts_;
+        blocks_.resize(blockCount_);
+        for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) {
+            for (std::uint32_t index = 0; index < entries_[entry].lane->blockCount(); ++index)
+                blocks_[next[stretchOfBlock[entries_[entry].firstBlock + index]]++] = {entry, index};
+        }
+    }
+
+    /// Unless it is inlined, GCC sees a function with no effect and drops the call.
+    [[gnu::always_inline]] void prefetchSteps(Block block) const {
+        constexpr std::size_t stepsInCacheLine = 8;
+        const Lane& lane = *entries_[block.entry].lane;
+        const std::size_t first = block.index * Lane::blockSize;
+        const std::size_t last = std::min(lane.size(), first + Lane::blockSize);
+        for (std::size_t at = first; at < last; at += stepsInCacheLine)
+            __builtin_prefetch(&lane[at]);
+        __builtin_prefetch(&lane[last - 1]);
+        __builtin_prefetch(&lane[last]);
+    }
+
+    void summarize(std::size_t stretch, WaitTally& tally) const {
+        constexpr std::size_t timesInCacheLine = 16;
+        constexpr std::size_t blocksAhead = 4;
+        const std::size_t end = std::min<std::size_t>(trace_.events.size(), (stretch + 3) * eventsPerStretch);
+        for (std::size_t event = (stretch + 2) * eventsPerStretch; event < end; event += timesInCacheLine)
+            trace_.events.prefetchTime(static_cast<EventId>(event));
+
+        Lane::BlockTimes times;
+        for (std::size_t at = stretchStarts_[stretch]; at < stretchStarts_[stretch + 1]; ++at) {
+            prefetchSteps(blocks_[std::min(at + blocksAhead, blocks_.size() - 1)]);
+            const Block block = blocks_[at];
+            const Entry& entry = entries_[block.entry];
+            const std::span<const Step> steps = entry.lane->summarizeBlock(trace_.events, block.index, times);
+            if (entry.thread != noThread)
+                countWaits(entry, block.index * Lane::blockSize, steps, times, tally);
+        }
+    }
+
+    void countWaits(const Entry& entry, std::size_t first, std::span<const Step> steps,
+                    const Lane::BlockTimes& times, WaitTally& tally) const {
+        // Picked out first and with no branch, because the order of phases cannot be predicted.
+        std::array<std::uint8_t, Lane::blockSize> waits;
+        std::size_t count = 0;
+        for (std::size_t at = 0; at < steps.size(); ++at) {
+            waits[count] = static_cast<std::uint8_t>(at);
+            count += StateTag(steps[at].tag).phase() == Phase::Woken ? 1U : 0U;
+        }
+        const bool hasGaps = !trace_.scheduleGaps.within({times[0], times[steps.size()]}).empty();
+        for (const std::size_t at : std::span(waits).first(count)) {
+            const TimeRange wait{times[at], times[at + 1]};
+            if (!entry.lane->isDoubtful(first + at) && !(hasGaps && trace_.scheduleGaps.overlaps(wait)))
+                tally.add({entry.thread, static_cast<std::uint32_t>(first + at)}, steps[at].event, wait);
+        }
+    }
+
+    Trace& trace_;
+    Job& job_;
+    std::vector<Entry> entries_;
+    std::size_t blockCount_ = 0;
+    /// Ordered by the stretch of events in which they start, and where each stretch begins among them.
+    std::vector<Block> blocks_;
+    std::vector<std::size_t> stretchStarts_;
+    std::vector<WaitTally> tallies_;
+};
+
+} // namespace
+
+void sweepLanes(Trace& trace, Job& job) {
+    LaneSweep(trace, job).run();
+}
+
+} // namespace wakeline
