@@ -15,6 +15,7 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QTableView>
 
 using namespace wakeline;
@@ -153,6 +154,32 @@ private slots:
         driver.press(Qt::Key_B);
         driver.press(Qt::Key_B);
         QVERIFY(driver.details().startsWith("t1: sleeping"));
+    }
+
+    void theChainOfWakersGoesOnThroughPreemptions() {
+        TextTrace text;
+        text.switchTo({10, 0, 0}, 1)
+            .switchTo({10, 1, 0}, 2)
+            .switchTo({20, 0, 1}, 0)
+            .wakeup({100, 1, 2}, 1, 0);
+        text.switchTo({110, 0, 0}, 1)
+            .switchTo({200, 0, 1}, 3, "R")
+            .switchTo({300, 0, 3}, 1)
+            .switchTo({500, 0, 1}, 0);
+        WindowDriver driver(text.path());
+        driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(0), 400));
+        QVERIFY(driver.details().contains("after it was preempted"));
+        driver.press(Qt::Key_G);
+        QVERIFY(driver.details().startsWith("t2 on CPU 1"));
+    }
+
+    void aSmallScreenClipsNoColumnOfTheRanking() {
+        const WindowDriver driver(samplePath, {1366, 700});
+        const auto* table = driver.find<QTableView>("worst-waits");
+        QCOMPARE(table->horizontalScrollBar()->maximum(), 0);
+        for (int column = 0; column < table->model()->columnCount(); ++column)
+            QVERIFY(table->columnWidth(column) >=
+                    table->sizeHintForIndex(table->model()->index(0, column)).width());
     }
 
     void selectionAndComparison() {

@@ -4,6 +4,29 @@
 
 namespace wakeline {
 
+namespace {
+
+/// A preempted thread has no waker, but it has been runnable since it had one.
+std::optional<Waker> wakerBehind(const Trace& trace, const Wait& wait) {
+    constexpr std::size_t mostStates = 100'000;
+    if (wait.waker)
+        return wait.waker;
+    const Lane& states = trace.threads[wait.thread].states;
+    const std::size_t last = states.intervalAt(wait.startEvent).value_or(0);
+    for (std::size_t index = last; index-- > last - std::min(last, mostStates);) {
+        const Phase phase = StateTag(states[index].tag).phase();
+        if (!isComplete(trace, {LaneRef::states(wait.thread), index}, states.times(trace.events, index)))
+            break;
+        if (phase == Phase::Woken)
+            return waitAt(trace, wait.thread, index).value_or(Wait()).waker;
+        if (phase != Phase::Running && phase != Phase::Preempted)
+            break;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
 Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* parent)
     : QObject(parent), trace_(std::move(trace)), threads_(threads),
       catalog_(std::make_shared<CatalogCache>(trace_)), extras_(trace_, threads),
@@ -129,7 +152,7 @@ std::optional<Waker> Session::waker() const {
     std::optional<Wait> wait = waitOf(*trace_, ref);
     if (!wait && ref.lane.kind == LaneRef::Kind::States)
         wait = waitAfterSleep(*trace_, ref.lane.owner, ref.index);
-    return wait ? wait->waker : std::nullopt;
+    return wait ? wakerBehind(*trace_, *wait) : std::nullopt;
 }
 
 void Session::goToWaker() {

@@ -85,7 +85,7 @@ public:
     /// Asks the timeline to scroll to the selection's track.
     void revealSelection();
 
-    /// Who ended the selected sleep, or began the selected wait or the one before the selected slice.
+    /// Who ended the selected sleep, or last woke the thread of the selected wait or slice.
     [[nodiscard]] std::optional<Waker> waker() const;
     /// Selects what the waker was doing then: its running state, or the interrupt's handler.
     void goToWaker();

@@ -22,6 +22,7 @@
 #include <QStackedWidget>
 #include <QStandardPaths>
 #include <QStatusBar>
+#include <QTimer>
 
 namespace wakeline {
 namespace {
@@ -104,6 +105,19 @@ MainWindow::~MainWindow() {
 
 QString MainWindow::message() const {
     return banner_->message();
+}
+
+void MainWindow::mention(const QString& message) {
+    constexpr int readingTimeMs = 8000;
+    status_->setText(message);
+    QTimer::singleShot(readingTimeMs, this, [this, message] {
+        if (status_->text() == message)
+            showPathInStatus();
+    });
+}
+
+void MainWindow::showPathInStatus() {
+    status_->setText(opened_.path == "-" ? "standard input" : openedFile_.path());
 }
 
 void MainWindow::showError(const QString& message) {
@@ -219,13 +233,13 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
     pages_->addWidget(traceView_);
     showPage(traceView_);
     if (!saver_.task().isRunning())
-        status_->setText(trace->path == "-" ? "standard input" : openedFile_.path());
+        showPathInStatus();
 }
 
 void MainWindow::connectSession() {
     const Session* session = &traceView_->session();
     connect(session, &Session::failed, this, &MainWindow::showError);
-    connect(session, &Session::reported, status_, &QLabel::setText);
+    connect(session, &Session::reported, this, &MainWindow::mention);
     connect(session, &Session::otherTraceRequested, this,
             [this] { chooseFile("Compare With", [this](const std::string& path) { compareWith(path); }); });
     connect(session, &Session::exportRequested, this, [this](const QString& name, const TableWriter& writer) {

@@ -78,6 +78,9 @@ private:
     /// The trace if there is one, else the welcome page.
     void showRestingPage();
     void showPage(QWidget* page);
+    /// In the status bar, for a while.
+    void mention(const QString& message);
+    void showPathInStatus();
     void showError(const QString& message);
     void chooseFile(const QString& title, const std::function<void(const std::string&)>& take);
 

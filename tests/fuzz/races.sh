@@ -12,4 +12,4 @@ cmake --build "$build" --parallel "$(nproc)" --target damage_pass tst_panels
 
 export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 "$build/tests/fuzz/damage_pass" races
-"$build/tests/tst_panels"
+TSAN_OPTIONS="suppressions=$here/qt.supp" "$build/tests/tst_panels"

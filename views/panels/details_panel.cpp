@@ -111,7 +111,9 @@ void DetailsPanel::write(FactSheet& sheet) const {
 
 void DetailsPanel::writeInterval(IntervalRef ref, FactSheet& sheet) const {
     const Trace& trace = session_.trace();
-    const Description interval = describe(trace, ref);
+    Description interval = describe(trace, ref);
+    if (explanation_) // it says so in a sentence
+        interval.facts.removeIf([](const auto& fact) { return fact.first == "Woken by"; });
     const auto wait = waitOf(trace, ref);
     const bool isTheWait = wait && wait->startEvent == laneOf(trace, ref.lane)[ref.index].event;
     const QString question = wait ? QStringLiteral("Why did %1 wait %2?")

@@ -137,14 +137,11 @@ void SqlPanel::showResult(const std::shared_ptr<const Result>& result, const Sql
         session_.trace().clock()};
     for (std::size_t column = 0; column < width; ++column) {
         constexpr std::size_t sampledRows = 50;
-        constexpr int widest = 40;
-        Sheet::Column& look = sheet.columns.emplace_back(
-            Sheet::Column{result->columns[column], result->columns[column], Format::Number, 3});
-        for (std::size_t row = 0; row < std::min(sheet.rows, sampledRows); ++row) {
-            look.format =
-                std::holds_alternative<std::string>(sheet.cell(row, column)) ? Format::Text : look.format;
-            look.width = std::clamp(static_cast<int>(sheet.text(row, column).size()), look.width, widest);
-        }
+        bool hasText = false;
+        for (std::size_t row = 0; row < std::min(sheet.rows, sampledRows); ++row)
+            hasText = hasText || std::holds_alternative<std::string>(sheet.cell(row, column));
+        sheet.columns.push_back(
+            {result->columns[column], result->columns[column], hasText ? Format::Text : Format::Number});
     }
     summary_->setText((result->isCutShort ? "The first " : "") + qt(counted(sheet.rows, "row")) +
                       QStringLiteral(" in %1 ms").arg(result->milliseconds) +

@@ -7,8 +7,6 @@
 #include "views/widgets/task_progress.h"
 #include "views/wording.h"
 
-#include <QSplitter>
-
 #include <numeric>
 
 namespace wakeline {
@@ -47,8 +45,8 @@ WaitsPanel::WaitsPanel(Session& session)
       binButton_(new QToolButton), summary_(plainLabel({}, QPalette::PlaceholderText)),
       table_(new SheetView(session, "worst-waits")),
       histogram_(new WaitChart(session.trace().clock(), "histogram")),
-      overTime_(new WaitChart(session.trace().clock(), "latency over time")), tableTask_(session.threads()),
-      chartTask_(session.threads()) {
+      overTime_(new WaitChart(session.trace().clock(), "latency over time")), body_(new QSplitter),
+      tableTask_(session.threads()), chartTask_(session.threads()) {
     view_->setObjectName("waitsView");
     kind_->setObjectName("waitsKind");
     thread_->setObjectName("waitsThread");
@@ -65,17 +63,17 @@ WaitsPanel::WaitsPanel(Session& session)
     binButton_->setToolTip("Rank waits of every length again");
     binButton_->hide();
     summary_->setObjectName("waitsSummary");
-    auto* body = new QSplitter;
     for (QWidget* part : std::initializer_list<QWidget*>{table_, histogram_, overTime_})
-        body->addWidget(part);
-    body->setSizes({5800, 2000, 2200});
-    body->setCollapsible(0, false);
+        body_->addWidget(part);
+
+    body_->setCollapsible(0, false);
     auto* progress = new TaskProgress(tableTask_);
     layOutPanel(this, {view_, kind_, thread_, realTime_, inWindow_, binButton_, summary_, progress}, summary_,
-                body);
+                body_);
     connect(progress, &TaskProgress::cancelled, this,
             [this] { table_->showMessage("Cancelled. Change a choice above to start again."); });
 
+    connect(body_, &QSplitter::splitterMoved, this, [this] { isSplitByUser_ = true; });
     connect(view_, &ChoiceBar::changed, this, &WaitsPanel::refreshTable);
     connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refresh);
     connect(thread_, &QLineEdit::textChanged, this, &WaitsPanel::refresh);
@@ -104,6 +102,19 @@ WaitsPanel::WaitsPanel(Session& session)
 void WaitsPanel::showEvent(QShowEvent* /*event*/) {
     if (isStale_)
         refresh();
+}
+
+void WaitsPanel::resizeEvent(QResizeEvent* /*event*/) {
+    shareWidth();
+}
+
+void WaitsPanel::shareWidth() {
+    if (isSplitByUser_)
+        return;
+    const int room = width() - 2 * body_->handleWidth();
+    const int narrowestChart = std::min(room / 4, 12 * fontMetrics().height());
+    const int chart = std::max(narrowestChart, (room - std::max(room / 2, table_->neededWidth())) / 2);
+    body_->setSizes({room - 2 * chart, chart, chart});
 }
 
 WaitsPanel::Scope WaitsPanel::scope() const {
@@ -162,6 +173,7 @@ void WaitsPanel::showRanking(Shared<std::vector<StateRef>> waits) {
     report_ = nullptr;
     ranking_ = std::move(waits);
     table_->setSheet(waitsSheet(session_.sharedTrace(), ranking_));
+    shareWidth();
     if (std::exchange(goesToFirst_, false) && !ranking_->empty())
         goToWait(ranking_->front());
     followSelection();

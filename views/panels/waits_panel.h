@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QSplitter>
 #include <QToolButton>
 
 namespace wakeline {
@@ -21,6 +22,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     /// What the controls say. Threads are found from the text in the background.
@@ -32,6 +34,8 @@ private:
     };
 
     [[nodiscard]] Scope scope() const;
+    /// The table gets the width that it needs, as long as the charts stay legible.
+    void shareWidth();
     void refresh();
     void refreshTable();
     void refreshCharts();
@@ -52,9 +56,11 @@ private:
     SheetView* table_;
     WaitChart* histogram_;
     WaitChart* overTime_;
+    QSplitter* body_;
     BackgroundTask tableTask_;
     BackgroundTask chartTask_;
     bool isStale_ = true;
+    bool isSplitByUser_ = false;
     /// The bar of the histogram that narrows the ranking, and whether its worst wait is still to be shown.
     std::optional<std::size_t> bin_;
     bool goesToFirst_ = false;

@@ -6,21 +6,6 @@
 #include <QScopedValueRollback>
 
 namespace wakeline {
-namespace {
-
-ColumnLook columnFor(const Sheet& sheet, std::size_t index) {
-    using enum Sheet::Column::Format;
-    const Sheet::Column& column = sheet.columns[index];
-    int width = column.format == Text                                 ? 13
-                : column.format == Duration                           ? 11
-                : column.format == Change || column.format == Rounded ? 7
-                                                                      : 6;
-    if (column.format == Time && sheet.rows != 0)
-        width = static_cast<int>(sheet.text(0, index).size());
-    return {qt(column.title), column.width != 0 ? column.width : width, column.format != Text};
-}
-
-} // namespace
 
 SheetView::SheetView(Session& session, const QString& name)
     : TableView(new TableModel({}, &session)), session_(session), model_(static_cast<TableModel*>(model())),
@@ -49,12 +34,13 @@ void SheetView::setSheet(Sheet sheet, TableWriter writer) {
     order_.clear();
     if (!keepsColumns) {
         std::vector<ColumnLook> columns;
-        for (std::size_t column = 0; column < sheet_.columns.size(); ++column)
-            columns.push_back(columnFor(sheet_, column));
+        for (const Sheet::Column& column : sheet_.columns)
+            columns.push_back({qt(column.title), column.width, column.format != Sheet::Column::Format::Text});
         setColumns(std::move(columns));
         showSortOrder(sortColumn_ = -1, false);
     }
     showRows();
+    widenColumns();
     if (sortColumn_ >= 0) {
         isDescending_ = !isDescending_; // sortBy() turns it back
         sortBy(sortColumn_);
@@ -89,6 +75,7 @@ void SheetView::sortBy(int column) {
                     [this](std::vector<std::uint32_t> order) {
                         order_ = std::move(order);
                         showRows();
+                        widenColumns();
                     });
 }
 

@@ -9,7 +9,11 @@
 #include <QKeyEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
+#include <QToolTip>
+
+#include <numeric>
 
 namespace wakeline {
 namespace {
@@ -96,13 +100,39 @@ TableView::TableView(TableModel* model, QWidget* parent) : QTableView(parent) {
     sizeColumns();
 }
 
+int TableView::widthFor(const QString& text) const {
+    return fontMetrics().horizontalAdvance(text) + 2 * fontMetrics().horizontalAdvance(QChar('0')) + 2;
+}
+
 void TableView::sizeColumns() {
-    const int digit = fontMetrics().horizontalAdvance(QChar('0'));
-    int section = 0;
-    for (const ColumnLook& column : static_cast<TableModel*>(model())->columns())
-        setColumnWidth(section++,
-                       std::max(column.width * digit, fontMetrics().horizontalAdvance(column.title)) +
-                           5 * digit / 2);
+    neededWidths_.clear();
+    for (const ColumnLook& column : static_cast<TableModel*>(model())->columns()) {
+        neededWidths_.push_back(std::max(widthFor(QString(column.width, '0')), widthFor(column.title)));
+        setColumnWidth(static_cast<int>(neededWidths_.size()) - 1, neededWidths_.back());
+    }
+}
+
+void TableView::widenColumns() {
+    constexpr int firstRows = 12;
+    constexpr int otherRows = 16;
+    constexpr qsizetype longestText = 40;
+    const int rows = model()->rowCount();
+    for (int column = 0; column < model()->columnCount(); ++column) {
+        // Measuring is slow, so only of the text with the most characters.
+        QString longest;
+        for (int row = 0; row < rows; row += row < firstRows ? 1 : 1 + rows / otherRows) {
+            const QString text = model()->index(row, column).data().toString().left(longestText);
+            longest = text.size() > longest.size() ? text : longest;
+        }
+        int& needed = neededWidths_[static_cast<std::size_t>(column)];
+        if (const int width = widthFor(longest + '0'); width > needed)
+            setColumnWidth(column, needed = width);
+    }
+}
+
+int TableView::neededWidth() const {
+    return std::accumulate(neededWidths_.begin(), neededWidths_.end(),
+                           verticalScrollBar()->sizeHint().width());
 }
 
 void TableView::setColumns(std::vector<ColumnLook> columns) {
@@ -140,6 +170,19 @@ void TableView::copyRows(std::int64_t count, const std::function<void(std::int64
             return qt(text.bytes()).replace("\r\n", "\n");
         },
         [](const QString& text) { QGuiApplication::clipboard()->setText(text); });
+}
+
+bool TableView::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QTableView::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QModelIndex index = indexAt(help->pos());
+    const QString text = index.data().toString();
+    const bool isClipped =
+        index.isValid() && widthFor(text) > (visualRect(index) & viewport()->rect()).width();
+    QToolTip::showText(help->globalPos(), isClipped ? "<qt>" + escaped(text) + "</qt>" : QString(),
+                       viewport(), visualRect(index));
+    return true;
 }
 
 void TableView::keyPressEvent(QKeyEvent* event) {

@@ -14,7 +14,7 @@ namespace wakeline {
 
 struct ColumnLook {
     QString title;
-    /// In widths of a digit. The last column takes what is left.
+    /// The least, in widths of a digit. The last column takes what is left.
     int width = 10;
     bool isNumber = false;
 };
@@ -54,6 +54,8 @@ public:
     /// Shown in place of the rows when there are none.
     void setEmptyText(const QString& text);
 
+    /// What it takes to show every column whole, with the scroll bar.
+    [[nodiscard]] int neededWidth() const;
     /// Asks where to, and writes all rows as CSV.
     virtual void exportRows() = 0;
 
@@ -63,6 +65,8 @@ signals:
 
 protected:
     void setColumns(std::vector<ColumnLook> columns);
+    /// Makes room for the first rows, and for a sample of the others.
+    void widenColumns();
     /// A negative column for none.
     void showSortOrder(int column, bool descending);
     /// Has `writeRow(index, text)` add the cells of `count` rows, in the background, and puts them on the
@@ -71,14 +75,18 @@ protected:
     virtual void copy() = 0;
     /// Adds what is special to this table, for the cell at `index`, which may be invalid.
     virtual void fillMenu(QMenu& /*menu*/, const QModelIndex& /*index*/) {}
+    bool viewportEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    [[nodiscard]] int widthFor(const QString& text) const;
     void sizeColumns();
 
     QString emptyText_;
+    /// By column. The last may be stretched beyond it.
+    std::vector<int> neededWidths_;
     BackgroundTask copyTask_{1};
 };
 

@@ -158,7 +158,7 @@ QPointF WaitChart::valueOf(TimeRange wait) const {
 
 void WaitChart::addWaits(const Theme& theme) {
     QChart* chart = view_->chart();
-    chart->setTitle(waits_.empty() ? "No waits" : "Longest waits over time");
+    chart->setTitle(waits_.empty() ? "No waits" : "Longest over time");
     if (waits_.empty())
         return;
     QList<QPointF> points;
@@ -171,7 +171,7 @@ void WaitChart::addWaits(const Theme& theme) {
     time->append(qt(clock_.time(window_.start))
                      .left(clock_.countsNanoseconds ? qt(clock_.time(window_.start)).indexOf('.') + 4 : 20),
                  0);
-    time->append('+' + qt(clock_.roundedDuration(window_.length() / 2)), 0.5);
+    
     time->append('+' + qt(clock_.roundedDuration(window_.length())), 1);
     labelDecades(addAxis(chart, Qt::AlignLeft, std::floor(decades.lowest) - 0.1,
                          std::ceil(decades.highest) + 0.1, theme),
