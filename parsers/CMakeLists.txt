@@ -15,6 +15,7 @@ add_library(wakeline_parsers STATIC
     ftrace/kernel.cpp
     ftrace/packed_printf.cpp
     ftrace/print_format.cpp
+    ftrace/print_helpers.cpp
     ftrace/printf.cpp
     ftrace/task_state.cpp
     io/change_watch.cpp

@@ -158,6 +158,21 @@ private slots:
         QCOMPARE(letters("TASK_REPORT", "{128, \"I\"}", "TASK_REPORT_MAX", 0x100), "R+");
     }
 
+    void fallsBackOnTheKernelsVersionForStateLetters() {
+        const auto letters = [](const char* release, std::uint64_t state) {
+            const Kernel old({}, "", "", release);
+            return taskStateLetters(
+                {"sched", "sched_switch", formatFile("sched_switch", 1, {{"long prev_state", 8}}, "?"), old},
+                state, old);
+        };
+        QCOMPARE(letters("3.4.0", 0x200), "R+");
+        QCOMPARE(letters("3.18.0", 0x200), "P");
+        QCOMPARE(letters("3.18.0", 0x400), "R+");
+        QCOMPARE(letters("4.9.0", 0x402), "D|N");
+        QCOMPARE(letters("4.9.0", 0x1000), "R+");
+        QCOMPARE(letters("5.10.0", 0x80), "I");
+    }
+
     void survivesDamagedFormatsAndRecords() {
         const std::string sound =
             "\"%s %*d %pI6c %s %lu\", __print_flags(REC->n & 7, \"|\", {1, \"A\"}), REC->n, REC->ip[1], "

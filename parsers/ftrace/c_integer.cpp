@@ -86,6 +86,26 @@ std::optional<IntType> integerType(std::string_view declaration, std::uint8_t lo
     return isKnown ? std::optional(type) : std::nullopt;
 }
 
+std::optional<IntLiteral> IntLiteral::parse(std::string_view text, std::uint8_t longSize) {
+    const std::string_view suffix = text.substr(text.find_last_not_of("uUlL") + 1);
+    text.remove_suffix(suffix.size());
+    const bool isHex = text.starts_with("0x") || text.starts_with("0X");
+    const int base = isHex ? 16 : text.starts_with('0') ? 8 : 10;
+    const auto value = parseNumber<std::uint64_t>(text.substr(isHex ? 2 : 0), base);
+    if (!value)
+        return std::nullopt;
+
+    const bool isUnsigned = suffix.find_first_of("uU") != std::string_view::npos;
+    const std::size_t longs = suffix.size() - (isUnsigned ? 1 : 0);
+    IntType type{longs == 0 ? std::uint8_t{4} : longs == 1 ? longSize : std::uint8_t{8}, !isUnsigned};
+    // As in C, a literal takes the first type that holds it.
+    if (*value > 0xffffffff || (*value > 0x7fffffff && base == 10 && !isUnsigned))
+        type.size = 8;
+    if (*value >> (type.size * 8 - 1) != 0)
+        type.isSigned = false;
+    return IntLiteral{*value, type};
+}
+
 IntType workingType(Operator op, IntType left, IntType right) {
     return op == Operator::ShiftLeft || op == Operator::ShiftRight ? left.promoted()
                                                                    : commonType(left, right);

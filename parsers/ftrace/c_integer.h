@@ -27,6 +27,14 @@ IntType commonType(IntType left, IntType right);
 /// The type that a declaration such as `unsigned long`, `__u16` or `char *` names, if it is a known one.
 std::optional<IntType> integerType(std::string_view declaration, std::uint8_t longSize);
 
+/// A number as C spells it: `017`, `0xffUL`.
+struct IntLiteral {
+    std::uint64_t value = 0;
+    IntType type;
+
+    static std::optional<IntLiteral> parse(std::string_view text, std::uint8_t longSize);
+};
+
 enum class Operator : std::uint8_t {
     Add,
     Subtract,

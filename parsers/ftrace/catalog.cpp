@@ -43,4 +43,20 @@ std::vector<TypeId> Catalog::ids() const {
     return all;
 }
 
+std::vector<std::string> Catalog::fieldNames(TypeId id) const {
+    std::vector<std::string> names;
+    if (const EventType* type = find(id)) {
+        for (const Field& field : type->format().fields) {
+            if (!field.isCommon())
+                names.push_back(field.name);
+        }
+    }
+    return names;
+}
+
+bool Catalog::carriesMessage(TypeId id) const {
+    const EventType* type = find(id);
+    return type != nullptr && type->carriesMessage();
+}
+
 } // namespace wakeline::ftrace

@@ -21,6 +21,9 @@ public:
         return id < types_.size() ? types_[id].get() : nullptr;
     }
     [[nodiscard]] std::vector<TypeId> ids() const;
+    /// Of the event's own fields. Empty for an id that the file does not describe.
+    [[nodiscard]] std::vector<std::string> fieldNames(TypeId id) const;
+    [[nodiscard]] bool carriesMessage(TypeId id) const;
 
     /// Where every record of this kernel has its thread id.
     [[nodiscard]] std::uint32_t tidOffset() const { return tidOffset_; }

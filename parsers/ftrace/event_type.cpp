@@ -1,6 +1,7 @@
 #include "parsers/ftrace/event_type.h"
 
 #include "model/text.h"
+#include "parsers/field_values.h"
 #include "parsers/ftrace/byte_text.h"
 #include "parsers/ftrace/packed_printf.h"
 
@@ -83,8 +84,7 @@ void EventType::appendText(std::string_view payload, std::string& out) const {
                                                    : print != nullptr && print->append(payload, kernel_, out);
     if (!isPrinted) {
         out.resize(start);
-        for (const FieldValue& field : fields(payload, false))
-            out.append(out.size() == start ? "" : " ").append(field.name).append("=").append(field.text);
+        appendFields(fields(payload, false), out);
     }
     while (out.size() > start && out.back() == '\n')
         out.pop_back();

@@ -1,6 +1,7 @@
 #include "parsers/ftrace/expression_parser.h"
 
 #include "model/text.h"
+#include "parsers/ftrace/print_helpers.h"
 
 #include <algorithm>
 #include <array>
@@ -56,17 +57,6 @@ public:
 private:
     int& depth_;
 };
-
-std::optional<Kind> fieldAccessor(std::string_view function) {
-    if (!function.starts_with("__get_"))
-        return std::nullopt;
-    function.remove_prefix(function.starts_with("__get_rel_") ? 10 : 6);
-    if (function == "str" || function == "dynamic_array" || function == "sockaddr")
-        return Kind::FieldBytes;
-    if (function == "bitmask" || function == "cpumask")
-        return Kind::FieldBitmap;
-    return function == "dynamic_array_len" ? std::optional(Kind::FieldLength) : std::nullopt;
-}
 
 } // namespace
 
@@ -209,7 +199,10 @@ ExpressionParser::TypeName ExpressionParser::typeName(std::size_t end) {
 Node ExpressionParser::primary() {
     const Token& token = take();
     switch (token.kind) {
-    case Token::Kind::Number: return integerLiteral(token.text);
+    case Token::Kind::Number:
+        if (const auto literal = IntLiteral::parse(token.text, longSize_))
+            return pool_.number(literal->value, literal->type);
+        throw UnsupportedFormat();
     case Token::Kind::Character: return pool_.number(static_cast<unsigned char>(token.text[0]));
     case Token::Kind::String: return pool_.string(token.text);
     case Token::Kind::Word: return named(token.text);
@@ -223,26 +216,6 @@ Node ExpressionParser::primary() {
     const Node inner = accept("{") ? statementExpression() : conditional();
     expect(")");
     return inner;
-}
-
-Node ExpressionParser::integerLiteral(std::string_view text) {
-    const std::string_view suffix = text.substr(text.find_last_not_of("uUlL") + 1);
-    text.remove_suffix(suffix.size());
-    const bool isHex = text.starts_with("0x") || text.starts_with("0X");
-    const int base = isHex ? 16 : text.starts_with('0') ? 8 : 10;
-    const auto value = parseNumber<std::uint64_t>(text.substr(isHex ? 2 : 0), base);
-    if (!value)
-        throw UnsupportedFormat();
-
-    const bool isUnsigned = suffix.find_first_of("uU") != std::string_view::npos;
-    const std::size_t longs = suffix.size() - (isUnsigned ? 1 : 0);
-    IntType type{longs == 0 ? std::uint8_t{4} : longs == 1 ? longSize_ : std::uint8_t{8}, !isUnsigned};
-    // As in C, a literal takes the first type that holds it.
-    if (*value > 0xffffffff || (*value > 0x7fffffff && base == 10 && !isUnsigned))
-        type.size = 8;
-    if (*value >> (type.size * 8 - 1) != 0)
-        type.isSigned = false;
-    return pool_.number(*value, type);
 }
 
 const Field& ExpressionParser::fieldName() {
@@ -302,38 +275,14 @@ Node ExpressionParser::sizeOf() {
 }
 
 Node ExpressionParser::call(std::string_view function) {
-    if (const auto kind = fieldAccessor(function))
+    if (const auto kind = fieldHelper(function))
         return pool_.field(*kind, fieldName());
-    if (function.starts_with("__print_flags"))
-        return nameTable(Kind::Flags);
-    if (function.starts_with("__print_symbolic"))
-        return nameTable(Kind::Symbolic);
+    if (const auto kind = nameTableHelper(function))
+        return nameTable(*kind);
     std::vector<Node> arguments;
     while (!at(next_).is(")") && (arguments.empty() || accept(",")))
         arguments.push_back(conditional());
-    return arguments.empty() ? pool_.unknown() : callOnValues(function, arguments);
-}
-
-Node ExpressionParser::callOnValues(std::string_view function, const std::vector<Node>& arguments) {
-    if (function == "__builtin_expect")
-        return arguments[0];
-    if (function == "__builtin_constant_p")
-        return pool_.number(arguments[0]->kind == Kind::Number ? 1 : 0);
-    if (function == "__builtin_choose_expr" && arguments.size() == 3)
-        return pool_.conditional(arguments[0], arguments[1], arguments[2]);
-    if (function == "__print_ns_to_secs" || function == "__print_ns_without_secs")
-        return pool_.binary(function == "__print_ns_to_secs" ? Operator::Divide : Operator::Remainder,
-                            arguments[0], pool_.number(1'000'000'000, {8, false}));
-
-    Expression expression;
-    expression.operands = arguments;
-    if ((function == "__print_hex" || function == "__print_hex_str") && arguments.size() == 2) {
-        expression.kind = Kind::HexBytes;
-        expression.text.append(function == "__print_hex" ? " " : "");
-    } else if (function == "__print_array" && arguments.size() == 3) {
-        expression.kind = Kind::ArrayOfHex;
-    }
-    return pool_.add(std::move(expression));
+    return callHelper(function, arguments, pool_);
 }
 
 /// `value, "separator", {mask, "name"}, ...`, where only Flags has the separator.

@@ -30,12 +30,10 @@ private:
     Node unary();
     Node prefixed();
     Node primary();
-    Node integerLiteral(std::string_view text);
     Node named(const std::string& word);
     Node statementExpression();
     Node sizeOf();
     Node call(std::string_view function);
-    Node callOnValues(std::string_view function, const std::vector<Node>& arguments);
     Node nameTable(Expression::Kind kind);
     const Field& fieldName();
 

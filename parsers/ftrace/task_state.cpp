@@ -29,16 +29,22 @@ std::string printedLetters(const EventType& schedSwitch, std::uint64_t state, co
     return std::string(takeUntil(rest, ' '));
 }
 
-std::string lettersFromTable(std::string_view table, std::uint64_t preemptedBits, std::uint64_t state) {
+} // namespace
+
+std::string stateLettersByVersion(std::uint64_t state, int version) {
+    const std::string_view table = version >= 414 ? modernLetters
+                                                  : lettersBefore414.substr(0, version >= 402   ? 11
+                                                                               : version >= 309 ? 10
+                                                                                                : 9);
     std::string letters;
     for (std::size_t bit = 0; bit < table.size(); ++bit) {
         if ((state >> bit & 1) != 0)
             letters.append(letters.empty() ? "" : "|").append(1, table[bit]);
     }
-    return (letters.empty() ? "R" : letters) + ((state & preemptedBits) != 0 ? "+" : "");
+    // The bit for preemption lies above the letters, at a distance that varies.
+    const bool isPreempted = (state & 0xffff) >> table.size() != 0;
+    return letters.append(letters.empty() ? "R" : "").append(isPreempted ? "+" : "");
 }
-
-} // namespace
 
 std::string taskStateLetters(const EventType& schedSwitch, std::uint64_t state, const Kernel& kernel) {
     const auto printed = [&](std::uint64_t value) { return printedLetters(schedSwitch, value, kernel); };
@@ -50,11 +56,13 @@ std::string taskStateLetters(const EventType& schedSwitch, std::uint64_t state, 
         if (std::string letters = printed(state); !letters.empty())
             return letters;
     }
-    if (kernel.isAtLeast(4, 14).value_or(!contains(schedSwitch.format().printFormat, "\"W\"")))
-        return lettersFromTable(modernLetters, 0x100, state);
-    if (kernel.isAtLeast(4, 2).value_or(contains(schedSwitch.format().printFormat, "\"N\"")))
-        return lettersFromTable(lettersBefore414, 0x1800, state);
-    return lettersFromTable(lettersBefore414.substr(0, 10), 0x400, state);
+    // If the file names no version either, the letters that the print format lists give its age away.
+    const auto lists = [&](const char* letter) { return contains(schedSwitch.format().printFormat, letter); };
+    const int version = kernel.isAtLeast(4, 14).value_or(!lists(R"("W")")) ? 414
+                        : kernel.isAtLeast(4, 2).value_or(lists(R"("N")")) ? 402
+                        : kernel.isAtLeast(3, 9).value_or(lists(R"("P")")) ? 309
+                                                                           : 300;
+    return stateLettersByVersion(state, version);
 }
 
 } // namespace wakeline::ftrace

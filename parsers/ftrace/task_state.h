@@ -10,4 +10,7 @@ namespace wakeline::ftrace {
 /// format is run on a record that holds only this state. Tables by kernel version are the fallback.
 std::string taskStateLetters(const EventType& schedSwitch, std::uint64_t state, const Kernel& kernel);
 
+/// Those tables. `version` is 100 * major + minor.
+std::string stateLettersByVersion(std::uint64_t state, int version);
+
 } // namespace wakeline::ftrace

@@ -1,5 +1,6 @@
 #include "parsers/lldb/lldb.h"
 
+#include "parsers/field_values.h"
 #include "parsers/lldb/bundle.h"
 #include "parsers/lldb/json_outline.h"
 #include "parsers/perf/switch_facts.h"
@@ -49,11 +50,6 @@ private:
     NameId strayTrack_;
 };
 
-template <typename Number>
-FieldValue numberField(const char* name, Number value) {
-    return {name, std::to_string(value), true};
-}
-
 std::vector<FieldValue> fieldsOf(const SwitchRecord& record) {
     return {{"direction", record.header.isSwitchOut() ? "out" : "in"},
             numberField("preempted", int{record.header.isPreemption()}),
@@ -71,11 +67,7 @@ class Reader final : public RecordReader {
 public:
     explicit Reader(const Bundle& bundle) : bundle_(bundle) {}
 
-    void appendText(RecordAddress record, std::string& out) override {
-        const char* separator = "";
-        for (const FieldValue& field : fields(record))
-            out.append(std::exchange(separator, " ")).append(field.name).append("=").append(field.text);
-    }
+    void appendText(RecordAddress record, std::string& out) override { appendFields(fields(record), out); }
     std::vector<FieldValue> fields(RecordAddress record) override {
         const Timeline& timeline = bundle_.timelines[record.origin];
         return record.type == SwitchType ? fieldsOf(timeline.switches.records[record.locator])

@@ -1,16 +1,12 @@
 #include "parsers/perf/event_reader.h"
 
+#include "parsers/field_values.h"
 #include "parsers/ftrace/byte_text.h"
 
 #include <fmt/core.h>
 
 namespace wakeline::perf {
 namespace {
-
-template <typename Number>
-FieldValue numberField(const char* name, Number value) {
-    return {name, std::to_string(value), true};
-}
 
 FieldValue pidField(Tid pid) {
     return pid == unknownTid ? FieldValue{"pid", "", false} : numberField("pid", pid);
@@ -138,9 +134,7 @@ std::vector<FieldValue> EventReader::ownFields() const {
 void EventReader::appendText(RecordAddress address, std::string& out) {
     if (const ftrace::EventType* type = load(address))
         return type->appendText(record_.body, out);
-    const char* separator = "";
-    for (const FieldValue& field : ownFields())
-        out.append(std::exchange(separator, " ")).append(field.name).append("=").append(field.text);
+    appendFields(ownFields(), out);
 }
 
 std::vector<FieldValue> EventReader::fields(RecordAddress address) {

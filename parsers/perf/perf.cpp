@@ -35,18 +35,10 @@ public:
     [[nodiscard]] std::vector<std::string> fieldNames(TypeId id) const override {
         if (const auto own = recording_.ownTypes.find(id); own != recording_.ownTypes.end())
             return ownFieldNames(own->second, recording_.header.attributes);
-        std::vector<std::string> names;
-        if (const ftrace::EventType* type = recording_.catalog.find(id)) {
-            for (const ftrace::Field& field : type->format().fields) {
-                if (!field.isCommon())
-                    names.push_back(field.name);
-            }
-        }
-        return names;
+        return recording_.catalog.fieldNames(id);
     }
     [[nodiscard]] bool carriesMessage(TypeId id) const override {
-        const ftrace::EventType* type = recording_.catalog.find(id);
-        return type != nullptr && type->carriesMessage();
+        return recording_.catalog.carriesMessage(id);
     }
 
 private:

@@ -22,6 +22,16 @@ std::uint64_t integerText(const std::string& text) {
     return std::strtoull(text.c_str(), nullptr, 0);
 }
 
+/// Calls `take(tid, rest)` for each line of the form `TID rest`.
+template <typename Take>
+void forEachTidLine(std::string_view text, Take take) {
+    while (!text.empty()) {
+        std::string_view line = takeUntil(text, '\n');
+        if (const auto tid = parseNumber<Tid>(takeUntil(line, ' ')))
+            take(*tid, line);
+    }
+}
+
 } // namespace
 
 void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout) {
@@ -43,6 +53,17 @@ void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout) {
     case OptionId::Cmdlines: layout.savedNames = cursor.blob64(); break;
     default: break;
     }
+}
+
+void readSavedThreads(const Layout& layout, SourceInfo& info) {
+    forEachTidLine(layout.savedNames, [&](Tid tid, std::string_view name) {
+        if (name != "<...>")
+            info.savedNames[tid] = name;
+    });
+    forEachTidLine(layout.savedProcesses, [&](Tid tid, std::string_view rest) {
+        if (const Tid pid = parseNumber<Tid>(trimmed(rest)).value_or(0); pid > 0)
+            info.savedProcesses[tid] = pid;
+    });
 }
 
 void OptionReader::read(OptionId id, const std::string& payload) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/trace_source.h"
 #include "parsers/io/cursor.h"
 #include "parsers/tracedat/layout.h"
 
@@ -35,6 +36,9 @@ constexpr std::array<OptionId, 6> metadataBlocks{OptionId::HeaderInfo,   OptionI
                                                  OptionId::Printk,       OptionId::Cmdlines};
 
 void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout);
+
+/// Gives `info` the names and processes of threads that the recorder saved.
+void readSavedThreads(const Layout& layout, SourceInfo& info);
 
 /// Reads options that describe the recording, and skips the others. Damage becomes a diagnostic.
 class OptionReader {

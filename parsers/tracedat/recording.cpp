@@ -1,6 +1,7 @@
 #include "parsers/tracedat/recording.h"
 
 #include "model/text.h"
+#include "parsers/tracedat/metadata.h"
 
 #include <fmt/core.h>
 
@@ -37,16 +38,6 @@ Clock clockOf(const Layout& layout, Diagnostics& diagnostics) {
     return {name, !countsTicks};
 }
 
-/// Calls `take(tid, rest)` for each line of the form `TID rest`.
-template <typename Take>
-void forEachTidLine(std::string_view text, Take take) {
-    while (!text.empty()) {
-        std::string_view line = takeUntil(text, '\n');
-        if (const auto tid = parseNumber<Tid>(takeUntil(line, ' ')))
-            take(*tid, line);
-    }
-}
-
 SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     SourceInfo info;
     info.format = "trace.dat";
@@ -65,14 +56,7 @@ SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     if (!layout.recorderVersion.empty())
         info.properties.emplace_back("Recorder", "trace-cmd " + layout.recorderVersion);
 
-    forEachTidLine(layout.savedNames, [&](Tid tid, std::string_view name) {
-        if (name != "<...>")
-            info.savedNames[tid] = name;
-    });
-    forEachTidLine(layout.savedProcesses, [&](Tid tid, std::string_view rest) {
-        if (const Tid pid = parseNumber<Tid>(trimmed(rest)).value_or(0); pid > 0)
-            info.savedProcesses[tid] = pid;
-    });
+    readSavedThreads(layout, info);
     for (const CpuStatistics& statistics : layout.statistics) {
         info.diagnostics.add(Problem::OverwrittenEvents, statistics.overwritten);
         info.diagnostics.add(Problem::DroppedEvents, statistics.dropped);

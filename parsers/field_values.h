@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/trace_source.h"
+
+#include <utility>
+
+namespace wakeline {
+
+template <typename Number>
+FieldValue numberField(const char* name, Number value) {
+    return {name, std::to_string(value), true};
+}
+
+/// `name=value name=value`: the text of an event that has no print format.
+inline void appendFields(const std::vector<FieldValue>& fields, std::string& out) {
+    const char* separator = "";
+    for (const FieldValue& field : fields)
+        out.append(std::exchange(separator, " ")).append(field.name).append("=").append(field.text);
+}
+
+} // namespace wakeline
