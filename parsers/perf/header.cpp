@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace wakeline::perf {
 namespace {
 
@@ -34,7 +36,7 @@ struct Section {
 
 bool isWanted(std::uint64_t feature) {
     return feature == Header::tracingDataFeature || (feature >= HostName && feature <= CpuCount) ||
-           feature == CommandLine || feature == EventNames || feature == DirectoryFormat;
+           feature == CommandLine || feature == EventNames;
 }
 
 std::string takeString(Cursor& cursor) {
@@ -102,8 +104,21 @@ void readAttributes(const InputFile& file, Section section, std::uint64_t stride
     }
 }
 
+using FeatureBitmap = std::array<std::uint64_t, 4>;
+
+/// It is an array of perf's longs, whose size the file does not give. On a 32-bit big-endian machine, the
+/// first word therefore seems to have its bits in the upper half, where there are hardly any features.
+FeatureBitmap takeFeatureBitmap(Cursor& cursor, ByteOrder order) {
+    FeatureBitmap bitmap{cursor.u64(), cursor.u64(), cursor.u64(), cursor.u64()};
+    if (order.isBigEndian && std::popcount(bitmap[0] >> 32) > std::popcount(bitmap[0] << 32)) {
+        for (std::uint64_t& word : bitmap)
+            word = std::rotl(word, 32);
+    }
+    return bitmap;
+}
+
 /// The table has one section for each bit that is set, and follows the records.
-void readFeatures(const InputFile& file, const std::array<std::uint64_t, 4>& bitmap, Header& header) {
+void readFeatures(const InputFile& file, const FeatureBitmap& bitmap, Header& header) {
     Cursor table(file, header.dataEnd, header.order);
     bool isCut = false;
     for (unsigned feature = 0; feature < 64 * bitmap.size(); ++feature) {
@@ -137,7 +152,6 @@ void Header::readFeature(std::uint64_t feature, std::string content) {
         case CpuCount: cpuCount = cursor.u32(); break;
         case CommandLine: commandLine = takeCommandLine(cursor); break;
         case EventNames: readEventNames(cursor, *this); break;
-        case DirectoryFormat: isDirectory = true; break;
         default: break;
         }
     } catch (const Error&) {
@@ -170,7 +184,9 @@ Header Header::read(const InputFile& file) {
     const Section attributes = Section::take(cursor);
     const Section data = Section::take(cursor);
     Section::take(cursor); // event types, which perf no longer writes
-    const std::array bitmap{cursor.u64(), cursor.u64(), cursor.u64(), cursor.u64()};
+    const FeatureBitmap bitmap = takeFeatureBitmap(cursor, header.order);
+    // Unlike the features, their bits are written first, so even a perf that was killed leaves this one.
+    header.isDirectory = (bitmap[0] >> DirectoryFormat & 1) != 0;
     readAttributes(file, attributes, stride, header);
     if (data.offset < fileHeaderSize || data.offset > file.size())
         throw EndOfData();

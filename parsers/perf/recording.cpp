@@ -1,17 +1,18 @@
 #include "parsers/perf/recording.h"
 
-#include "model/text.h"
+#include "parsers/tracedat/metadata.h"
 
 #include <fmt/core.h>
 
 namespace wakeline::perf {
 namespace {
 
-constexpr ProblemWording missingFormats{
-    "missing_formats",
-    "The file lacks the formats of tracepoints, which perf writes last. Their samples are listed with time, "
-    "CPU, "
-    "thread and bytes, but give no schedule. A recording made with -o - has its formats first."};
+constexpr ProblemWording missingFormats{"missing_formats",
+                                        "The file lacks the formats of tracepoints, which perf writes last. "
+                                        "Their samples cannot be decoded and add "
+                                        "nothing to the schedule: they are listed with time, CPU, thread and "
+                                        "bytes. A recording made with -o - has its "
+                                        "formats first."};
 
 std::string clockName(const Attributes& attributes) {
     if (attributes.all.empty() || !attributes.all.front().clockId)
@@ -23,14 +24,6 @@ std::string clockName(const Attributes& attributes) {
     case 7: return "boot";
     case 11: return "tai";
     default: return fmt::format("clock {}", id);
-    }
-}
-
-void readSavedNames(std::string_view lines, SourceInfo& info) {
-    while (!lines.empty()) {
-        std::string_view line = takeUntil(lines, '\n');
-        if (const auto tid = parseNumber<Tid>(takeUntil(line, ' ')); tid && line != "<...>")
-            info.savedNames[*tid] = line;
     }
 }
 
@@ -53,20 +46,21 @@ Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
         scheduleRecord = contents.hasCpuWideSwitches ? RecordType::SwitchCpuWide : RecordType::Switch;
     hasNewTaskSamples = hasSamplesOf("task_newtask");
     hasRenameSamples = hasSamplesOf("task_rename");
-    readSavedNames(header.tracing.savedNames, info);
+    tracedat::readSavedThreads(header.tracing, info);
     contents.tasks.finish(info);
     describe();
 }
 
 void Recording::assignTypes() {
     constexpr TypeId lastId = std::numeric_limits<TypeId>::max();
-    std::int32_t nextId = lastId;
+    // From the bottom, because readers keep tables as long as the highest id.
+    std::uint32_t nextId = 0;
     const auto add = [&](OwnType type) {
-        while (nextId >= 0 && catalog.find(static_cast<TypeId>(nextId)) != nullptr)
-            --nextId;
-        if (nextId < 0)
+        while (nextId <= lastId && catalog.find(static_cast<TypeId>(nextId)) != nullptr)
+            ++nextId;
+        if (nextId > lastId)
             throw Error("it describes more than 65,536 types of event");
-        return ownTypes.emplace(static_cast<TypeId>(nextId--), std::move(type)).first->first;
+        return ownTypes.emplace(static_cast<TypeId>(nextId++), std::move(type)).first->first;
     };
     for (const auto& [record, name] : {std::pair(RecordType::Switch, "PERF_RECORD_SWITCH"),
                                        {RecordType::SwitchCpuWide, "PERF_RECORD_SWITCH_CPU_WIDE"},

@@ -45,8 +45,9 @@ public:
         if (header_.isDirectory)
             scanFolder(folder);
         if (header_.isUnfinished) {
-            info_.diagnostics.add(Problem::TruncatedFile, 1,
-                                  "perf was killed before it wrote event names and formats.");
+            info_.diagnostics.add(
+                Problem::TruncatedFile, 1,
+                "perf was killed, or is still recording, and has not written event names and formats.");
             collector_.loseUnknown();
         }
         collector_.finish();

@@ -85,6 +85,15 @@ void writeEveryKind(PerfWriter& w) {
     w.exit({9050, 1, 6});
 }
 
+/// The file as perf leaves it when it is killed: with no size for its records, and nothing after them.
+std::string killed(PerfWriter& w) {
+    constexpr std::size_t dataSizeOffset = 48;
+    std::string bytes = w.bytes();
+    const std::string records = w.records();
+    bytes.resize(bytes.find(records) + records.size());
+    return bytes.replace(dataSizeOffset, 8, 8, '\0');
+}
+
 } // namespace
 
 class TestPerf : public QObject {
@@ -312,13 +321,41 @@ private slots:
     void aKilledRecordingIsRead() {
         PerfWriter w;
         w.clockSample({100, 0, 5}, 1);
-        const std::string records = w.records();
-        std::string bytes = w.bytes();
-        bytes.resize(bytes.find(records) + records.size());
-        bytes.replace(48, 8, 8, '\0'); // the size of the data
-        const auto trace = load(saved(bytes));
+        const auto trace = load(saved(killed(w)));
         QCOMPARE(rowsOf(*trace, Table::Events), QStringList("0,100,0,5,,cpu-clock,,pid=5 ip=0x1 period=1"));
         QVERIFY(diagnosticCodes(*trace).contains("truncated_file"));
+    }
+
+    void aKilledRecordingHasTheScheduleOfItsSwitchRecords() {
+        PerfWriter w;
+        w.switchTo({100, 0, 0}, 5);
+        w.switchRecord({102, 0, 5}, Half::In);
+        w.switchTo({200, 0, 5}, 0);
+        w.switchRecord({201, 0, 5}, Half::Out);
+        const auto trace = load(saved(killed(w)));
+        QCOMPARE(rowsOf(*trace, Table::Slices), QStringList("102,99,0,5,,,,1"));
+        QVERIFY(warningsOf(*trace).contains("missing_formats 2"));
+    }
+
+    void aKilledRecordingInAFolderKeepsItsOtherFiles() {
+        QVERIFY(QDir().mkpath(scratchPath("killed")));
+        PerfWriter first({.isDirectory = true});
+        first.comm({0, 0, 5}, "five");
+        PerfWriter part;
+        part.clockSample({100, 0, 5}, 1);
+        saved(part.records(), "killed/data.0");
+        QCOMPARE(rowsOf(*load(saved(killed(first), "killed/data")), Table::Events),
+                 QStringList("0,100,0,5,five,cpu-clock,,pid=5 ip=0x1 period=1"));
+    }
+
+    void readsTheFeaturesOfA32BitBigEndianMachine() {
+        constexpr std::size_t bitmapOffset = 72;
+        PerfWriter w({.isBigEndian = true});
+        w.waking({100, 0, 5}, 6);
+        std::string bytes = w.bytes();
+        std::swap_ranges(&bytes[bitmapOffset], &bytes[bitmapOffset + 4], &bytes[bitmapOffset + 4]);
+        QCOMPARE(rowsOf(*load(saved(bytes)), Table::Events),
+                 QStringList("0,100,0,5,,sched_waking,,comm=t6 pid=6"));
     }
 
     void anEmptyRecordingOpens() {
