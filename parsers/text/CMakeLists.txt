@@ -14,6 +14,7 @@ target_sources(wakeline_parsers PRIVATE
     line_walker.cpp
     payload_reader.cpp
     plain_text.cpp
+    process_dump.cpp
     systrace_html.cpp
     systrace_json.cpp
     text.cpp

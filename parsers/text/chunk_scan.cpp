@@ -29,6 +29,11 @@ bool isSameComm(std::string_view first, std::string_view second) {
                : first == second;
 }
 
+/// For a name that they do not know, the kernel prints `<...>` and Perfetto's converter `<unknown>`.
+bool isRealComm(std::string_view comm) {
+    return !comm.empty() && !comm.ends_with("<...>") && !comm.ends_with("<unknown>");
+}
+
 class ChunkScanner {
 public:
     ChunkScanner(const LineWalker& walker, const Dialect& dialect, ChunkScan& scan)
@@ -89,7 +94,7 @@ private:
         if (index == scan_.threads.size()) [[unlikely]]
             scan_.threads.push_back({runner, event.tid, unknownTid, {}, false});
         ChunkScan::Thread& thread = scan_.threads[index];
-        if (!isSameComm(thread.comm, event.comm) && !event.comm.empty() && !event.comm.ends_with("<...>"))
+        if (!isSameComm(thread.comm, event.comm) && isRealComm(event.comm))
             thread.comm = event.comm;
         if (event.pid > 0)
             thread.pid = event.pid;

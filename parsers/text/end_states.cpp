@@ -1,6 +1,7 @@
 #include "parsers/text/end_states.h"
 
 #include "parsers/ftrace/fact_rules.h"
+#include "parsers/ftrace/task_state.h"
 #include "parsers/text/scan.h"
 
 #include <bit>
@@ -19,11 +20,18 @@ constexpr ProblemWording pluginStates{
     "end states, open the trace.dat or print it with -N.",
     false};
 
+/// On a 32-bit machine, trace-cmd prints it in hexadecimal.
+std::optional<std::uint64_t> stateNumber(std::string_view state) {
+    return state.starts_with("0x") ? parseNumber<std::uint64_t>(state.substr(2), 16)
+                                   : parseNumber<std::uint64_t>(state);
+}
+
 } // namespace
 
 std::string_view EndStates::doubtfulState(std::string_view payload) {
     constexpr std::string_view key = " prev_state=";
-    if (payload.starts_with("prev_comm=")) {
+    // The first kernels with the trace option `fields` print them backwards.
+    if (payload.starts_with("prev_comm=") || payload.starts_with("next_prio=")) {
         const std::size_t at = payload.find(key);
         Scan scan(payload.substr(at == std::string_view::npos ? payload.size() : at + key.size()));
         return isDigit(scan.peek()) ? scan.takeWord() : std::string_view();
@@ -35,7 +43,7 @@ std::string_view EndStates::doubtfulState(std::string_view payload) {
 }
 
 void EndStates::learn(std::string_view state) {
-    if (const auto number = parseNumber<std::uint64_t>(state)) {
+    if (const auto number = stateNumber(state)) {
         if (numbers_.size() < mostNumbers)
             numbers_.insert(*number);
     } else if (!state.empty() && !isDigit(state.front())) {
@@ -68,23 +76,18 @@ bool EndStates::isBefore414() const {
 }
 
 std::string EndStates::lettersOf(std::uint64_t number) const {
-    const bool isOld = isBefore414();
-    // The bit for preemption has moved upwards, but it is the only one of these that is ever set alone.
-    if (isOld ? number == 0x400 || number == 0x800 || number == 0x1000 ||
-                    (number == 0x200 && numbers_.upper_bound(0x200) == numbers_.end())
-              : number == 0x100)
-        return "R+";
-    const std::string_view table = isOld ? "SDTtZXxKWPN" : "SDTtXZPI";
-    std::string letters;
-    for (std::size_t bit = 0; bit < table.size(); ++bit) {
-        if ((number >> bit & 1) != 0)
-            letters.append(letters.empty() ? "" : "|").append(1, table[bit]);
-    }
-    return letters.empty() ? "R" : letters;
+    if (!isBefore414())
+        return ftrace::stateLettersByVersion(number, 414);
+    // The bit for preemption has moved upwards. Where it once was, later kernels never set a bit alone, but
+    // for the parked threads of 0x200.
+    const bool isHighest = numbers_.upper_bound(number) == numbers_.end();
+    return ftrace::stateLettersByVersion(number, number == 0x400                ? 309
+                                                 : number == 0x200 && isHighest ? 300
+                                                                                : 402);
 }
 
 void EndStates::apply(std::string_view state, Dictionaries& dictionaries, Fact& fact) const {
-    if (const auto number = parseNumber<std::uint64_t>(state))
+    if (const auto number = stateNumber(state))
         return setEndState(lettersOf(*number), dictionaries, fact);
     if (hasShiftedLetters_ && state.size() == 1) {
         if (const std::size_t at = std::string_view("ZXxW").find(state); at != std::string_view::npos)

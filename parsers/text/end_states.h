@@ -6,9 +6,10 @@
 
 namespace wakeline::text {
 
-/// Turns what a text prints as `prev_state` into the kernel's letters. trace-cmd prints a number with -R, and
-/// its plugin may print the wrong letters. What both mean depends on the kernel, which the text does not
-/// name, so that is inferred from the states that occur.
+/// Turns what a text prints as `prev_state` into the kernel's letters. trace-cmd prints a number with -R, as
+/// does the kernel with the trace option `fields`, and trace-cmd's plugin may print the wrong letters. What
+/// both mean depends on the kernel, which the text does not name, so that is inferred from the states that
+/// occur.
 class EndStates {
 public:
     /// The state in a `sched_switch` payload, unless the kernel's own letters are printed. Otherwise empty.

@@ -40,6 +40,8 @@ bool takeBracketedCpu(Scan& scan, EventLine& event) {
         event.flags = {event.flags.data() - 2, event.flags.size() + 2};
     }
     scan.skipSpaces();
+    if (scan.take('(') && !takeProcess(scan, event.pid)) // Linux 4.13 to 4.17 print the TGID here
+        return false;
     return isDigit(scan.peek()) || takeFlags(scan, event);
 }
 
@@ -108,6 +110,13 @@ bool namePerfEvent(Scan scan, EventLine& event) {
     return !event.name.empty() && event.name.size() <= longestEventName;
 }
 
+/// The kernel's function for markers. The trace option `sym-offset`, or the compiler, may have added a
+/// suffix.
+bool isMarkerFunction(std::string_view word) {
+    Scan scan(word);
+    return scan.take("tracing_mark_write") && !isWordCharacter(scan.peek());
+}
+
 /// For the lines that do not start with `NAME:`. Empty if the text is of no known shape.
 std::string_view impliedName(std::string_view text, std::string_view tracer) {
     if (text.starts_with("<stack trace"))
@@ -116,6 +125,8 @@ std::string_view impliedName(std::string_view text, std::string_view tracer) {
         return "user_stack";
     if (text.starts_with("# ") && contains(text, " buf:"))
         return "raw_data";
+    if (isMarkerFunction(Scan(text).takeWord()) && contains(text, ">: ")) // the trace option `sym-addr`
+        return "print";
     if (contains(text, " <-"))
         return "function";
     if (!text.empty() && isDigit(text.front()) && (contains(text, " ==> [") || contains(text, " + [")))
@@ -229,7 +240,7 @@ bool nameEvent(EventLine& event, std::string_view tracer, std::string& storage) 
         return !event.name.empty();
     }
     // Without symbols, the kernel's function for markers shows as 0 or as an address.
-    if (isDigit(word.front()) ? word == "0" || word.starts_with("0x") : word == "tracing_mark_write") {
+    if (isDigit(word.front()) ? word == "0" || word.starts_with("0x") : isMarkerFunction(word)) {
         event.name = "print";
         return true;
     }
@@ -244,6 +255,8 @@ Message Message::of(std::string_view payload) {
     Scan scan(payload);
     if (scan.take("ip=")) {
         const std::string_view caller = scan.takeWord();
+        if (scan.take(" (")) // the trace option `fields` repeats the address
+            scan.takeWord();
         if (scan.take(" fmt="))
             scan.takeWord();
         if (scan.take(" buf=") || scan.take(" str="))
@@ -251,6 +264,8 @@ Message Message::of(std::string_view payload) {
         return {{}, payload};
     }
     const std::string_view caller = scan.takeWhile([](char c) { return c != ':' && c != ' ' && c != '|'; });
+    if (scan.peek() == ' ' && isMarkerFunction(caller) && scan.take(" <")) // its address
+        scan.takeLabel();
     if (scan.take(':') && (scan.take(' ') || scan.isAtEnd()))
         return {caller, scan.rest()};
     return {{}, payload};

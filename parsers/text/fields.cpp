@@ -10,6 +10,24 @@ bool isKey(std::string_view word) {
     return !word.empty() && !isDigit(word.front()) && std::ranges::all_of(word, isWordCharacter);
 }
 
+/// The trace option `fields` prints a number twice: `0x78 (120)`. Keeps the decimal one, unless it is a
+/// pointer.
+std::string_view withoutRepeatedNumber(std::string_view value) {
+    Scan scan(value);
+    if (!scan.take("0x"))
+        return value;
+    const std::string_view hexadecimal = scan.takeWord();
+    if (!scan.take(" (") || !scan.rest().ends_with(')'))
+        return value;
+    const std::string_view decimal = scan.rest().substr(0, scan.rest().size() - 1);
+    const auto bits = parseNumber<std::uint64_t>(hexadecimal, 16);
+    const auto number = parseNumber<std::int64_t>(decimal);
+    if (!bits || !number || static_cast<std::uint32_t>(*bits) != static_cast<std::uint32_t>(*number))
+        return value;
+    return *number < std::numeric_limits<std::int32_t>::min() ? value.substr(0, 2 + hexadecimal.size())
+                                                              : decimal;
+}
+
 /// Ends the last field at `stop`, less the punctuation and the unit that follow its value.
 void closeField(TextFields& fields, const char* stop, bool isInBrackets) {
     std::string_view value = trimmedEnd({fields.back().text.data(), stop});
@@ -19,7 +37,7 @@ void closeField(TextFields& fields, const char* stop, bool isInBrackets) {
     }
     if (isInBrackets && value.ends_with(']'))
         value.remove_suffix(1);
-    fields.back().text = value;
+    fields.back().text = fields.back().kind == TextField::Kind::Text ? value : withoutRepeatedNumber(value);
 }
 
 /// A value runs up to the next word that starts with a key and `separator`.

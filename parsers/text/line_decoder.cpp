@@ -52,6 +52,8 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
         EventLine named = line;
         named.tid = event.tid = exit->second;
         facts_.read(plan, named, event.fact, out.diagnostics);
+        if (event.fact.otherPhase == Phase::Sleeping) // only a thread that has exited lacks its tid
+            event.fact.otherPhase = Phase::Dead;
     } else if (!facts_.read(plan, line, event.fact, out.diagnostics)) {
         out.diagnostics.add(unreadFields, 1,
                             fmt::format("The first is on line {}{}.", chunk.linesBefore + walker_.lineCount(),

@@ -11,18 +11,23 @@ namespace {
 
 } // namespace
 
-void throwFileChanged() {
-    throw FileChanged("it changed while it was being read");
-}
-
 LineFacts::LineFacts(const TextIndex& index, Dictionaries& dictionaries)
     : index_(index), dictionaries_(dictionaries), names_(dictionaries.names), comms_(dictionaries.names) {}
+
+/// These repeat each other. As in a perf.data, the one that says most gives the schedule.
+std::string_view LineFacts::scheduleEvent() const {
+    for (const std::string_view name :
+         {"sched_switch", "PERF_RECORD_SWITCH_CPU_WIDE", "PERF_RECORD_SWITCH"}) {
+        if (index_.typeOfName.contains(name))
+            return name;
+    }
+    return {};
+}
 
 LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
     const auto type = index_.typeOfName.find(name);
     if (type == index_.typeOfName.end())
         throwFileChanged();
-    const auto has = [&](std::string_view other) { return index_.typeOfName.contains(other); };
     Plan plan{type->second, Role::MaybePrintk, {}, FieldSplitter(name)};
     if (const auto rule = FactRule::forEvent(name)) {
         plan.rule = *rule;
@@ -34,11 +39,13 @@ LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
                                                    : Role::Ruled;
     } else if (isMessageEvent(name)) {
         plan.role = name == "print" ? Role::Marker : Role::Printk;
-    } else if (isSwitchRecord(name)) { // perf's own records repeat the tracepoints, which say more
-        plan.role = has("sched_switch") ? Role::Plain : Role::SwitchRecord;
+    } else if (isSwitchRecord(name)) {
+        plan.role = name == scheduleEvent() ? Role::SwitchRecord : Role::Plain;
     } else if (name == "PERF_RECORD_FORK") {
-        plan.role = has("task_newtask") ? Role::Plain : Role::TaskRecord;
-    } else if (name == "PERF_RECORD_COMM" || name == "PERF_RECORD_EXIT") {
+        plan.role = index_.typeOfName.contains("task_newtask") ? Role::Plain : Role::TaskRecord;
+    } else if (name == "PERF_RECORD_EXIT") {
+        plan.role = scheduleEvent() == "PERF_RECORD_SWITCH" ? Role::FinalExit : Role::TaskRecord;
+    } else if (name == "PERF_RECORD_COMM") {
         plan.role = Role::TaskRecord;
     }
     return plan;
@@ -51,6 +58,7 @@ bool LineFacts::read(const Plan& plan, const EventLine& line, Fact& fact, Diagno
     case Role::Idle: return readUsualIdle(plan.rule, line.text, fact) || readRuled(plan, line, fact);
     case Role::GraphEntry:
     case Role::Ruled: return readRuled(plan, line, fact);
+    case Role::FinalExit:
     case Role::TaskRecord: return readTaskRecord(plan, line, fact);
     case Role::Marker: readMessage(Message::of(line.text).text, fact, diagnostics); break;
     case Role::Printk:
@@ -191,6 +199,8 @@ bool LineFacts::readTaskRecord(const Plan& plan, const EventLine& line, Fact& fa
     if (const TextField* comm = findField(fields_, "comm")) {
         fact.kind = FactKind::Rename;
         fact.subjectName = names_.intern(comm->text);
+    } else if (plan.role == Role::FinalExit && line.cpu != noCpu) {
+        fact = {.kind = FactKind::SwitchOut, .otherPhase = Phase::Dead, .other = *subject};
     } else if (line.name == "PERF_RECORD_EXIT") {
         fact.kind = FactKind::Exit;
     } else {

@@ -23,6 +23,8 @@ public:
         MaybePrintk,
         SwitchRecord,
         TaskRecord,
+        /// The kernel stops recording a chosen task at its exit, so no switch record takes it off the CPU.
+        FinalExit,
     };
 
     /// How to read one type.
@@ -61,6 +63,7 @@ private:
         Phase phase = Phase::Unknown;
     };
 
+    [[nodiscard]] std::string_view scheduleEvent() const;
     [[nodiscard]] Plan makePlan(std::string_view name) const;
     bool readUsualSwitch(std::string_view payload, Fact& fact);
     bool readUsualWake(FactKind kind, std::string_view payload, Fact& fact);
@@ -83,8 +86,5 @@ private:
     std::vector<KnownState> states_;
     TextFields fields_;
 };
-
-/// For when a line is no longer what the first pass found.
-[[noreturn]] void throwFileChanged();
 
 } // namespace wakeline::text

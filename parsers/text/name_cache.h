@@ -1,8 +1,7 @@
 #pragma once
 
 #include "model/string_table.h"
-
-#include <cstring>
+#include "parsers/io/byte_order.h"
 
 namespace wakeline::text {
 
@@ -16,11 +15,11 @@ public:
         std::uint64_t head = 0;
         std::uint64_t tail = 0;
         if (size >= 8) {
-            head = load<std::uint64_t>(name.data());
-            tail = load<std::uint64_t>(name.data() + size - 8);
+            head = loadNative<std::uint64_t>(name.data());
+            tail = loadNative<std::uint64_t>(name.data() + size - 8);
         } else if (size >= 4) {
-            head = load<std::uint32_t>(name.data());
-            tail = load<std::uint32_t>(name.data() + size - 4);
+            head = loadNative<std::uint32_t>(name.data());
+            tail = loadNative<std::uint32_t>(name.data() + size - 4);
         } else {
             for (const char c : name)
                 head = head << 8 | static_cast<unsigned char>(c);
@@ -40,13 +39,6 @@ private:
         std::uint64_t tail = 0;
         StringTable::Entry entry;
     };
-
-    template <typename T>
-    static T load(const char* bytes) {
-        T value;
-        std::memcpy(&value, bytes, sizeof value);
-        return value;
-    }
 
     StringTable& table_;
     std::array<Slot, std::size_t{1} << bits> slots_{};

@@ -146,41 +146,6 @@ bool isJsonObject(std::string_view head) {
 
 } // namespace
 
-void ProcessDump::readLine(std::string_view line) {
-    constexpr std::size_t mostColumns = 32;
-    Scan scan(trimmed(line));
-    if (scan.rest().starts_with("USER ")) {
-        for (columns_.clear(); !scan.isAtEnd() && columns_.size() < mostColumns; scan.skipSpaces())
-            columns_.emplace_back(scan.takeWord());
-        return;
-    }
-    std::optional<Tid> pid;
-    std::optional<Tid> tid;
-    std::string_view name;
-    std::string_view comm;
-    for (const std::string& column : columns_) {
-        const std::string_view cell = &column == &columns_.back() ? scan.rest() : scan.takeWord();
-        scan.skipSpaces();
-        if (column == "PID" || column == "TID")
-            (column == "PID" ? pid : tid) = parseNumber<Tid>(cell);
-        else if (column == "NAME")
-            name = cell;
-        else if (column == "CMD" || column == "COMM")
-            comm = cell;
-    }
-    if (!pid || *pid <= 0)
-        return;
-    info_.savedProcesses[tid.value_or(*pid)] = *pid;
-    if (tid && !comm.empty())
-        info_.savedNames[*tid] = comm;
-    if (!tid && name.starts_with('[') && name.ends_with(']')) // a kernel thread
-        name = name.substr(1, name.size() - 2);
-    if (!tid && !name.empty()) {
-        info_.processNames[*pid] = name;
-        info_.savedNames.try_emplace(*pid, name);
-    }
-}
-
 bool isText(std::string_view head) {
     if (utf16Encoding(head) != nullptr || PackedAtrace::find(head))
         return true;

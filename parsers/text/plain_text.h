@@ -18,19 +18,6 @@ struct PlainText {
     std::string_view whereLinesAre;
 };
 
-/// Reads the tables that systrace takes from `ps`.
-class ProcessDump {
-public:
-    explicit ProcessDump(SourceInfo& info) : info_(info) {}
-
-    void readLine(std::string_view line);
-
-private:
-    SourceInfo& info_;
-    /// The current table's header.
-    std::vector<std::string> columns_;
-};
-
 // Each of these replaces `text.file` with what is inside it.
 void unwrapHtml(PlainText& text, const Job& job);
 void unwrapJson(PlainText& text, const Job& job);

@@ -1,6 +1,7 @@
 #include "parsers/io/spool.h"
 #include "parsers/text/line_reader.h"
 #include "parsers/text/plain_text.h"
+#include "parsers/text/process_dump.h"
 #include "parsers/text/scan.h"
 
 namespace wakeline::text {

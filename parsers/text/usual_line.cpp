@@ -10,7 +10,8 @@ void UsualLayout::learn(std::string_view line, const EventLine& event) {
     const std::string_view header = line.substr(0, line.size() - event.text.size());
     const std::size_t bracket = header.find('[', dashColumn);
     const std::size_t point = header.rfind('.');
-    if (bracket == std::string_view::npos || point == std::string_view::npos || !header.ends_with(": "))
+    if (bracket == std::string_view::npos || point == std::string_view::npos || !header.ends_with(": ") ||
+        contains(header.substr(bracket), "("))
         return;
     const std::size_t secondsColumn = bracket + cpuWidth + event.flags.size();
     const std::string_view fraction = header.substr(point + 1, header.size() - point - 3);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "parsers/io/byte_order.h"
 #include "parsers/text/event_line.h"
 
 #include <array>
@@ -33,8 +34,8 @@ public:
             column[4] != ']' || column[5] != ' ')
             return false;
         const std::string_view flags(start + bracket_ + cpuWidth, flagsWidth_);
-        if (!flags.empty() &&
-            (isDigit(flags.front()) || from(bracket_ + cpuWidth).takeLabel().size() != flagsWidth_))
+        if (!flags.empty() && (isDigit(flags.front()) || flags.front() == '(' ||
+                               from(bracket_ + cpuWidth).takeLabel().size() != flagsWidth_))
             return false;
 
         std::uint64_t fraction = 0;
@@ -63,11 +64,7 @@ private:
     /// `[000] `
     static constexpr std::size_t cpuWidth = 6;
 
-    static std::uint64_t wordAt(const char* at) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, at, sizeof word);
-        return word;
-    }
+    static std::uint64_t wordAt(const char* at) { return loadNative<std::uint64_t>(at); }
 
     std::size_t shortestLine_ = std::string_view::npos;
     // Columns.

@@ -157,6 +157,20 @@ private slots:
         }
     }
 
+    void readsTheProcessDumpOfOldAndroid() {
+        const std::string titles = "USER  PID PPID VSIZE RSS WCHAN PC NAME\n";
+        const std::string player = "u0_a1 5 1 900 10 poll 0 S com.example.player\n";
+        const std::string twin = "u0_a1 6 5 900 10 poll 0 S com.example.twin\n";
+        const std::string dump = "PROCESS DUMP\n" + titles + player + twin + titles + player +
+                                 "u0_a1 9 5 900 10 poll 0 S Render Thread\n" + twin +
+                                 "u0_a1 12 6 40 10 0 0 R ps\n";
+        const auto trace = loadText(htmlOf(kernelLine("<...>", 9, 0, 1, "tick: n=1"), dump));
+        QCOMPARE(trace->threadName(trace->emitter(0), 0), "Render Thread");
+        QCOMPARE(trace->info().processNames.at(5), "com.example.player");
+        QVERIFY(trace->info().savedProcesses ==
+                (std::unordered_map<Tid, Tid>{{5, 5}, {6, 6}, {9, 5}, {12, 12}}));
+    }
+
     void namesTheLinesThatItCannotRead() {
         const std::string text = header + smallSchedule() + "what is this?\n\nand this\n";
         const auto trace = loadText("a note\n" + text);

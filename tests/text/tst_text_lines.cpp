@@ -66,6 +66,8 @@ private slots:
             {"          <idle>-0     (-----) [010] d..3 82.063030001: ", "82063030001,10,0,<idle>,"},
             {"            bash-1994 [008] d...2.. 99999999.999999999: ", "99999999999999999,8,1994,bash,"},
             {"           <...>-4711  [000] ....  82063031123: ", "82063031123,0,4711,,"},
+            {"       <unknown>-4711  (-----) [000] .... 1.000001: ", "1000001000,0,4711,,"},
+            {"            bash-1994  [002] (-----) d..3    82.063030: ", "82063030000,2,1994,bash,"},
             {"     Job [2] a-1-559   [001] .... 1.000001: ", "1000001000,1,559,Job [2] a-1,"},
             {"    a-1 [0] 1: x-559   [001] .... 1.000001: ", "1000001000,1,559,a-1 [0] 1: x,"},
             {"        #a=b (c)-559   [001] .... 1.000001: ", "1000001000,1,559,#a=b (c),"},
@@ -120,6 +122,9 @@ private slots:
                                     kernelLine("a", 9, 0, 3, switchText(9, "S", 7)));
         QCOMPARE(columnsOf(*trace, Table::Waits, {"dur_ns", "tid", "waker_context"}), {"2000,7,irq"});
         QCOMPARE(trace->threads[trace->emitter(0)].pid, 8);
+        const auto early = loadText("               a-9     [000] (    8) 5.000001: tick: n=1\n"
+                                    "               b-10    [000] (    8) 5.000002: tick: n=2\n");
+        QCOMPARE(columnsOf(*early, Table::Threads, {"tid", "pid"}), QStringList({"9,8", "10,8"}));
     }
 
     void splitsFields() {
@@ -147,6 +152,9 @@ private slots:
             {"vfs_write <-ksys_write", "function: ip=vfs_write;parent_ip=ksys_write;"},
             {"<stack trace>\n => one\n => two", "kernel_stack: caller=one two;"},
             {"tracing_mark_write: first\nsecond", "print: ip=tracing_mark_write;buf=first\nsecond;"},
+            {"tracing_mark_write+0x8c/0x1a0: hello", "print: ip=tracing_mark_write+0x8c/0x1a0;buf=hello;"},
+            {"tracing_mark_write <ffffffff81000010>: E|7", "print: ip=tracing_mark_write;buf=E|7;"},
+            {"tracing_mark_write <-vfs_write", "function: ip=tracing_mark_write;parent_ip=vfs_write;"},
             {"0: hello", "print: ip=0;buf=hello;"},
             {"print:    ip=tracing_mark_write buf=a b=c", "print: ip=tracing_mark_write;buf=a b=c;"},
             {"odd: [FAILED TO PARSE] a=1", "odd: a=#1;"}};
@@ -206,8 +214,31 @@ private slots:
         QCOMPARE(endStatesOf(rawIn, {raw("1"), raw("256"), raw("128"), raw("32")}),
                  QStringList({"S", "R+", "I", "Z"}));
         QCOMPARE(endStatesOf(rawIn, {raw("130"), raw("4096"), raw("64")}), QStringList({"D|K", "R+", "x"}));
+        QCOMPARE(endStatesOf(rawIn, {raw("1"), raw("512"), raw("64")}), QStringList({"S", "R+", "x"}));
+        QCOMPARE(endStatesOf(rawIn, {raw("512"), raw("1024")}), QStringList({"P", "R+"}));
+        QCOMPARE(endStatesOf(switchText(0, "0x0", 7), {raw("0x0"), raw("0x1"), raw("0x100"), raw("0x20")}),
+                 QStringList({"R", "S", "R+", "Z"}));
         QCOMPARE(endStatesOf(pluginIn, {plugin("x"), plugin("W"), plugin("X")}),
                  QStringList({"P", "I", "Z"}));
+    }
+
+    void readsTheOptionFields() {
+        const auto trace = loadText(
+            kernelLine("<idle>", 0, 0, 1,
+                       "sched_waking: comm=t 7 pid=0x11 (17) prio=0x78 (120) target_cpu=0x0 (0)") +
+            kernelLine("<idle>", 0, 0, 2,
+                       "sched_switch: prev_comm=swapper/0 prev_pid=0x0 (0) prev_prio=0x78 (120) "
+                       "prev_state=0x0 (0) next_comm=t 7 next_pid=0x11 (17) next_prio=0xffffffff (-1)") +
+            kernelLine("t 7", 17, 0, 3, "print: ip=0xffffffff81000010 (-2130706416) buf=B|17|draw") +
+            kernelLine("t 7", 17, 0, 5,
+                       "sched_switch: next_prio=0x78 (120) next_pid=0x0 (0) next_comm=swapper/0 "
+                       "prev_state=0x2 (2) prev_prio=0xffffffff (-1) prev_pid=0x11 (17) prev_comm=t 7"));
+        QVERIFY(rowsOf(*trace, Table::Slices).contains("5000002000,3000,0,17,t 7,-1,D,1"));
+        QCOMPARE(columnsOf(*trace, Table::Waits, {"dur_ns", "tid"}), {"1000,17"});
+        QCOMPARE(columnsOf(*trace, Table::Spans, {"name", "kind"}), {"draw,sync"});
+        QCOMPARE(diagnosticCodes(*trace), QStringList({"unfinished_span", "numeric_states"}));
+        QCOMPARE(fieldsOf("free: ptr=0xffff888000001000 (-131391639515136) size=0x10 (16) mode=0x10 (3)"),
+                 "free: ptr=0xffff888000001000;size=#16;mode=0x10 (3);");
     }
 
     void turnsLossesIntoGaps() {
@@ -271,6 +302,24 @@ private slots:
         const auto both =
             loadText(records + "  t9     9 [000] 1.000040: sched:" + switchText(9, "S", 0) + "\n");
         QVERIFY(!columnsOf(*both, Table::Slices, {"tid"}).contains("7"));
+    }
+
+    void perfsRecordsEndAThread() {
+        const std::string later = "  b 8 [000] 1.000090:   1000 cycles:u: \n";
+        const auto check = [&](const std::string& text) {
+            const auto trace = loadText(text + later);
+            QCOMPARE(columnsOf(*trace, Table::Slices, {"dur_ns", "tid", "complete"}), {"20000,7,1"});
+            QVERIFY(columnsOf(*trace, Table::Threads, {"tid", "blocked_ns"}).contains("7,0"));
+        };
+        const std::string chosen = "  a 7 [001] 1.000010: PERF_RECORD_SWITCH IN\n"
+                                   "  a 7 [001] 1.000030: PERF_RECORD_EXIT(7:7):(1:1)\n";
+        check(chosen);
+        const std::string wide =
+            "  a 7 [001] 1.000010: PERF_RECORD_SWITCH_CPU_WIDE IN  prev pid/tid: 0/0\n"
+            "  a 7 [001] 1.000011: PERF_RECORD_SWITCH IN\n"
+            "  a 7 [001] 1.000020: PERF_RECORD_EXIT(7:7):(1:1)\n"
+            ":-1 -1 [001] 1.000030: PERF_RECORD_SWITCH_CPU_WIDE OUT  next pid/tid: 0/0\n";
+        check(wide);
     }
 };
 
