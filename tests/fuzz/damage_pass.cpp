@@ -1,7 +1,7 @@
 // What needs no libFuzzer:
 //   damage_pass damage ROUNDS    runs the kept inputs, and that many cut and changed copies of each seed
 //   damage_pass races            is for ThreadSanitizer
-//   damage_pass seeds FOLDER     writes each target's seeds to FOLDER/TARGET
+//   damage_pass seeds FOLDER     writes each target's small seeds to FOLDER/TARGET
 
 #include "model/text.h"
 #include "tests/fuzz/exercise.h"
@@ -50,10 +50,14 @@ void runDamage(const Target& target, int rounds) {
 }
 
 void writeSeeds(const Target& target, const std::filesystem::path& folder) {
+    // run.sh takes no longer input. What is left of a real recording would cost much and teach little.
+    constexpr std::size_t largestSeed = 8192;
     std::filesystem::create_directories(folder);
     int number = 0;
-    for (const std::string& seed : seedsOf(target.name))
-        std::ofstream(folder / fmt::format("seed-{}", ++number)) << seed;
+    for (const std::string& seed : seedsOf(target.name)) {
+        if (seed.size() <= largestSeed)
+            std::ofstream(folder / fmt::format("seed-{}", ++number)) << seed;
+    }
 }
 
 int runCommand(std::string_view command, std::string_view argument) {

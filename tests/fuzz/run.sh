@@ -17,11 +17,20 @@ cmake --build "$build" --parallel "$(nproc)"
 "$build/damage_pass" seeds "$build/corpus"
 mkdir -p "$build/faults"
 
+# Recording where each block was allocated slows every run. To see that, run the fuzzer on a fault's input.
+export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+
 status=0
 for target in "${targets[@]}"; do
     log=$build/$target.log
+    case $target in
+    tracedat | perf) options=(-max_len=8192) ;;
+    filter) options=(-max_len=256) ;;
+    *) options=(-max_len=4096) ;;
+    esac
+    [[ ! -f $here/$target.dict ]] || options+=(-dict="$here/$target.dict")
     if WAKELINE_FUZZ_TARGET=$target nice "$build/fuzzer" "$build/corpus/$target" -max_total_time="$seconds" \
-        -max_len=16384 -timeout=20 -rss_limit_mb=3072 -artifact_prefix="$build/faults/$target-" 2> "$log"; then
+        "${options[@]}" -timeout=20 -rss_limit_mb=3072 -artifact_prefix="$build/faults/$target-" 2> "$log"; then
         echo "$target: $(tail -n 1 "$log")"
     else
         tail -n 60 "$log"
