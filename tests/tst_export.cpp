@@ -14,10 +14,10 @@ class TestExport : public QObject {
 private slots:
     void cellsAreQuotedAndStayText() {
         CsvWriter csv(false);
-        csv.texts({"plain", "a,b", "say \"x\"", "two\nlines", "=SUM(A1)", "-1", "@x,", "\tx",
-                   "ok \xc3\xa9 bad \xff \xe2\x82"})
-            .number(-1)
-            .endRow();
+        for (const char* cell : {"plain", "a,b", "say \"x\"", "two\nlines", "=SUM(A1)", "-1", "@x,", "\tx",
+                                 "ok \xc3\xa9 bad \xff \xe2\x82"})
+            csv.text(cell);
+        csv.number(-1).endRow();
         QCOMPARE(csv.bytes(), "plain,\"a,b\",\"say \"\"x\"\"\",\"two\nlines\",'=SUM(A1),'-1,\"'@x,\",'\tx,ok "
                               "\xc3\xa9 bad \xef\xbf\xbd \xef\xbf\xbd,-1\r\n");
         QCOMPARE(CsvWriter(true).text("=SUM(A1)").bytes(), "=SUM(A1),");

@@ -1,6 +1,6 @@
 #include "model/analysis/sheet.h"
 
-#include "model/csv/csv_writer.h"
+#include "model/csv/csv_stream.h"
 #include "model/text.h"
 
 #include <fmt/format.h>
@@ -60,8 +60,7 @@ std::vector<std::uint32_t> Sheet::sorted(std::size_t column, bool descending, co
 
 void Sheet::writeCsv(const std::vector<std::uint32_t>& order,
                      const std::function<void(std::string_view)>& sink, Job& job) const {
-    constexpr std::size_t flushBytes = 1 << 18;
-    CsvWriter csv(false);
+    CsvStream csv(sink, false);
     for (const Column& column : columns)
         csv.text(column.key);
     csv.endRow();
@@ -76,14 +75,10 @@ void Sheet::writeCsv(const std::vector<std::uint32_t>& order,
                 value.index() == 0 ? csv.empty() : csv.number(std::get<std::int64_t>(value));
         }
         csv.endRow();
-        if (csv.bytes().size() >= flushBytes) {
-            job.throwIfCancelled();
-            job.setProgress(static_cast<double>(row) / static_cast<double>(rows));
-            sink(csv.bytes());
-            csv.clear();
-        }
+        job.throwIfCancelled();
+        job.setProgress(static_cast<double>(row) / static_cast<double>(rows));
     }
-    sink(csv.bytes());
+    csv.flush();
 }
 
 } // namespace wakeline

@@ -80,10 +80,4 @@ CsvWriter& CsvWriter::number(std::int64_t cell) {
     return empty();
 }
 
-CsvWriter& CsvWriter::texts(std::initializer_list<std::string_view> cells) {
-    for (const std::string_view cell : cells)
-        text(cell);
-    return *this;
-}
-
 } // namespace wakeline

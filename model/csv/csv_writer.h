@@ -3,8 +3,6 @@
 #include "model/tables/cell.h"
 #include "model/text.h"
 
-#include <initializer_list>
-#include <optional>
 #include <string>
 
 namespace wakeline {
@@ -16,12 +14,7 @@ public:
     explicit CsvWriter(bool verbatim, char separator = ',') : verbatim_(verbatim), separator_(separator) {}
 
     CsvWriter& text(std::string_view cell);
-    CsvWriter& texts(std::initializer_list<std::string_view> cells);
     CsvWriter& number(std::int64_t cell);
-    template <typename T>
-    CsvWriter& number(std::optional<T> cell) {
-        return cell ? number(*cell) : empty();
-    }
     /// A number that is written out already.
     CsvWriter& digits(std::string_view cell) {
         size_ += cell.copy(room(cell.size()), cell.size());
@@ -34,7 +27,6 @@ public:
                : value.isEmpty()              ? empty()
                                               : digits(value.toString());
     }
-    CsvWriter& flag(bool cell) { return number(cell ? 1 : 0); }
     CsvWriter& empty() { return put(separator_); }
     void endRow() {
         buffer_[size_ - 1] = '\r';
@@ -42,7 +34,6 @@ public:
     }
 
     [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
-    [[nodiscard]] bool isWorthFlushing() const { return size_ >= 1 << 18; }
     void clear() { size_ = 0; }
 
 private:

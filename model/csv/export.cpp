@@ -1,6 +1,6 @@
 #include "model/csv/export.h"
 
-#include "model/csv/csv_writer.h"
+#include "model/csv/csv_stream.h"
 #include "model/csv/event_export.h"
 #include "model/filter/row_filter.h"
 #include "model/tables/row_cursor.h"
@@ -18,7 +18,7 @@ bool isOnTracks(const Trace& trace, const TableRow& row, const TrackSet& tracks)
 std::uint64_t exportRows(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
     const RowFilter filter(request.filter, trace, request.table);
     const std::vector<ColumnInfo>& columns = columnsOf(request.table);
-    CsvWriter csv(request.verbatim);
+    CsvStream csv(sink, request.verbatim);
     for (const ColumnInfo& column : columns)
         csv.text(column.name);
     csv.endRow();
@@ -33,12 +33,8 @@ std::uint64_t exportRows(const Trace& trace, const ExportRequest& request, const
             csv.cell(cell);
         csv.endRow();
         ++rows;
-        if (csv.isWorthFlushing()) {
-            sink(csv.bytes());
-            csv.clear();
-        }
     }
-    sink(csv.bytes());
+    csv.flush();
     return rows;
 }
 

@@ -1,6 +1,6 @@
 #include "model/sql/sql.h"
 
-#include "model/csv/csv_writer.h"
+#include "model/csv/csv_stream.h"
 #include "model/filter/filter.h"
 #include "model/sql/virtual_table.h"
 #include "model/tables/similar_names.h"
@@ -159,7 +159,7 @@ std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, con
 
 std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
                         Job& job) {
-    CsvWriter csv(request.verbatim);
+    CsvStream csv(sink, request.verbatim);
     const auto writeHeader = [&](const std::vector<std::string>& names) {
         for (const std::string& name : names)
             csv.text(name);
@@ -173,14 +173,10 @@ std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, 
                 csv.cell(cell);
         }
         csv.endRow();
-        if (csv.isWorthFlushing()) {
-            sink(csv.bytes());
-            csv.clear();
-        }
         return true;
     };
     const std::uint64_t rows = runSql(catalog, request, {writeHeader, writeRow}, job);
-    sink(csv.bytes());
+    csv.flush();
     return rows;
 }
 

@@ -1,6 +1,6 @@
 #include "views/panels/event_rows.h"
 
-#include "model/csv/csv_writer.h"
+#include "model/csv/csv_stream.h"
 #include "model/labels.h"
 #include "views/wording.h"
 
@@ -61,28 +61,21 @@ std::string EventRows::text(Row row, int column, EventReader* reader) const {
 }
 
 std::uint64_t EventRows::writeCsv(const ByteSink& sink, Job& job) const {
-    constexpr std::size_t flushBytes = 1 << 18;
     if (!list_)
         return exportCsv(*trace_, {}, sink, job);
-    CsvWriter csv(false);
+    CsvStream csv(sink, false);
     for (const ColumnInfo& column : view_.columns())
         csv.text(column.name);
     csv.endRow();
     EventReader reader(*trace_);
     for (const EventId& event : *list_) {
         job.throwIfCancelled();
-        for (std::size_t column = 0; column < view_.columns().size(); ++column) {
-            const Cell cell = view_.cell(reader, event, column);
-            cell.isNumber() ? csv.digits(cell.toString()) : csv.text(cell.text);
-        }
+        for (std::size_t column = 0; column < view_.columns().size(); ++column)
+            csv.cell(view_.cell(reader, event, column));
         csv.endRow();
-        if (csv.bytes().size() >= flushBytes) {
-            job.setProgress(static_cast<double>(&event - list_->data()) / static_cast<double>(list_->size()));
-            sink(csv.bytes());
-            csv.clear();
-        }
+        job.setProgress(static_cast<double>(&event - list_->data()) / static_cast<double>(list_->size()));
     }
-    sink(csv.bytes());
+    csv.flush();
     return list_->size();
 }
 
