@@ -67,6 +67,18 @@ std::string counted(std::uint64_t count, std::string_view noun) {
     return groupedNumber(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+std::string listInWords(std::span<const std::string> items, std::string_view conjunction) {
+    std::string text;
+    for (std::size_t at = 0; at < items.size(); ++at) {
+        if (at != 0 && at + 1 == items.size())
+            text.append(" ").append(conjunction).append(" ");
+        else if (at != 0)
+            text.append(", ");
+        text.append(items[at]);
+    }
+    return text;
+}
+
 std::string validUtf8(std::string_view text) {
     std::string out;
     out.reserve(text.size());
@@ -84,9 +96,13 @@ std::string validUtf8(std::string_view text) {
     return out;
 }
 
-TextMatcher::TextMatcher(std::string_view needle) : needle_(needle) {
-    std::ranges::transform(needle_, needle_.begin(), lowerCase);
+std::string caseFolded(std::string_view text) {
+    std::string folded(text);
+    std::ranges::transform(folded, folded.begin(), lowerCase);
+    return folded;
 }
+
+TextMatcher::TextMatcher(std::string_view needle) : needle_(caseFolded(needle)) {}
 
 bool TextMatcher::matches(std::string_view text) const {
     return std::search(text.begin(), text.end(), needle_.begin(), needle_.end(),

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -49,9 +50,14 @@ void appendNumber(std::string& out, T value, int base = 10) {
 std::string groupedNumber(std::uint64_t value);
 /// "1 event", "2 events".
 std::string counted(std::uint64_t count, std::string_view noun);
+/// "a", "a or b", "a, b or c", for the conjunction "or".
+std::string listInWords(std::span<const std::string> items, std::string_view conjunction);
 
 /// Replaces each byte sequence that is not UTF-8 with U+FFFD.
 std::string validUtf8(std::string_view text);
+
+/// With its ASCII letters in lower case.
+std::string caseFolded(std::string_view text);
 
 /// Finds a piece of text, ignoring the case of ASCII letters.
 class TextMatcher {

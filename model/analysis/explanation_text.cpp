@@ -12,14 +12,6 @@ namespace {
 using Cause = Explanation::Cause;
 using Part = Explanation::Part;
 
-/// "a", "a and b", "a, b and c"
-std::string listed(const std::vector<std::string>& items) {
-    std::string text;
-    for (std::size_t at = 0; at < items.size(); ++at)
-        text.append(at == 0 ? "" : at + 1 == items.size() ? " and " : ", ").append(items[at]);
-    return text;
-}
-
 std::string listOfCpus(const std::vector<std::uint32_t>& cpus) {
     constexpr std::size_t mostNamed = 12;
     std::vector<std::string> numbers;
@@ -27,7 +19,7 @@ std::string listOfCpus(const std::vector<std::uint32_t>& cpus) {
         numbers.push_back(std::to_string(cpus[at]));
     if (cpus.size() > mostNamed)
         numbers.push_back(counted(cpus.size() - mostNamed, "other"));
-    return fmt::format("{} {}", cpus.size() == 1 ? "CPU" : "CPUs", listed(numbers));
+    return fmt::format("{} {}", cpus.size() == 1 ? "CPU" : "CPUs", listInWords(numbers, "and"));
 }
 
 std::string clauseOf(const Trace& trace, const Part& part) {
@@ -53,7 +45,7 @@ std::string summaryOf(const Trace& trace, const Explanation& explanation) {
             clauses.push_back(clauseOf(trace, part));
     }
     if (!clauses.empty())
-        text.append(": ").append(listed(clauses));
+        text.append(": ").append(listInWords(clauses, "and"));
     return text.append(wait.complete ? "." : ". The wait is incomplete, so its length may be wrong.");
 }
 

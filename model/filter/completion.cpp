@@ -1,6 +1,5 @@
 #include "model/filter/filter.h"
 #include "model/filter/tokens.h"
-#include "model/tables/similar_names.h"
 #include "model/text.h"
 
 #include <set>

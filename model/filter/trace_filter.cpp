@@ -1,6 +1,7 @@
 #include "model/filter/trace_filter.h"
 
 #include "model/filter/filter.h"
+#include "model/query/block_hits.h"
 
 namespace wakeline {
 
@@ -44,20 +45,10 @@ void TraceFilter::findAll(Job& job) const {
         return events_->findAll(*hits_, job);
     const std::vector<LaneRef> lanes = lanesWithRows();
     parallelFor(job, hits_->blockCount(), [&](std::size_t block, unsigned) {
-        const auto first = static_cast<EventId>(block * HitSet::blockEvents);
-        const EventId last = first + std::min(HitSet::blockEvents, trace_->events.size() - first);
-        HitSet::Block words{};
-        for (const LaneRef ref : lanes) {
-            const Lane& lane = laneOf(*trace_, ref);
-            if (lane.empty() || lane[0].event >= last || lane[lane.size()].event < first)
-                continue;
-            for (std::size_t index = lane.firstEndingFrom(first);
-                 index < lane.size() && lane[index].event < last; ++index) {
-                if (const EventId event = lane[index].event; event >= first && keeps({ref, index}))
-                    words[(event - first) / 64] |= std::uint64_t{1} << event % 64;
-            }
-        }
-        hits_->addToBlock(block, words);
+        BlockHits found(*trace_, block);
+        for (const LaneRef ref : lanes)
+            found.scan(laneOf(*trace_, ref), [&](std::size_t index) { return keeps({ref, index}); });
+        found.publish(*hits_);
         job.setProgress(static_cast<double>(block + 1) / static_cast<double>(hits_->blockCount()));
     });
 }

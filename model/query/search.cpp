@@ -1,43 +1,12 @@
 #include "model/query/search.h"
 
+#include "model/query/block_hits.h"
 #include "model/query/type_names.h"
 #include "model/rows.h"
 #include "model/text.h"
 
 namespace wakeline {
 namespace {
-
-/// The hits of one block, before they are published.
-class BlockHits {
-public:
-    BlockHits(const Trace& trace, std::size_t block)
-        : block_(block), first_(static_cast<EventId>(block * HitSet::blockEvents)),
-          last_(first_ + std::min(HitSet::blockEvents, trace.events.size() - first_)) {}
-
-    [[nodiscard]] EventRange events() const { return {first_, last_}; }
-    void set(EventId event, bool isHit) {
-        words_[(event - first_) / 64] |= static_cast<std::uint64_t>(isHit) << event % 64;
-    }
-    void publish(HitSet& hits) const { hits.addToBlock(block_, words_); }
-    [[nodiscard]] const HitSet::Block& words() const { return words_; }
-
-    template <typename IsHit>
-    void scan(const Lane& lane, IsHit isHit) {
-        if (lane.empty() || lane[0].event >= last_ || lane[lane.size()].event < first_)
-            return;
-        for (std::size_t at = lane.firstEndingFrom(first_); at < lane.size() && lane[at].event < last_;
-             ++at) {
-            if (lane[at].event >= first_)
-                set(lane[at].event, isHit(lane[at]));
-        }
-    }
-
-private:
-    std::size_t block_;
-    EventId first_;
-    EventId last_;
-    HitSet::Block words_{};
-};
 
 void searchText(const Trace& trace, const TextMatcher& matcher, HitSet& hits, Job& job) {
     constexpr EventId eventsBetweenChecks = 4096;
@@ -87,7 +56,9 @@ NameSearch::NameSearch(const Trace& trace, std::string_view text, SearchScope sc
 HitSet::Block NameSearch::hitsIn(std::size_t index) const {
     BlockHits block(trace_, index);
     for (std::size_t cpu = 0; hasThreads_ && cpu < trace_.cpus.size(); ++cpu) {
-        block.scan(trace_.cpus[cpu].slices, [&](const Step& step) {
+        const Lane& slices = trace_.cpus[cpu].slices;
+        block.scan(slices, [&](std::size_t at) {
+            const Step& step = slices[at];
             const Match match =
                 step.tag.value() == Cpu::vacant ? Match::Never : threadMatches_[step.tag.value()];
             if (match == Match::Sometimes)
@@ -96,8 +67,9 @@ HitSet::Block NameSearch::hitsIn(std::size_t index) const {
         });
     }
     for (const Lane* lane : spanLanes_) {
-        block.scan(*lane, [&](const Step& step) {
-            return step.tag.activity() == Activity::Busy && nameMatches_[step.tag.value()] != 0;
+        block.scan(*lane, [&](std::size_t at) {
+            const Tag tag = (*lane)[at].tag;
+            return tag.activity() == Activity::Busy && nameMatches_[tag.value()] != 0;
         });
     }
     for (auto event = std::ranges::lower_bound(firstEventsOfUnscheduled_, block.events().first);

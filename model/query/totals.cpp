@@ -1,4 +1,5 @@
 #include "model/query/totals.h"
+#include "model/tables/event_parts.h"
 
 namespace wakeline {
 
@@ -21,26 +22,33 @@ WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
     return totals;
 }
 
-std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job) {
-    constexpr std::size_t part = 1 << 20;
-    constexpr std::size_t typeCount = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
+std::map<TypeId, std::uint64_t> countEventTypes(const Trace& trace, EventRange events, Job& job) {
+    constexpr std::size_t typeLimit = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
     std::vector<std::vector<EventId>> countsOfWorker(job.threads());
-    parallelFor(job, (events.size() + part - 1) / part, [&](std::size_t index, unsigned worker) {
+    const EventParts parts(events);
+    parallelFor(job, parts.count(), [&](std::size_t part, unsigned worker) {
         std::vector<EventId>& counts = countsOfWorker[worker];
-        counts.resize(typeCount);
-        const std::size_t first = events.first + index * part;
-        for (std::size_t event = first; event < std::min<std::size_t>(events.last, first + part); ++event)
-            ++counts[trace.events.type(static_cast<EventId>(event))];
+        counts.resize(typeLimit);
+        const EventRange range = parts[part];
+        for (EventId event = range.first; event < range.last; ++event)
+            ++counts[trace.events.type(event)];
     });
 
-    std::map<std::string, std::uint64_t> named;
+    std::map<TypeId, std::uint64_t> countOfType;
     for (const std::vector<EventId>& counts : countsOfWorker) {
         for (std::size_t type = 0; type < counts.size(); ++type) {
             if (counts[type] != 0)
-                named[trace.source->typeName(static_cast<TypeId>(type))] += counts[type];
+                countOfType[static_cast<TypeId>(type)] += counts[type];
         }
     }
-    return named;
+    return countOfType;
+}
+
+std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job) {
+    std::map<std::string, std::uint64_t> countOfName;
+    for (const auto& [type, count] : countEventTypes(trace, events, job))
+        countOfName[trace.source->typeName(type)] += count;
+    return countOfName;
 }
 
 std::size_t countThreads(const Trace& trace, EventRange events) {

@@ -27,7 +27,8 @@ struct WindowTotals {
 
 WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job);
 
-/// How many events of each name there are.
+/// How many events there are of each type that occurs, and of each name, which several types may share.
+std::map<TypeId, std::uint64_t> countEventTypes(const Trace& trace, EventRange events, Job& job);
 std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job);
 
 /// How many threads, the idle task aside, exist at some point of the range.

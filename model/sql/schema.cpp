@@ -1,6 +1,6 @@
 #include "model/sql/sql.h"
 #include "model/tables/event_view.h"
-#include "model/tables/similar_names.h"
+#include "model/text.h"
 
 namespace wakeline {
 

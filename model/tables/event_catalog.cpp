@@ -1,6 +1,7 @@
 #include "model/tables/event_catalog.h"
 
 #include "model/markers.h"
+#include "model/query/totals.h"
 #include "model/tables/event_parts.h"
 #include "model/tables/similar_names.h"
 
@@ -79,27 +80,10 @@ EventCatalog::EventCatalog(const Trace& trace, Job& job) : trace_(trace) {
 }
 
 std::vector<std::uint64_t> EventCatalog::findTypes(Job& job) {
-    constexpr std::size_t typeLimit = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
-    std::vector<std::vector<EventId>> countsOfWorker(job.threads());
-    const EventParts parts({0, trace_.events.size()});
-    parallelFor(job, parts.count(), [&](std::size_t part, unsigned worker) {
-        std::vector<EventId>& counts = countsOfWorker[worker];
-        counts.resize(typeLimit);
-        const EventRange events = parts[part];
-        for (EventId event = events.first; event < events.last; ++event)
-            ++counts[trace_.events.type(event)];
-    });
-
     std::vector<std::uint64_t> typeCounts;
     const TraceSource& source = *trace_.source;
-    for (std::size_t number = 0; number < typeLimit; ++number) {
-        std::uint64_t count = 0;
-        for (const std::vector<EventId>& counts : countsOfWorker)
-            count += counts.empty() ? 0 : counts[number];
-        if (count == 0)
-            continue;
-        const auto id = static_cast<TypeId>(number);
-        indexOfType_.resize(number + 1);
+    for (const auto& [id, count] : countEventTypes(trace_, {0, trace_.events.size()}, job)) {
+        indexOfType_.resize(std::size_t{id} + 1);
         indexOfType_[id] = static_cast<TypeId>(types_.size());
         types_.push_back({id, source.typeName(id), source.fieldNames(id), source.carriesMessage(id)});
         typeCounts.push_back(count);

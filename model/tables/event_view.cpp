@@ -45,12 +45,4 @@ std::size_t EventView::requireField(std::string_view name) const {
                             didYouMean(name, names)));
 }
 
-std::vector<OwnedCell> EventView::row(EventReader& reader, EventId event) const {
-    std::vector<OwnedCell> cells;
-    cells.reserve(columns_.size());
-    for (std::size_t column = 0; column < columns_.size(); ++column)
-        cells.emplace_back(cell(reader, event, column));
-    return cells;
-}
-
 } // namespace wakeline

@@ -37,7 +37,6 @@ public:
             return reader.column(event, static_cast<EventColumn>(column));
         return reader.field(event, fields_[column - firstFieldColumn]).value_or(Cell());
     }
-    std::vector<OwnedCell> row(EventReader& reader, EventId event) const;
 
 private:
     enum class Match : std::uint8_t { Never, Always, IfInjected };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+#include <vector>
 
 namespace wakeline {
 namespace {
@@ -29,15 +30,7 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
-} // namespace
-
-std::string caseFolded(std::string_view text) {
-    std::string folded(text);
-    for (char& c : folded)
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return folded;
-}
-
+/// The few of `names` that `wanted` may be a mistake for, the nearest first.
 std::vector<std::string> similarNames(std::string_view wanted, std::span<const std::string> names) {
     constexpr std::size_t most = 3;
     constexpr std::size_t comparedLength = 80;
@@ -57,15 +50,12 @@ std::vector<std::string> similarNames(std::string_view wanted, std::span<const s
     return nearest;
 }
 
+} // namespace
+
 std::string didYouMean(std::string_view wanted, std::span<const std::string> names) {
     const std::vector<std::string> nearest = similarNames(wanted, names);
-    std::string text;
-    for (std::size_t at = 0; at < nearest.size(); ++at)
-        text.append(at == 0                    ? " Did you mean "
-                    : at + 1 == nearest.size() ? " or "
-                                               : ", ")
-            .append(nearest[at]);
-    return text.empty() ? text : text + '?';
+    return nearest.empty() ? std::string()
+                           : std::string(" Did you mean ").append(listInWords(nearest, "or")).append("?");
 }
 
 } // namespace wakeline
