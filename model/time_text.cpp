@@ -44,15 +44,13 @@ std::string Clock::timeWithUnit(Timestamp value) const {
 }
 
 std::string Clock::roundedDuration(Duration duration) const {
-    const Unit& unit = unitFor(duration);
-    if (!countsNanoseconds || unit.length == 1)
+    if (!countsNanoseconds || unitFor(duration).length == 1)
         return exactDuration(duration);
+    // What rounds up to a power of ten is written as that power is: 999.6 µs as 1.00 ms.
+    const Unit& unit = unitFor(std::min(std::abs(duration), second) * 10'000 / 9'995);
     const double value = static_cast<double>(duration) / static_cast<double>(unit.length);
-    return fmt::format("{:.{}f} {}", value,
-                       std::abs(value) >= 100  ? 0
-                       : std::abs(value) >= 10 ? 1
-                                               : 2,
-                       unit.name);
+    const double size = std::abs(value);
+    return fmt::format("{:.{}f} {}", value, size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2, unit.name);
 }
 
 std::string Clock::exactDuration(Duration duration) const {

@@ -39,6 +39,10 @@ private slots:
         QCOMPARE(clock.exactDuration(0), "0 ns");
         QCOMPARE(clock.exactDuration(10'000'000'000), "10 s");
         QCOMPARE(clock.roundedDuration(6'737'653), "6.74 ms");
+        QCOMPARE(clock.roundedDuration(999'499), "999 µs");
+        QCOMPARE(clock.roundedDuration(999'500), "1.00 ms");
+        QCOMPARE(clock.roundedDuration(-99'960), "-100 µs");
+        QCOMPARE(clock.roundedDuration(9'996), "10.0 µs");
         QCOMPARE((Clock{"counter", false}.roundedDuration(6'737'653)), "6,737,653 ticks");
     }
 
