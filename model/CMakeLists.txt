@@ -15,6 +15,7 @@ add_library(wakeline_model STATIC
     threads.cpp
     time_text.cpp
     wait_distribution.cpp
+    analysis/advice.cpp
     analysis/comparison.cpp
     analysis/critical_path.cpp
     analysis/explanation.cpp

@@ -1,8 +1,10 @@
+#include "model/analysis/advice.h"
 #include "model/analysis/comparison.h"
 #include "model/analysis/critical_path.h"
 #include "model/analysis/explanation.h"
 #include "model/analysis/usage.h"
 #include "model/labels.h"
+#include "model/text.h"
 #include "tests/support/text_trace.h"
 
 #include <QTest>
@@ -142,6 +144,30 @@ private slots:
         QCOMPARE(partsOf(*trace, lost), QStringList({"70 unknown: events were lost", "30 t5 5 (nice 0)"}));
         QVERIFY(!lost.wait.complete && mentions(lost, "not ranked"));
         QCOMPARE(trace->longestWaits.size(), 1U);
+    }
+
+    void adviceSuitsTheRecorder() {
+        TextTrace text;
+        text.switchTo({10, 0, 0}, 5).switchTo({20, 0, 5}, 0);
+        QCOMPARE(whyNoWaits(*text.loaded(), WaitQuery()),
+                 "No wakeup events were recorded: add -e sched_waking.");
+        QCOMPARE(whyNoWaits(*text.loaded(), WaitQuery{.kind = WaitKind::Preempt, .realTimeOnly = true}), "");
+
+        const auto perf =
+            load(saved("a 5 [000] 1.000010: sched:sched_switch: prev_comm=a prev_pid=5 prev_prio=120 "
+                       "prev_state=R ==> next_comm=b next_pid=6 next_prio=120\n"
+                       "b 6 [000] 1.000020: sched:sched_switch: prev_comm=b prev_pid=6 prev_prio=120 "
+                       "prev_state=S ==> next_comm=a next_pid=5 next_prio=120\n"));
+        QCOMPARE(whyNoWaits(*perf, WaitQuery()),
+                 "No wakeup events were recorded: add -e sched:sched_waking.");
+        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000), "add -e 'irq:*'."));
+
+        SourceInfo source;
+        for (const char* format : {"Perfetto", "systrace", "LLDB Intel PT bundle"}) {
+            source.format = format;
+            for (unsigned lack = 0; lack <= static_cast<unsigned>(Lack::BufferSpace); ++lack)
+                QVERIFY2(!contains(adviceOn(static_cast<Lack>(lack), source), "-e "), format);
+        }
     }
 
     void partsAlwaysAddUp() {

@@ -1,3 +1,4 @@
+#include "model/analysis/advice.h"
 #include "model/analysis/explanation.h"
 #include "model/labels.h"
 #include "model/text.h"
@@ -74,31 +75,34 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
         return std::ranges::find(trace.spanTracks, kind, &SpanTrack::kind) != trace.spanTracks.end();
     };
     std::vector<std::string> caveats;
+    const auto advise = [&](std::string_view words, Lack lack) {
+        caveats.push_back(fmt::format("{}: {}.", words, adviceOn(lack, trace.info())));
+    };
     if (trace.scheduleGaps.overlaps(wait.times))
-        caveats.emplace_back(
-            "Events were lost during this wait, so it is not ranked. Record with a larger buffer (-b).");
+        advise("Events were lost during this wait, so it is not ranked", Lack::BufferSpace);
     else if (!wait.complete)
         caveats.emplace_back("The start or the end of this wait was not recorded, so it is not ranked.");
     if (explanation.stays.back().cpu == noCpu)
-        caveats.emplace_back(
-            "The trace does not show when it came to the CPU where it ran: add -e sched_migrate_task.");
+        advise("The trace does not show when it came to the CPU where it ran", Lack::Queues);
     else if (wait.waker && StateTag(start.tag).targetCpu() == noCpu && trace.migrations.empty() &&
              trace.cpus.size() > 1)
-        caveats.emplace_back("It is taken to have been queued where it ran. To be sure, add -e sched_wakeup "
-                             "-e sched_migrate_task.");
-    if (!hasTrack(SpanKind::Irq) || !hasTrack(SpanKind::Softirq))
-        caveats.push_back(fmt::format(
-            "No {}interrupts were recorded, so their time counts to whatever they interrupted: add -e irq.",
-            hasTrack(SpanKind::Irq)       ? "soft "
-            : hasTrack(SpanKind::Softirq) ? "hard "
-                                          : ""));
-    else if (wait.waker && wait.waker->context == Context::Irq && !interruptOf(trace, *wait.waker))
-        caveats.emplace_back("The interrupt that woke it has no recorded entry and exit, so its time counts "
-                             "to whatever it interrupted. On x86, add -e irq_vectors.");
+        advise("It is taken to have been queued where it ran, which the trace does not show", Lack::Queues);
+    if (!hasTrack(SpanKind::Irq) || !hasTrack(SpanKind::Softirq)) {
+        const std::string_view which = hasTrack(SpanKind::Irq)       ? "soft "
+                                       : hasTrack(SpanKind::Softirq) ? "hard "
+                                                                     : "";
+        advise(fmt::format("No {}interrupts were recorded, so their time counts to whatever they interrupted",
+                           which),
+               Lack::Interrupts);
+    } else if (wait.waker && wait.waker->context == Context::Irq && !interruptOf(trace, *wait.waker)) {
+        advise("The interrupt that woke it has no recorded entry and exit, so its time counts to whatever it "
+               "interrupted. On x86 they can be recorded",
+               Lack::InterruptVectors);
+    }
     if (std::ranges::any_of(explanation.parts, [&](const Part& part) {
             return part.cause == Cause::Idle && trace.cpus[part.cpu].idle.events.empty();
         }))
-        caveats.emplace_back("To see which idle state the CPU was leaving, add -e cpu_idle.");
+        advise("The trace does not show which idle state the CPU was leaving", Lack::IdleStates);
     if (wait.waker && wait.waker->context == Context::Unknown)
         caveats.emplace_back("The wakeup has no interrupt flags, so the waker may be only the thread that an "
                              "interrupt found on the CPU.");

@@ -1,0 +1,84 @@
+#include "model/analysis/advice.h"
+
+#include <fmt/core.h>
+
+namespace wakeline {
+namespace {
+
+struct Advice {
+    /// Also for the kernel's own text, whose events have the same names.
+    std::string_view traceCmd;
+    std::string_view perf;
+    std::string_view perfetto;
+    std::string_view atrace;
+    std::string_view lldb = "LLDB does not record that, but trace-cmd and perf do";
+};
+
+Advice adviceForEveryTool(Lack lack) {
+    switch (lack) {
+    case Lack::Switches:
+        return {"add -e sched_switch -e sched_waking", "record with perf sched record",
+                "add sched/sched_switch and sched/sched_waking to ftrace_events",
+                "add the atrace category sched", "record with process trace start --per-cpu-tracing"};
+    case Lack::Wakeups:
+        return {"add -e sched_waking", "add -e sched:sched_waking", "add sched/sched_waking to ftrace_events",
+                "add the atrace category sched"};
+    case Lack::Priorities:
+        return {"add -e sched_switch", "add -e sched:sched_switch", "add sched/sched_switch to ftrace_events",
+                "add the atrace category sched"};
+    case Lack::Queues:
+        return {"add -e sched_wakeup -e sched_migrate_task",
+                "add -e sched:sched_wakeup -e sched:sched_migrate_task",
+                "add sched/sched_wakeup and sched/sched_migrate_task to ftrace_events",
+                "record sched/sched_wakeup and sched/sched_migrate_task with Perfetto"};
+    case Lack::Interrupts:
+        return {"add -e irq", "add -e 'irq:*'", "add irq/* to ftrace_events", "add the atrace category irq"};
+    case Lack::InterruptVectors:
+        return {"add -e irq_vectors", "add -e 'irq_vectors:*'", "add irq_vectors/* to ftrace_events",
+                "record irq_vectors/* with Perfetto"};
+    case Lack::IdleStates:
+        return {"add -e cpu_idle", "add -e power:cpu_idle", "add power/cpu_idle to ftrace_events",
+                "add the atrace category idle"};
+    case Lack::BufferSpace: break;
+    }
+    return {"record with a larger buffer (-b)", "record with a larger buffer (-m)",
+            "raise buffer_size_kb in ftrace_config, or size_kb in buffers",
+            "record with a larger buffer (-b)", "record a shorter run"};
+}
+
+bool hasPriorities(const Trace& trace) {
+    for (const Cpu& cpu : trace.cpus) {
+        for (std::size_t slice = 0; slice < cpu.slices.size(); ++slice) {
+            if (cpu.details[slice].priority != unknownPriority)
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+std::string_view adviceOn(Lack lack, const SourceInfo& source) {
+    const Advice advice = adviceForEveryTool(lack);
+    if (source.format == "perf.data" || source.format == "perf script")
+        return advice.perf;
+    if (source.format == "Perfetto")
+        return advice.perfetto;
+    if (source.format == "systrace")
+        return advice.atrace;
+    return source.format.starts_with("LLDB") ? advice.lldb : advice.traceCmd;
+}
+
+std::string whyNoWaits(const Trace& trace, const WaitQuery& query) {
+    const auto sentence = [&](std::string_view what, Lack lack) {
+        return fmt::format("No {} were recorded: {}.", what, adviceOn(lack, trace.info()));
+    };
+    if (!trace.hasSwitches)
+        return sentence("switch events", Lack::Switches);
+    if (query.kind == WaitKind::Wakeup && !trace.hasWakeups)
+        return sentence("wakeup events", Lack::Wakeups);
+    return query.realTimeOnly && !hasPriorities(trace) ? sentence("priorities", Lack::Priorities)
+                                                       : std::string();
+}
+
+} // namespace wakeline
