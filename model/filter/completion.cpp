@@ -1,4 +1,5 @@
 #include "model/filter/filter.h"
+#include "model/filter/known_values.h"
 #include "model/filter/tokens.h"
 #include "model/text.h"
 
@@ -26,39 +27,6 @@ Candidates nameCandidates(const EventCatalog& catalog) {
     return names;
 }
 
-Candidates valueCandidates(std::string_view name, const EventCatalog& catalog) {
-    const Trace& trace = catalog.trace();
-    Candidates values;
-    if (name == "event") {
-        values = eventNameCandidates(catalog);
-    } else if (name.ends_with("comm")) {
-        for (const Thread& thread : trace.threads) {
-            for (const Thread::Name& entry : thread.names)
-                values.insert(trace.strings.names[entry.name]);
-        }
-    } else if (name == "state" || name == "end_state" || name == "prev_state") {
-        for (NameId state = 0; state < trace.strings.states.size(); ++state)
-            values.insert(trace.strings.states[state]);
-        if (name == "state")
-            values.insert("Running");
-    } else if (name == "instance") {
-        values.insert(trace.info().buffers.begin(), trace.info().buffers.end());
-    } else if (name == "waker_context") {
-        values = {contextName(Context::Thread), contextName(Context::Irq), contextName(Context::Softirq)};
-    } else if (name == "kind") {
-        values = {"wakeup", "preempt", spanKindName(SpanKind::Sync)};
-        for (const SpanTrack& track : trace.spanTracks)
-            values.insert(spanKindName(track.kind));
-    } else if (name == "track") {
-        for (const SpanTrack& track : trace.spanTracks)
-            values.insert(track.title);
-        for (const Counter& counter : trace.counters)
-            values.insert(counter.name);
-    }
-    values.erase("");
-    return values;
-}
-
 } // namespace
 
 FilterCompletions completeFilter(std::string_view text, std::size_t cursor, const EventCatalog& catalog) {
@@ -83,8 +51,10 @@ FilterCompletions completeFilter(std::string_view text, std::size_t cursor, cons
             typed = caseFolded(text.substr(result.offset, cursor - result.offset));
     }
     const bool isValue = at >= 2 && tokens[at - 1].kind == Kind::Operator;
-    const Candidates candidates =
-        isValue ? valueCandidates(tokens[at - 2].text, catalog) : nameCandidates(catalog);
+    const Candidates candidates = !isValue ? nameCandidates(catalog)
+                                  : tokens[at - 2].text == "event"
+                                      ? eventNameCandidates(catalog)
+                                      : knownValuesOf(tokens[at - 2].text, catalog.trace());
     for (const bool wantsPrefix : {true, false}) {
         for (const std::string_view candidate : candidates) {
             const std::size_t place = caseFolded(candidate).find(typed);

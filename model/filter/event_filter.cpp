@@ -32,14 +32,21 @@ std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog,
     });
 }
 
-[[noreturn]] void failForUnknownField(const FilterToken& name, const EventCatalog& catalog) {
+std::string hintForUnknownField(std::string_view name, const EventCatalog& catalog) {
+    std::vector<std::string> tables;
+    for (std::size_t table = 0; table < tableNames.size(); ++table) {
+        if (findColumnOrShortName(columnsOf(static_cast<Table>(table)), name))
+            tables.emplace_back(tableNames[table]);
+    }
+    if (!tables.empty())
+        return fmt::format(" It is a column of the {} table{}.", listInWords(tables, "and"),
+                           tables.size() == 1 ? "" : "s");
+
     std::vector<std::string> names = catalog.fieldNames();
     for (const ColumnInfo& column : columnsOf(Table::Events))
         names.push_back(column.name);
-    const std::string suggestion = didYouMean(name.text, names);
-    throw FilterError(fmt::format("No event of this trace has a field called {}.{}", name.text,
-                                  suggestion.empty() ? " To look for text, put it in quotes." : suggestion),
-                      name.offset, name.length);
+    const std::string suggestion = didYouMean(name, names);
+    return suggestion.empty() ? " To look for text, put it in quotes." : suggestion;
 }
 
 } // namespace
@@ -82,7 +89,9 @@ EventTest EventFilter::compileName(const FilterNode& node) {
         name.erase(0, prefix.size());
     if (!isField(name)) {
         if (!column)
-            failForUnknownField(node.name, *catalog_);
+            throw FilterError(fmt::format("No event of this trace has a field called {}.{}", node.name.text,
+                                          hintForUnknownField(node.name.text, *catalog_)),
+                              node.name.offset, node.name.length);
         return compileColumn(node, static_cast<EventColumn>(*column));
     }
     EventTest test = compileField(node, name);

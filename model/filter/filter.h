@@ -24,6 +24,12 @@ std::optional<std::string> bareWordsOf(std::string_view text);
 /// The tables that have every column or field that the filter names. Throws FilterError if there is none.
 std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& catalog);
 
+/// Sentences on what is no error but likely a mistake, such as a name that no thread has or a forgotten unit.
+/// For any table but the events. Throws FilterError if the filter does not fit it.
+std::vector<std::string> doubtsAbout(std::string_view text, const Trace& trace, Table table);
+/// The same for the events, with the warnings of EventFilter.
+std::vector<std::string> doubtsAbout(std::string_view text, const EventCatalog& catalog);
+
 /// A value as a filter must spell it, in quotes if it needs them.
 std::string quotedForFilter(std::string_view value);
 

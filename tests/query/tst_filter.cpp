@@ -248,6 +248,30 @@ private slots:
             EventFilter("event == sched_swich", sample_.catalog).warnings().at(0).ends_with("sched_switch?"));
     }
 
+    void likelyMistakesAreNamed() {
+        const auto doubts = [&](std::string_view text, Table table) {
+            return listInWords(table == Table::Events ? doubtsAbout(text, sample_.catalog)
+                                                      : doubtsAbout(text, *sample_.trace, table),
+                               "and");
+        };
+        QCOMPARE(doubts("cpu == 1 && !(comm == audoi)", Table::Events),
+                 "Nothing in the trace has the comm audoi. Did you mean audio?");
+        QCOMPARE(doubts("kind != wakup", Table::Waits),
+                 "Nothing in the trace has the kind wakup. Did you mean wakeup?");
+        QVERIFY(doubts("event == sched_swich", Table::Events).ends_with("sched_switch?"));
+        QVERIFY(doubts("dur > 1.5", Table::Waits).starts_with("dur is compared with 1.5 nanoseconds."));
+        QVERIFY(doubts("ts >= 9", Table::Events).starts_with("ts is compared with 9 nanoseconds."));
+        QCOMPARE(
+            doubts("ts > 0 && ts > 9.0 && ts < 9035372018 && comm == <idle> && comm ~ audoi", Table::Events),
+            "");
+        QCOMPARE(
+            doubts("dur > 1.5ms && dur > 100 && state == R && state != Running && comm != ''", Table::States),
+            "");
+        QCOMPARE(mistakeIn("next_pid == 1 && dur > 1ms"),
+                 "17+3 No event of this trace has a field called dur. It is a column of the slices, waits, "
+                 "spans and states tables.");
+    }
+
     void anyTextIsAFilterOrAnError() {
         const QStringList pieces =
             QString("cpu,comm,next_pid,ts, , ,==,<,>,~,!,&&,||,(,),\",',\\,1,-,ms,0x,.,+,or,é").split(',');
