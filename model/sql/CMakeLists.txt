@@ -1,4 +1,5 @@
 target_sources(wakeline_model PRIVATE
+    hints.cpp
     scan_plan.cpp
     schema.cpp
     sql.cpp

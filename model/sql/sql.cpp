@@ -2,8 +2,8 @@
 
 #include "model/csv/csv_stream.h"
 #include "model/filter/filter.h"
+#include "model/sql/hints.h"
 #include "model/sql/virtual_table.h"
-#include "model/tables/similar_names.h"
 
 #include <sqlite3.h>
 #include <unistd.h>
@@ -78,7 +78,16 @@ public:
             return;
         if (status == SQLITE_AUTH)
             throw SqlError(onlyReading);
-        throw SqlError(withSuggestion(sqlite3_errmsg(database_.get())), offset);
+        throw SqlError(withHint(sqlite3_errmsg(database_.get()), scope_.catalog, usedTables()), offset);
+    }
+
+    [[nodiscard]] std::vector<SqlTable> usedTables() const {
+        std::vector<SqlTable> used;
+        for (const OfferedTable& offered : tables_) {
+            if (offered.isUsed)
+                used.push_back(offered.table);
+        }
+        return used;
     }
 
 private:
@@ -114,17 +123,6 @@ private:
         return {statement, sqlite3_finalize};
     }
 
-    [[nodiscard]] std::string withSuggestion(const std::string& message) const {
-        constexpr std::string_view noTable = "no such table: ";
-        if (!message.starts_with(noTable))
-            return message;
-        std::vector<std::string> names;
-        names.reserve(tables_.size());
-        for (const OfferedTable& offered : tables_)
-            names.push_back(offered.table.name);
-        return message + '.' + didYouMean(std::string_view(message).substr(noTable.size()), names);
-    }
-
     SqlScope& scope_;
     std::deque<OfferedTable> tables_;
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
@@ -137,6 +135,11 @@ std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, con
     SqlScope scope{catalog, request, tablesForFilter(request.filter, catalog), job};
     TraceDatabase database(scope);
     const TraceDatabase::Statement statement = database.prepareOnlyStatement(request.query);
+    if (receiver.warning && !request.filter.empty()) {
+        for (const std::string& doubt : doubtsAboutSqlFilter(request.filter, catalog, database.usedTables()))
+            receiver.warning(doubt);
+    }
+
     std::vector<std::string> names;
     for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
         const char* name = sqlite3_column_name(statement.get(), column);
@@ -158,7 +161,7 @@ std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, con
 }
 
 std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
-                        Job& job) {
+                        Job& job, const WarningSink& warning) {
     CsvStream csv(sink, request.verbatim);
     const auto writeHeader = [&](const std::vector<std::string>& names) {
         for (const std::string& name : names)
@@ -175,7 +178,7 @@ std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, 
         csv.endRow();
         return true;
     };
-    const std::uint64_t rows = runSql(catalog, request, {writeHeader, writeRow}, job);
+    const std::uint64_t rows = runSql(catalog, request, {writeHeader, writeRow, warning}, job);
     csv.flush();
     return rows;
 }

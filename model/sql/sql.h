@@ -28,11 +28,16 @@ struct SqlRequest {
     bool verbatim = false;
 };
 
+/// Takes a sentence on what is no error but may be a mistake.
+using WarningSink = std::function<void(std::string_view)>;
+
 struct SqlReceiver {
     /// Called once, before any row.
     std::function<void(const std::vector<std::string>&)> columns;
     /// The cells are valid during the call. Returns false to end the query.
     std::function<bool(std::span<const Cell>)> row;
+    /// If set, it is called before `columns`.
+    WarningSink warning = {};
 };
 
 /// Returns the number of rows that it gave. Throws SqlError, FilterError, Error or Cancelled.
@@ -40,7 +45,7 @@ std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, con
                      Job& job);
 /// The same, to CSV.
 std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
-                        Job& job);
+                        Job& job, const WarningSink& warning = {});
 
 struct SqlTable {
     std::string name;

@@ -67,7 +67,8 @@ std::string declarationOf(std::span<const ColumnInfo> columns) {
 
 int connectTable(sqlite3* database, void* data, int /*count*/, const char* const* /*arguments*/,
                  sqlite3_vtab** out, char** /*error*/) {
-    const OfferedTable& offered = *static_cast<OfferedTable*>(data);
+    OfferedTable& offered = *static_cast<OfferedTable*>(data);
+    offered.isUsed = true;
     return keepingFailure(offered.scope, [&] {
         auto table = std::make_unique<VirtualTable>(offered);
         if (sqlite3_declare_vtab(database, declarationOf(table->columns).c_str()) != SQLITE_OK)

@@ -10,6 +10,8 @@ namespace wakeline {
 struct OfferedTable {
     SqlScope& scope;
     SqlTable table;
+    /// The query names it.
+    bool isUsed = false;
 };
 
 /// `offered` must outlive the database. Returns SQLite's result code.

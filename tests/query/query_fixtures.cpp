@@ -54,6 +54,18 @@ std::shared_ptr<const Trace> withoutQuickFields(std::shared_ptr<const Trace> tra
     return trace;
 }
 
+TraceWriter markers(const QStringList& texts) {
+    TraceWriter writer;
+    Timestamp time = 0;
+    for (const QString& text : texts) {
+        if (text == "LOSS")
+            writer.lose(0, 1);
+        else
+            writer.marker({time += 10, 0, 1}, text.toStdString());
+    }
+    return writer;
+}
+
 TraceWriter eventfulSchedule(unsigned seed, int steps) {
     constexpr std::uint32_t scheduledCpus = 3;
     TraceWriter writer = busySchedule(seed, scheduledCpus, steps, 200);

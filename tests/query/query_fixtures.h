@@ -14,6 +14,9 @@ struct Opened {
     EventCatalog catalog;
 };
 
+/// One marker every 10 ns, from thread 1. The text `LOSS` stands for lost events.
+TraceWriter markers(const QStringList& texts);
+
 /// A busy schedule with renames, reused tids and the injected event `job: id=N note=WORD`.
 TraceWriter eventfulSchedule(unsigned seed, int steps);
 
