@@ -20,6 +20,7 @@ private slots:
         for (const char* word : {"info", "export", "snapshot", "--from", "--to", "--threads"})
             QVERIFY2(help.out.contains(word), word);
         QVERIFY(runWakeline({"export", "--help"}).out.contains("--table"));
+        QCOMPARE(runWakeline({"help", "sql"}).out, runWakeline({"sql", "--help"}).out);
         QCOMPARE(runWakeline({"--version"}).out, "wakeline " WAKELINE_VERSION "\n");
     }
 
@@ -59,6 +60,7 @@ private slots:
         };
         const auto latency = jsonOf({"latency", samplePath, "--top", "2"});
         QCOMPARE(latency.at("max_ns").get<Duration>(), worstWait.length());
+        QCOMPARE(latency.at("time_unit").get<std::string>(), "ns");
         QCOMPARE(latency.at("worst").size(), 2U);
         QCOMPARE(latency.at("worst").at(0).at("ts_ns").get<Timestamp>(), worstWait.start);
         QCOMPARE(latency.at("threads").at(0).at("comm").get<std::string>(), "audio");
@@ -88,6 +90,44 @@ private slots:
         QCOMPARE(outcome.status, 0);
         QVERIFY(outcome.error.contains("add -e sched_waking"));
         QCOMPARE(runWakeline({"latency", path, "--fail-over", "1ms"}).status, 1);
+        QVERIFY(runWakeline({"export", path, "--table", "states"}).error.contains("add -e sched_waking"));
+        QCOMPARE(runWakeline({"export", path, "--table", "slices"}).error, "");
+    }
+
+    void aTraceWithoutPrioritiesFailsARealTimeLimit() {
+        const QString path =
+            saved("a 5 [000] 1.000010: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt  next pid/tid:     6/6\n"
+                  "b 6 [000] 1.000011: PERF_RECORD_SWITCH_CPU_WIDE IN           prev pid/tid:     5/5\n"
+                  "b 6 [000] 1.000020: PERF_RECORD_SWITCH_CPU_WIDE OUT          next pid/tid:     5/5\n"
+                  "a 5 [000] 1.000021: PERF_RECORD_SWITCH_CPU_WIDE IN           prev pid/tid:     6/6\n");
+        const QStringList gate{"latency", path, "--kind", "preempt", "--fail-over", "1us"};
+        QCOMPARE(runWakeline(gate).status, 3);
+        const Outcome blind = runWakeline(gate + QStringList{"--real-time"});
+        QCOMPARE(blind.status, 1);
+        QVERIFY2(blind.error.contains("No priorities were recorded"), blind.error);
+    }
+
+    void nothingIsIgnoredInSilence() {
+        const std::vector<std::pair<QStringList, const char*>> cases{
+            {{"export", "--filter", "cpu == 1", "--filter", "cpu == 2"}, "only the last counts"},
+            {{"export", "--table", "threads", "--cpu", "1"}, "have no CPU"},
+            {{"export", "--table", "waits", "--filter", "dur > 1.5"}, "1.5 nanoseconds"},
+            {{"export", "--filter", "comm is audio"}, "holds no comparison"},
+            {{"info", "--filter", "event == sched_swich"}, "Did you mean sched_switch?"},
+            {{"latency", "--filter", "comm == audoi"}, "Did you mean audio?"},
+            {{"latency", "--filter", "kind == preempt"}, "only with --kind preempt"},
+            {{"latency", "--tid", "0", "--fail-over", "1ms"}, "nothing to check"},
+            {{"explain", "--tid", "157", "--at", "9.04", "--from", "9.5"}, "--at lies outside"},
+            {{"sql", "select count(*) from events", "--filter", "dur > 1ms"}, "narrows no table"}};
+        for (auto [arguments, words] : cases) {
+            arguments.insert(1, samplePath);
+            const Outcome outcome = runWakeline(arguments);
+            QCOMPARE(outcome.status, 0);
+            QVERIFY2(outcome.error.contains(words), words);
+        }
+        QCOMPARE(runWakeline({"export", samplePath, "--tid", "1", "--tid", "157", "--table", "waits"})
+                     .error.count("more than once"),
+                 0);
     }
 
     void aPartHasTheRowsOfItsWindow() {
@@ -107,6 +147,9 @@ private slots:
             "worst\r\n6737653\r\n");
         QVERIFY(runWakeline({"info", samplePath, "--json", "--filter", "event == sched_switch"})
                     .out.contains("\"events\": 1926,"));
+        QVERIFY(runWakeline({"info", samplePath, "--filter", "event == sched_switch"})
+                    .out.contains("Matching:     1,926 events"));
+        QCOMPARE(runWakeline({"sql", samplePath, "-- a comment\nselect 1 as a"}).out, "a\r\n1\r\n");
         const Outcome absent = runWakeline({"export", samplePath, "--event", "sched_swich"});
         QVERIFY(absent.status == 0 && absent.error.contains("sched_switch"));
     }
@@ -141,6 +184,11 @@ private slots:
         row({"info"}, 2, "needs a trace file");
         row({"frobnicate", samplePath}, 2, "not a command");
         row({"info", samplePath, "--nope"}, 2, "no option --nope");
+        row({"info", samplePath, "--jsno"}, 2, "Did you mean --json?");
+        row({"latancy", samplePath}, 2, "Did you mean latency?");
+        row({"compare", "-", "-"}, 2, "from standard input");
+        row({"sql", samplePath, "select", "1"}, 2, "must be in quotes");
+        row({"export", samplePath, "--filter", "dur > 1ms"}, 2, "a column of the slices, waits");
         row({"info", samplePath, "--table", "waits"}, 2, "does not apply to info");
         row({"export", samplePath, "--table", "nope"}, 2, "one of events, slices");
         row({"export", samplePath, "--from", "soon"}, 2, "a time such as");

@@ -1,8 +1,12 @@
 #include "app/cli/arguments.h"
 
+#include "app/cli/terminal.h"
+#include "model/tables/similar_names.h"
 #include "model/text.h"
 
 #include <fmt/format.h>
+
+#include <filesystem>
 
 namespace wakeline {
 namespace {
@@ -105,7 +109,7 @@ constexpr std::array<Option, 21> options{{
     {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
      [](Arguments& a, Value) { a.isPart = true; }},
     {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
-     "only the rows that match, such as 'dur > 1ms && comm == audio'",
+     "only the rows that match, such as 'cpu == 1 && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
     {"--json", "", "", bit(Command::Info) | bit(Command::Explain) | rankingCommands, "print JSON",
      [](Arguments& a, Value) { a.json = true; }},
@@ -120,7 +124,7 @@ constexpr std::array<Option, 21> options{{
     {"--kind", "", "KIND", rankingCommands, "wakeup (the default) or preempt", setKind},
     {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
      [](Arguments& a, Value) { a.realTime = true; }},
-    {"--top", "", "N", rankingCommands, "how many rows to list",
+    {"--top", "", "N", rankingCommands, "how many rows to list (latency 10, compare all)",
      [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
     {"--fail-over", "", "DURATION", bit(Command::Latency), "exit with status 3 if a wait is longer",
      setLimit},
@@ -139,6 +143,26 @@ constexpr std::array<Option, 21> options{{
     {"--version", "", "", everyCommand, "print the version", [](Arguments& a, Value) { a.version = true; }},
 }};
 
+template <typename Specs>
+std::string didYouMeanOneOf(const Specs& specs, std::string_view word) {
+    std::vector<std::string> names;
+    for (const auto& spec : specs) {
+        if (!spec.name.empty())
+            names.emplace_back(spec.name);
+    }
+    return didYouMean(word, names);
+}
+
+/// Not a query that starts with a comment, which has white space where no option does.
+bool isOption(std::string_view word) {
+    return word.size() > 1 && word.starts_with('-') && std::ranges::none_of(takeUntil(word, '='), isSpace);
+}
+
+bool namesNoFile(std::string_view word) {
+    std::error_code ignored;
+    return !std::filesystem::exists(word, ignored);
+}
+
 /// Applies the option at the front of `words`, removes it and its value, and returns it.
 const Option& takeOption(std::span<const std::string_view>& words, Arguments& arguments) {
     std::string_view value = words.front();
@@ -148,7 +172,7 @@ const Option& takeOption(std::span<const std::string_view>& words, Arguments& ar
     const auto* option = std::ranges::find_if(
         options, [&](const Option& one) { return one.name == name || one.shortName == name; });
     if (option == options.end())
-        throw UsageError(fmt::format("There is no option {}.", name));
+        throw UsageError(fmt::format("There is no option {}.{}", name, didYouMeanOneOf(options, name)));
     if (option->valueName.empty() && hasValue)
         throw UsageError(fmt::format("{} takes no value.", name));
     if (!option->valueName.empty() && !hasValue && !words.empty()) {
@@ -169,18 +193,22 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
               std::span<const Option* const> used) {
     const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
     const std::string_view operand = commands[static_cast<std::size_t>(arguments.command)].operand;
+    if (arguments.command == Command::Sql && files.size() > 2)
+        throw UsageError("sql takes a trace file and one query, which must be in quotes.");
     if (!operand.empty() && files.size() != 2)
         throw UsageError(fmt::format("{} takes a trace file and {}.", name, operand));
     if (operand.empty() && files.size() > 1)
         throw UsageError(
-            name.empty()
-                ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.", files[0])
-                : fmt::format("{} takes one file.", name));
+            name.empty() ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.{}",
+                                       files[0], didYouMeanOneOf(commands, files[0]))
+                         : fmt::format("{} takes one file.", name));
     for (const Option* option : used) {
         if ((option->commands & bit(arguments.command)) == 0)
             throw UsageError(
                 fmt::format("{} does not apply to {}.", option->name, name.empty() ? "the window" : name));
     }
+    if (arguments.command == Command::Compare && files[0] == "-" && files[1] == "-")
+        throw UsageError("Only one of the two traces can come from standard input.");
     if (files.empty() && !name.empty())
         throw UsageError(fmt::format("{} needs a trace file.", name));
     if (arguments.command == Command::Snapshot && arguments.output.empty())
@@ -191,6 +219,14 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("--part needs --from or --to.");
     if (!arguments.event.empty() && arguments.table != Table::Events)
         throw UsageError("--event applies only to the events table.");
+}
+
+void warnOfRepeats(std::span<const Option* const> used) {
+    for (const Option& option : options) {
+        const bool keepsOneValue = !option.valueName.empty() && option.valueName != "LIST";
+        if (keepsOneValue && std::ranges::count(used, &option) > 1)
+            printWarning(fmt::format("{} is given more than once, and only the last counts.", option.name));
+    }
 }
 
 } // namespace
@@ -205,20 +241,25 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
             files.insert(files.end(), words.begin() + 1, words.end());
             break;
         }
-        if (word.size() > 1 && word.starts_with('-')) {
+        if (isOption(word)) {
             used.push_back(&takeOption(words, arguments));
             continue;
         }
         const auto* command =
             std::ranges::find(commands.begin() + 1, commands.end(), word, &CommandSpec::name);
-        if (command != commands.end() && arguments.command == Command::Window && files.empty())
+        const bool mayBeCommand = arguments.command == Command::Window && files.empty();
+        if (mayBeCommand && command != commands.end())
             arguments.command = static_cast<Command>(command - commands.begin());
+        else if (mayBeCommand && word == "help" && namesNoFile(word))
+            arguments.help = true;
         else
             files.push_back(word);
         words = words.subspan(1);
     }
-    if (!arguments.help && !arguments.version)
+    if (!arguments.help && !arguments.version) {
         validate(arguments, files, used);
+        warnOfRepeats(used);
+    }
     if (!files.empty())
         arguments.file = files.front();
     if (files.size() > 1)
@@ -251,6 +292,8 @@ std::string helpText(Command command) {
     return text +
            "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
            "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
+           "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
+           "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
            "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
            "Exit status: 0 done, 1 cannot read or write, 2 wrong usage, 3 over the --fail-over limit.\n";
 }

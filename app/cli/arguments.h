@@ -46,7 +46,7 @@ struct Arguments {
 
     [[nodiscard]] TraceRequest traceAt(const std::string& path) const { return {path, window, isPart}; }
 
-    /// `words` leaves out the program's name. Throws UsageError.
+    /// `words` leaves out the program's name. Throws UsageError, and prints any warnings.
     static Arguments parse(std::span<const std::string_view> words);
 };
 

@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/output_file.h"
-#include "model/filter/event_filter.h"
+#include "model/analysis/advice.h"
+#include "model/filter/filter.h"
 #include "model/sql/sql.h"
 #include "model/tables/event_catalog.h"
 
@@ -18,7 +19,18 @@ std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& argume
         if (cpu >= trace.cpus.size())
             printWarning(fmt::format("{} has no CPU {}.", trace.path, cpu));
     }
+    if (arguments.table == Table::Threads && !arguments.cpus.empty())
+        printWarning("--cpu chooses no rows of the threads table, which have no CPU. The slices table has.");
     return tracks;
+}
+
+/// Warns if the trace lacks the events that rows of the table come from.
+void checkSchedule(const Trace& trace, Table table) {
+    if (table == Table::Events || table == Table::Spans || table == Table::Counters)
+        return;
+    // Slices need only what a wait after a preemption does: switches.
+    printWarning(trace,
+                 whyNoWaits(trace, WaitQuery{table == Table::Slices ? WaitKind::Preempt : WaitKind::Wakeup}));
 }
 
 } // namespace
@@ -35,25 +47,20 @@ ExitStatus runExport(const Arguments& arguments) {
     std::optional<EventCatalog> catalog;
     if (request.table == Table::Events && !(request.eventName.empty() && request.filter.empty())) {
         catalog.emplace(*trace, job);
-        const EventFilter filter(request.filter, *catalog);
-        for (const std::string& warning : filter.warnings())
-            printWarning(fmt::format("{}: {}", trace->path, warning));
+        printWarnings(*trace, doubtsAbout(request.filter, *catalog));
+        if (!request.eventName.empty())
+            printWarning(*trace, catalog->missingEventMessage(request.eventName).value_or(""));
+    } else if (request.table != Table::Events) {
+        printWarnings(*trace, doubtsAbout(request.filter, *trace, request.table));
     }
+    checkSchedule(*trace, request.table);
+
     std::uint64_t rows = 0;
     writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& sink) {
         rows = catalog ? exportCsv(*catalog, request, sink, job) : exportCsv(*trace, request, sink, job);
     });
-    if (rows != 0)
-        return ExitStatus::Done;
-    if (const auto missing = catalog && !request.eventName.empty()
-                                 ? catalog->missingEventMessage(request.eventName)
-                                 : std::nullopt)
-        printWarning(fmt::format("{}: {}", trace->path, *missing));
-    for (const Diagnostic& diagnostic : trace->diagnostics.list()) {
-        if (diagnostic.code.starts_with("no_") && !diagnostic.isWarning && request.table != Table::Events &&
-            request.table != Table::Spans && request.table != Table::Counters)
-            printWarning(fmt::format("{}: {}", trace->path, diagnostic.message));
-    }
+    if (rows == 0)
+        warnIfOnlyWords(request.filter);
     return ExitStatus::Done;
 }
 
@@ -63,9 +70,10 @@ ExitStatus runSql(const Arguments& arguments) {
     const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.window), arguments.filter,
                              arguments.verbatim};
     const EventCatalog catalog(*trace, job);
+    const auto warn = [&](std::string_view sentence) { printWarning(*trace, sentence); };
     try {
         writeOutput(arguments.output, inputsOf(*trace),
-                    [&](const ByteSink& sink) { exportSql(catalog, request, sink, job); });
+                    [&](const ByteSink& sink) { exportSql(catalog, request, sink, job, warn); });
     } catch (const SqlError& error) {
         printError(error.what());
         if (error.offset)

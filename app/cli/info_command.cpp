@@ -1,39 +1,45 @@
 #include "app/cli/commands.h"
+#include "app/cli/json.h"
 #include "app/cli/terminal.h"
-#include "app/output_file.h"
+#include "model/filter/filter.h"
 #include "model/query/overview.h"
 #include "model/query/totals.h"
 #include "model/tables/event_list.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 namespace wakeline {
 namespace {
 
 using EventCounts = std::map<std::string, std::uint64_t>;
-using Json = nlohmann::ordered_json;
+
+std::uint64_t totalOf(const EventCounts& counts) {
+    std::uint64_t total = 0;
+    for (const auto& [name, count] : counts)
+        total += count;
+    return total;
+}
 
 EventCounts countMatches(const Trace& trace, const std::string& filter, TimeRange window, Job& job) {
     const EventCatalog catalog(trace, job);
+    printWarnings(trace, doubtsAbout(filter, catalog));
     EventCounts counts;
     for (const EventId event : listEvents(catalog, {}, filter, window, job))
         ++counts[catalog.types()[catalog.typeIndex(event)].name];
+    if (counts.empty())
+        warnIfOnlyWords(filter);
     return counts;
 }
 
 std::string asJson(const Trace& trace, EventRange events, const EventCounts& counts) {
     const SourceInfo& info = trace.info();
     const bool isEmpty = events.size() == 0;
-    std::uint64_t total = 0;
-    for (const auto& [name, count] : counts)
-        total += count;
     Json json{{"file", trace.path},
               {"format", info.format},
               {"clock", info.clock.name.empty() ? Json() : Json(info.clock.name)},
-              {"time_unit", info.clock.countsNanoseconds ? "ns" : "ticks"},
-              {"events", total},
+              {"time_unit", timeUnitOf(info.clock)},
+              {"events", totalOf(counts)},
               {"cpus", trace.cpus.size()},
               {"threads", countThreads(trace, events)},
               {"start_ns", isEmpty ? Json() : Json(trace.events.time(events.first))},
@@ -48,13 +54,15 @@ std::string asJson(const Trace& trace, EventRange events, const EventCounts& cou
                                        {"count", diagnostic.count},
                                        {"message", diagnostic.message},
                                        {"severity", diagnostic.isWarning ? "warning" : "note"}});
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return jsonText(json);
 }
 
-std::string asText(const Trace& trace, TimeRange window, const EventCounts& counts) {
+std::string asText(const Trace& trace, TimeRange window, const EventCounts& counts, bool isFiltered) {
     std::string text;
     for (const auto& [name, value] : overviewOf(trace, window))
         text += fmt::format("{:<13} {}\n", name + ':', printable(value));
+    if (isFiltered)
+        text += fmt::format("{:<13} {}\n", "Matching:", counted(totalOf(counts), "event"));
 
     std::vector<std::pair<std::string, std::uint64_t>> byCount(counts.begin(), counts.end());
     std::ranges::stable_sort(byCount, std::greater(), &std::pair<std::string, std::uint64_t>::second);
@@ -79,9 +87,8 @@ ExitStatus runInfo(const Arguments& arguments) {
     const EventRange events = trace->events.within(window);
     const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)
                                                         : countMatches(*trace, arguments.filter, window, job);
-    writeOutput({}, {}, [&](const ByteSink& sink) {
-        sink(arguments.json ? asJson(*trace, events, counts) : asText(*trace, window, counts));
-    });
+    print(arguments.json ? asJson(*trace, events, counts)
+                         : asText(*trace, window, counts, !arguments.filter.empty()));
     return ExitStatus::Done;
 }
 

@@ -1,19 +1,18 @@
 #include "app/cli/commands.h"
+#include "app/cli/json.h"
 #include "app/cli/terminal.h"
-#include "app/output_file.h"
+#include "model/analysis/advice.h"
 #include "model/analysis/explanation.h"
 #include "model/analysis/sheets.h"
+#include "model/filter/filter.h"
 #include "model/filter/row_filter.h"
 #include "model/labels.h"
 #include "model/text.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace wakeline {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <typename T>
 Json orNull(const std::optional<T>& value) {
@@ -62,7 +61,8 @@ Json jsonOf(const Trace& trace, const Wait& wait) {
 
 Json jsonOf(const Trace& trace, const Explanation& explanation) {
     Json json = jsonOf(trace, explanation.wait);
-    json.update({{"summary", explanation.summary},
+    json.update({{"time_unit", timeUnitOf(trace.clock())},
+                 {"summary", explanation.summary},
                  {"parts", Json::array()},
                  {"idle_cpus", Json::array()},
                  {"caveats", explanation.caveats}});
@@ -76,14 +76,6 @@ Json jsonOf(const Trace& trace, const Explanation& explanation) {
     for (const auto& [cpu, idle] : explanation.idleCpus)
         json["idle_cpus"].push_back({{"cpu", cpu}, {"dur_ns", idle}});
     return json;
-}
-
-void print(const std::string& text) {
-    writeOutput({}, {}, [&](const ByteSink& sink) { sink(text); });
-}
-
-void print(const Json& json) {
-    print(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 std::string_view kindName(WaitKind kind) {
@@ -108,9 +100,50 @@ WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
         };
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);
-    if (const std::string_view reason = whyNoWaits(*trace, query.kind); !reason.empty())
-        printWarning(fmt::format("{}: {}", trace->path, reason));
+    printWarnings(*trace, doubtsAbout(arguments.filter, *trace, Table::Waits));
+    printWarning(*trace, whyNoWaits(*trace, query));
     return query;
+}
+
+/// Warns of the ways in which a filter can leave no wait by mistake.
+void explainEmptyRanking(const Arguments& arguments) {
+    warnIfOnlyWords(arguments.filter);
+    if (arguments.kind == WaitKind::Wakeup && contains(arguments.filter, "preempt"))
+        printWarning("Waits after a preemption are ranked only with --kind preempt.");
+}
+
+/// A gate that has seen no wait must not pass in silence.
+ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const WaitStatistics& waits,
+                      Duration limit) {
+    if (const std::string reason = whyNoWaits(trace, query); !reason.empty())
+        throw Error(fmt::format("Cannot apply --fail-over to {}. {}", trace.path, reason));
+    if (waits.count == 0)
+        printWarning(trace, "No wait was chosen, so --fail-over had nothing to check.");
+    if (waits.max <= limit)
+        return ExitStatus::Done;
+    printError(fmt::format("{}: the longest wait, {}, is over the limit of {}.", trace.path,
+                           trace.clock().exactDuration(waits.max), trace.clock().exactDuration(limit)));
+    return ExitStatus::OverLimit;
+}
+
+/// Prints why, if the thread is not waiting at that time.
+std::optional<StateRef> waitToExplain(const Trace& trace, Tid tid, Timestamp time) {
+    if (trace.threadFinder.find(tid, 0) == noThread) {
+        printError(fmt::format("{} has no thread {}.", trace.path, tid));
+        return std::nullopt;
+    }
+    std::string complaint = fmt::format("Thread {} has no waits in {}.", tid, trace.path);
+    if (const std::optional<StateRef> state = waitNear(trace, tid, time)) {
+        const TimeRange times = trace.threads[state->thread].states.times(trace.events, state->index);
+        if (times.contains(time))
+            return state;
+        const Clock& clock = trace.clock();
+        complaint =
+            fmt::format("Thread {} of {} is not waiting at {}. Its nearest wait runs from {} to {}.", tid,
+                        trace.path, clock.time(time), clock.time(times.start), clock.time(times.end));
+    }
+    printError(trimmed(fmt::format("{} {}", complaint, whyNoWaits(trace, WaitQuery()))));
+    return std::nullopt;
 }
 
 } // namespace
@@ -128,7 +161,7 @@ ExitStatus runLatency(const Arguments& arguments) {
     const auto report = share(latencyReport(*trace, query, job));
     const auto worst = share(worstWaits(*trace, query, top, job));
     if (arguments.json) {
-        Json json{{"kind", kindName(query.kind)}};
+        Json json{{"kind", kindName(query.kind)}, {"time_unit", timeUnitOf(clock)}};
         json.update(figuresOf(report->all));
         json.update({{"worst", Json::array()}, {"threads", Json::array()}});
         for (const StateRef wait : *worst)
@@ -137,7 +170,7 @@ ExitStatus runLatency(const Arguments& arguments) {
             json["threads"].push_back({{"tid", tidOf(*trace, thread)}, {"comm", trace->threadName(thread)}});
             json["threads"].back().update(figuresOf(waits));
         }
-        print(json);
+        print(jsonText(json));
     } else {
         std::string text = sentenceOf(clock, query.kind, report->all);
         if (!worst->empty())
@@ -145,41 +178,26 @@ ExitStatus runLatency(const Arguments& arguments) {
                     tableText(latencySheet(trace, report), top);
         print(text);
     }
-    if (!arguments.failOver)
-        return ExitStatus::Done;
-    // A gate that cannot see waits must not pass in silence.
-    if (const std::string_view reason = whyNoWaits(*trace, query.kind); !reason.empty())
-        throw Error(fmt::format("Cannot apply --fail-over to {}. {}", trace->path, reason));
-    const Duration limit = arguments.failOver->resolve(clock, 0);
-    if (report->all.max <= limit)
-        return ExitStatus::Done;
-    printError(fmt::format("{}: the longest wait, {}, is over the limit of {}.", trace->path,
-                           clock.exactDuration(report->all.max), clock.exactDuration(limit)));
-    return ExitStatus::OverLimit;
+    if (report->all.count == 0)
+        explainEmptyRanking(arguments);
+    return arguments.failOver ? applyLimit(*trace, query, report->all, arguments.failOver->resolve(clock, 0))
+                              : ExitStatus::Done;
 }
 
 ExitStatus runExplain(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    checkTrace(*trace, arguments.window);
-    const Clock& clock = trace->clock();
-    const Tid tid = *arguments.tids.begin();
-    const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(clock, trace->times.start);
-    if (trace->threadFinder.find(tid, 0) == noThread)
-        throw UsageError(fmt::format("{} has no thread {}.", trace->path, tid));
-    const std::optional<StateRef> state = waitNear(*trace, tid, time);
+    const TimeRange window = checkTrace(*trace, arguments.window);
+    const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
+    if (!window.contains(time))
+        printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");
+    const std::optional<StateRef> state = waitToExplain(*trace, *arguments.tids.begin(), time);
     if (!state)
-        throw UsageError(std::string(trimmed(fmt::format("Thread {} has no waits in {}. {}", tid, trace->path,
-                                                         whyNoWaits(*trace, WaitKind::Wakeup)))));
-    if (const TimeRange times = trace->threads[state->thread].states.times(trace->events, state->index);
-        !times.contains(time))
-        throw UsageError(std::string(trimmed(
-            fmt::format("Thread {} of {} is not waiting at {}. Its nearest wait runs from {} to {}. {}", tid,
-                        trace->path, clock.time(time), clock.time(times.start), clock.time(times.end),
-                        whyNoWaits(*trace, WaitKind::Wakeup)))));
+        return ExitStatus::WrongUsage;
+
     const Explanation explanation = explain(*trace, *state, job);
     if (arguments.json) {
-        print(jsonOf(*trace, explanation));
+        print(jsonText(jsonOf(*trace, explanation)));
         return ExitStatus::Done;
     }
     std::string text;
@@ -195,6 +213,8 @@ ExitStatus runCompare(const Arguments& arguments) {
     const auto after = arguments.traceAt(arguments.operand).load(job);
     const WaitQuery beforeQuery = queryOf(before, arguments);
     const auto comparison = share(compare(*before, beforeQuery, *after, queryOf(after, arguments), job));
+    if (comparison->rows.empty())
+        explainEmptyRanking(arguments);
     const std::size_t top = arguments.top.value_or(comparison->rows.size());
     if (!arguments.json) {
         print("Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
@@ -203,6 +223,7 @@ ExitStatus runCompare(const Arguments& arguments) {
         return ExitStatus::Done;
     }
     Json json{{"kind", kindName(arguments.kind)},
+              {"time_unit", timeUnitOf(before->clock())},
               {"before", figuresOf(comparison->all.before)},
               {"after", figuresOf(comparison->all.after)},
               {"threads", Json::array()}};
@@ -213,7 +234,7 @@ ExitStatus runCompare(const Arguments& arguments) {
              {"before", row.before.count == 0 ? Json() : figuresOf(row.before)},
              {"after", row.after.count == 0 ? Json() : figuresOf(row.after)},
              {"p99_change_ns", row.isMatched() ? Json(row.after.p99 - row.before.p99) : Json()}});
-    print(json);
+    print(jsonText(json));
     return ExitStatus::Done;
 }
 

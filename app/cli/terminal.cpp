@@ -1,6 +1,8 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/arguments.h"
+#include "app/output_file.h"
+#include "model/filter/filter.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
@@ -29,12 +31,26 @@ std::string printable(std::string_view text) {
     return out;
 }
 
+void print(std::string_view text) {
+    writeOutput({}, {}, [&](const ByteSink& sink) { sink(text); });
+}
+
 void printError(std::string_view sentence) {
     std::cerr << "wakeline: " << printable(sentence) << '\n';
 }
 
 void printWarning(std::string_view sentence) {
     printError(fmt::format("warning: {}", sentence));
+}
+
+void printWarning(const Trace& trace, std::string_view sentence) {
+    if (!sentence.empty())
+        printWarning(fmt::format("{}: {}", trace.path, sentence));
+}
+
+void printWarnings(const Trace& trace, std::span<const std::string> sentences) {
+    for (const std::string& sentence : sentences)
+        printWarning(trace, sentence);
 }
 
 void printPlace(std::string_view text, std::size_t offset, std::size_t length) {
@@ -83,6 +99,11 @@ std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids
     return threads;
 }
 
+void warnIfOnlyWords(const std::string& filter) {
+    if (const auto words = bareWordsOf(filter))
+        printWarning(fmt::format("--filter holds no comparison, and no row has the text \"{}\".", *words));
+}
+
 TimeRange checkTrace(const Trace& trace, const TimeWindow& window) {
     const TimeRange range = window.resolve(trace);
     const std::string complaint = window.complaint(trace);
@@ -90,11 +111,10 @@ TimeRange checkTrace(const Trace& trace, const TimeWindow& window) {
         throw UsageError(complaint);
     for (const Diagnostic& diagnostic : trace.diagnostics.list()) {
         if (diagnostic.isWarning)
-            printWarning(fmt::format("{}: {} [{}: {}]", trace.path, diagnostic.message, diagnostic.code,
-                                     diagnostic.count));
+            printWarning(trace,
+                         fmt::format("{} [{}: {}]", diagnostic.message, diagnostic.code, diagnostic.count));
     }
-    if (!complaint.empty())
-        printWarning(complaint);
+    printWarning(trace, complaint);
     return range;
 }
 

@@ -10,9 +10,15 @@ namespace wakeline {
 /// Valid UTF-8 with no control characters, so that a trace's text cannot steer the terminal.
 std::string printable(std::string_view text);
 
+/// Writes to standard output. Throws Error.
+void print(std::string_view text);
+
 /// These write a line to standard error.
 void printError(std::string_view sentence);
 void printWarning(std::string_view sentence);
+/// After the trace's path. An empty sentence prints nothing.
+void printWarning(const Trace& trace, std::string_view sentence);
+void printWarnings(const Trace& trace, std::span<const std::string> sentences);
 /// The line of `text` that holds those bytes, with a mark under them.
 void printPlace(std::string_view text, std::size_t offset, std::size_t length);
 
@@ -21,6 +27,10 @@ std::string tableText(const Sheet& sheet, std::size_t mostRows);
 
 /// Every thread that has one of the tids. Warns of those that the trace lacks.
 std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids);
+
+/// For an empty result: warns if `--filter` was taken as text, which is what a comparison with a typing error
+/// can become.
+void warnIfOnlyWords(const std::string& filter);
 
 /// Prints the trace's warnings, and returns the window. Throws UsageError if it ends before it starts.
 TimeRange checkTrace(const Trace& trace, const TimeWindow& window);
