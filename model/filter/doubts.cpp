@@ -21,7 +21,7 @@ std::string doubtAboutName(const FilterNode& node, std::string_view column, cons
     const std::set<std::string_view> known = knownValuesOf(column, trace);
     if (known.contains(value))
         return {};
-    return fmt::format("Nothing in the trace has the {} {}.{}", column, quotedForFilter(value),
+    return fmt::format("{} is never {} in this trace.{}", column, quotedForFilter(value),
                        didYouMean(value, std::vector<std::string>(known.begin(), known.end())));
 }
 

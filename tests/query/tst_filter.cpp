@@ -255,9 +255,9 @@ private slots:
                                "and");
         };
         QCOMPARE(doubts("cpu == 1 && !(comm == audoi)", Table::Events),
-                 "Nothing in the trace has the comm audoi. Did you mean audio?");
+                 "comm is never audoi in this trace. Did you mean audio?");
         QCOMPARE(doubts("kind != wakup", Table::Waits),
-                 "Nothing in the trace has the kind wakup. Did you mean wakeup?");
+                 "kind is never wakup in this trace. Did you mean wakeup?");
         QVERIFY(doubts("event == sched_swich", Table::Events).ends_with("sched_switch?"));
         QVERIFY(doubts("dur > 1.5", Table::Waits).starts_with("dur is compared with 1.5 nanoseconds."));
         QVERIFY(doubts("ts >= 9", Table::Events).starts_with("ts is compared with 9 nanoseconds."));

@@ -129,7 +129,7 @@ private slots:
         QCOMPARE(mistakeIn("SELECT s.comm FROM spans s, waits"), "7 no such column: s.comm.");
         QVERIFY(mistakeIn("SELECT nxt_pid FROM sched_switch").ends_with("Did you mean next_pid?"));
         QVERIFY(mistakeIn("SELECT index FROM events").ends_with("with the quotes."));
-        QVERIFY(mistakeIn("SELECT 1 FROM nothing").ends_with("and one for each event name."));
+        QVERIFY(mistakeIn("SELECT 1 FROM elephants").ends_with("and one for each event name."));
         QCOMPARE(mistakeIn("SELECT 1 FROM wait"), "0 no such table: wait. Did you mean waits?");
     }
 
