@@ -101,7 +101,8 @@ std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids
 
 void warnIfOnlyWords(const std::string& filter) {
     if (const auto words = bareWordsOf(filter))
-        printWarning(fmt::format("--filter holds no comparison, and no row has the text \"{}\".", *words));
+        printWarning(fmt::format(
+            "No row is left. --filter holds no comparison, so it looked for the text \"{}\".", *words));
 }
 
 TimeRange checkTrace(const Trace& trace, const TimeWindow& window) {
