@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${WAKELINE_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
-include(libraries.cmake)
+include(packaging/libraries.cmake)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Charts DBus Widgets)
 
 add_subdirectory(model)

@@ -56,14 +56,8 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::ClockNotTime:
         return {"clock_not_time", "The clock does not count nanoseconds. Times and durations are raw ticks."};
     case Problem::NoEvents: return {"no_events", "The trace holds no events."};
-    case Problem::NoSwitches:
-        return {"no_switch_events",
-                "No switch events were recorded, so there is no schedule: add -e sched_switch.", false};
-    case Problem::NoWakeups:
-        return {"no_wakeup_events",
-                "No wakeup events were recorded, so waits after a sleep cannot be seen: add "
-                "-e sched_waking.",
-                false};
+    case Problem::NoSwitches: return {"no_switch_events", "There is no schedule.", false};
+    case Problem::NoWakeups: return {"no_wakeup_events", "Waits after a sleep cannot be seen.", false};
     case Problem::OtherBuffersIgnored:
         return {"other_buffers_ignored",
                 "Several buffers hold the same kind of scheduling event or marker. All "

@@ -48,6 +48,8 @@ struct Trace {
     std::vector<Arena> summaryMemory;
     /// From the first event to the last.
     TimeRange times{0, 0};
+    /// Set if only these times were loaded.
+    std::optional<TimeRange> part;
 
     /// By CPU number.
     std::vector<Cpu> cpus;
@@ -75,6 +77,7 @@ struct Trace {
     bool hasInterrupts = false;
     Diagnostics diagnostics;
 
+    [[nodiscard]] TimeRange loadedTimes() const { return part.value_or(times); }
     [[nodiscard]] const SourceInfo& info() const { return source->info(); }
     [[nodiscard]] const Clock& clock() const { return info().clock; }
     [[nodiscard]] Origin origin(EventId event) const { return info().origins[events.origin(event)]; }

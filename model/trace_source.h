@@ -34,9 +34,15 @@ struct Figure {
     std::uint64_t value = 0;
 };
 
+/// The tool that wrote a file, for advice on its options. The kernel's own text counts as trace-cmd's.
+enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
+
 /// What is known of a trace before its events are decoded.
 struct SourceInfo {
     std::string format;
+    Recorder recorder = Recorder::TraceCmd;
+    /// The description of its tracepoints is missing, so switches may be there and yet be unreadable.
+    bool lacksFormats = false;
     /// Labelled facts for people: the kernel's version, the compression...
     std::vector<std::pair<std::string, std::string>> properties;
     /// What was read besides the file that was opened, and so must never be overwritten.

@@ -163,10 +163,10 @@ private slots:
         QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000), "add -e 'irq:*'."));
 
         SourceInfo source;
-        for (const char* format : {"Perfetto", "systrace", "LLDB Intel PT bundle"}) {
-            source.format = format;
+        for (const Recorder recorder : {Recorder::Perfetto, Recorder::Atrace, Recorder::Lldb}) {
+            source.recorder = recorder;
             for (unsigned lack = 0; lack <= static_cast<unsigned>(Lack::BufferSpace); ++lack)
-                QVERIFY2(!contains(adviceOn(static_cast<Lack>(lack), source), "-e "), format);
+                QVERIFY(!contains(adviceOn(static_cast<Lack>(lack), source), "-e "));
         }
     }
 
@@ -202,18 +202,7 @@ private slots:
     }
 
     void aCriticalPathFollowsTheChainOfWakers() {
-        TextTrace text;
-        text.switchTo({50, 0, 0}, 1)
-            .switchTo({50, 1, 0}, 2)
-            .switchTo({60, 1, 2}, 0)
-            .switchTo({60, 2, 0}, 3)
-            .switchTo({100, 0, 1}, 0);
-        text.wakeup({300, 2, 3}, 2, 1)
-            .switchTo({320, 1, 0}, 2)
-            .wakeup({400, 1, 2}, 1, 0)
-            .switchTo({410, 0, 0}, 1)
-            .switchTo({500, 0, 1}, 0);
-        const auto trace = text.loaded();
+        const auto trace = chainOfWakers().loaded();
         QStringList links;
         for (const CriticalPath::Link& link :
              criticalPath(*trace, trace->threadFinder.find(1, 0), {80, 450}, Job()).links)
@@ -257,6 +246,8 @@ private slots:
                          lengths[lengths.size() - 1 - rank]);
             const WaitDistribution distribution = waitDistribution(*trace, query, job);
             QCOMPARE(distribution.histogram.counts, histogram.counts);
+            QCOMPARE(trace->wakeupDistribution.histogram.counts,
+                     waitDistribution(*trace, {.window = trace->times}, job).histogram.counts);
             QVERIFY(std::ranges::find(distribution.peaks, worst.front()) != distribution.peaks.end());
         }
     }

@@ -1,5 +1,4 @@
 #include "app/window/appearance.h"
-#include "app/workspace/view_state.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 #include "views/panels/search_bar.h"
@@ -9,7 +8,6 @@
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
-#include <QDir>
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QMenu>
@@ -22,8 +20,6 @@ using namespace wakeline;
 using namespace wakeline::testing;
 
 namespace {
-
-constexpr const char* workspaceOfVersion1 = WAKELINE_SOURCE_DIR "/tests/data/workspace-v1.json";
 
 QString cell(const WindowDriver& driver, const char* table, int row, int column) {
     WindowDriver::settle();
@@ -63,16 +59,9 @@ void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const Q
     driver.reactivate();
 }
 
-void saveAs(WindowDriver& driver, const QString& path) {
-    auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-    name->setText(path);
-    QTest::keyClick(name, Qt::Key_Return);
-    driver.reactivate();
-}
-
 } // namespace
 
-/// The analysis panels, filters and workspaces, in the real main window.
+/// The analysis panels and filters, in the real main window.
 class TestPanels : public QObject {
     Q_OBJECT
 
@@ -114,7 +103,7 @@ private slots:
         clickHeading(driver, "worst-waits", 0);
         QVERIFY(cell(driver, "worst-waits", 0, 0) > "audio");
         driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
-        saveAs(driver, scratchPath("threads.csv"));
+        driver.saveAs(scratchPath("threads.csv"));
         const QByteArray csv = contentsOf(scratchPath("threads.csv"));
         QVERIFY(csv.startsWith("comm,tid,count,p50_ns,p99_ns,max_ns,total_ns\r\n"));
         QVERIFY(csv.contains("\naudio,157,401,10644,3209389,6737653,28092807\r\n"));
@@ -132,18 +121,7 @@ private slots:
     }
 
     void aKeyGoesToTheWakerAndAnotherBack() {
-        TextTrace text;
-        text.switchTo({50, 0, 0}, 1)
-            .switchTo({50, 1, 0}, 2)
-            .switchTo({60, 1, 2}, 0)
-            .switchTo({60, 2, 0}, 3)
-            .switchTo({100, 0, 1}, 0);
-        text.wakeup({300, 2, 3}, 2, 1)
-            .switchTo({320, 1, 0}, 2)
-            .wakeup({400, 1, 2}, 1, 0)
-            .switchTo({410, 0, 0}, 1)
-            .switchTo({500, 0, 1}, 0);
-        WindowDriver driver(text.path());
+        WindowDriver driver(chainOfWakers().path());
         driver.click(driver.canvas(),
                      driver.pointAt(LaneRef::states(driver.trace().threadFinder.find(1, 0)), 250));
         QVERIFY(driver.details().contains("Critical path") && driver.details().contains("t3 3"));
@@ -294,107 +272,7 @@ private slots:
         QCOMPARE(driver.session().selection().value_or(Selection()).event, 2U);
     }
 
-    /// Whatever version 1 wrote must be read by every later release.
-    void readsAWorkspaceOfVersion1() {
-        WindowDriver driver(samplePath);
-        driver.window.useWorkspace(workspaceOfVersion1);
-        WindowDriver::settle();
-        QCOMPARE(driver.window.message(), "");
-        QCOMPARE(workspaceOf(*driver.window.traceView()).json(), Workspace::read(workspaceOfVersion1).json());
-        QCOMPARE(driver.session().extras().added().size(), 2U);
-        QCOMPARE(driver.session().bookmarks().at(0).note, "hog holds CPU 1");
+    /// Whatever version 1 wrote must be read by every later release.};
 
-        driver.press(Qt::Key_7, Qt::ControlModifier);
-        WindowDriver::settle();
-        driver.click(driver.find<QWidget>("exportWindows"), {5, 5});
-        saveAs(driver, scratchPath("windows.csv"));
-        const QByteArray csv = contentsOf(scratchPath("windows.csv"));
-        QCOMPARE(csv.count("details,window\r\n"), 1);
-        // Not a raw string: moc loses every test after one that holds quotes.
-        QVERIFY(csv.contains(QByteArray(",`'=underrun, ``first```").replace('`', '"')));
-        QVERIFY(csv.endsWith(",second\r\n"));
-    }
-
-    void aWorkspaceMatchesThreadsByName() {
-        TextTrace next;
-        next.event({10, 1, 0}, "sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 prev_state=R ==> "
-                               "next_comm=audio next_pid=9 next_prio=49");
-        next.event({20, 1, 9}, "softirq_entry: vec=1").event({30, 1, 9}, "softirq_exit: vec=1");
-        WindowDriver driver(next.path());
-        driver.window.useWorkspace(workspaceOfVersion1);
-        WindowDriver::settle();
-        QCOMPARE(driver.trace().threads[driver.timeline().pinned().at(0).index].tid, 9);
-        QVERIFY(driver.window.message().contains("bookmarks were left out") &&
-                driver.window.message().contains("av_drift_us"));
-    }
-
-    void reopeningRestoresAndADamagedFileIsLeftAlone() {
-        Settings settings(scratchPath("remember/wakeline.ini"));
-        const auto reopened = [&](const std::function<void(WindowDriver&)>& use) {
-            WindowDriver driver(samplePath, {1400, 900}, &settings);
-            use(driver);
-        };
-        reopened([](WindowDriver& driver) {
-            driver.session().show(worstWait);
-            driver.press(Qt::Key_V);
-            driver.press(Qt::Key_M);
-        });
-        reopened([](WindowDriver& driver) {
-            QCOMPARE(driver.session().visible(), worstWait);
-            QCOMPARE(driver.session().bookmarks().at(0).times, worstWait);
-        });
-        const QString name =
-            "remember/workspaces/" + QDir(settings.workspaceFolder()).entryList(QDir::Files).at(0);
-        const QByteArray good = contentsOf(scratchPath(name));
-        for (const auto& bad :
-             {std::pair(good.left(200), "damaged"),
-              {QByteArray(good).replace("\"version\": 1", "\"version\": 2"), "later Wakeline"}}) {
-            saved(bad.first.toStdString(), name);
-            reopened([&](WindowDriver& driver) {
-                QVERIFY(driver.window.message().contains(bad.second));
-                driver.press(Qt::Key_M);
-            });
-            QCOMPARE(contentsOf(scratchPath(name)), bad.first);
-        }
-    }
-
-    void aChangedFileOffersReload() {
-        Settings settings(scratchPath("changed/wakeline.ini"));
-        const QString path = saved(busySchedule(1, 2, 500).bytes(), "changing.dat");
-        WindowDriver driver(path, {1400, 900}, &settings);
-        saved(busySchedule(2, 2, 9000).bytes(), "changing.dat");
-        QTRY_VERIFY(driver.window.message().contains("changed"));
-        driver.click(driver.find<QWidget>("bannerAction"), {5, 5});
-        WindowDriver::settle();
-        QCOMPARE(driver.trace().events.size(), 9000U);
-    }
-
-    /// Most telling under ThreadSanitizer.
-    void closingOrOpeningDuringWorkIsSafe() {
-        const std::string path = saved(busySchedule(1, 4, 60'000).bytes()).toStdString();
-        for (int round = 0; round < 12; ++round) {
-            // An export takes the filter only if that is ready, so one whose rows are counted has none.
-            const bool checksExport = round % 3 == 1;
-            WindowDriver driver(QString::fromStdString(path));
-            driver.window.traceView()->searchBar().setQuery(round % 2 == 0 ? "prev_state" : "next_pid > 0",
-                                                            !checksExport);
-            driver.session().recipes().add(PlotRequest{"sched_switch", "next_pid"});
-            driver.press(static_cast<Qt::Key>(Qt::Key_1 + round % 8), Qt::ControlModifier);
-            driver.press(Qt::Key_E, Qt::ControlModifier);
-            auto* file = QApplication::activeModalWidget()->findChild<QLineEdit*>("path");
-            file->setText(scratchPath(QStringLiteral("race%1.csv").arg(round)));
-            QTest::keyClick(file, Qt::Key_Return);
-            driver.window.open(path);
-            QTest::qWait(round);
-            round % 3 == 0 ? driver.window.closeTrace() : driver.window.open(samplePath);
-            if (!checksExport)
-                continue;
-            WindowDriver::settle();
-            QCOMPARE(driver.trace().events.size(), 14387U);
-            QCOMPARE(contentsOf(scratchPath(QStringLiteral("race%1.csv").arg(round))).count('\n'), 60'001);
-        }
-    }
-};
-
-QTEST_MAIN(TestPanels)
+    QTEST_MAIN(TestPanels)
 #include "tst_panels.moc"

@@ -1,6 +1,7 @@
 #include "app/window/appearance.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
+#include "views/panels/search_bar.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -125,6 +126,21 @@ private slots:
         QVERIFY(driver.timeline().isVisible());
     }
 
+    void aPartIsAllThatTheWindowShows() {
+        WindowDriver driver(samplePath);
+        driver.window.offerPart();
+        const QList<QLineEdit*> fields = QApplication::activeModalWidget()->findChildren<QLineEdit*>();
+        fields.at(0)->setText("9.03");
+        fields.at(1)->setText("9.05");
+        QTest::keyClick(fields[1], Qt::Key_Return);
+        driver.reactivate();
+        driver.press(Qt::Key_0);
+        QCOMPARE(driver.session().visible(), (TimeRange{9'030'000'000, 9'050'000'000}));
+        QVERIFY(driver.window.message().startsWith("Only a part"));
+        QVERIFY(driver.find<QLabel>("headline")->text().startsWith("A part: 20.0 ms of 2.01 s"));
+        QVERIFY(driver.details().contains("audio 157 waited 6.74 ms"));
+    }
+
     void opensByDropAndByDialog() {
         WindowDriver driver;
         QMimeData data;
@@ -160,6 +176,43 @@ private slots:
         settings.setTheme(ThemeChoice::Light);
         WindowDriver::settle();
         QCOMPARE(corner(), Theme::light().panel);
+    }
+
+    void aChangedFileOffersReload() {
+        Settings settings(scratchPath("changed/wakeline.ini"));
+        const QString path = saved(busySchedule(1, 2, 500).bytes(), "changing.dat");
+        WindowDriver driver(path, {1400, 900}, &settings);
+        saved(busySchedule(2, 2, 9000).bytes(), "changing.dat");
+        QTRY_VERIFY(driver.window.message().contains("changed"));
+        driver.click(driver.find<QWidget>("bannerAction"), {5, 5});
+        WindowDriver::settle();
+        QCOMPARE(driver.trace().events.size(), 9000U);
+    }
+
+    /// Most telling under ThreadSanitizer.
+    void closingOrOpeningDuringWorkIsSafe() {
+        const std::string path = saved(busySchedule(1, 4, 60'000).bytes()).toStdString();
+        for (int round = 0; round < 12; ++round) {
+            // An export takes the filter only if that is ready, so one whose rows are counted has none.
+            const bool checksExport = round % 3 == 1;
+            WindowDriver driver(QString::fromStdString(path));
+            driver.window.traceView()->searchBar().setQuery(round % 2 == 0 ? "prev_state" : "next_pid > 0",
+                                                            !checksExport);
+            driver.session().recipes().add(PlotRequest{"sched_switch", "next_pid"});
+            driver.press(static_cast<Qt::Key>(Qt::Key_1 + round % 8), Qt::ControlModifier);
+            driver.press(Qt::Key_E, Qt::ControlModifier);
+            auto* file = QApplication::activeModalWidget()->findChild<QLineEdit*>("path");
+            file->setText(scratchPath(QStringLiteral("race%1.csv").arg(round)));
+            QTest::keyClick(file, Qt::Key_Return);
+            driver.window.open(path);
+            QTest::qWait(round);
+            round % 3 == 0 ? driver.window.closeTrace() : driver.window.open(samplePath);
+            if (!checksExport)
+                continue;
+            WindowDriver::settle();
+            QCOMPARE(driver.trace().events.size(), 14387U);
+            QCOMPARE(contentsOf(scratchPath(QStringLiteral("race%1.csv").arg(round))).count('\n'), 60'001);
+        }
     }
 };
 

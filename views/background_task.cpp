@@ -45,6 +45,8 @@ public:
         }
     }
 
+    [[nodiscard]] bool isIdle() const { return runs_.empty(); }
+
 protected:
     void customEvent(QEvent* /*event*/) override {
         const auto done = std::ranges::find_if(runs_, [](const Run& run) { return run.isDone.load(); });
@@ -83,6 +85,10 @@ BackgroundTask::~BackgroundTask() {
 
 bool BackgroundTask::anyRunning() {
     return runningTasks != 0;
+}
+
+bool BackgroundTask::anyThreadLeft() {
+    return !TaskThreads::instance().isIdle();
 }
 
 void BackgroundTask::setJob(std::shared_ptr<Job> job) {

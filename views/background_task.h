@@ -35,6 +35,8 @@ public:
     [[nodiscard]] double progress() const { return job_ ? job_->progress() : 0; }
     /// Whether any task of the program has a result still to deliver.
     static bool anyRunning();
+    /// The same, or whether cancelled work has yet to stop.
+    static bool anyThreadLeft();
 
 signals:
     void runningChanged();

@@ -30,7 +30,7 @@ std::optional<Waker> wakerBehind(const Trace& trace, const Wait& wait) {
 Session::Session(std::shared_ptr<const Trace> trace, unsigned threads, QObject* parent)
     : QObject(parent), trace_(std::move(trace)), threads_(threads),
       catalog_(std::make_shared<CatalogCache>(trace_)), extras_(trace_, threads),
-      recipes_(extras_, catalog_, threads), viewport_(trace_->times) {
+      recipes_(extras_, catalog_, threads), viewport_(trace_->loadedTimes()) {
     connect(&recipes_.task(), &BackgroundTask::failed, this, &Session::failed);
     connect(&recipes_, &TrackRecipes::reported, this, &Session::failed);
     connect(&recipes_, &TrackRecipes::trackAdded, this, &Session::trackRequested);

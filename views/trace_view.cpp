@@ -156,8 +156,11 @@ void TraceView::updateHeadline() {
                     clock.timeWithUnit(window->start))
               << qt(counted(trace.events.within(*window).size(), "event"));
     } else {
-        parts << qt(clock.roundedDuration(trace.times.length())) << qt(counted(trace.cpus.size(), "CPU"))
-              << qt(counted(trace.threads.size() - 1, "thread")) << qt(counted(trace.events.size(), "event"));
+        const std::string length = clock.roundedDuration(trace.loadedTimes().length());
+        parts << qt(trace.part ? "A part: " + length + " of " + clock.roundedDuration(trace.times.length())
+                               : length)
+              << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
+              << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }
     if (session_.tracks().size() != 0)
         parts << qt(counted(session_.tracks().size(), "track") + " selected");

@@ -36,7 +36,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
         addRange("Selected window", *window, trace);
     if (session.visible() != session.viewport().bounds())
         addRange("Visible range", session.visible(), trace);
-    addRange("Whole trace", trace.times, trace);
+    addRange(trace.part ? "The loaded part" : "Whole trace", trace.loadedTimes(), trace);
     if (tracks_.size() != 0)
         trackChoice_->addItem(qt(counted(tracks_.size(), "selected track")), true);
     trackChoice_->addItem(

@@ -44,6 +44,9 @@ QString warningsOf(const Trace& trace) {
     std::erase_if(warnings, [](const Diagnostic& one) {
         return !one.isWarning && one.code != "no_wakeup_events";
     }); // that one makes waiting times too low
+    if (const auto part = std::ranges::find(warnings, "partial_load", &Diagnostic::code);
+        part != warnings.end())
+        std::iter_swap(part, warnings.begin());
     if (warnings.size() <= 1)
         return warnings.empty() ? QString() : qt(warnings.front().message);
     return qt(warnings.front().message + " (" + counted(warnings.size() - 1, "more warning") + ")");

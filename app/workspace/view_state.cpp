@@ -100,15 +100,6 @@ bool restorePin(const Workspace::Pin& pin, TraceView& view) {
     return best.has_value();
 }
 
-bool isSameRecipe(const TrackRecipes::Recipe& one, const TrackRecipes::Recipe& other) {
-    const auto textOf = [](const TrackRecipes::Recipe& recipe) {
-        Workspace holder;
-        holder.recipes = {recipe};
-        return holder.json();
-    };
-    return textOf(one) == textOf(other);
-}
-
 } // namespace
 
 Workspace workspaceOf(TraceView& view) {
@@ -144,7 +135,7 @@ QString applyWorkspace(const Workspace& workspace, TraceView& view) {
     view.searchBar().setQuery(qt(workspace.search), workspace.filters);
     for (const TrackRecipes::Recipe& recipe : workspace.recipes) {
         if (std::ranges::none_of(session.recipes().recipes(),
-                                 [&](const auto& entry) { return isSameRecipe(entry.second, recipe); }))
+                                 [&](const auto& entry) { return entry.second == recipe; }))
             session.recipes().add(recipe);
     }
     QStringList missing;

@@ -39,6 +39,9 @@ Advice adviceForEveryTool(Lack lack) {
     case Lack::IdleStates:
         return {"add -e cpu_idle", "add -e power:cpu_idle", "add power/cpu_idle to ftrace_events",
                 "add the atrace category idle"};
+    case Lack::Frequencies:
+        return {"add -e cpu_frequency", "add -e power:cpu_frequency",
+                "add power/cpu_frequency to ftrace_events", "add the atrace category freq"};
     case Lack::BufferSpace: break;
     }
     return {"record with a larger buffer (-b)", "record with a larger buffer (-m)",
@@ -60,17 +63,20 @@ bool hasPriorities(const Trace& trace) {
 
 std::string_view adviceOn(Lack lack, const SourceInfo& source) {
     const Advice advice = adviceForEveryTool(lack);
-    if (source.format == "perf.data" || source.format == "perf script")
-        return advice.perf;
-    if (source.format == "Perfetto")
-        return advice.perfetto;
-    if (source.format == "systrace")
-        return advice.atrace;
-    return source.format.starts_with("LLDB") ? advice.lldb : advice.traceCmd;
+    switch (source.recorder) {
+    case Recorder::Perf: return advice.perf;
+    case Recorder::Perfetto: return advice.perfetto;
+    case Recorder::Atrace: return advice.atrace;
+    case Recorder::Lldb: return advice.lldb;
+    case Recorder::TraceCmd: break;
+    }
+    return advice.traceCmd;
 }
 
 std::string whyNoWaits(const Trace& trace, const WaitQuery& query) {
     const auto sentence = [&](std::string_view what, Lack lack) {
+        if (trace.info().lacksFormats)
+            return fmt::format("No {} can be read, because the file lacks their formats.", what);
         return fmt::format("No {} were recorded: {}.", what, adviceOn(lack, trace.info()));
     };
     if (!trace.hasSwitches)

@@ -18,6 +18,7 @@ enum class Lack : std::uint8_t {
     /// The timer's interrupt and others that x86 does not pass through a handler.
     InterruptVectors,
     IdleStates,
+    Frequencies,
     BufferSpace,
 };
 

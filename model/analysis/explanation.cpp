@@ -51,8 +51,6 @@ public:
 private:
     using Key = std::tuple<Cause, std::uint32_t, ThreadId, std::optional<int>, std::string>;
 
-    static bool never(const Summary& /*summary*/, TimeRange /*times*/) { return false; }
-
     void credit(Cause cause, std::string_view name, Duration duration, ThreadId thread = noThread,
                 std::optional<int> priority = {}) {
         if (duration > 0)
@@ -68,7 +66,7 @@ private:
             return coverWithSlices(range);
         const Lane& lane = *layers_[layer].second;
         Timestamp done = range.start;
-        lane.walk(trace_.events, range, never, [&](std::size_t index, TimeRange times) {
+        lane.forEach(trace_.events, range, [&](std::size_t index, TimeRange times) {
             if (lane[index].tag.activity() != Activity::Busy || lane.isDoubtful(index))
                 return;
             cover(layer + 1, {done, times.start});
@@ -81,7 +79,7 @@ private:
     void coverWithSlices(TimeRange range) {
         const Lane& slices = trace_.cpus[cpu_].slices;
         Duration rest = range.length();
-        slices.walk(trace_.events, range, never, [&](std::size_t index, TimeRange times) {
+        slices.forEach(trace_.events, range, [&](std::size_t index, TimeRange times) {
             job_.throwIfCancelled();
             const Slice slice = sliceAt(trace_, cpu_, index);
             // The first and the last slice lack an end, but no switch is missing inside them.

@@ -121,14 +121,6 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
     return worst;
 }
 
-std::string_view whyNoWaits(const Trace& trace, WaitKind kind) {
-    if (!trace.hasSwitches)
-        return "No switch events were recorded: add -e sched_switch -e sched_waking.";
-    return kind == WaitKind::Wakeup && !trace.hasWakeups
-               ? "No wakeup events were recorded: add -e sched_waking."
-               : "";
-}
-
 WaitStatistics WaitStatistics::of(std::span<Duration> lengths) {
     WaitStatistics statistics{lengths.size()};
     if (lengths.empty())
@@ -180,8 +172,9 @@ WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, co
     if (query.takesEveryWakeup())
         return trace.wakeupDistribution;
     const EventRange events = trace.events.within(query.window);
-    std::vector<WaitTally> tallies(job.threads(), WaitTally({std::max(query.window.start, trace.times.start),
-                                                             std::min(query.window.end, trace.times.end)}));
+    std::vector<WaitTally> tallies(job.threads(),
+                                   WaitTally({std::max(query.window.start, trace.loadedTimes().start),
+                                              std::min(query.window.end, trace.loadedTimes().end)}));
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
         const Lane& states = trace.threads[thread].states;
         forEachWait(trace, query, events, thread, [&](std::size_t index, TimeRange times) {

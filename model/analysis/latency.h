@@ -37,9 +37,6 @@ struct WaitQuery {
 std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std::size_t most,
                                  const Job& job);
 
-/// Why a trace can have no such waits, and what to record; empty if it can.
-std::string_view whyNoWaits(const Trace& trace, WaitKind kind);
-
 /// Percentiles are by nearest rank, so each is the length of a real wait.
 struct WaitStatistics {
     std::uint64_t count = 0;

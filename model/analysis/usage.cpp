@@ -11,10 +11,6 @@ void addSaturating(Duration& sum, Duration more) {
     sum += std::min(more, std::numeric_limits<Duration>::max() - sum);
 }
 
-bool descend(const Summary& /*summary*/, TimeRange /*times*/) {
-    return false;
-}
-
 /// The lane of the spans that nest in this one's; null if there is none.
 const Lane* laneBelow(const Trace& trace, LaneRef lane) {
     const std::vector<Lane>& lanes =
@@ -45,7 +41,7 @@ std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& 
     parallelFor(job, usage.size(), [&](std::size_t thread, unsigned) {
         const Lane& states = trace.threads[thread].states;
         usage[thread].thread = static_cast<ThreadId>(thread);
-        states.walk(trace.events, window, descend, [&](std::size_t index, TimeRange times) {
+        states.forEach(trace.events, window, [&](std::size_t index, TimeRange times) {
             usage[thread].timeOfPhase[static_cast<std::size_t>(StateTag(states[index].tag).phase())] +=
                 times.overlap(window);
         });
@@ -73,7 +69,7 @@ std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange window, const s
         job.setProgress(static_cast<double>(&ref - lanes.data()) / static_cast<double>(lanes.size()));
         const Lane& lane = laneOf(trace, ref);
         const Lane* below = laneBelow(trace, ref);
-        lane.walk(trace.events, window, descend, [&](std::size_t index, TimeRange times) {
+        lane.forEach(trace.events, window, [&](std::size_t index, TimeRange times) {
             if (lane[index].tag.activity() != Activity::Busy)
                 return;
             job.throwIfCancelled();

@@ -21,6 +21,9 @@ TraceFilter::TraceFilter(std::string text, SearchScope scope, std::shared_ptr<co
         !fits(Table::States))
         throw FilterError("Only the counters or the threads table has these columns. Ask the SQL panel.", 0,
                           text_.size());
+    if (!words_)
+        warnings_ = events_ ? doubtsAbout(text_, catalog_->get(job))
+                            : doubtsAbout(text_, *trace_, rows_.begin()->first);
 }
 
 const RowFilter* TraceFilter::rows(Table table) const {

@@ -22,9 +22,7 @@ public:
     }
     /// Null if it does not fit that table.
     [[nodiscard]] const RowFilter* rows(Table table) const;
-    [[nodiscard]] std::vector<std::string> warnings() const {
-        return events_ ? events_->warnings() : std::vector<std::string>();
-    }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// The events that match or, if it does not fit events, those that start a matching row. It grows during
     /// findAll().
@@ -42,6 +40,7 @@ private:
     [[nodiscard]] std::vector<LaneRef> lanesWithRows() const;
 
     std::string text_;
+    std::vector<std::string> warnings_;
     SearchScope scope_;
     std::shared_ptr<const Trace> trace_;
     std::shared_ptr<CatalogCache> catalog_;

@@ -14,7 +14,7 @@ constexpr std::size_t lanesPerTask = 16;
 class LaneSweep {
 public:
     LaneSweep(Trace& trace, Job& job)
-        : trace_(trace), job_(job), tallies_(job.threads(), WaitTally(trace.times)) {
+        : trace_(trace), job_(job), tallies_(job.threads(), WaitTally(trace.loadedTimes())) {
         for (Cpu& cpu : trace.cpus)
             enlist(cpu.slices);
         for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {

@@ -1,5 +1,6 @@
 #include "model/load/loader.h"
 
+#include "model/analysis/advice.h"
 #include "model/load/chunk_queue.h"
 #include "model/load/indexer.h"
 #include "model/load/pipeline.h"
@@ -13,9 +14,9 @@ void noteWhatIsMissing(Trace& trace) {
     if (trace.events.empty())
         trace.diagnostics.add(Problem::NoEvents);
     else if (!trace.hasSwitches)
-        trace.diagnostics.add(Problem::NoSwitches);
+        trace.diagnostics.add(Problem::NoSwitches, 1, whyNoWaits(trace, {}));
     else if (!trace.hasWakeups)
-        trace.diagnostics.add(Problem::NoWakeups);
+        trace.diagnostics.add(Problem::NoWakeups, 1, whyNoWaits(trace, {}));
 }
 
 std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,

@@ -137,6 +137,9 @@ void PartKeeper::finish() {
         dropUnneeded({});
         renumber();
         addWarning();
+        const TimeRange all = trace_.times;
+        trace_.part = {std::clamp(times_.start, all.start, all.end),
+                       std::clamp(times_.end, all.start, all.end)};
     }
     fillEventTable();
 }

@@ -61,7 +61,8 @@ std::size_t countThreads(const Trace& trace, EventRange events) {
 
 std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job& job) {
     const auto edge = [&](std::size_t bucket) {
-        return trace.times.start + static_cast<Duration>(__int128_t{trace.times.length()} * bucket / buckets);
+        const TimeRange all = trace.loadedTimes();
+        return all.start + static_cast<Duration>(__int128_t{all.length()} * bucket / buckets);
     };
     const auto scheduledCpus =
         std::ranges::count_if(trace.cpus, [](const Cpu& cpu) { return !cpu.slices.empty(); });

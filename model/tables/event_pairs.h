@@ -13,6 +13,8 @@ struct PairRequest {
     std::string endKey = {};
     /// Narrows the begin events.
     std::string filter = {};
+
+    bool operator==(const PairRequest&) const = default;
 };
 
 struct EventPair {

@@ -11,6 +11,8 @@ struct PlotRequest {
     std::string filter = {};
     /// One series for each value of this field; empty for a single series.
     std::string splitBy = {};
+
+    bool operator==(const PlotRequest&) const = default;
 };
 
 struct FieldPlot {

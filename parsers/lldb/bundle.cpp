@@ -63,6 +63,7 @@ public:
 private:
     void describe() {
         info_.format = "LLDB Intel PT bundle";
+        info_.recorder = Recorder::Lldb;
         info_.clock.name = "perf";
         info_.buffers = {""};
         info_.cpuCount = description_.cpus.empty() ? 0 : description_.cpus.back().id + 1;

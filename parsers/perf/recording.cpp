@@ -7,12 +7,11 @@
 namespace wakeline::perf {
 namespace {
 
-constexpr ProblemWording missingFormats{"missing_formats",
-                                        "The file lacks the formats of tracepoints, which perf writes last. "
-                                        "Their samples cannot be decoded and add "
-                                        "nothing to the schedule: they are listed with time, CPU, thread and "
-                                        "bytes. A recording made with -o - has its "
-                                        "formats first."};
+constexpr ProblemWording missingFormats{
+    "missing_formats",
+    "The file lacks the formats of tracepoints, which perf writes last. Their samples cannot be decoded "
+    "and add nothing to the schedule: they are listed with time, CPU, thread and bytes. A recording made "
+    "with -o - has its formats first."};
 
 std::string clockName(const Attributes& attributes) {
     if (attributes.all.empty() || !attributes.all.front().clockId)
@@ -39,8 +38,10 @@ Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
     assignTypes();
     for (std::size_t index = 0; index < typesOfAttribute_.size(); ++index) {
         if (header.attributes.all[index].isTracepoint() && header.attributes.all[index].has(HasRaw) &&
-            !typesOfAttribute_[index].tracepoint)
+            !typesOfAttribute_[index].tracepoint) {
             info.diagnostics.add(missingFormats, contents.sampleCounts[index]);
+            info.lacksFormats = true;
+        }
     }
     if ((contents.hasCpuWideSwitches || contents.hasTaskSwitches) && !hasSamplesOf("sched_switch"))
         scheduleRecord = contents.hasCpuWideSwitches ? RecordType::SwitchCpuWide : RecordType::Switch;
@@ -90,6 +91,7 @@ bool Recording::hasSamplesOf(std::string_view tracepoint) const {
 
 void Recording::describe() {
     info.format = "perf.data";
+    info.recorder = Recorder::Perf;
     info.diagnostics.add(header.diagnostics);
     info.clock.name = clockName(header.attributes);
     info.buffers = {""};

@@ -19,6 +19,20 @@ std::vector<EventField> fieldsOfTableLine(std::string_view line) {
     return fields;
 }
 
+std::vector<EventType> typesOfTable() {
+    std::vector<EventType> types;
+    for (std::string_view table = ftraceEventTable(); !table.empty();) {
+        std::string_view line = takeUntil(table, '\n');
+        const auto number = parseNumber<TypeId>(takeUntil(line, ' '));
+        if (!number)
+            continue;
+        types.resize(std::max(types.size(), std::size_t{*number} + 1));
+        types[*number].name = takeUntil(line, ' ');
+        types[*number].fields = fieldsOfTableLine(line);
+    }
+    return types;
+}
+
 /// From the `type` of a FieldDescriptorProto.
 FieldType describedType(std::uint64_t type) {
     switch (type) {
@@ -57,16 +71,9 @@ void EventType::addGenericFields(std::string_view payload) {
 }
 
 EventCatalog::EventCatalog() {
-    for (std::string_view table = ftraceEventTable(); !table.empty();) {
-        std::string_view line = takeUntil(table, '\n');
-        const auto number = parseNumber<TypeId>(takeUntil(line, ' '));
-        if (!number)
-            continue;
-        types_.resize(std::max(types_.size(), std::size_t{*number} + 1));
-        types_[*number].name = takeUntil(line, ' ');
-        types_[*number].fields = fieldsOfTableLine(line);
-    }
-    tableSize_ = types_.size();
+    static const std::vector<EventType> table = typesOfTable();
+    types_ = table;
+    tableSize_ = table.size();
 }
 
 TypeId EventCatalog::append(EventType type) {

@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 #include "parsers/ftrace/byte_text.h"
+#include "parsers/ftrace/task_state.h"
 #include "parsers/perfetto/wire.h"
 
 #include <bit>
@@ -11,19 +12,7 @@ namespace wakeline::perfetto {
 std::string stateLetters(std::uint32_t state, KernelVersion kernel) {
     // With no version: older kernels never report 0x80 or 0x100 alone, and newer ones set only one bit.
     const int guess = state == 0x400 ? 400 : std::popcount(state) > 1 || state > 0x100 ? 402 : 414;
-    const int version = kernel.value_or(guess);
-    const std::string_view table = version >= 414   ? "SDTtXZPI"
-                                   : version >= 402 ? "SDTtZXxKWPN"
-                                   : version >= 309 ? "SDTtZXxKWP"
-                                                    : "SDTtZXxKW";
-    std::string letters;
-    for (std::size_t bit = 0; bit < table.size(); ++bit) {
-        if ((state >> bit & 1) != 0)
-            letters.append(letters.empty() ? "" : "|").append(1, table[bit]);
-    }
-    // The bit for preemption lies above the letters, at a distance that varies.
-    const bool isPreempted = (state & 0xffff) >> table.size() != 0;
-    return letters.append(letters.empty() ? "R" : "").append(isPreempted ? "+" : "");
+    return ftrace::stateLettersByVersion(state, kernel.value_or(guess));
 }
 
 void EventValues::reset(const EventType& type) {

@@ -14,6 +14,7 @@ public:
     Source(std::unique_ptr<InputFile> file, Job& job) : recording_(std::move(file)) {
         SourceInfo& info = recording_.info;
         info.format = "Perfetto";
+        info.recorder = Recorder::Perfetto;
         info.buffers.emplace_back();
         scanPackets(recording_, job);
         summariseBundles(recording_, job);

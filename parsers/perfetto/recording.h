@@ -11,8 +11,7 @@
 // A Perfetto file has no index, so opening it makes one, in three steps:
 //   scanner         reads the packets in file order, as interned strings and incremental clocks demand;
 //   bundle_summary  looks inside the ftrace bundles, in parallel, for their CPU, times and last switch;
-//   bundle_index    sorts each CPU's bundles into runs, and hands each run the thread that is then on the
-//   CPU.
+//   bundle_index    sorts each CPU's bundles into runs, and tells each run which thread is on the CPU.
 // After that any run decodes by itself (run_reader), for the load and for reading a record back alike.
 
 namespace wakeline::perfetto {

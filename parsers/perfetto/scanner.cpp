@@ -33,9 +33,8 @@ enum PacketKind : std::uint8_t {
 std::string nameOfKind(std::uint32_t kind) {
     std::string_view names =
         "4 inode_file_map 5 chrome_events 7 sys_stats 9 process_stats 33 trace_config 35 trace_stats "
-        "37 profile_packet 38 battery 39 android_log 40 power_rails 46 trigger 47 packages_list 66 "
-        "perf_sample "
-        "67 cpu_info 69 service_event 76 frame_timeline_event 78 ui_state 89 trace_uuid "
+        "37 profile_packet 38 battery 39 android_log 40 power_rails 46 trigger 47 packages_list "
+        "66 perf_sample 67 cpu_info 69 service_event 76 frame_timeline_event 78 ui_state 89 trace_uuid "
         "117 generic_kernel_task_state_event 118 generic_kernel_cpu_freq_event "
         "120 generic_kernel_task_rename_event 122 generic_kernel_process_tree";
     while (!names.empty()) {
@@ -188,8 +187,7 @@ private:
     Sequence& updateSequence(std::uint32_t id, const Packet& packet) {
         const auto [entry, isNew] = sequences_.try_emplace(id);
         Sequence& sequence = entry->second;
-        // A first packet says that it follows a drop too. A sequence that starts twice is two recordings
-        // joined.
+        // A first packet also says that it follows a drop. A second start means two recordings joined.
         if (!isNew && (packet.followsDrop || packet.startsSequence)) {
             ++sequence.drops;
             sequence.hasState = false;

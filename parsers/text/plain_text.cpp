@@ -125,6 +125,7 @@ void unwrapAtrace(PlainText& text, PackedAtrace packed, const Job& job) {
         text.info.diagnostics.add(isSound ? Problem::TruncatedFile : Problem::DamagedStream);
     text.file = std::move(spool);
     text.info.format = "systrace";
+    text.info.recorder = Recorder::Atrace;
     text.info.properties.emplace_back("Container", "atrace -z");
     text.whereLinesAre = " of the unpacked text";
 }

@@ -99,6 +99,7 @@ void unwrapHtml(PlainText& text, const Job& job) {
         text.info.diagnostics.add(Problem::TruncatedFile);
     text.file = std::move(spool);
     text.info.format = "systrace";
+    text.info.recorder = Recorder::Atrace;
     text.info.properties.emplace_back("Container", "HTML");
 }
 

@@ -135,6 +135,7 @@ void unwrapJson(PlainText& text, const Job& job) {
         dump.readLine(line.text);
     text.file = std::move(trace);
     text.info.format = "systrace";
+    text.info.recorder = Recorder::Atrace;
     text.info.properties.emplace_back("Container", "JSON");
     text.whereLinesAre = " of systemTraceEvents";
 }

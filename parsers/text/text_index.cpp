@@ -170,6 +170,8 @@ private:
             info_.format = dialect.family == Dialect::Family::Perf ? "perf script"
                            : dialect.isReport                      ? "trace-cmd report"
                                                                    : "ftrace text";
+        if (dialect.family == Dialect::Family::Perf)
+            info_.recorder = Recorder::Perf;
         if (!dialect.tracer.empty())
             info_.properties.emplace_back("Tracer", validUtf8(dialect.tracer));
         if (!dialect.kernel.empty())

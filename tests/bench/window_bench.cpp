@@ -17,7 +17,7 @@
 #include <QPushButton>
 #include <QRandomGenerator>
 #include <QScrollBar>
-#include <QThreadPool>
+#include <QThread>
 #include <QToolButton>
 
 #include <nlohmann/json.hpp>
@@ -64,7 +64,7 @@ private:
     void timeCancel(const std::string& name, QAbstractButton* button) {
         time(name, true, [&] {
             QTest::mouseClick(button, Qt::LeftButton);
-            while (QThreadPool::globalInstance()->activeThreadCount() > 0)
+            while (BackgroundTask::anyThreadLeft())
                 QTest::qWait(1);
         });
     }

@@ -1,3 +1,4 @@
+#include "model/analysis/advice.h"
 #include "model/load/memory_guard.h"
 #include "parsers/open_trace.h"
 #include "tests/fuzz/seeds.h"
@@ -207,8 +208,9 @@ private slots:
         const std::string records = writer.records();
         const std::string bytes = writer.bytes();
         QVERIFY(!diagnosticCodes(*load(saved(bytes))).contains("missing_formats"));
-        QVERIFY(diagnosticCodes(*load(saved(bytes.substr(0, bytes.find(records) + records.size()))))
-                    .contains("missing_formats"));
+        const auto cut = load(saved(bytes.substr(0, bytes.find(records) + records.size())));
+        QVERIFY(diagnosticCodes(*cut).contains("missing_formats"));
+        QCOMPARE(whyNoWaits(*cut, {}), "No switch events can be read, because the file lacks their formats.");
     }
 };
 

@@ -6,7 +6,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     set(CMAKE_CXX_STANDARD 20)
     set(CMAKE_UNITY_BUILD ON)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
-    include(../../libraries.cmake)
+    include(../../packaging/libraries.cmake)
     add_subdirectory(../../model model)
     add_subdirectory(../../parsers parsers)
 

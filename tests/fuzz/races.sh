@@ -8,8 +8,10 @@ build=$(realpath -m "${1:?Usage: races.sh BUILD_ROOT}")/races
 
 cmake -S "$here/../.." -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_CXX_FLAGS_DEBUG="-O0 -g1 -fsanitize=thread" -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
-cmake --build "$build" --parallel "$(nproc)" --target damage_pass tst_panels
+cmake --build "$build" --parallel "$(nproc)" --target damage_pass tst_panels tst_window
 
 export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 "$build/tests/fuzz/damage_pass" races
-TSAN_OPTIONS="suppressions=$here/qt.supp" "$build/tests/tst_panels"
+export TSAN_OPTIONS="suppressions=$here/qt.supp"
+"$build/tests/tst_panels"
+"$build/tests/tst_window"

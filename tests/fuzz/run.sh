@@ -28,6 +28,7 @@ for target in "${targets[@]}"; do
     filter) options=(-max_len=256) ;;
     *) options=(-max_len=4096) ;;
     esac
+    options+=(-entropic=0) # with so much code, that scheduler takes more time than the runs
     [[ ! -f $here/$target.dict ]] || options+=(-dict="$here/$target.dict")
     if WAKELINE_FUZZ_TARGET=$target nice "$build/fuzzer" "$build/corpus/$target" -max_total_time="$seconds" \
         "${options[@]}" -timeout=20 -rss_limit_mb=3072 -artifact_prefix="$build/faults/$target-" 2> "$log"; then

@@ -46,4 +46,20 @@ private:
     std::string text_;
 };
 
+/// Thread 3 wakes 2 at 300, which wakes 1 at 400.
+inline TextTrace chainOfWakers() {
+    TextTrace text;
+    text.switchTo({50, 0, 0}, 1)
+        .switchTo({50, 1, 0}, 2)
+        .switchTo({60, 1, 2}, 0)
+        .switchTo({60, 2, 0}, 3)
+        .switchTo({100, 0, 1}, 0);
+    text.wakeup({300, 2, 3}, 2, 1)
+        .switchTo({320, 1, 0}, 2)
+        .wakeup({400, 1, 2}, 1, 0)
+        .switchTo({410, 0, 0}, 1)
+        .switchTo({500, 0, 1}, 0);
+    return text;
+}
+
 } // namespace wakeline::testing

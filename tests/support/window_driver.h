@@ -4,7 +4,9 @@
 #include "views/timeline/timeline_view.h"
 #include "views/trace_view.h"
 
+#include <QApplication>
 #include <QCoreApplication>
+#include <QLineEdit>
 #include <QTest>
 #include <QTextBrowser>
 
@@ -56,6 +58,14 @@ public:
     void reactivate() {
         window.activateWindow();
         settle();
+    }
+
+    /// Answers the file dialog that is open.
+    void saveAs(const QString& path) {
+        auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(path);
+        QTest::keyClick(name, Qt::Key_Return);
+        reactivate();
     }
 
     /// The point of canvas() where a lane shows that time. The lane must be on screen.

@@ -1,5 +1,6 @@
 #include "views/panels/compare_panel.h"
 
+#include "model/analysis/advice.h"
 #include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
 #include "views/widgets/task_progress.h"
@@ -58,8 +59,7 @@ void ComparePanel::refresh() {
     QString summary;
     for (const Shared<Trace>& trace : traces()) {
         summary += (summary.isEmpty() ? "Before: " : "   After: ") + QFileInfo(qt(trace->path)).fileName();
-        if (const std::string_view reason = whyNoWaits(*trace, kind());
-            !reason.empty() || !trace->gaps.empty())
+        if (const std::string reason = whyNoWaits(*trace, {kind()}); !reason.empty() || !trace->gaps.empty())
             summary += " (" + (reason.empty() ? "has lost events" : qt(reason)) + ')';
     }
     summary_->setText(summary);

@@ -1,5 +1,6 @@
 #include "views/panels/health_panel.h"
 
+#include "model/analysis/advice.h"
 #include "model/query/overview.h"
 #include "model/text.h"
 #include "views/wording.h"
@@ -13,15 +14,17 @@ FactSheet::Facts unrecordedIn(const Trace& trace) {
     FactSheet::Facts missing;
     if (!trace.hasSwitches)
         return missing;
+    const auto note = [&](const char* what, const char* cost, Lack lack) {
+        missing.emplace_back(what, cost + (": " + qt(adviceOn(lack, trace.info()))) + '.');
+    };
     if (!trace.hasInterrupts)
-        missing.emplace_back("-e irq", "Time in interrupts counts to the threads that they interrupted.");
+        note("Interrupts", "Their time counts to the threads that they interrupted", Lack::Interrupts);
     if (trace.migrations.empty() && trace.cpus.size() > 1)
-        missing.emplace_back("-e sched_migrate_task",
-                             "A waiting thread cannot be followed from one CPU to another.");
+        note("Migrations", "A waiting thread cannot be followed from one CPU to another", Lack::Queues);
     if (std::ranges::all_of(trace.cpus, [](const Cpu& cpu) { return cpu.idle.events.empty(); }))
-        missing.emplace_back("-e cpu_idle", "The idle state that a CPU had to leave is unknown.");
+        note("Idle states", "The state that a CPU had to leave is unknown", Lack::IdleStates);
     if (std::ranges::all_of(trace.cpus, [](const Cpu& cpu) { return cpu.counters.empty(); }))
-        missing.emplace_back("-e cpu_frequency", "There are no frequency tracks.");
+        note("Frequencies", "The CPUs have no tracks of them", Lack::Frequencies);
     return missing;
 }
 

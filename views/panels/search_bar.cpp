@@ -213,7 +213,7 @@ void SearchBar::updateStatus() {
         return;
     const HitSet& hits = *query_->hits();
     const std::size_t count = hits.count();
-    if (const std::vector<std::string> warnings = query_->warnings(); count == 0 && !warnings.empty())
+    if (const std::vector<std::string>& warnings = query_->warnings(); count == 0 && !warnings.empty())
         return showMessage(qt(warnings.front()));
     const auto& selection = session_.selection();
     QString text = count == 0 ? "No hits" : qt(counted(count, "hit"));

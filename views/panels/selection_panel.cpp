@@ -1,5 +1,6 @@
 #include "views/panels/selection_panel.h"
 
+#include "model/analysis/advice.h"
 #include "model/text.h"
 #include "views/widgets/panel_layout.h"
 #include "views/widgets/plain_label.h"
@@ -74,7 +75,7 @@ void SelectionPanel::showEvent(QShowEvent* /*event*/) {
 
 SelectionPanel::Question SelectionPanel::question() const {
     Question question{static_cast<Question::View>(view_->current()),
-                      session_.window().value_or(session_.trace().times)};
+                      session_.window().value_or(session_.trace().loadedTimes())};
     if (question.view == Question::View::Spans)
         question.threads = session_.tracks().threads;
     return question;
@@ -123,7 +124,7 @@ void SelectionPanel::recompute() {
                 asked.view == Question::View::Spans
                     ? "No span lies here. Programs make them by writing B|pid|name and E to trace_marker."
                 : session_.trace().hasSwitches ? "No thread ran or waited in this window."
-                                               : "No switch events were recorded: add -e sched_switch.");
+                                               : qt(whyNoWaits(session_.trace(), {})));
             table_->setSheet(std::move(result.sheet));
             recompute();
         });

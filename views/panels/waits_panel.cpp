@@ -1,5 +1,6 @@
 #include "views/panels/waits_panel.h"
 
+#include "model/analysis/advice.h"
 #include "model/labels.h"
 #include "model/text.h"
 #include "views/widgets/panel_layout.h"
@@ -140,7 +141,7 @@ void WaitsPanel::refresh() {
 
 void WaitsPanel::refreshTable() {
     Scope wanted = scope();
-    const std::string_view reason = whyNoWaits(session_.trace(), wanted.query.kind);
+    const std::string reason = whyNoWaits(session_.trace(), wanted.query);
     table_->setEmptyText(reason.empty()
                              ? "No complete wait matches. Waits that overlap lost events are never ranked."
                              : qt(reason));
@@ -208,7 +209,7 @@ void WaitsPanel::refreshCharts() {
                                                                : "; the filter does not apply to waits") +
                                  (trace.gaps.empty() ? "" : "; those that overlap a gap are left out")));
             histogram_->showHistograms({{{}, distribution.histogram}});
-            overTime_->showWaits(std::move(times), window == TimeRange() ? trace.times : window);
+            overTime_->showWaits(std::move(times), window == TimeRange() ? trace.loadedTimes() : window);
         });
 }
 

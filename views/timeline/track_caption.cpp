@@ -1,5 +1,6 @@
 #include "views/timeline/track_caption.h"
 
+#include "model/analysis/advice.h"
 #include "model/labels.h"
 #include "model/text.h"
 #include "views/wording.h"
@@ -76,10 +77,8 @@ QString noteFor(const Trace& trace, const TrackList& tracks, TrackId track) {
     if (const std::size_t blank = track.kind == CpuGroup ? tracks.blankCpus() : 0;
         blank != 0 && trace.hasSwitches)
         return qt("Left out: " + counted(blank, "CPU") + " with no events.");
-    if (track.kind == CpuGroup && !trace.hasSwitches)
-        return "No switch events were recorded, so ticks mark events. For the schedule, add -e sched_switch.";
-    if (track.kind == CpuGroup && !trace.hasWakeups)
-        return "No wakeup events were recorded. To see how long threads waited, add -e sched_waking.";
+    if (track.kind == CpuGroup)
+        return (trace.hasSwitches ? "" : "Ticks mark events. ") + qt(whyNoWaits(trace, {}));
     if (track.kind == Cpu && trace.hasSwitches && trace.cpus[track.index].slices.empty())
         return "No switch was recorded on this CPU.";
     return {};
