@@ -271,8 +271,7 @@ private slots:
         clickCell(driver, "query", 0, 0);
         QCOMPARE(driver.session().selection().value_or(Selection()).event, 2U);
     }
+};
 
-    /// Whatever version 1 wrote must be read by every later release.};
-
-    QTEST_MAIN(TestPanels)
+QTEST_MAIN(TestPanels)
 #include "tst_panels.moc"

@@ -25,6 +25,7 @@ private slots:
         setUpApplication();
     }
 
+    /// Whatever version 1 wrote must be read by every later release.
     void readsAWorkspaceOfVersion1() {
         WindowDriver driver(samplePath);
         driver.window.useWorkspace(workspaceOfVersion1);

@@ -17,6 +17,7 @@ ComparePanel::ComparePanel(Session& session)
       histograms_(new WaitChart(session.trace().clock(), "compared histograms")),
       tableTask_(session.threads()), chartTask_(session.threads()) {
     auto* choose = new QPushButton(QStringLiteral("Compare With…"));
+    summary_->setWordWrap(true);
     swap_->setObjectName("compareSwap");
     swap_->setToolTip("Swap before and after");
     auto* body = new QSplitter;
@@ -58,7 +59,7 @@ void ComparePanel::refresh() {
         return;
     QString summary;
     for (const Shared<Trace>& trace : traces()) {
-        summary += (summary.isEmpty() ? "Before: " : "   After: ") + QFileInfo(qt(trace->path)).fileName();
+        summary += (summary.isEmpty() ? "Before: " : "\nAfter: ") + QFileInfo(qt(trace->path)).fileName();
         if (const std::string reason = whyNoWaits(*trace, {kind()}); !reason.empty() || !trace->gaps.empty())
             summary += " (" + (reason.empty() ? "has lost events" : qt(reason)) + ')';
     }

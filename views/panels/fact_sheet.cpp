@@ -55,17 +55,17 @@ void FactSheet::shares(const std::vector<Share>& parts, const Clock& clock) {
         bar += QStringLiteral("<td width='%1%' bgcolor='%2'></td>")
                    .arg(1 + static_cast<int>(percent * static_cast<double>(100 - parts.size()) / 100))
                    .arg(colour);
-        QString label = part.target.isEmpty()
-                            ? escaped(part.label)
-                            : "<a href='" + part.target +
-                                  "' style='text-decoration:none; color:" + QColor(theme_.accent).name() +
-                                  "'>" + escaped(part.label) + "</a>";
-        if (!part.note.isEmpty())
-            label += "<br><span style='" + dim + "'>" + escaped(part.note) + "</span>";
+        const QString label = part.target.isEmpty()
+                                  ? escaped(part.label)
+                                  : "<a href='" + part.target + "' style='text-decoration:none; color:" +
+                                        QColor(theme_.accent).name() + "'>" + escaped(part.label) + "</a>";
         lines += "<tr><td><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
                  "</td><td align='right' style='white-space:pre'> " + qt(clock.exactDuration(part.duration)) +
                  "</td><td align='right' style='white-space:pre; " + dim + "'> " +
                  QString::number(percent, 'f', 1) + " %</td></tr>";
+        if (!part.note.isEmpty())
+            lines += "<tr><td colspan='3' style='padding-left:14px; " + dim + "'>" + escaped(part.note) +
+                     "</td></tr>";
     }
     html_ += "<table width='100%' cellspacing='0' cellpadding='0' style='margin-top:4px'><tr>" + bar +
              "</tr></table>";

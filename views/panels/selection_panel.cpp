@@ -11,7 +11,8 @@ namespace wakeline {
 namespace {
 
 QString percentage(double part, Duration whole) {
-    return QString::number(whole > 0 ? 100 * part / static_cast<double>(whole) : 0, 'f', 1) + " %";
+    return QString::number(whole > 0 ? 100 * part / static_cast<double>(whole) : 0, 'f', 1) + QChar::Nbsp +
+           '%';
 }
 
 QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
@@ -27,7 +28,7 @@ QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
     for (std::size_t cpu = 0; cpu < totals.cpuBusy.size(); ++cpu) {
         busy += static_cast<double>(totals.cpuBusy[cpu]);
         if (!trace.cpus[cpu].slices.empty())
-            loads << QStringLiteral("CPU %1: %2")
+            loads << QStringLiteral("CPU\u00a0%1:\u00a0%2")
                          .arg(cpu)
                          .arg(percentage(static_cast<double>(totals.cpuBusy[cpu]), length));
     }

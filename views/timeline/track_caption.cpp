@@ -67,8 +67,12 @@ std::string sampleText(const Series& series, std::size_t index, Unit unit) {
 
 QString noteFor(const Trace& trace, const TrackList& tracks, TrackId track) {
     using enum TrackId::Kind;
-    if (track.kind == Process)
-        return qt(counted(trace.processes[track.index].threads.size(), "thread"));
+    if (track.kind == Process) {
+        constexpr qsizetype longestInLabel = 16;
+        const QString name = TrackCaption::of(trace, tracks.extras(), track).name;
+        return (name.size() > longestInLabel ? name + QStringLiteral("  ·  ") : QString()) +
+               qt(counted(trace.processes[track.index].threads.size(), "thread"));
+    }
     if (track.isSeries() && tracks.extras().series(track) == nullptr)
         return QStringLiteral("Working it out…");
     if (track.kind == CpuGroup && tracks.absentThreads() != 0)

@@ -115,18 +115,23 @@ void TableView::sizeColumns() {
 void TableView::widenColumns() {
     constexpr int firstRows = 12;
     constexpr int otherRows = 16;
-    constexpr qsizetype longestText = 40;
+    constexpr qsizetype longestText = 60;
     const int rows = model()->rowCount();
     for (int column = 0; column < model()->columnCount(); ++column) {
-        // Measuring is slow, so only of the text with the most characters.
-        QString longest;
+        // Measuring is slow, so only of the texts with the most characters.
+        qsizetype longest = 0;
+        int widest = 0;
+        const bool isNumber =
+            static_cast<TableModel*>(model())->columns()[static_cast<std::size_t>(column)].isNumber;
         for (int row = 0; row < rows; row += row < firstRows ? 1 : 1 + rows / otherRows) {
             const QString text = model()->index(row, column).data().toString().left(longestText);
-            longest = text.size() > longest.size() ? text : longest;
+            if (text.size() > longest - (isNumber ? 0 : 3))
+                widest = std::max(widest, widthFor(isNumber ? text + '0' : text));
+            longest = std::max(longest, text.size());
         }
         int& needed = neededWidths_[static_cast<std::size_t>(column)];
-        if (const int width = widthFor(longest + '0'); width > needed)
-            setColumnWidth(column, needed = width);
+        if (widest > needed)
+            setColumnWidth(column, needed = widest);
     }
 }
 
