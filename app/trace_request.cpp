@@ -14,7 +14,7 @@ std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
             throw OutOfMemory(std::string(error.what()) +
                               " To load only a part, give --from, --to and --part.");
     }
-    job.setProgress(0);
+    job.resetProgress();
     return openTrace(path, window, job);
 }
 

@@ -6,6 +6,7 @@
 #include <latch>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace wakeline {
@@ -22,6 +23,20 @@ unsigned usableCores() {
 } // namespace
 
 Job::Job(unsigned threads) : threads_(threads != 0 ? threads : usableCores()) {}
+
+void Job::resetProgress() {
+    stageStart_ = 0;
+    setProgress(0);
+}
+
+ProgressStage::ProgressStage(Job& job, double share) : job_(job), outerEnd_(job.stageEnd_) {
+    job.stageEnd_ = job.stageStart_ + share * (outerEnd_ - job.stageStart_);
+}
+
+ProgressStage::~ProgressStage() {
+    job_.stageStart_ = std::exchange(job_.stageEnd_, outerEnd_);
+    job_.setProgress(0);
+}
 
 void runOnThreads(unsigned count, const std::function<void(unsigned)>& work) {
     std::mutex mutex;

@@ -43,14 +43,45 @@ public:
             throw Cancelled();
     }
 
-    void setProgress(double fraction) { progress_.store(fraction, std::memory_order_relaxed); }
+    /// How much is done of the present ProgressStage, or else of what follows the last one.
+    void setProgress(double fraction) {
+        progress_.store(stageStart_ + fraction * (stageEnd_ - stageStart_), std::memory_order_relaxed);
+    }
+    /// Of the whole job.
     [[nodiscard]] double progress() const { return progress_.load(std::memory_order_relaxed); }
+    /// For work that starts over, outside any stage.
+    void resetProgress();
 
 private:
+    friend class ProgressStage;
+
     unsigned threads_;
     std::atomic<bool> cancelled_ = false;
     std::atomic<double> progress_ = 0;
+    double stageStart_ = 0;
+    double stageEnd_ = 1;
 };
+
+/// While it lives, the job's progress fills only a share of what is left, so that work of several steps moves
+/// one bar forward. Stages nest. They begin and end while the job has no other thread at work.
+class ProgressStage {
+public:
+    ProgressStage(Job& job, double share);
+    ProgressStage(const ProgressStage&) = delete;
+    ProgressStage& operator=(const ProgressStage&) = delete;
+    ~ProgressStage();
+
+private:
+    Job& job_;
+    double outerEnd_;
+};
+
+/// Returns `work()`, run as a ProgressStage.
+template <typename Work>
+auto inStage(Job& job, double share, Work work) {
+    const ProgressStage stage(job, share);
+    return work();
+}
 
 /// Runs `work(worker)` on `count` threads, the caller's among them, and rethrows the first exception.
 /// Throws OutOfMemory, before any work, if the threads cannot be started.

@@ -19,6 +19,7 @@ Comparison compare(const Trace& before, const WaitQuery& beforeQuery, const Trac
         std::map<std::string, std::vector<Duration>> lengthsOfName;
         for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
             job.throwIfCancelled();
+            job.setProgress(static_cast<double>(thread) / static_cast<double>(trace.threads.size()));
             collectWaits(trace, query, thread, lengthsOfName[nameOfThread(trace, thread)]);
         }
         std::vector<Duration> all;
@@ -30,8 +31,7 @@ Comparison compare(const Trace& before, const WaitQuery& beforeQuery, const Trac
         }
         comparison.all.*side = WaitStatistics::of(all);
     };
-    measure(before, beforeQuery, &Comparison::Row::before);
-    job.setProgress(0.5);
+    inStage(job, 0.5, [&] { measure(before, beforeQuery, &Comparison::Row::before); });
     measure(after, afterQuery, &Comparison::Row::after);
     for (auto& [name, row] : rows)
         comparison.rows.push_back(std::move(row));

@@ -39,14 +39,11 @@ public:
         });
         sortBlocks(stretchOfBlock);
 
-        const double progressAtStart = job_.progress();
         const std::size_t stretches = stretchStarts_.size() - 1;
         parallelFor(job_, (stretches + stretchesPerTask - 1) / stretchesPerTask,
                     [&](std::size_t task, unsigned worker) {
                         const std::size_t first = task * stretchesPerTask;
-                        job_.setProgress(progressAtStart + (1 - progressAtStart) *
-                                                               static_cast<double>(first) /
-                                                               static_cast<double>(stretches));
+                        job_.setProgress(static_cast<double>(first) / static_cast<double>(stretches));
                         for (std::size_t stretch = first;
                              stretch < std::min(stretches, first + stretchesPerTask); ++stretch)
                             summarize(stretch, tallies_[worker]);

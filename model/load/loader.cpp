@@ -27,7 +27,7 @@ std::shared_ptr<const Trace> build(const std::string& path, const std::shared_pt
     trace->source = source;
     trace->diagnostics = source->info().diagnostics;
     trace->diagnostics.add(known);
-    runPipeline(*trace, survey, window, job);
+    inStage(job, 0.85, [&] { runPipeline(*trace, survey, window, job); });
     buildIndexes(*trace, job);
     noteWhatIsMissing(*trace);
     return trace;
@@ -42,7 +42,7 @@ std::shared_ptr<const Trace> buildTrace(const std::string& path,
         try {
             return build(path, source, known, nullptr, window, job);
         } catch (const NeedsSurvey&) {
-            job.setProgress(0);
+            job.resetProgress();
         }
     }
     const Survey survey = Survey::take(*source, job);

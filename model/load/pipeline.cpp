@@ -15,8 +15,6 @@ namespace {
 constexpr std::size_t batchEvents = 49152;
 /// Enough for the others to keep working while one worker is held up by page faults.
 constexpr std::size_t maxBatches = 8;
-/// The rest of the progress bar is for building indexes.
-constexpr double progressAtEnd = 0.9;
 
 struct Batch {
     Cut cut;
@@ -56,8 +54,7 @@ private:
 class Pipeline {
 public:
     Pipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job)
-        : trace_(trace), job_(job), progressAtStart_(job.progress()), queue_(trace.info(), survey),
-          dispatcher_(trace, survey) {
+        : trace_(trace), job_(job), queue_(trace.info(), survey), dispatcher_(trace, survey) {
         if (!window.isWhole())
             part_ = std::make_unique<PartKeeper>(trace, dispatcher_, window);
     }
@@ -132,7 +129,7 @@ private:
             return hasWorked; // others still hold the last chunks
 
         allCut_ = queue_.allDelivered();
-        job_.setProgress(progressAtStart_ + (progressAtEnd - progressAtStart_) * queue_.fractionDelivered());
+        job_.setProgress(queue_.fractionDelivered());
         if (Cut cut = queue_.cut(); cut.size != 0)
             sort(lock, worker, std::move(cut));
         return true;
@@ -182,7 +179,6 @@ private:
 
     Trace& trace_;
     Job& job_;
-    const double progressAtStart_;
 
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -7,9 +7,6 @@
 namespace wakeline {
 namespace {
 
-/// The share of the progress bar that a survey fills.
-constexpr double progressShare = 0.3;
-
 unsigned bitOf(FactGroup group) {
     return 1U << static_cast<unsigned>(group);
 }
@@ -84,7 +81,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
             chunks.emplace_back(stream, chunk);
     }
 
-    const double progressAtStart = job.progress();
+    const ProgressStage stage(job, 0.3);
     Dictionaries unused;
     std::vector<std::unique_ptr<ChunkDecoder>> decoders(job.threads());
     std::vector<DecodedChunk> scratch(job.threads());
@@ -105,8 +102,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
                 groups |= bit;
         }
         survey.earliestFrom[stream][chunk] = earliest;
-        job.setProgress(progressAtStart + (1 - progressAtStart) * progressShare * static_cast<double>(item) /
-                                              static_cast<double>(chunks.size()));
+        job.setProgress(static_cast<double>(item) / static_cast<double>(chunks.size()));
     });
 
     for (std::vector<Timestamp>& earliest : survey.earliestFrom) {

@@ -68,10 +68,11 @@ std::vector<EventSortKey> sortKeysOf(const CellGrid& grid, std::span<const Event
 }
 
 /// Sorts pieces and merges them, so that it uses the job's threads and can be cancelled.
-void sortInPieces(std::vector<EventSortKey>& keys, const Job& job) {
+void sortInPieces(std::vector<EventSortKey>& keys, Job& job) {
     constexpr std::size_t pieceSize = 1 << 16;
     const EventRange all{0, static_cast<EventId>(keys.size())};
     for (std::size_t size = pieceSize; size == pieceSize || size / 2 < keys.size(); size *= 2) {
+        job.setProgress(std::log2(size / pieceSize) / std::log2(2 * keys.size() / pieceSize + 2));
         const EventParts parts(all, size);
         parallelFor(job, parts.count(), [&](std::size_t part, unsigned) {
             const auto first = keys.begin() + parts[part].first;
@@ -117,8 +118,9 @@ std::vector<EventId> listEvents(const EventCatalog& catalog, const EventView& vi
 
 std::vector<EventId> sortEvents(const Trace& trace, const EventView& view, std::vector<EventId> events,
                                 std::size_t column, bool isDescending, Job& job) {
-    std::vector<EventSortKey> keys =
-        sortKeysOf(CellGrid(trace, view, events, std::span(&column, 1), job), events, isDescending);
+    std::vector<EventSortKey> keys = inStage(job, 0.6, [&] {
+        return sortKeysOf(CellGrid(trace, view, events, std::span(&column, 1), job), events, isDescending);
+    });
     sortInPieces(keys, job);
     for (std::size_t row = 0; row < keys.size(); ++row)
         events[row] = keys[row].event;

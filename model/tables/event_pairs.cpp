@@ -23,7 +23,7 @@ public:
     }
 
     void read(std::string_view filter, Job& job) {
-        events_ = listEvents(catalog_, view_, filter, {}, job);
+        events_ = inStage(job, 0.2, [&] { return listEvents(catalog_, view_, filter, {}, job); });
         grid_.emplace(catalog_.trace(), view_, events_, columns_, job);
     }
 
@@ -120,8 +120,8 @@ EventPairs pairEvents(const EventCatalog& catalog, const PairRequest& request, J
         throw Error(fmt::format("The begin event's key has {}, but the end event's has {}.",
                                 counted(begins.keyWidth(), "field"), ends.keyWidth()));
     }
-    begins.read(request.filter, job);
-    ends.read({}, job);
+    inStage(job, 0.4, [&] { begins.read(request.filter, job); });
+    inStage(job, 0.7, [&] { ends.read({}, job); });
 
     EventPairs result;
     const GapSet gaps = gapsOfPairedBuffers(trace, begins, ends);

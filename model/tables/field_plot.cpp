@@ -29,6 +29,9 @@ std::string plotNote(const PlotRequest& request, std::size_t events, std::size_t
                      std::size_t overLimit) {
     if (events == 0)
         return fmt::format("No {} event passes the filter.", request.eventName);
+    if (notNumbers == events)
+        return fmt::format("Cannot plot {}: it is not a number in any {} event.", request.field,
+                           request.eventName);
     std::string note;
     if (notNumbers != 0)
         note = fmt::format("Left out: {} in which {} is no number. ", counted(notNumbers, "event"),
@@ -50,8 +53,10 @@ FieldPlot plotField(const EventCatalog& catalog, const PlotRequest& request, Job
     std::vector<std::size_t> columns{view.requireField(request.field)};
     if (isSplit)
         columns.push_back(view.requireField(request.splitBy));
-    const std::vector<EventId> events = listEvents(catalog, view, request.filter, {}, job);
-    const CellGrid grid(catalog.trace(), view, events, columns, job);
+    const std::vector<EventId> events =
+        inStage(job, 0.1, [&] { return listEvents(catalog, view, request.filter, {}, job); });
+    const CellGrid grid =
+        inStage(job, 0.7, [&] { return CellGrid(catalog.trace(), view, events, columns, job); });
 
     std::vector<PlotGroup> groups;
     std::map<std::pair<Cell::Type, std::int64_t>, std::size_t> groupOfValue;
@@ -59,6 +64,7 @@ FieldPlot plotField(const EventCatalog& catalog, const PlotRequest& request, Job
     std::size_t overLimit = 0;
     for (std::size_t row = 0; row < events.size(); ++row) {
         job.throwIfCancelled();
+        job.setProgress(static_cast<double>(row) / static_cast<double>(events.size()));
         const Cell value = grid.at(row, 0).asNumber();
         if (!value.isNumber() || !std::isfinite(value.real())) {
             ++notNumbers;

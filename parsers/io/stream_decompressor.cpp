@@ -70,7 +70,7 @@ bool StreamDecompressor::feedZstd(std::string_view packed, const Sink& sink) {
 std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offset, Compression compression,
                                       Diagnostics& diagnostics, Job& job) {
     constexpr std::uint64_t step = 64 << 10;
-    constexpr double progressShare = 0.4;
+    const ProgressStage stage(job, 0.4);
     auto spool = std::make_unique<Spool>(file);
     StreamDecompressor decompressor(compression);
     const auto keep = [&](std::string_view plain) {
@@ -80,7 +80,7 @@ std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offse
     bool isSound = true;
     for (; isSound && offset < file.size(); offset += step) {
         isSound = decompressor.feed(file.read(offset, step), keep);
-        job.setProgress(progressShare * static_cast<double>(offset) / static_cast<double>(file.size()));
+        job.setProgress(static_cast<double>(offset) / static_cast<double>(file.size()));
     }
     if (!isSound)
         diagnostics.add(Problem::DamagedStream);

@@ -37,11 +37,11 @@ public:
           job_(job) {}
 
     Bundle read() {
-        constexpr double progressShare = 0.5;
+        const ProgressStage stage(job_, 0.5);
         describe();
         for (const Description::Cpu& cpu : description_.cpus) {
             addTimeline(cpu.id, readCpu(cpu));
-            job_.setProgress(progressShare * static_cast<double>(bundle_.timelines.size()) /
+            job_.setProgress(static_cast<double>(bundle_.timelines.size()) /
                              static_cast<double>(description_.cpus.size()));
         }
         if (description_.cpus.empty())

@@ -95,7 +95,7 @@ private:
 
     /// Returns whether the records are cut short. `unpacker` is null for those that were unpacked.
     bool walk(const InputFile& file, std::uint64_t start, std::uint64_t end, Unpacker* unpacker) {
-        constexpr double progressShare = 0.3;
+        const ProgressStage stage(job_, 0.5); // how many more files follow is not known
         RecordWalker walker(file, start, end, order_, job_);
         collector_.restart(file);
         for (std::uint64_t count = 1;; ++count) {
@@ -113,9 +113,7 @@ private:
                 return step == RecordWalker::Step::Cut;
             }
             if (count % 1024 == 0)
-                job_.setProgress(
-                    std::max(job_.progress(), progressShare * static_cast<double>(walker.offset()) /
-                                                  static_cast<double>(file.size())));
+                job_.setProgress(static_cast<double>(walker.offset()) / static_cast<double>(file.size()));
         }
     }
 
@@ -246,6 +244,7 @@ private:
 } // namespace
 
 Contents scanRecords(std::unique_ptr<InputFile> file, Header& header, SourceInfo& info, Job& job) {
+    const ProgressStage stage(job, 0.4);
     return Scanner(header, info, job).run(std::move(file));
 }
 

@@ -124,8 +124,7 @@ void mergeFindings(std::vector<Findings>& batches, Recording& recording) {
 
 void summariseBundles(Recording& recording, Job& job) {
     constexpr std::size_t batchSize = 128;
-    constexpr double progressAtEnd = 0.5;
-    const double progressAtStart = job.progress();
+    const ProgressStage stage(job, 0.1);
     std::vector<Findings> batches((recording.bundles.size() + batchSize - 1) / batchSize);
     std::vector<BlockCache> caches(job.threads(), BlockCache(recording.storage, 1));
     parallelFor(job, batches.size(), [&](std::size_t batch, unsigned worker) {
@@ -135,8 +134,7 @@ void summariseBundles(Recording& recording, Job& job) {
             job.throwIfCancelled();
             summariser.summarise(recording.bundles[index]);
         }
-        const double done = static_cast<double>(batch) / static_cast<double>(batches.size());
-        job.setProgress(progressAtStart + (progressAtEnd - progressAtStart) * done / 2);
+        job.setProgress(static_cast<double>(batch) / static_cast<double>(batches.size()));
     });
     mergeFindings(batches, recording);
 }

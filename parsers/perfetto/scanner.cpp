@@ -94,8 +94,6 @@ public:
 
 private:
     void scan(const InputFile& file) {
-        constexpr double progressShare = 0.1;
-        const double progressAtStart = job_.progress();
         PacketReader reader(file, job_);
         Packet packet;
         for (auto found = reader.next(packet); found != PacketReader::Found::End;
@@ -109,8 +107,7 @@ private:
             if (packet.isCut && !isCut_)
                 noteDamage();
             if (depth_ == 0)
-                job_.setProgress(progressAtStart + progressShare * static_cast<double>(reader.offset()) /
-                                                       static_cast<double>(file.size()));
+                job_.setProgress(static_cast<double>(reader.offset()) / static_cast<double>(file.size()));
         }
     }
 
@@ -309,6 +306,7 @@ private:
 } // namespace
 
 void scanPackets(Recording& recording, Job& job) {
+    const ProgressStage stage(job, 0.1);
     Scanner(recording, job).run();
 }
 

@@ -220,10 +220,9 @@ private:
 TextIndex::TextIndex(PlainText text, Job& job)
     : file(std::move(text.file)), info(std::move(text.info)), whereLinesAre(text.whereLinesAre),
       dialect(Dialect::of(*file, job)) {
-    constexpr double progressAtEnd = 0.45;
+    const ProgressStage stage(job, 0.45);
     const LastLine lastLine = examineLastLine(*file, dialect);
     const std::uint64_t chunkCount = (dialect.end + chunkSize - 1) / chunkSize;
-    const double progressAtStart = job.progress();
     IndexBuilder builder(*this);
     // In waves, so that the scans of a large file are never all in memory.
     const std::uint64_t wave = std::uint64_t{32} * job.threads();
@@ -236,9 +235,7 @@ TextIndex::TextIndex(PlainText text, Job& job)
         });
         for (const ChunkScan& scan : scans)
             builder.add(scan);
-        job.setProgress(progressAtStart + (progressAtEnd - progressAtStart) *
-                                              static_cast<double>(first + scans.size()) /
-                                              static_cast<double>(chunkCount));
+        job.setProgress(static_cast<double>(first + scans.size()) / static_cast<double>(chunkCount));
     }
     builder.finish(lastLine);
 }

@@ -17,6 +17,24 @@ class TestTables : public QObject {
     Opened sample_{load(samplePath)};
 
 private slots:
+    void stagesShareOneProgressBar() {
+        Job job;
+        inStage(job, 0.5, [&] {
+            inStage(job, 0.5, [&] {
+                job.setProgress(0.5);
+                QCOMPARE(job.progress(), 0.125);
+            });
+            QCOMPARE(job.progress(), 0.25);
+            job.setProgress(0.5);
+            QCOMPARE(job.progress(), 0.375);
+        });
+        job.setProgress(0.5);
+        QCOMPARE(job.progress(), 0.75);
+        job.resetProgress();
+        job.setProgress(0.5);
+        QCOMPARE(job.progress(), 0.5);
+    }
+
     void threadsCountOnlyWhatIsInsideTheWindow() {
         TraceWriter writer;
         writer.switchTo({10, 0, 0}, 5, Runnable);
@@ -121,6 +139,8 @@ private slots:
         QCOMPARE(plot.lines[0].series.event(1), 4U);
         QCOMPARE(plot.lines[0].series.text(1), "0.5");
         QCOMPARE(plot.note, "Left out: 1 event in which util is no number.");
+        QCOMPARE(plotField(opened.catalog, {"load", "path"}, opened.job).note,
+                 "Cannot plot path: it is not a number in any load event.");
         QCOMPARE(plotField(opened.catalog, {"many", "id", "", "id"}, opened.job).note,
                  "Only the first 256 values of id are plotted, which leaves out 44 events.");
         QVERIFY_THROWS_EXCEPTION(Error, plotField(opened.catalog, {"load", "utl"}, opened.job));
