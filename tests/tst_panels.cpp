@@ -45,16 +45,25 @@ void choose(WindowDriver& driver, const char* bar, int choice) {
     WindowDriver::settle();
 }
 
-/// Right-clicks, and triggers the entry of that text in the menu or a submenu.
-void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const QString& text) {
+QWidget* openMenu(QWidget* widget, QPoint point) {
     QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget->mapToGlobal(point));
     QApplication::sendEvent(widget, &event);
-    QWidget* menu = QApplication::activePopupWidget();
-    QVERIFY(menu != nullptr);
+    return QApplication::activePopupWidget();
+}
+
+/// The entry of that text in the menu or a submenu, or null.
+QAction* actionIn(const QWidget* menu, const QString& text) {
     const QList<QAction*> actions = menu->findChildren<QAction*>();
     const auto action = std::ranges::find(actions, text, &QAction::text);
-    QVERIFY2(action != actions.end(), qPrintable(text));
-    (*action)->trigger();
+    return action == actions.end() ? nullptr : *action;
+}
+
+void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const QString& text) {
+    QWidget* menu = openMenu(widget, point);
+    QVERIFY(menu != nullptr);
+    QAction* action = actionIn(menu, text);
+    QVERIFY2(action != nullptr, qPrintable(text));
+    action->trigger();
     menu->close();
     driver.reactivate();
 }
@@ -247,6 +256,27 @@ private slots:
                        "cpu of the event");
         QCOMPARE(driver.session().extras().added().size(), 4U);
         QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].id.kind, TrackId::Kind::Plot);
+    }
+
+    void onlyNumbersAreOfferedForPlots() {
+        TextTrace text;
+        text.event({100, 0, 5}, "job_begin: id=1 name=mix");
+        WindowDriver driver(text.path());
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
+        auto* table = driver.find<QTableView>("eventTable");
+        chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
+        const auto offers = [&](int column, const QString& entry) {
+            QWidget* menu =
+                openMenu(table->viewport(), table->visualRect(table->model()->index(0, column)).center());
+            const bool isOffered = actionIn(menu, entry) != nullptr;
+            menu->close();
+            driver.reactivate();
+            return isOffered;
+        };
+        QVERIFY(offers(6, "Plot id"));
+        QVERIFY(offers(7, "Only name = mix"));
+        QVERIFY(!offers(7, "Plot name"));
     }
 
     void pairsAndSqlLeadToTheTimeline() {

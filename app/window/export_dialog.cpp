@@ -54,9 +54,9 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     auto* form = new QFormLayout(this);
     form->setContentsMargins(16, 16, 16, 12);
     form->setVerticalSpacing(10);
-    form->addRow("&Table", table_);
-    form->addRow("T&ime", range_);
-    form->addRow("T&racks", trackChoice_);
+    form->addRow("Ta&ble", table_);
+    form->addRow("Ti&me", range_);
+    form->addRow("Trac&ks", trackChoice_);
     form->addRow("File", file);
     form->addRow(QString(), applyFilter_);
     form->addRow(QString(), protect_);

@@ -15,6 +15,12 @@ namespace {
 /// The table follows the timeline once that has come to rest, so that it takes nothing from its frames.
 constexpr int followDelayMs = 60;
 
+/// A field has no type, so one of its cells has to speak for the others.
+bool mayBePlotted(const QModelIndex& cell) {
+    const std::string text = cell.data().toString().toStdString();
+    return text.empty() || Cell::ofText(text).asNumber().isNumber();
+}
+
 } // namespace
 
 EventTableView::EventTableView(Session& session, QWidget* parent)
@@ -106,16 +112,17 @@ void EventTableView::fillMenu(QMenu& menu, const QModelIndex& index) {
                        [this, name] { emit nameRequested(qt(name)); });
         addNarrowing(menu, session_, qt(name), "event", name);
     } else if (index.column() >= EventRows::Details) {
-        addPlotting(menu, index.column());
+        if (mayBePlotted(index))
+            addPlotting(menu, index.column());
         const QString field = qt(rows.view().columns()[EventRows::viewColumnOf(index.column())].name);
         addNarrowing(menu, session_, field + " = " + index.data().toString(), field,
                      index.data().toString().toStdString());
     } else { // the keyboard has no column
-        for (int column = EventRows::Details; column < model_->columnCount({}); ++column)
-            addPlotting(
-                *menu.addMenu("Field " +
-                              menuText(qt(rows.view().columns()[EventRows::viewColumnOf(column)].name))),
-                column);
+        for (int column = EventRows::Details; column < model_->columnCount({}); ++column) {
+            const QString field = menuText(qt(rows.view().columns()[EventRows::viewColumnOf(column)].name));
+            if (mayBePlotted(model_->index(static_cast<int>(row - firstRow()), column)))
+                addPlotting(*menu.addMenu("Field " + field), column);
+        }
     }
     menu.addSeparator();
     addThreadNarrowing(menu, session_, trace.emitter(event));

@@ -38,7 +38,7 @@ void FactSheet::links(const Facts& targets) {
     for (const auto& [target, caption] : targets)
         html_ += "<a href='" + target +
                  "' style='text-decoration:none; color:" + QColor(theme_.accent).name() + "'>" +
-                 escaped(QString(caption).replace(' ', QChar::Nbsp)) + "</a> &nbsp; ";
+                 escaped(QString(caption).replace(' ', QChar::Nbsp)) + "</a>&nbsp;&nbsp; ";
     html_ += "</p>";
 }
 
