@@ -106,7 +106,7 @@ void BackgroundTask::cancel() {
 
 void BackgroundTask::launch(const std::shared_ptr<Job>& job, std::function<Completion(Job&)> work) {
     // Only a completion uses `this`, and it is called only while the task still exists.
-    const Completion outOfMemory = [this] { emit failed("There is not enough memory for that."); };
+    Completion outOfMemory = [this] { emit failed("There is not enough memory for that."); };
     TaskThreads::instance().run(
         [this, job, outOfMemory, work = std::move(work)]() -> Completion {
             try {
