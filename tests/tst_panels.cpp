@@ -258,14 +258,16 @@ private slots:
         QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].id.kind, TrackId::Kind::Plot);
     }
 
-    void onlyNumbersAreOfferedForPlots() {
+    void fieldsAreShownWholeAndOnlyNumbersPlot() {
         TextTrace text;
-        text.event({100, 0, 5}, "job_begin: id=1 name=mix");
+        text.event({100, 0, 5}, "job_begin: id=18446744073709551615 name=mix");
         WindowDriver driver(text.path());
         driver.press(Qt::Key_2, Qt::ControlModifier);
         WindowDriver::settle();
         auto* table = driver.find<QTableView>("eventTable");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
+        WindowDriver::settle();
+        QVERIFY(table->columnWidth(6) > table->fontMetrics().horizontalAdvance("18446744073709551615"));
         const auto offers = [&](int column, const QString& entry) {
             QWidget* menu =
                 openMenu(table->viewport(), table->visualRect(table->model()->index(0, column)).center());

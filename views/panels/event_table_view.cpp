@@ -41,6 +41,10 @@ EventTableView::EventTableView(Session& session, QWidget* parent)
             followTimer_.start();
     });
     connect(&session, &Session::selectionChanged, this, &EventTableView::followSelection);
+    connect(model_, &EventWindowModel::textsArrived, this, [this] {
+        if (!model_->rows().view().name().empty()) // else there is only Details, which takes what is left
+            widenColumns();
+    });
     connect(this, &TableView::failed, &session, &Session::failed);
     connect(scrollBar_, &QScrollBar::valueChanged, this,
             [this](int value) { scrollToRow(value * rowsPerStep_); });

@@ -85,6 +85,7 @@ void EventWindowModel::fetchTexts() {
         [this](Texts texts) {
             texts_ = std::move(texts);
             refresh();
+            emit textsArrived();
             fetchTexts(); // the window may have moved on
         });
 }

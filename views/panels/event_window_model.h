@@ -27,6 +27,9 @@ public:
     void showRows(Row first, int count);
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
+signals:
+    void textsArrived();
+
 private:
     /// The columns from Details on.
     struct Texts {
