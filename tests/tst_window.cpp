@@ -3,6 +3,7 @@
 #include "tests/support/window_driver.h"
 #include "views/panels/search_bar.h"
 
+#include <QAccessible>
 #include <QApplication>
 #include <QComboBox>
 #include <QLabel>
@@ -176,6 +177,29 @@ private slots:
         settings.setTheme(ThemeChoice::Light);
         WindowDriver::settle();
         QCOMPARE(corner(), Theme::light().panel);
+    }
+
+    void everyControlHasAnAccessibleName() {
+        WindowDriver driver(samplePath);
+        QSet<QWidget*> controls;
+        for (const Qt::Key panelOrExport : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_5, Qt::Key_6,
+                                            Qt::Key_7, Qt::Key_8, Qt::Key_E}) {
+            driver.press(panelOrExport, Qt::ControlModifier);
+            WindowDriver::settle();
+            for (QWidget* widget : driver.window.findChildren<QWidget*>()) {
+                if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0)
+                    controls << widget;
+            }
+        }
+        QVERIFY(controls.size() > 40);
+        QStringList nameless;
+        for (QWidget* control : controls) {
+            if (QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty())
+                nameless << QStringLiteral("%1 %2 in %3")
+                                .arg(control->metaObject()->className(), control->objectName(),
+                                     control->parent()->metaObject()->className());
+        }
+        QVERIFY2(nameless.isEmpty(), qPrintable(nameless.join(", ")));
     }
 
     void aChangedFileOffersReload() {

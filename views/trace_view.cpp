@@ -45,6 +45,7 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
       headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
       timeline_(new TimelineView(session_)), details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
     const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
+    tabs_->setAccessibleName("Panels");
     tabs_->setDocumentMode(true);
     tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
     // In the order of Tab.

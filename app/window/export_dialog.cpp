@@ -25,6 +25,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     range_->setObjectName("range");
     trackChoice_->setObjectName("tracks");
     path_->setObjectName("path");
+    path_->setAccessibleName("File");
 
     // In the order of Table.
     table_->addItems({"Events: every raw event, with its text", "Slices: who ran on which CPU",

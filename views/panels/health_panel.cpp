@@ -32,6 +32,7 @@ FactSheet::Facts unrecordedIn(const Trace& trace) {
 
 HealthPanel::HealthPanel(Session& session, QWidget* parent) : FactSheetView(parent), session_(session) {
     setObjectName("health");
+    setAccessibleName("Trace health");
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         session_.jumpTo(session_.trace().gaps[link.toString().toULongLong()].times);
     });

@@ -25,6 +25,7 @@ QComboBox* nameBox(const QString& name, const QString& hint) {
     box->setObjectName(name);
     box->setAccessibleName(hint);
     box->setEditable(true);
+    box->lineEdit()->setAccessibleName(hint);
     box->setInsertPolicy(QComboBox::NoInsert);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(15);

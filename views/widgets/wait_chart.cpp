@@ -102,6 +102,7 @@ void WaitChart::rebuild() {
     view_->setRenderHint(QPainter::Antialiasing);
     view_->setAttribute(Qt::WA_TransparentForMouseEvents);
     view_->setFocusPolicy(Qt::NoFocus);
+    view_->viewport()->setFocusPolicy(Qt::NoFocus);
     view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     histograms_.empty() ? addWaits(theme) : addHistograms(theme);
     layout()->addWidget(view_);
