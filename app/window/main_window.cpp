@@ -90,8 +90,9 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
         showError(message);
     });
 
+    constexpr QSize roomForFrame(8, 40);
     if (settings == nullptr || !restoreGeometry(settings->windowGeometry()))
-        resize(QSize(1600, 1000).boundedTo(screen()->availableSize() * 0.92));
+        resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - roomForFrame));
     // Queued, so that a window that is about to open a file never builds the welcome page.
     QMetaObject::invokeMethod(
         this,

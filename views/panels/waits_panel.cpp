@@ -207,7 +207,7 @@ void WaitsPanel::refreshCharts() {
                                  (!filter                      ? ""
                                   : filter->fits(Table::Waits) ? ", filtered"
                                                                : "; the filter does not apply to waits") +
-                                 (trace.gaps.empty() ? "" : "; those that overlap a gap are left out")));
+                                 (trace.gaps.empty() ? "" : ", not counting those in gaps")));
             histogram_->showHistograms({{{}, distribution.histogram}});
             overTime_->showWaits(std::move(times), window == TimeRange() ? trace.loadedTimes() : window);
         });
