@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <stdexcept>
 
@@ -46,6 +47,9 @@ public:
     /// How much is done of the present ProgressStage, or else of what follows the last one.
     void setProgress(double fraction) {
         progress_.store(stageStart_ + fraction * (stageEnd_ - stageStart_), std::memory_order_relaxed);
+    }
+    void setProgress(std::uint64_t done, std::uint64_t total) {
+        setProgress(static_cast<double>(done) / static_cast<double>(total));
     }
     /// Of the whole job.
     [[nodiscard]] double progress() const { return progress_.load(std::memory_order_relaxed); }

@@ -19,7 +19,7 @@ Comparison compare(const Trace& before, const WaitQuery& beforeQuery, const Trac
         std::map<std::string, std::vector<Duration>> lengthsOfName;
         for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
             job.throwIfCancelled();
-            job.setProgress(static_cast<double>(thread) / static_cast<double>(trace.threads.size()));
+            job.setProgress(thread, trace.threads.size());
             collectWaits(trace, query, thread, lengthsOfName[nameOfThread(trace, thread)]);
         }
         std::vector<Duration> all;

@@ -153,7 +153,7 @@ LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job
         const std::size_t first = lengths.size();
         collectWaits(trace, query, thread, lengths);
         ofThread[thread] = WaitStatistics::of(std::span(lengths).subspan(first));
-        job.setProgress(static_cast<double>(thread) / static_cast<double>(ofThread.size()));
+        job.setProgress(thread, ofThread.size());
     });
     std::vector<Duration>& all = lengthsOfWorker.front();
     for (; lengthsOfWorker.size() > 1; lengthsOfWorker.pop_back())

@@ -76,7 +76,7 @@ void Sheet::writeCsv(const std::vector<std::uint32_t>& order,
         }
         csv.endRow();
         job.throwIfCancelled();
-        job.setProgress(static_cast<double>(row) / static_cast<double>(rows));
+        job.setProgress(row, rows);
     }
     csv.flush();
 }

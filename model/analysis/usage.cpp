@@ -45,7 +45,7 @@ std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& 
             usage[thread].timeOfPhase[static_cast<std::size_t>(StateTag(states[index].tag).phase())] +=
                 times.overlap(window);
         });
-        job.setProgress(static_cast<double>(thread) / static_cast<double>(usage.size()));
+        job.setProgress(thread, usage.size());
     });
     std::erase_if(usage, [](const StateUsage& one) {
         return one.in(Phase::Running) + one.in(Phase::Woken) + one.in(Phase::Preempted) +

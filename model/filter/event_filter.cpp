@@ -151,7 +151,7 @@ void EventFilter::findAll(HitSet& hits, Job& job) const {
                 {static_cast<EventId>(first), static_cast<EventId>(std::min(first + 64, eventCount))});
         }
         hits.addToBlock(block, words);
-        job.setProgress(static_cast<double>(block + 1) / static_cast<double>(hits.blockCount()));
+        job.setProgress(block + 1, hits.blockCount());
     });
 }
 

@@ -52,7 +52,7 @@ void TraceFilter::findAll(Job& job) const {
         for (const LaneRef ref : lanes)
             found.scan(laneOf(*trace_, ref), [&](std::size_t index) { return keeps({ref, index}); });
         found.publish(*hits_);
-        job.setProgress(static_cast<double>(block + 1) / static_cast<double>(hits_->blockCount()));
+        job.setProgress(block + 1, hits_->blockCount());
     });
 }
 

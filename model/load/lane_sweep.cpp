@@ -43,7 +43,7 @@ public:
         parallelFor(job_, (stretches + stretchesPerTask - 1) / stretchesPerTask,
                     [&](std::size_t task, unsigned worker) {
                         const std::size_t first = task * stretchesPerTask;
-                        job_.setProgress(static_cast<double>(first) / static_cast<double>(stretches));
+                        job_.setProgress(first, stretches);
                         for (std::size_t stretch = first;
                              stretch < std::min(stretches, first + stretchesPerTask); ++stretch)
                             summarize(stretch, tallies_[worker]);

@@ -102,7 +102,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
                 groups |= bit;
         }
         survey.earliestFrom[stream][chunk] = earliest;
-        job.setProgress(static_cast<double>(item) / static_cast<double>(chunks.size()));
+        job.setProgress(item, chunks.size());
     });
 
     for (std::vector<Timestamp>& earliest : survey.earliestFrom) {

@@ -26,7 +26,7 @@ void searchText(const Trace& trace, const TextMatcher& matcher, HitSet& hits, Jo
             block.set(event, matcher.matches(line));
         }
         block.publish(hits);
-        job.setProgress(static_cast<double>(index + 1) / static_cast<double>(hits.blockCount()));
+        job.setProgress(index + 1, hits.blockCount());
     });
 }
 

@@ -64,7 +64,7 @@ FieldPlot plotField(const EventCatalog& catalog, const PlotRequest& request, Job
     std::size_t overLimit = 0;
     for (std::size_t row = 0; row < events.size(); ++row) {
         job.throwIfCancelled();
-        job.setProgress(static_cast<double>(row) / static_cast<double>(events.size()));
+        job.setProgress(row, events.size());
         const Cell value = grid.at(row, 0).asNumber();
         if (!value.isNumber() || !std::isfinite(value.real())) {
             ++notNumbers;

@@ -80,7 +80,7 @@ std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offse
     bool isSound = true;
     for (; isSound && offset < file.size(); offset += step) {
         isSound = decompressor.feed(file.read(offset, step), keep);
-        job.setProgress(static_cast<double>(offset) / static_cast<double>(file.size()));
+        job.setProgress(offset, file.size());
     }
     if (!isSound)
         diagnostics.add(Problem::DamagedStream);

@@ -41,8 +41,7 @@ public:
         describe();
         for (const Description::Cpu& cpu : description_.cpus) {
             addTimeline(cpu.id, readCpu(cpu));
-            job_.setProgress(static_cast<double>(bundle_.timelines.size()) /
-                             static_cast<double>(description_.cpus.size()));
+            job_.setProgress(bundle_.timelines.size(), description_.cpus.size());
         }
         if (description_.cpus.empty())
             addTimeline(noCpu, readThreads());

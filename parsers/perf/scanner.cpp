@@ -113,7 +113,7 @@ private:
                 return step == RecordWalker::Step::Cut;
             }
             if (count % 1024 == 0)
-                job_.setProgress(static_cast<double>(walker.offset()) / static_cast<double>(file.size()));
+                job_.setProgress(walker.offset(), file.size());
         }
     }
 

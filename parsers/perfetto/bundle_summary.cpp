@@ -134,7 +134,7 @@ void summariseBundles(Recording& recording, Job& job) {
             job.throwIfCancelled();
             summariser.summarise(recording.bundles[index]);
         }
-        job.setProgress(static_cast<double>(batch) / static_cast<double>(batches.size()));
+        job.setProgress(batch, batches.size());
     });
     mergeFindings(batches, recording);
 }

@@ -107,7 +107,7 @@ private:
             if (packet.isCut && !isCut_)
                 noteDamage();
             if (depth_ == 0)
-                job_.setProgress(static_cast<double>(reader.offset()) / static_cast<double>(file.size()));
+                job_.setProgress(reader.offset(), file.size());
         }
     }
 

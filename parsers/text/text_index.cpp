@@ -235,7 +235,7 @@ TextIndex::TextIndex(PlainText text, Job& job)
         });
         for (const ChunkScan& scan : scans)
             builder.add(scan);
-        job.setProgress(static_cast<double>(first + scans.size()) / static_cast<double>(chunkCount));
+        job.setProgress(first + scans.size(), chunkCount);
     }
     builder.finish(lastLine);
 }

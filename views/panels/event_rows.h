@@ -37,6 +37,9 @@ public:
     [[nodiscard]] int columnCount() const { return static_cast<int>(view_.columns().size()) - 1; }
     /// The view has a column each for the tid and the name, where this has Thread.
     static std::size_t viewColumnOf(int column);
+    [[nodiscard]] const std::string& fieldName(int column) const {
+        return view_.columns()[viewColumnOf(column)].name;
+    }
 
     /// -1 for an event that is not listed.
     [[nodiscard]] Row rowOf(EventId event) const;

@@ -77,20 +77,21 @@ void EventTableView::exportRows() {
 }
 
 void EventTableView::addPlotting(QMenu& menu, int column) {
-    const EventView& view = model_->rows().view();
-    const auto nameOf = [&](int which) { return view.columns()[EventRows::viewColumnOf(which)].name; };
-    const auto plot = [this, event = view.name(), field = nameOf(column)](const std::string& splitBy) {
+    const EventRows& rows = model_->rows();
+    const EventView& view = rows.view();
+    const auto plot = [this, event = view.name(),
+                       field = rows.fieldName(column)](const std::string& splitBy) {
         const auto filter = session_.filter();
         session_.recipes().add(PlotRequest{
             event, field, filter && filter->fits(Table::Events) ? filter->text() : std::string(), splitBy});
     };
-    const QString field = menuText(qt(nameOf(column)));
+    const QString field = menuText(qt(rows.fieldName(column)));
     menu.addAction("Plot " + field, this, [plot] { plot({}); });
     QMenu* splits = menu.addMenu("Plot " + field + " for Each");
     for (int other = EventRows::Details; other < model_->columnCount({}); ++other) {
         if (other != column)
-            splits->addAction(menuText(qt(nameOf(other))), this,
-                              [plot, name = nameOf(other)] { plot(name); });
+            splits->addAction(menuText(qt(rows.fieldName(other))), this,
+                              [plot, name = rows.fieldName(other)] { plot(name); });
     }
     splits->addSeparator();
     for (const char* name : {"cpu", "tid"}) {
@@ -118,12 +119,12 @@ void EventTableView::fillMenu(QMenu& menu, const QModelIndex& index) {
     } else if (index.column() >= EventRows::Details) {
         if (mayBePlotted(index))
             addPlotting(menu, index.column());
-        const QString field = qt(rows.view().columns()[EventRows::viewColumnOf(index.column())].name);
+        const QString field = qt(rows.fieldName(index.column()));
         addNarrowing(menu, session_, field + " = " + index.data().toString(), field,
                      index.data().toString().toStdString());
     } else { // the keyboard has no column
         for (int column = EventRows::Details; column < model_->columnCount({}); ++column) {
-            const QString field = menuText(qt(rows.view().columns()[EventRows::viewColumnOf(column)].name));
+            const QString field = menuText(qt(rows.fieldName(column)));
             if (mayBePlotted(model_->index(static_cast<int>(row - firstRow()), column)))
                 addPlotting(*menu.addMenu("Field " + field), column);
         }

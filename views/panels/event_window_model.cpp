@@ -26,9 +26,7 @@ std::vector<ColumnLook> EventWindowModel::columnsFor(const EventRows& rows) {
                                     {"Instance", 9},
                                     {"Event", 19}};
     for (int column = EventRows::Details; column < rows.columnCount(); ++column) {
-        const QString name = rows.view().name().empty()
-                                 ? "Details"
-                                 : qt(rows.view().columns()[EventRows::viewColumnOf(column)].name);
+        const QString name = rows.view().name().empty() ? "Details" : qt(rows.fieldName(column));
         columns.push_back({name, name.endsWith("comm") ? 14 : 9});
     }
     return columns;

@@ -33,12 +33,15 @@ void FactSheet::facts(const Facts& rows) {
     html_ += "</table>";
 }
 
+QString FactSheet::link(const QString& target, const QString& caption) const {
+    return "<a href='" + target + "' style='text-decoration:none; color:" + QColor(theme_.accent).name() +
+           "'>" + escaped(caption) + "</a>";
+}
+
 void FactSheet::links(const Facts& targets) {
     html_ += "<p style='margin-top:6px; margin-bottom:2px'>";
     for (const auto& [target, caption] : targets)
-        html_ += "<a href='" + target +
-                 "' style='text-decoration:none; color:" + QColor(theme_.accent).name() + "'>" +
-                 escaped(QString(caption).replace(' ', QChar::Nbsp)) + "</a>&nbsp;&nbsp; ";
+        html_ += link(target, QString(caption).replace(' ', QChar::Nbsp)) + "&nbsp;&nbsp; ";
     html_ += "</p>";
 }
 
@@ -55,10 +58,7 @@ void FactSheet::shares(const std::vector<Share>& parts, const Clock& clock) {
         bar += QStringLiteral("<td width='%1%' bgcolor='%2'></td>")
                    .arg(1 + static_cast<int>(percent * static_cast<double>(100 - parts.size()) / 100))
                    .arg(colour);
-        const QString label = part.target.isEmpty()
-                                  ? escaped(part.label)
-                                  : "<a href='" + part.target + "' style='text-decoration:none; color:" +
-                                        QColor(theme_.accent).name() + "'>" + escaped(part.label) + "</a>";
+        const QString label = part.target.isEmpty() ? escaped(part.label) : link(part.target, part.label);
         lines += "<tr><td><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
                  "</td><td align='right' style='white-space:pre'> " + qt(clock.exactDuration(part.duration)) +
                  "</td><td align='right' style='white-space:pre; " + dim + "'> " +

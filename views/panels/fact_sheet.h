@@ -38,6 +38,8 @@ public:
     [[nodiscard]] const QString& html() const { return html_; }
 
 private:
+    [[nodiscard]] QString link(const QString& target, const QString& caption) const;
+
     const Theme& theme_;
     QString html_;
 };

@@ -172,7 +172,6 @@ void WaitChart::addWaits(const Theme& theme) {
     time->append(qt(clock_.time(window_.start))
                      .left(clock_.countsNanoseconds ? qt(clock_.time(window_.start)).indexOf('.') + 4 : 20),
                  0);
-
     time->append('+' + qt(clock_.roundedDuration(window_.length())), 1);
     labelDecades(addAxis(chart, Qt::AlignLeft, std::floor(decades.lowest) - 0.1,
                          std::ceil(decades.highest) + 0.1, theme),
