@@ -30,8 +30,8 @@ std::string plotNote(const PlotRequest& request, std::size_t events, std::size_t
     if (events == 0)
         return fmt::format("No {} event passes the filter.", request.eventName);
     if (notNumbers == events)
-        return fmt::format("Cannot plot {}: it is not a number in any {} event.", request.field,
-                           request.eventName);
+        return fmt::format("Cannot plot {}: it is not a number in any {} event{}.", request.field,
+                           request.eventName, request.filter.empty() ? "" : " that passes the filter");
     std::string note;
     if (notNumbers != 0)
         note = fmt::format("Left out: {} in which {} is no number. ", counted(notNumbers, "event"),

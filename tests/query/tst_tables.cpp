@@ -141,6 +141,8 @@ private slots:
         QCOMPARE(plot.note, "Left out: 1 event in which util is no number.");
         QCOMPARE(plotField(opened.catalog, {"load", "path"}, opened.job).note,
                  "Cannot plot path: it is not a number in any load event.");
+        QCOMPARE(plotField(opened.catalog, {"load", "util", "util == x"}, opened.job).note,
+                 "Cannot plot util: it is not a number in any load event that passes the filter.");
         QCOMPARE(plotField(opened.catalog, {"many", "id", "", "id"}, opened.job).note,
                  "Only the first 256 values of id are plotted, which leaves out 44 events.");
         QVERIFY_THROWS_EXCEPTION(Error, plotField(opened.catalog, {"load", "utl"}, opened.job));

@@ -59,9 +59,11 @@ void FactSheet::shares(const std::vector<Share>& parts, const Clock& clock) {
                    .arg(1 + static_cast<int>(percent * static_cast<double>(100 - parts.size()) / 100))
                    .arg(colour);
         const QString label = part.target.isEmpty() ? escaped(part.label) : link(part.target, part.label);
-        lines += "<tr><td><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
-                 "</td><td align='right' style='white-space:pre'> " + qt(clock.exactDuration(part.duration)) +
-                 "</td><td align='right' style='white-space:pre; " + dim + "'> " +
+        // Left to itself, Qt gives the width of a note's row to the last column.
+        lines += "<tr><td width='54%'><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
+                 "</td><td width='30%' align='right' style='white-space:pre'> " +
+                 qt(clock.exactDuration(part.duration)) +
+                 "</td><td width='16%' align='right' style='white-space:pre; " + dim + "'> " +
                  QString::number(percent, 'f', 1) + " %</td></tr>";
         if (!part.note.isEmpty())
             lines += "<tr><td colspan='3' style='padding-left:14px; " + dim + "'>" + escaped(part.note) +

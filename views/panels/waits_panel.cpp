@@ -203,11 +203,10 @@ void WaitsPanel::refreshCharts() {
             const auto& counts = distribution.histogram.counts;
             const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
             const auto filter = session_.filter();
-            summary_->setText(qt(counted(count, "wait") +
+            summary_->setText(qt(counted(count, "wait") + (trace.gaps.empty() ? "" : " outside gaps") +
                                  (!filter                      ? ""
                                   : filter->fits(Table::Waits) ? ", filtered"
-                                                               : "; the filter does not apply to waits") +
-                                 (trace.gaps.empty() ? "" : ", not counting those in gaps")));
+                                                               : "; the filter does not apply to waits")));
             histogram_->showHistograms({{{}, distribution.histogram}});
             overTime_->showWaits(std::move(times), window == TimeRange() ? trace.loadedTimes() : window);
         });
