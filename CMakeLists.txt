@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${WAKELINE_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
+include(packaging/folders.cmake)
 include(packaging/libraries.cmake)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Charts DBus Widgets)
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/output_file.h"
+#include "app/files/output_file.h"
 #include "model/filter/filter.h"
 
 #include <csignal>

@@ -1,4 +1,4 @@
-# Bash completion for wakeline. tests/check_install.sh compares it with `wakeline --help`.
+# Bash completion for wakeline. tests/packaging/check_install.sh compares it with `wakeline --help`.
 # shellcheck shell=bash
 
 _wakeline_options() {

@@ -22,24 +22,20 @@ function(add_wakeline_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=1" TIMEOUT 300)
 endfunction()
 
-foreach(name analysis event_text tracedat)
-    add_wakeline_test(${name})
-endforeach()
-foreach(name cli export indexes panels semantics time views window workspace)
-    add_wakeline_test(${name})
+# The same, for a test that uses the window's code or runs the program.
+function(add_wakeline_app_test name)
+    add_wakeline_test(${name} ${ARGN})
     target_link_libraries(tst_${name} PRIVATE wakeline_app)
     add_dependencies(tst_${name} wakeline)
-endforeach()
-foreach(area perf perfetto query text damage fuzz)
-    add_subdirectory(${area})
+endfunction()
+
+foreach(layer parsers model tables views app fuzz)
+    add_subdirectory(${layer})
 endforeach()
 
 add_test(NAME install
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_install.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/resources/demo.dat
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check_install.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/resources/demo.dat
 )
-
-add_executable(screenshots EXCLUDE_FROM_ALL screenshots.cpp)
-target_link_libraries(screenshots PRIVATE wakeline_app wakeline_test_support)
 
 add_executable(window_bench bench/window_bench.cpp)
 target_link_libraries(window_bench PRIVATE wakeline_app wakeline_test_support)

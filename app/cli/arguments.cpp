@@ -1,8 +1,8 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/terminal.h"
-#include "model/tables/similar_names.h"
-#include "model/text.h"
+#include "model/base/similar_names.h"
+#include "model/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/trace_request.h"
+#include "app/files/trace_request.h"
 #include "model/analysis/latency.h"
-#include "model/csv/export.h"
+#include "model/export/export.h"
 
 #include <span>
 

@@ -1,8 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/output_file.h"
-#include "model/analysis/advice.h"
+#include "app/files/output_file.h"
+#include "model/analysis/latency.h"
 #include "model/filter/filter.h"
+#include "model/source/advice.h"
 #include "model/sql/sql.h"
 #include "model/tables/event_catalog.h"
 

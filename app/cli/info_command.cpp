@@ -1,11 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
+#include "model/analysis/totals.h"
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/query/overview.h"
-#include "model/query/totals.h"
+#include "model/reports/overview.h"
 #include "model/tables/event_list.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/time_text.h"
+#include "model/base/time_text.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,13 +1,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
-#include "model/analysis/advice.h"
 #include "model/analysis/explanation.h"
-#include "model/analysis/sheets.h"
+#include "model/analysis/latency.h"
+#include "model/base/text.h"
 #include "model/filter/filter.h"
 #include "model/filter/row_filter.h"
-#include "model/labels.h"
-#include "model/text.h"
+#include "model/reports/sheets.h"
+#include "model/source/advice.h"
+#include "model/trace/labels.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/arguments.h"
-#include "app/output_file.h"
+#include "app/files/output_file.h"
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/time_window.h"
-#include "model/analysis/sheet.h"
+#include "app/files/time_window.h"
+#include "model/reports/sheet.h"
 
 #include <set>
 

@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/output_file.h"
-#include "app/png.h"
+#include "app/files/output_file.h"
+#include "app/files/png.h"
+#include "app/files/workspace.h"
 #include "app/window/appearance.h"
 #include "app/window/main_window.h"
-#include "app/workspace/workspace.h"
 #include "model/filter/filter.h"
-#include "views/trace_view.h"
+#include "views/panels/trace_view.h"
 
 #include <QApplication>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/settings.h"
+#include "app/files/settings.h"
 
 #include <QDBusVariant>
 

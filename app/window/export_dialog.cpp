@@ -1,7 +1,7 @@
 #include "app/window/export_dialog.h"
 
-#include "model/text.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "views/common/wording.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #include "app/window/loading_page.h"
 
-#include "views/widgets/plain_label.h"
-#include "views/widgets/task_progress.h"
+#include "views/common/plain_label.h"
+#include "views/common/task_progress.h"
 
 #include <QShortcut>
 #include <QVBoxLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/background_task.h"
+#include "views/common/background_task.h"
 
 #include <QLabel>
 #include <QWidget>

@@ -1,18 +1,18 @@
 #include "app/window/main_window.h"
 
-#include "app/output_file.h"
+#include "app/files/output_file.h"
+#include "app/files/workspace_keeper.h"
 #include "app/window/loading_page.h"
 #include "app/window/part_dialog.h"
 #include "app/window/welcome_page.h"
-#include "app/workspace/workspace_keeper.h"
-#include "model/text.h"
+#include "model/base/text.h"
+#include "views/common/banner.h"
+#include "views/common/plain_label.h"
+#include "views/common/task_progress.h"
+#include "views/common/wording.h"
 #include "views/panels/search_bar.h"
+#include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
-#include "views/trace_view.h"
-#include "views/widgets/banner.h"
-#include "views/widgets/plain_label.h"
-#include "views/widgets/task_progress.h"
-#include "views/wording.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/time_window.h"
-#include "app/window/file_saver.h"
+#include "app/files/file_saver.h"
+#include "app/files/opened_file.h"
+#include "app/files/settings.h"
+#include "app/files/time_window.h"
+#include "app/files/trace_load.h"
 #include "app/window/menus.h"
-#include "app/window/opened_file.h"
-#include "app/window/settings.h"
-#include "app/window/trace_load.h"
-#include "model/csv/export.h"
-#include "views/background_task.h"
-#include "views/session.h"
+#include "model/export/export.h"
+#include "views/common/background_task.h"
+#include "views/session/session.h"
 
 #include <QMainWindow>
 

@@ -2,11 +2,11 @@
 
 #include "app/window/help_dialogs.h"
 #include "app/window/main_window.h"
+#include "views/common/wording.h"
 #include "views/panels/details_panel.h"
 #include "views/panels/search_bar.h"
+#include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
-#include "views/trace_view.h"
-#include "views/wording.h"
 
 #include <QActionGroup>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #include "app/window/part_dialog.h"
 
-#include "views/widgets/plain_label.h"
+#include "views/common/plain_label.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>

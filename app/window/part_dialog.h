@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/time_window.h"
+#include "app/files/time_window.h"
 
 #include <QWidget>
 

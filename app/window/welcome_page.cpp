@@ -1,7 +1,7 @@
 #include "app/window/welcome_page.h"
 
-#include "views/widgets/plain_label.h"
-#include "views/wording.h"
+#include "views/common/plain_label.h"
+#include "views/common/wording.h"
 
 #include <QApplication>
 #include <QBoxLayout>

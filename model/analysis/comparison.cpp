@@ -1,6 +1,6 @@
 #include "model/analysis/comparison.h"
 
-#include "model/labels.h"
+#include "model/trace/labels.h"
 
 #include <algorithm>
 #include <map>

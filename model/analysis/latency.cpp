@@ -1,5 +1,7 @@
 #include "model/analysis/latency.h"
 
+#include "model/source/advice.h"
+
 #include <algorithm>
 #include <queue>
 
@@ -85,7 +87,27 @@ struct Ranking {
     }
 };
 
+bool hasPriorities(const Trace& trace) {
+    for (const Cpu& cpu : trace.cpus) {
+        for (std::size_t slice = 0; slice < cpu.slices.size(); ++slice) {
+            if (cpu.details[slice].priority != unknownPriority)
+                return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
+
+std::string whyNoWaits(const Trace& trace, const WaitQuery& query) {
+    if (!trace.hasSwitches)
+        return sayNotRecorded("switch events", Lack::Switches, trace.info());
+    if (query.kind == WaitKind::Wakeup && !trace.hasWakeups)
+        return sayNotRecorded("wakeup events", Lack::Wakeups, trace.info());
+    if (query.realTimeOnly && !hasPriorities(trace))
+        return sayNotRecorded("priorities", Lack::Priorities, trace.info());
+    return {};
+}
 
 std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std::size_t most,
                                  const Job& job) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/rows.h"
+#include "model/base/job.h"
+#include "model/trace/rows.h"
 
 #include <functional>
 #include <set>
@@ -32,6 +32,9 @@ struct WaitQuery {
                shortest == 0 && longest == std::numeric_limits<Duration>::max() && !accepts;
     }
 };
+
+/// A sentence on why the trace cannot have the waits that the query is after, with advice; empty if it can.
+std::string whyNoWaits(const Trace& trace, const WaitQuery& query);
 
 /// Longest first, then earliest.
 std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std::size_t most,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/rows.h"
+#include "model/base/job.h"
+#include "model/trace/rows.h"
 
 #include <span>
 #include <vector>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/query/totals.h"
-#include "model/rows.h"
+#include "model/analysis/totals.h"
+#include "model/base/job.h"
+#include "model/trace/rows.h"
 
 #include <set>
 #include <vector>

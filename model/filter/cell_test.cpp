@@ -1,7 +1,7 @@
 #include "model/filter/cell_test.h"
 
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

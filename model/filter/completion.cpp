@@ -1,7 +1,7 @@
+#include "model/base/text.h"
 #include "model/filter/filter.h"
 #include "model/filter/known_values.h"
 #include "model/filter/tokens.h"
-#include "model/text.h"
 
 #include <set>
 

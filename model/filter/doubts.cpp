@@ -1,9 +1,9 @@
+#include "model/base/similar_names.h"
+#include "model/base/text.h"
 #include "model/filter/event_filter.h"
 #include "model/filter/filter.h"
 #include "model/filter/known_values.h"
 #include "model/filter/row_filter.h"
-#include "model/tables/similar_names.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "model/filter/event_filter.h"
 
+#include "model/base/similar_names.h"
 #include "model/filter/event_matcher.h"
 #include "model/filter/event_test.h"
-#include "model/tables/similar_names.h"
 
 #include <fmt/core.h>
 

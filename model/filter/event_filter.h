@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/filter/filter.h"
+#include "model/filter/hit_set.h"
 #include "model/filter/syntax.h"
-#include "model/query/hit_set.h"
 
 namespace wakeline {
 

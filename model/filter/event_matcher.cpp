@@ -1,7 +1,7 @@
 #include "model/filter/event_matcher.h"
 
 #include "model/filter/event_test.h"
-#include "model/query/search.h"
+#include "model/filter/search.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "model/filter/filter.h"
 
+#include "model/base/text.h"
 #include "model/filter/event_filter.h"
 #include "model/filter/row_filter.h"
-#include "model/text.h"
 
 namespace wakeline {
 

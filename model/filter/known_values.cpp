@@ -1,6 +1,6 @@
 #include "model/filter/known_values.h"
 
-#include "model/rows.h"
+#include "model/trace/rows.h"
 
 namespace wakeline {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/base/text.h"
 #include "model/filter/cell_test.h"
 #include "model/filter/filter.h"
-#include "model/text.h"
 
 namespace wakeline {
 

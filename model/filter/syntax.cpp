@@ -1,7 +1,7 @@
 #include "model/filter/syntax.h"
 
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

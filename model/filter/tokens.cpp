@@ -1,6 +1,6 @@
 #include "model/filter/tokens.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "model/filter/trace_filter.h"
 
+#include "model/filter/block_hits.h"
 #include "model/filter/filter.h"
-#include "model/query/block_hits.h"
 
 namespace wakeline {
 

@@ -2,7 +2,7 @@
 
 #include "model/filter/event_filter.h"
 #include "model/filter/row_filter.h"
-#include "model/query/search.h"
+#include "model/filter/search.h"
 #include "model/tables/catalog_cache.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "model/load/fact_dispatcher.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 
@@ -130,7 +130,7 @@ void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, std::uin
 void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId event) {
     if (fact.kind >= FactKind::AsyncBegin)
         return tracks_.processSpan(fact, event);
-    if (emitter == noThread)
+    if (emitter == noThread || fact.kind == FactKind::Unreadable)
         return;
     threads_.claimProcess(emitter, fact.other);
     if (fact.kind == FactKind::SpanBegin)

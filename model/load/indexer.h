@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/trace.h"
+#include "model/base/job.h"
+#include "model/trace/trace.h"
 
 namespace wakeline {
 

@@ -1,9 +1,9 @@
 #include "model/load/loader.h"
 
-#include "model/analysis/advice.h"
 #include "model/load/chunk_queue.h"
 #include "model/load/indexer.h"
 #include "model/load/pipeline.h"
+#include "model/source/advice.h"
 
 namespace wakeline {
 namespace {
@@ -14,9 +14,11 @@ void noteWhatIsMissing(Trace& trace) {
     if (trace.events.empty())
         trace.diagnostics.add(Problem::NoEvents);
     else if (!trace.hasSwitches)
-        trace.diagnostics.add(Problem::NoSwitches, 1, whyNoWaits(trace, {}));
+        trace.diagnostics.add(Problem::NoSwitches, 1,
+                              sayNotRecorded("switch events", Lack::Switches, trace.info()));
     else if (!trace.hasWakeups)
-        trace.diagnostics.add(Problem::NoWakeups, 1, whyNoWaits(trace, {}));
+        trace.diagnostics.add(Problem::NoWakeups, 1,
+                              sayNotRecorded("wakeup events", Lack::Wakeups, trace.info()));
 }
 
 std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,

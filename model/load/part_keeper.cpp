@@ -1,7 +1,7 @@
 #include "model/load/part_keeper.h"
 
+#include "model/base/text.h"
 #include "model/load/part_lanes.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "model/load/pipeline.h"
 
+#include "model/base/memory_guard.h"
 #include "model/load/chunk_queue.h"
-#include "model/load/memory_guard.h"
 #include "model/load/part_keeper.h"
 
 #include <condition_variable>

@@ -1,6 +1,6 @@
 #include "model/load/survey.h"
 
-#include "model/load/memory_guard.h"
+#include "model/base/memory_guard.h"
 
 #include <atomic>
 
@@ -64,6 +64,7 @@ FactGroup groupOf(FactKind kind) {
     case FactKind::SpanEnd:
         return FactGroup::Markers;
         // Instants pair with nothing, so those of every buffer count.
+    case FactKind::Unreadable:
     case FactKind::Instant:
     case FactKind::AsyncInstant:
     case FactKind::None: break;

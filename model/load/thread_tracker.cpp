@@ -1,7 +1,7 @@
 #include "model/load/thread_tracker.h"
 
-#include "model/job.h"
-#include "model/load/memory_guard.h"
+#include "model/base/job.h"
+#include "model/base/memory_guard.h"
 
 namespace wakeline {
 namespace {

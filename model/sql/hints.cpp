@@ -1,8 +1,8 @@
 #include "model/sql/hints.h"
 
+#include "model/base/similar_names.h"
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/tables/similar_names.h"
-#include "model/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
+#include "model/base/text.h"
 #include "model/sql/sql.h"
 #include "model/tables/event_view.h"
-#include "model/text.h"
 
 namespace wakeline {
 

@@ -1,6 +1,6 @@
 #include "model/sql/sql.h"
 
-#include "model/csv/csv_stream.h"
+#include "model/export/csv_stream.h"
 #include "model/filter/filter.h"
 #include "model/sql/hints.h"
 #include "model/sql/virtual_table.h"

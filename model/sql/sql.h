@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/csv/export.h"
+#include "model/export/export.h"
 #include "model/tables/event_catalog.h"
 
 // SQLite over a trace, read-only and with no copy of its rows. docs/filters-and-sql.md describes the tables.

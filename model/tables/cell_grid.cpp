@@ -1,6 +1,6 @@
 #include "model/tables/cell_grid.h"
 
-#include "model/tables/event_parts.h"
+#include "model/trace/event_parts.h"
 
 namespace wakeline {
 

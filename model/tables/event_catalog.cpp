@@ -1,9 +1,9 @@
 #include "model/tables/event_catalog.h"
 
-#include "model/markers.h"
-#include "model/query/totals.h"
-#include "model/tables/event_parts.h"
-#include "model/tables/similar_names.h"
+#include "model/analysis/totals.h"
+#include "model/base/similar_names.h"
+#include "model/source/markers.h"
+#include "model/trace/event_parts.h"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include "model/filter/event_matcher.h"
 #include "model/tables/cell_grid.h"
-#include "model/tables/event_parts.h"
+#include "model/trace/event_parts.h"
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "model/tables/event_reader.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/markers.h"
-#include "model/query/type_names.h"
+#include "model/source/markers.h"
 #include "model/tables/event_catalog.h"
 #include "model/tables/table.h"
+#include "model/tables/type_names.h"
 
 namespace wakeline {
 

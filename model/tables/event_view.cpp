@@ -1,6 +1,6 @@
 #include "model/tables/event_view.h"
 
-#include "model/tables/similar_names.h"
+#include "model/base/similar_names.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "model/tables/field_plot.h"
 
+#include "model/base/text.h"
 #include "model/tables/cell_grid.h"
 #include "model/tables/event_list.h"
-#include "model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "model/tables/table.h"
 
 #include <memory>

@@ -44,7 +44,7 @@ void fillWaitRow(const Trace& trace, const Wait& wait, TableRow& row) {
     const Waker waker = wait.waker.value_or(Waker());
     RowFiller filler(trace, wait, wait.cpu.value_or(noCpu), row);
     filler.tidAndComm().number(wait.priority).text(wait.waker ? "wakeup" : "preempt").number(wait.cpu);
-    filler.tid(waker.thread).text(contextName(waker.context)).complete();
+    filler.tid(waker.thread).text(contextName(waker.context)).complete().text(boundName(wait.bound));
 }
 
 void fillSpanRow(const Trace& trace, const Span& span, TableRow& row) {
@@ -71,9 +71,9 @@ void fillStateRow(const Trace& trace, IntervalRef ref, TableRow& row) {
 }
 
 std::vector<ColumnInfo> columnsCalled(std::initializer_list<std::string_view> names) {
-    constexpr std::array<std::string_view, 11> texts{"comm",      "event", "instance",        "details",
-                                                     "end_state", "kind",  "waker_context",   "name",
-                                                     "track",     "state", "blocked_function"};
+    constexpr std::array<std::string_view, 12> texts{"bound",   "comm",      "event", "instance",
+                                                     "details", "end_state", "kind",  "waker_context",
+                                                     "name",    "track",     "state", "blocked_function"};
     std::vector<ColumnInfo> columns;
     for (const std::string_view name : names) {
         using enum ColumnInfo::Type;
@@ -90,7 +90,7 @@ const std::vector<ColumnInfo>& columnsOf(Table table) {
         columnsCalled({"index", "ts_ns", "cpu", "tid", "comm", "event", "instance", "details"}),
         columnsCalled({"ts_ns", "dur_ns", "cpu", "tid", "comm", "prio", "end_state", "complete"}),
         columnsCalled({"ts_ns", "dur_ns", "tid", "comm", "prio", "kind", "cpu", "waker_tid", "waker_context",
-                       "complete"}),
+                       "complete", "bound"}),
         columnsCalled({"ts_ns", "dur_ns", "tid", "pid", "name", "depth", "kind", "complete", "cpu", "track"}),
         columnsCalled({"ts_ns", "dur_ns", "tid", "comm", "state", "complete", "blocked_function", "io_wait"}),
         columnsCalled({"ts_ns", "track", "value", "pid", "cpu"}),

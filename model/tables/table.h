@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/rows.h"
-#include "model/tables/cell.h"
+#include "model/base/cell.h"
+#include "model/trace/rows.h"
 
 #include <array>
 #include <span>
@@ -34,7 +34,7 @@ std::optional<std::size_t> findColumnOrShortName(std::span<const ColumnInfo> col
 /// A row of any table but the events.
 struct TableRow {
     /// One for each column; the rest mean nothing.
-    std::array<Cell, 10> cells;
+    std::array<Cell, 11> cells;
     /// The tracks that show the row.
     std::uint32_t cpu = noCpu;
     ThreadId thread = noThread;

@@ -1,6 +1,6 @@
 #include "parsers/ftrace/byte_text.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <arpa/inet.h>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "parsers/ftrace/c_integer.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <algorithm>
 #include <array>

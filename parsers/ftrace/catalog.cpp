@@ -1,6 +1,6 @@
 #include "parsers/ftrace/catalog.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline::ftrace {
 namespace {

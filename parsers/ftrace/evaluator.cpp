@@ -1,6 +1,6 @@
 #include "parsers/ftrace/evaluator.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/ftrace/byte_text.h"
 
 namespace wakeline::ftrace {

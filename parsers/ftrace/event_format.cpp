@@ -1,6 +1,6 @@
 #include "parsers/ftrace/event_format.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <algorithm>
 

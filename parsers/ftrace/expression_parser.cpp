@@ -1,6 +1,6 @@
 #include "parsers/ftrace/expression_parser.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/ftrace/print_helpers.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/facts.h"
+#include "model/source/facts.h"
 #include "parsers/ftrace/event_type.h"
 #include "parsers/ftrace/fact_rules.h"
 

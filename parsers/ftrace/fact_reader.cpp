@@ -1,7 +1,7 @@
 #include "parsers/ftrace/fact_reader.h"
 
-#include "model/markers.h"
-#include "model/text.h"
+#include "model/base/text.h"
+#include "model/source/markers.h"
 #include "parsers/ftrace/task_state.h"
 
 namespace wakeline::ftrace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/facts.h"
-#include "model/string_table.h"
-#include "model/trace_source.h"
+#include "model/base/string_table.h"
+#include "model/source/facts.h"
+#include "model/source/trace_source.h"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #include "parsers/ftrace/packed_printf.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/ftrace/printf.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "parsers/ftrace/print_format.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/ftrace/byte_text.h"
 #include "parsers/ftrace/evaluator.h"
 #include "parsers/ftrace/expression_parser.h"

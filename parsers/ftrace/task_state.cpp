@@ -1,6 +1,6 @@
 #include "parsers/ftrace/task_state.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline::ftrace {
 namespace {

@@ -1,6 +1,6 @@
 #include "parsers/io/decompressor.h"
 
-#include "model/load/memory_guard.h"
+#include "model/base/memory_guard.h"
 
 #include <zlib.h>
 #include <zstd.h>

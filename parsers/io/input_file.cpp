@@ -1,7 +1,7 @@
 #include "parsers/io/input_file.h"
 
-#include "model/job.h"
-#include "model/load/memory_guard.h"
+#include "model/base/job.h"
+#include "model/base/memory_guard.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "parsers/io/spool.h"
 
-#include "model/job.h"
-#include "model/load/memory_guard.h"
+#include "model/base/job.h"
+#include "model/base/memory_guard.h"
 #include "parsers/io/decompressor.h"
 
 #include <zstd.h>

@@ -1,6 +1,6 @@
 #include "parsers/lldb/bundle.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/io/disk_file.h"
 
 #include <fmt/core.h>

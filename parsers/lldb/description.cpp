@@ -1,7 +1,7 @@
 #include "parsers/lldb/description.h"
 
-#include "model/job.h"
-#include "model/text.h"
+#include "model/base/job.h"
+#include "model/base/text.h"
 #include "parsers/lldb/json_outline.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/types.h"
+#include "model/base/types.h"
 #include "parsers/io/input_file.h"
 
 #include <optional>

@@ -1,6 +1,6 @@
 #include "parsers/lldb/json_outline.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <algorithm>
 #include <utility>

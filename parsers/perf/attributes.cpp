@@ -1,6 +1,6 @@
 #include "parsers/perf/attributes.h"
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "parsers/perf/record_header.h"
 
 #include <fmt/core.h>

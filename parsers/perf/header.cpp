@@ -1,6 +1,6 @@
 #include "parsers/perf/header.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/tracedat/metadata.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/types.h"
+#include "model/base/types.h"
 #include "parsers/io/byte_order.h"
 
 // What every perf record starts with, in perf.data and in the files of an LLDB bundle.

@@ -1,6 +1,6 @@
 #include "parsers/perf/record_parser.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline::perf {
 namespace {

@@ -1,6 +1,6 @@
 #include "parsers/perf/record_walker.h"
 
-#include "model/load/memory_guard.h"
+#include "model/base/memory_guard.h"
 namespace wakeline::perf {
 
 RecordWalker::RecordWalker(const InputFile& file, std::uint64_t start, std::uint64_t end, ByteOrder order,

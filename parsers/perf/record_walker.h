@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/diagnostics.h"
-#include "model/job.h"
+#include "model/base/job.h"
+#include "model/source/diagnostics.h"
 #include "parsers/io/input_file.h"
 #include "parsers/perf/record_header.h"
 

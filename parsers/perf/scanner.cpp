@@ -1,6 +1,6 @@
 #include "parsers/perf/scanner.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/io/disk_file.h"
 #include "parsers/perf/piece_collector.h"
 #include "parsers/perf/record_walker.h"

@@ -1,6 +1,6 @@
 #include "parsers/perfetto/bundle_contents.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/varint_column.h"
 #include "parsers/perfetto/wire.h"

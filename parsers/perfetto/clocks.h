@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/diagnostics.h"
-#include "model/types.h"
+#include "model/base/types.h"
+#include "model/source/diagnostics.h"
 
 #include <map>
 #include <string>

@@ -1,7 +1,7 @@
 #include "parsers/perfetto/event_catalog.h"
 
-#include "model/job.h"
-#include "model/text.h"
+#include "model/base/job.h"
+#include "model/base/text.h"
 #include "parsers/perfetto/wire.h"
 
 namespace wakeline::perfetto {

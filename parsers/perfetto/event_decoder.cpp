@@ -1,6 +1,6 @@
 #include "parsers/perfetto/event_decoder.h"
 
-#include "model/markers.h"
+#include "model/source/markers.h"
 #include "parsers/ftrace/fact_rules.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/run_reader.h"

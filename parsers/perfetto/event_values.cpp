@@ -1,6 +1,6 @@
 #include "parsers/perfetto/event_values.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/ftrace/byte_text.h"
 #include "parsers/ftrace/task_state.h"
 #include "parsers/perfetto/wire.h"

@@ -1,7 +1,7 @@
 #include "parsers/perfetto/packet_reader.h"
 
-#include "model/load/memory_guard.h"
-#include "model/text.h"
+#include "model/base/memory_guard.h"
+#include "model/base/text.h"
 #include "parsers/perfetto/wire.h"
 
 namespace wakeline::perfetto {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "parsers/io/input_file.h"
 
 #include <optional>

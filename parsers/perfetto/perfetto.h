@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/trace_source.h"
+#include "model/base/job.h"
+#include "model/source/trace_source.h"
 #include "parsers/io/input_file.h"
 
 namespace wakeline::perfetto {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/diagnostics.h"
+#include "model/source/diagnostics.h"
 
 namespace wakeline::perfetto::problems {
 

@@ -1,6 +1,6 @@
 #include "parsers/perfetto/run_reader.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/perfetto/varint_column.h"
 #include "parsers/perfetto/wire.h"
 

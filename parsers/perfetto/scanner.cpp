@@ -1,4 +1,4 @@
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/io/stream_decompressor.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"

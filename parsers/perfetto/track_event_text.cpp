@@ -1,6 +1,6 @@
 #include "parsers/perfetto/track_event_text.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/perfetto/wire.h"
 
 #include <fmt/core.h>

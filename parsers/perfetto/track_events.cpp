@@ -1,6 +1,6 @@
 #include "parsers/perfetto/track_events.h"
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "parsers/perfetto/event_catalog.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/wire.h"

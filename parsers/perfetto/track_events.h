@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/facts.h"
-#include "model/string_table.h"
+#include "model/base/string_table.h"
+#include "model/source/facts.h"
 #include "parsers/perfetto/clocks.h"
 #include "parsers/perfetto/sequence.h"
 #include "parsers/perfetto/storage.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/job.h"
-#include "model/types.h"
+#include "model/base/job.h"
+#include "model/base/types.h"
 #include "parsers/io/input_file.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace_source.h"
+#include "model/source/trace_source.h"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "parsers/text/event_line.h"
 
-#include "model/markers.h"
+#include "model/source/markers.h"
 #include "parsers/ftrace/fact_rules.h"
 
 #include <array>

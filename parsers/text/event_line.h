@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/facts.h"
+#include "model/source/facts.h"
 #include "parsers/text/scan.h"
 
 #include <optional>

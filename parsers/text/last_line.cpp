@@ -1,6 +1,6 @@
 #include "parsers/text/last_line.h"
 
-#include "model/markers.h"
+#include "model/source/markers.h"
 #include "parsers/ftrace/fact_rules.h"
 #include "parsers/text/fields.h"
 #include "parsers/text/line_walker.h"

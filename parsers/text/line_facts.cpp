@@ -1,6 +1,6 @@
 #include "parsers/text/line_facts.h"
 
-#include "model/markers.h"
+#include "model/source/markers.h"
 
 namespace wakeline::text {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <vector>
 

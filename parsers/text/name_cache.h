@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/string_table.h"
+#include "model/base/string_table.h"
 #include "parsers/io/byte_order.h"
 
 namespace wakeline::text {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "parsers/tracedat/layout.h"
 
 namespace wakeline::tracedat {

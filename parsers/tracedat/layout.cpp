@@ -1,6 +1,6 @@
 #include "parsers/tracedat/layout.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/tracedat/version6.h"
 #include "parsers/tracedat/version7.h"
 

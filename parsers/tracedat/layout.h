@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/diagnostics.h"
+#include "model/source/diagnostics.h"
 #include "parsers/ftrace/catalog.h"
 #include "parsers/io/decompressor.h"
 #include "parsers/io/input_file.h"

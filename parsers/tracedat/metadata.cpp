@@ -1,6 +1,6 @@
 #include "parsers/tracedat/metadata.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "parsers/tracedat/ring_buffer.h"
 
-#include "model/job.h"
+#include "model/base/job.h"
 
 namespace wakeline::tracedat {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/facts.h"
+#include "model/source/facts.h"
 #include "parsers/ftrace/event_format.h"
 
 // The kernel's ring-buffer pages. Each starts with a time stamp and a length; records follow, each with a

@@ -1,6 +1,6 @@
 #include "parsers/tracedat/version6.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/tracedat/metadata.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "parsers/tracedat/version7.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "parsers/tracedat/metadata.h"
 #include "parsers/tracedat/recovery.h"
 

@@ -6,13 +6,14 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     set(CMAKE_CXX_STANDARD 20)
     set(CMAKE_UNITY_BUILD ON)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+    include(../../packaging/folders.cmake)
     include(../../packaging/libraries.cmake)
     add_subdirectory(../../model model)
     add_subdirectory(../../parsers parsers)
 
     add_library(wakeline_perfetto_writer STATIC
-        ../perfetto/perfetto_samples.cpp
-        ../perfetto/perfetto_writer.cpp
+        ../parsers/perfetto_samples.cpp
+        ../parsers/perfetto_writer.cpp
         ../support/trace_writer.cpp
     )
     target_compile_definitions(wakeline_perfetto_writer PUBLIC WAKELINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -22,7 +23,7 @@ endif()
 add_library(wakeline_fuzz_targets STATIC exercise.cpp targets.cpp)
 target_link_libraries(wakeline_fuzz_targets PUBLIC wakeline_parsers)
 
-add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../perf/bundle_writer.cpp ../perf/perf_writer.cpp)
+add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../parsers/bundle_writer.cpp ../parsers/perf_writer.cpp)
 target_link_libraries(wakeline_fuzz_seeds PUBLIC wakeline_fuzz_targets wakeline_perfetto_writer PRIVATE PkgConfig::zstd)
 
 add_executable(damage_pass damage_pass.cpp races.cpp)

@@ -3,7 +3,7 @@
 //   damage_pass races            is for ThreadSanitizer
 //   damage_pass seeds FOLDER     writes each target's small seeds to FOLDER/TARGET
 
-#include "model/text.h"
+#include "model/base/text.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/races.h"
 #include "tests/fuzz/seeds.h"

@@ -3,7 +3,7 @@
 #include "model/analysis/critical_path.h"
 #include "model/analysis/explanation.h"
 #include "model/analysis/latency.h"
-#include "model/text.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/csv/export.h"
+#include "model/export/export.h"
 
 namespace wakeline::fuzzing {
 

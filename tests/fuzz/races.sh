@@ -14,7 +14,7 @@ export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 export QT_NO_GLIB=1 # GLib is not instrumented either
 "$build/tests/fuzz/damage_pass" races
 export TSAN_OPTIONS="suppressions=$here/qt.supp"
-"$build/tests/tst_panels"
+"$build/tests/views/tst_panels"
 # Not the tests that start the command line: ThreadSanitizer gives up after a fork.
-"$build/tests/tst_window" aFailedExportSaysWhy cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
+"$build/tests/app/tst_window" aFailedExportSaysWhy cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
     aChangedFileOffersReload closingOrOpeningDuringWorkIsSafe

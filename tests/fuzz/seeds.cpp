@@ -1,9 +1,9 @@
 #include "tests/fuzz/seeds.h"
 
 #include "tests/fuzz/targets.h"
-#include "tests/perf/bundle_writer.h"
-#include "tests/perf/perf_writer.h"
-#include "tests/perfetto/perfetto_samples.h"
+#include "tests/parsers/bundle_writer.h"
+#include "tests/parsers/perf_writer.h"
+#include "tests/parsers/perfetto_samples.h"
 #include "tests/support/trace_writer.h"
 
 #include <fmt/core.h>

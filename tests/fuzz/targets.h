@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/job.h"
+#include "model/base/job.h"
 #include "model/load/load_window.h"
-#include "model/trace.h"
+#include "model/trace/trace.h"
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/csv/export.h"
+#include "model/export/export.h"
 #include "tests/support/trace_writer.h"
 
 #include <QProcess>

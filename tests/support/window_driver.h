@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/window/main_window.h"
+#include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
-#include "views/trace_view.h"
 
 #include <QApplication>
 #include <QCoreApplication>

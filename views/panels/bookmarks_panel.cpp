@@ -1,8 +1,8 @@
 #include "views/panels/bookmarks_panel.h"
 
-#include "model/analysis/window_export.h"
-#include "views/widgets/panel_layout.h"
-#include "views/wording.h"
+#include "model/export/window_export.h"
+#include "views/common/panel_layout.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 

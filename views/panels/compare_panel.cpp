@@ -1,10 +1,11 @@
 #include "views/panels/compare_panel.h"
 
-#include "model/analysis/advice.h"
-#include "views/widgets/panel_layout.h"
-#include "views/widgets/plain_label.h"
-#include "views/widgets/task_progress.h"
-#include "views/wording.h"
+#include "model/analysis/latency.h"
+#include "model/source/advice.h"
+#include "views/common/panel_layout.h"
+#include "views/common/plain_label.h"
+#include "views/common/task_progress.h"
+#include "views/common/wording.h"
 
 #include <QFileInfo>
 #include <QSplitter>

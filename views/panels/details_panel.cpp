@@ -1,7 +1,7 @@
 #include "views/panels/details_panel.h"
 
+#include "views/common/wording.h"
 #include "views/panels/why_sheet.h"
-#include "views/wording.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

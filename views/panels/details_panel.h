@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/analysis/explanation.h"
-#include "views/background_task.h"
+#include "views/common/background_task.h"
 #include "views/panels/fact_sheet.h"
-#include "views/session.h"
+#include "views/session/session.h"
 
 #include <QTimer>
 

@@ -1,8 +1,8 @@
 #include "views/panels/event_rows.h"
 
-#include "model/csv/csv_stream.h"
-#include "model/labels.h"
-#include "views/wording.h"
+#include "model/export/csv_stream.h"
+#include "model/trace/labels.h"
+#include "views/common/wording.h"
 
 #include <algorithm>
 

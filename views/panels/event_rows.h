@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/csv/export.h"
+#include "model/export/export.h"
 #include "model/tables/catalog_cache.h"
 #include "model/tables/event_view.h"
 

@@ -1,8 +1,8 @@
 #include "views/panels/event_table_view.h"
 
-#include "model/text.h"
-#include "views/widgets/narrowing_menu.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "views/common/wording.h"
+#include "views/tables/narrowing_menu.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>

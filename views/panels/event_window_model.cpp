@@ -1,7 +1,7 @@
 #include "views/panels/event_window_model.h"
 
-#include "views/theme.h"
-#include "views/wording.h"
+#include "views/common/theme.h"
+#include "views/common/wording.h"
 
 #include <QGuiApplication>
 

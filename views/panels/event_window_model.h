@@ -1,9 +1,9 @@
 #pragma once
 
-#include "views/background_task.h"
+#include "views/common/background_task.h"
 #include "views/panels/event_rows.h"
-#include "views/session.h"
-#include "views/widgets/table_view.h"
+#include "views/session/session.h"
+#include "views/tables/table_view.h"
 
 namespace wakeline {
 

@@ -1,6 +1,6 @@
 #include "views/panels/fact_sheet.h"
 
-#include "views/wording.h"
+#include "views/common/wording.h"
 
 #include <QEvent>
 

@@ -1,9 +1,9 @@
 #include "views/panels/health_panel.h"
 
-#include "model/analysis/advice.h"
-#include "model/query/overview.h"
-#include "model/text.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "model/reports/overview.h"
+#include "model/source/advice.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 

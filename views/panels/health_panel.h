@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/panels/fact_sheet.h"
-#include "views/session.h"
+#include "views/session/session.h"
 
 namespace wakeline {
 

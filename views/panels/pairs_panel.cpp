@@ -1,11 +1,11 @@
 #include "views/panels/pairs_panel.h"
 
 #include "model/analysis/latency.h"
-#include "model/labels.h"
-#include "model/text.h"
-#include "views/widgets/panel_layout.h"
-#include "views/widgets/plain_label.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "model/trace/labels.h"
+#include "views/common/panel_layout.h"
+#include "views/common/plain_label.h"
+#include "views/common/wording.h"
 
 #include <QCompleter>
 #include <QPushButton>

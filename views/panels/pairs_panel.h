@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/widgets/sheet_view.h"
+#include "views/tables/sheet_view.h"
 
 #include <QComboBox>
 #include <QLabel>

@@ -1,10 +1,10 @@
 #include "views/panels/search_bar.h"
 
+#include "model/base/text.h"
 #include "model/filter/filter.h"
-#include "model/text.h"
-#include "views/theme.h"
-#include "views/widgets/plain_label.h"
-#include "views/wording.h"
+#include "views/common/plain_label.h"
+#include "views/common/theme.h"
+#include "views/common/wording.h"
 
 #include <QHBoxLayout>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/session.h"
-#include "views/widgets/filter_edit.h"
+#include "views/panels/filter_edit.h"
+#include "views/session/session.h"
 
 #include <QComboBox>
 #include <QLabel>

@@ -1,11 +1,12 @@
 #include "views/panels/selection_panel.h"
 
-#include "model/analysis/advice.h"
-#include "model/text.h"
-#include "views/widgets/panel_layout.h"
-#include "views/widgets/plain_label.h"
-#include "views/widgets/task_progress.h"
-#include "views/wording.h"
+#include "model/analysis/latency.h"
+#include "model/base/text.h"
+#include "model/source/advice.h"
+#include "views/common/panel_layout.h"
+#include "views/common/plain_label.h"
+#include "views/common/task_progress.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/analysis/sheets.h"
-#include "views/widgets/choice_bar.h"
-#include "views/widgets/sheet_view.h"
+#include "model/reports/sheets.h"
+#include "views/common/choice_bar.h"
+#include "views/tables/sheet_view.h"
 
 #include <QLabel>
 

@@ -1,10 +1,10 @@
 #include "views/panels/sql_panel.h"
 
-#include "model/text.h"
-#include "views/widgets/panel_layout.h"
-#include "views/widgets/plain_label.h"
-#include "views/widgets/task_progress.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "views/common/panel_layout.h"
+#include "views/common/plain_label.h"
+#include "views/common/task_progress.h"
+#include "views/common/wording.h"
 
 #include <QElapsedTimer>
 #include <QFontDatabase>

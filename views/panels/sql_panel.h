@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/sql/sql.h"
-#include "views/widgets/sheet_view.h"
+#include "views/tables/sheet_view.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>

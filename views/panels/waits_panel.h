@@ -1,9 +1,9 @@
 #pragma once
 
-#include "model/analysis/sheets.h"
-#include "views/widgets/choice_bar.h"
-#include "views/widgets/sheet_view.h"
-#include "views/widgets/wait_chart.h"
+#include "model/reports/sheets.h"
+#include "views/common/choice_bar.h"
+#include "views/panels/wait_chart.h"
+#include "views/tables/sheet_view.h"
 
 #include <QCheckBox>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #include "views/panels/why_sheet.h"
 
-#include "model/text.h"
-#include "views/wording.h"
+#include "model/base/text.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 namespace {

@@ -1,7 +1,7 @@
 #include "views/timeline/canvas.h"
 
-#include "views/theme.h"
-#include "views/wording.h"
+#include "views/common/theme.h"
+#include "views/common/wording.h"
 
 #include <QPainter>
 #include <QtMath>

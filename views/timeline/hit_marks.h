@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/query/hit_set.h"
-#include "model/trace.h"
-#include "views/viewport.h"
+#include "model/filter/hit_set.h"
+#include "model/trace/trace.h"
+#include "views/session/viewport.h"
 
 namespace wakeline {
 

@@ -1,6 +1,6 @@
 #include "views/timeline/lane_painter.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/session.h"
-#include "views/theme.h"
+#include "views/common/theme.h"
+#include "views/session/session.h"
 #include "views/timeline/canvas.h"
 #include "views/timeline/lane_sampler.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/lane.h"
-#include "views/viewport.h"
+#include "model/trace/lane.h"
+#include "views/session/viewport.h"
 
 namespace wakeline {
 

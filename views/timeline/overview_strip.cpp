@@ -1,9 +1,9 @@
 #include "views/timeline/overview_strip.h"
 
-#include "model/query/totals.h"
-#include "views/theme.h"
+#include "model/analysis/totals.h"
+#include "views/common/theme.h"
+#include "views/common/wording.h"
 #include "views/timeline/hit_marks.h"
-#include "views/wording.h"
 
 #include <QHelpEvent>
 #include <QPainter>

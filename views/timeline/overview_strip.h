@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/background_task.h"
-#include "views/session.h"
+#include "views/common/background_task.h"
+#include "views/session/session.h"
 
 #include <QImage>
 #include <QWidget>

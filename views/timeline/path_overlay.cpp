@@ -1,6 +1,6 @@
 #include "views/timeline/path_overlay.h"
 
-#include "views/wording.h"
+#include "views/common/wording.h"
 
 #include <QPainterPath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/critical_path.h"
-#include "views/theme.h"
+#include "views/common/theme.h"
 #include "views/timeline/timeline_layout.h"
 
 #include <QPainter>

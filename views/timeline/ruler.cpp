@@ -1,6 +1,6 @@
 #include "views/timeline/ruler.h"
 
-#include "views/wording.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 namespace {

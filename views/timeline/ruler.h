@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/time_text.h"
-#include "views/viewport.h"
+#include "model/base/time_text.h"
+#include "views/session/viewport.h"
 
 #include <QString>
 

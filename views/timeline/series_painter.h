@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/trace.h"
-#include "views/theme.h"
+#include "model/trace/trace.h"
+#include "views/common/theme.h"
 #include "views/timeline/lane_painter.h"
 #include "views/timeline/track_caption.h"
 

@@ -1,10 +1,10 @@
 // The half of TimelineView that answers the mouse and keys.
 
+#include "views/common/wording.h"
+#include "views/tables/narrowing_menu.h"
 #include "views/timeline/hit_test.h"
 #include "views/timeline/timeline_view.h"
 #include "views/timeline/track_caption.h"
-#include "views/widgets/narrowing_menu.h"
-#include "views/wording.h"
 
 #include <QLineEdit>
 #include <QMenu>

@@ -1,7 +1,7 @@
 #include "views/timeline/timeline_overlay.h"
 
+#include "views/common/wording.h"
 #include "views/timeline/path_overlay.h"
-#include "views/wording.h"
 
 #include <QPainter>
 #include <QPainterPath>

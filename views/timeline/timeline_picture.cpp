@@ -1,9 +1,9 @@
 #include "views/timeline/timeline_picture.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
+#include "views/common/wording.h"
 #include "views/timeline/hit_marks.h"
 #include "views/timeline/track_caption.h"
-#include "views/wording.h"
 
 #include <QPainter>
 

@@ -1,9 +1,10 @@
 #include "views/timeline/track_caption.h"
 
-#include "model/analysis/advice.h"
-#include "model/labels.h"
-#include "model/text.h"
-#include "views/wording.h"
+#include "model/analysis/latency.h"
+#include "model/base/text.h"
+#include "model/source/advice.h"
+#include "model/trace/labels.h"
+#include "views/common/wording.h"
 
 namespace wakeline {
 namespace {

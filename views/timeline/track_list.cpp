@@ -1,6 +1,6 @@
 #include "views/timeline/track_list.h"
 
-#include "model/text.h"
+#include "model/base/text.h"
 
 namespace wakeline {
 namespace {

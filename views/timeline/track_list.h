@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/text.h"
-#include "views/extra_tracks.h"
+#include "model/base/text.h"
+#include "views/session/extra_tracks.h"
 
 #include <algorithm>
 #include <map>

@@ -1,0 +1,21 @@
+#include "app/files/trace_request.h"
+
+#include "parsers/open_trace.h"
+
+namespace wakeline {
+
+std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
+    if (isPart)
+        return openTrace(path, window, job);
+    try {
+        return openTrace(path, job);
+    } catch (const OutOfMemory& error) {
+        if (window.isWhole() || path == "-") // a pipe cannot be read again
+            throw OutOfMemory(std::string(error.what()) +
+                              " To load only a part, give --from, --to and --part.");
+    }
+    job.resetProgress();
+    return openTrace(path, window, job);
+}
+
+} // namespace wakeline

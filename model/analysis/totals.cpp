@@ -1,0 +1,90 @@
+#include "model/analysis/totals.h"
+#include "model/trace/event_parts.h"
+
+namespace wakeline {
+
+WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
+    WindowTotals totals;
+    totals.window = window;
+    totals.events = trace.events.within(window).size();
+    totals.overlapsGap = trace.scheduleGaps.overlaps(window);
+    for (const Cpu& cpu : trace.cpus)
+        totals.cpuBusy.push_back(cpu.slices.totals(trace.events, window).busy);
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+        job.throwIfCancelled();
+        const LaneTotals sum = trace.threads[thread].states.totals(trace.events, window);
+        if (sum.busy > 0 || sum.waiting > 0)
+            totals.threads.push_back({thread, sum.busy, sum.waiting});
+    }
+    std::ranges::stable_sort(totals.threads, std::greater(), [](const WindowTotals::ThreadTotals& thread) {
+        return std::pair(thread.running, thread.waiting);
+    });
+    return totals;
+}
+
+std::map<TypeId, std::uint64_t> countEventTypes(const Trace& trace, EventRange events, Job& job) {
+    constexpr std::size_t typeLimit = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
+    std::vector<std::vector<EventId>> countsOfWorker(job.threads());
+    const EventParts parts(events);
+    parallelFor(job, parts.count(), [&](std::size_t part, unsigned worker) {
+        std::vector<EventId>& counts = countsOfWorker[worker];
+        counts.resize(typeLimit);
+        const EventRange range = parts[part];
+        for (EventId event = range.first; event < range.last; ++event)
+            ++counts[trace.events.type(event)];
+    });
+
+    std::map<TypeId, std::uint64_t> countOfType;
+    for (const std::vector<EventId>& counts : countsOfWorker) {
+        for (std::size_t type = 0; type < counts.size(); ++type) {
+            if (counts[type] != 0)
+                countOfType[static_cast<TypeId>(type)] += counts[type];
+        }
+    }
+    return countOfType;
+}
+
+std::map<std::string, std::uint64_t> countEventNames(const Trace& trace, EventRange events, Job& job) {
+    std::map<std::string, std::uint64_t> countOfName;
+    for (const auto& [type, count] : countEventTypes(trace, events, job))
+        countOfName[trace.source->typeName(type)] += count;
+    return countOfName;
+}
+
+std::size_t countThreads(const Trace& trace, EventRange events) {
+    if (events.size() == 0)
+        return 0;
+    return static_cast<std::size_t>(
+        std::count_if(trace.threads.begin() + 1, trace.threads.end(),
+                      [&](const Thread& thread) { return thread.existsDuring(events); }));
+}
+
+std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job& job) {
+    const auto edge = [&](std::size_t bucket) {
+        const TimeRange all = trace.loadedTimes();
+        return all.start + static_cast<Duration>(__int128_t{all.length()} * bucket / buckets);
+    };
+    const auto scheduledCpus =
+        std::ranges::count_if(trace.cpus, [](const Cpu& cpu) { return !cpu.slices.empty(); });
+    std::vector<float> profile(buckets);
+    parallelFor(job, buckets, [&](std::size_t bucket, unsigned) {
+        const TimeRange times{edge(bucket), edge(bucket + 1)};
+        if (!trace.hasSwitches) {
+            profile[bucket] = static_cast<float>(trace.events.within(times).size());
+        } else if (times.length() > 0) {
+            double busy = 0;
+            for (const Cpu& cpu : trace.cpus)
+                busy += static_cast<double>(cpu.slices.totals(trace.events, times).busy);
+            profile[bucket] = static_cast<float>(busy / static_cast<double>(times.length()) /
+                                                 static_cast<double>(scheduledCpus));
+        }
+    });
+    if (!trace.hasSwitches) {
+        const float fullest = std::max(1.0F, std::ranges::max(profile));
+        for (float& value : profile)
+            value /= fullest;
+    }
+    return profile;
+}
+
+} // namespace wakeline

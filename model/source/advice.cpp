@@ -1,0 +1,72 @@
+#include "model/source/advice.h"
+
+#include <fmt/core.h>
+
+namespace wakeline {
+namespace {
+
+struct Advice {
+    /// Also for the kernel's own text, whose events have the same names.
+    std::string_view traceCmd;
+    std::string_view perf;
+    std::string_view perfetto;
+    std::string_view atrace;
+    std::string_view lldb = "LLDB does not record that, but trace-cmd and perf do";
+};
+
+Advice adviceForEveryTool(Lack lack) {
+    switch (lack) {
+    case Lack::Switches:
+        return {"add -e sched_switch -e sched_waking", "record with perf sched record",
+                "add sched/sched_switch and sched/sched_waking to ftrace_events",
+                "add the atrace category sched", "record with process trace start --per-cpu-tracing"};
+    case Lack::Wakeups:
+        return {"add -e sched_waking", "add -e sched:sched_waking", "add sched/sched_waking to ftrace_events",
+                "add the atrace category sched"};
+    case Lack::Priorities:
+        return {"add -e sched_switch", "add -e sched:sched_switch", "add sched/sched_switch to ftrace_events",
+                "add the atrace category sched"};
+    case Lack::Queues:
+        return {"add -e sched_wakeup -e sched_migrate_task",
+                "add -e sched:sched_wakeup -e sched:sched_migrate_task",
+                "add sched/sched_wakeup and sched/sched_migrate_task to ftrace_events",
+                "record sched/sched_wakeup and sched/sched_migrate_task with Perfetto"};
+    case Lack::Interrupts:
+        return {"add -e irq", "add -e 'irq:*'", "add irq/* to ftrace_events", "add the atrace category irq"};
+    case Lack::InterruptVectors:
+        return {"add -e irq_vectors", "add -e 'irq_vectors:*'", "add irq_vectors/* to ftrace_events",
+                "record irq_vectors/* with Perfetto"};
+    case Lack::IdleStates:
+        return {"add -e cpu_idle", "add -e power:cpu_idle", "add power/cpu_idle to ftrace_events",
+                "add the atrace category idle"};
+    case Lack::Frequencies:
+        return {"add -e cpu_frequency", "add -e power:cpu_frequency",
+                "add power/cpu_frequency to ftrace_events", "add the atrace category freq"};
+    case Lack::BufferSpace: break;
+    }
+    return {"record with a larger buffer (-b)", "record with a larger buffer (-m)",
+            "raise buffer_size_kb in ftrace_config, or size_kb in buffers",
+            "record with a larger buffer (-b)", "record a shorter run"};
+}
+
+} // namespace
+
+std::string_view adviceOn(Lack lack, const SourceInfo& source) {
+    const Advice advice = adviceForEveryTool(lack);
+    switch (source.recorder) {
+    case Recorder::Perf: return advice.perf;
+    case Recorder::Perfetto: return advice.perfetto;
+    case Recorder::Atrace: return advice.atrace;
+    case Recorder::Lldb: return advice.lldb;
+    case Recorder::TraceCmd: break;
+    }
+    return advice.traceCmd;
+}
+
+std::string sayNotRecorded(std::string_view what, Lack lack, const SourceInfo& source) {
+    if (source.lacksFormats)
+        return fmt::format("No {} can be read, because the file lacks their formats.", what);
+    return fmt::format("No {} were recorded: {}.", what, adviceOn(lack, source));
+}
+
+} // namespace wakeline

@@ -1,0 +1,75 @@
+#include "model/trace/labels.h"
+
+#include <fmt/format.h>
+
+namespace wakeline {
+
+std::string nameOfThread(const Trace& trace, ThreadId thread, EventId event) {
+    const std::string_view name = trace.threadName(thread, event);
+    return std::string(name.empty() ? "<...>" : name);
+}
+
+std::string labelOfThread(const Trace& trace, ThreadId thread, EventId event) {
+    const std::string name = nameOfThread(trace, thread, event);
+    return thread == noThread ? name : fmt::format("{} {}", name, trace.threads[thread].tid);
+}
+
+std::string nameOfProcess(const Trace& trace, const Process& process) {
+    return process.name.empty() ? nameOfThread(trace, process.leader) : process.name;
+}
+
+std::string labelOfCpu(std::uint32_t cpu) {
+    return cpu == noCpu ? "an unknown CPU" : fmt::format("CPU {}", cpu);
+}
+
+std::string labelOfPriority(int priority) {
+    constexpr int niceZero = 120;
+    if (priority < 0)
+        return "deadline";
+    return priority < firstNormalPriority ? fmt::format("real-time {}", firstNormalPriority - 1 - priority)
+                                          : fmt::format("nice {}", priority - niceZero);
+}
+
+std::optional<IntervalRef> interruptOf(const Trace& trace, const Waker& waker) {
+    const std::uint32_t cpu = trace.origin(waker.event).cpu;
+    if (cpu == noCpu || (waker.context != Context::Irq && waker.context != Context::Softirq))
+        return std::nullopt;
+    std::optional<IntervalRef> innermost;
+    for (const std::uint32_t index : trace.cpus[cpu].spanTracks) {
+        const SpanTrack& track = trace.spanTracks[index];
+        const bool matches =
+            track.kind == (waker.context == Context::Irq ? SpanKind::Irq : SpanKind::Softirq);
+        for (std::uint32_t depth = 0; matches && depth < track.lanes.size(); ++depth) {
+            const auto at = track.lanes[depth].intervalAt(waker.event);
+            if (at && track.lanes[depth][*at].tag.activity() == Activity::Busy)
+                innermost = {LaneRef::ofTrack(trace, index, depth), *at};
+        }
+    }
+    return innermost;
+}
+
+std::string labelOfWaker(const Trace& trace, const Waker& waker) {
+    std::string who = labelOfThread(trace, waker.thread, waker.event);
+    if (const auto handler = interruptOf(trace, waker))
+        who = fmt::format("{} {}", contextName(waker.context), spanAt(trace, *handler).name);
+    else if (waker.context == Context::Irq || waker.context == Context::Softirq)
+        who = waker.context == Context::Irq ? "an interrupt" : "a softirq";
+    else if (waker.thread == noThread)
+        who = "an unknown thread";
+    return fmt::format("{} on {}", who, labelOfCpu(trace.origin(waker.event).cpu));
+}
+
+std::string_view nameOfPhase(Phase phase) {
+    switch (phase) {
+    case Phase::Running: return "Running";
+    case Phase::Woken: return "Waiting";
+    case Phase::Preempted: return "Preempted";
+    case Phase::Sleeping: return "Sleeping";
+    case Phase::Stalled: return "Uninterruptible";
+    case Phase::Dead: return "Exited";
+    case Phase::Unknown: break;
+    }
+    return "Unknown";
+}
+
+} // namespace wakeline

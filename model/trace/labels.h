@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/trace/rows.h"
+
+#include <string>
+
+namespace wakeline {
+
+// How the window and the command line name a trace's things. All of it is plain text.
+
+/// The thread's name at that event, or `<...>` if it has none.
+std::string nameOfThread(const Trace& trace, ThreadId thread, EventId event = noEvent);
+/// "audio 157"
+std::string labelOfThread(const Trace& trace, ThreadId thread, EventId event = noEvent);
+std::string nameOfProcess(const Trace& trace, const Process& process);
+/// "CPU 1", or "an unknown CPU"
+std::string labelOfCpu(std::uint32_t cpu);
+/// "real-time 80", "nice 0" or "deadline", from the kernel's priority.
+std::string labelOfPriority(int priority);
+/// "player 153 on CPU 0", or "softirq TIMER on CPU 1"
+std::string labelOfWaker(const Trace& trace, const Waker& waker);
+/// "Waiting", "Sleeping"...
+std::string_view nameOfPhase(Phase phase);
+
+/// The handler that did the waking, if an interrupt did and its entry and exit were recorded.
+std::optional<IntervalRef> interruptOf(const Trace& trace, const Waker& waker);
+
+} // namespace wakeline

@@ -1,0 +1,40 @@
+#include "model/trace/wait_distribution.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wakeline {
+
+const WaitHistogram::Table WaitHistogram::table;
+
+WaitHistogram::Table::Table() {
+    edges.fill(std::numeric_limits<Duration>::max());
+    edges[0] = 0;
+    for (std::size_t bin = 1; bin < binCount; ++bin)
+        edges[bin] = std::llround(std::pow(10.0L, static_cast<long double>(bin) / binsPerDecade));
+    for (unsigned width = 1; width < firstBinOfWidth.size(); ++width)
+        firstBinOfWidth[width] = static_cast<std::uint8_t>(
+            std::ranges::upper_bound(edges, Duration{1} << (width - 1)) - edges.begin() - 1);
+}
+
+WaitTally::WaitTally(TimeRange window)
+    : start_(window.start),
+      partsPerTick_(WaitDistribution::parts / (std::abs(static_cast<double>(window.length())) + 1)) {}
+
+WaitDistribution WaitTally::sumOf(std::span<const WaitTally> tallies) {
+    WaitDistribution sum;
+    for (const WaitTally& tally : tallies) {
+        for (std::size_t bin = 0; bin < WaitHistogram::binCount; ++bin)
+            sum.histogram.counts[bin] += tally.histogram_.counts[bin];
+    }
+    for (std::size_t part = 0; part < WaitDistribution::parts; ++part) {
+        RankedWait peak;
+        for (const WaitTally& tally : tallies)
+            peak = std::min(peak, tally.peaks_[part]);
+        if (peak.length >= 0)
+            sum.peaks.push_back(peak.state);
+    }
+    return sum;
+}
+
+} // namespace wakeline

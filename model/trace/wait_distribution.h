@@ -1,0 +1,83 @@
+#pragma once
+
+#include "model/trace/threads.h"
+
+#include <array>
+#include <bit>
+#include <span>
+#include <tuple>
+#include <vector>
+
+namespace wakeline {
+
+/// Counts of waits by length, in four bins for each power of ten.
+struct WaitHistogram {
+    static constexpr std::size_t binsPerDecade = 4;
+    static constexpr std::size_t binCount = 19 * binsPerDecade;
+
+    /// The shortest length in a bin; for `binCount`, the longest there can be.
+    static Duration edge(std::size_t bin) { return table.edges[bin]; }
+
+    static std::size_t binOf(Duration length) {
+        // A doubling crosses at most two edges.
+        const std::size_t bin = table.firstBinOfWidth[std::bit_width(static_cast<std::uint64_t>(length))];
+        return std::min(binCount - 1,
+                        bin + (length >= edge(bin + 1) ? 1U : 0U) + (length >= edge(bin + 2) ? 1U : 0U));
+    }
+
+    std::array<std::uint64_t, binCount> counts{};
+
+private:
+    struct Table {
+        std::array<Duration, binCount + 2> edges{};
+        /// The bin of the least length that has so many bits.
+        std::array<std::uint8_t, 64> firstBinOfWidth{};
+
+        Table();
+    };
+    static const Table table;
+};
+
+struct WaitDistribution {
+    static constexpr std::size_t parts = 200;
+
+    WaitHistogram histogram;
+    /// The longest wait that starts in each of the window's equal parts, so that no peak is averaged away.
+    std::vector<StateRef> peaks;
+};
+
+struct RankedWait {
+    Duration length = -1;
+    EventId event = 0;
+    StateRef state;
+
+    /// Longer comes first, then earlier.
+    bool operator<(const RankedWait& other) const {
+        return std::tie(other.length, event) < std::tie(length, other.event);
+    }
+};
+
+/// One worker's share of a distribution. Waits may come in any order.
+class WaitTally {
+public:
+    explicit WaitTally(TimeRange window);
+
+    void add(StateRef wait, EventId start, TimeRange times) {
+        ++histogram_.counts[WaitHistogram::binOf(times.length())];
+        const auto part = static_cast<Duration>(
+            static_cast<double>(std::max<Duration>(0, times.start - start_)) * partsPerTick_);
+        RankedWait& peak = peaks_[std::min(static_cast<std::size_t>(part), peaks_.size() - 1)];
+        if (times.length() >= peak.length) [[unlikely]]
+            peak = std::min(peak, {times.length(), start, wait});
+    }
+
+    static WaitDistribution sumOf(std::span<const WaitTally> tallies);
+
+private:
+    Timestamp start_;
+    double partsPerTick_;
+    WaitHistogram histogram_;
+    std::array<RankedWait, WaitDistribution::parts> peaks_;
+};
+
+} // namespace wakeline

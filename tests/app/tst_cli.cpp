@@ -1,0 +1,260 @@
+#include "app/files/png.h"
+#include "tests/support/fixtures.h"
+
+#include <QDir>
+#include <QRandomGenerator>
+#include <QTest>
+
+#include <nlohmann/json.hpp>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+class TestCli : public QObject {
+    Q_OBJECT
+
+private slots:
+    void helpAndVersion() {
+        const Outcome help = runWakeline({"--help"});
+        QCOMPARE(help.status, 0);
+        for (const char* word : {"info", "export", "snapshot", "--from", "--to", "--threads"})
+            QVERIFY2(help.out.contains(word), word);
+        QVERIFY(runWakeline({"export", "--help"}).out.contains("--table"));
+        QCOMPARE(runWakeline({"help", "sql"}).out, runWakeline({"sql", "--help"}).out);
+        QCOMPARE(runWakeline({"--version"}).out, "wakeline " WAKELINE_VERSION "\n");
+    }
+
+    void infoDescribesTheSample() {
+        const Outcome outcome = runWakeline({"info", samplePath, "--json"});
+        QCOMPARE(outcome.error, "");
+        const auto json = nlohmann::json::parse(outcome.out.toStdString());
+        QCOMPARE(json.at("format").get<std::string>(), "trace.dat");
+        QCOMPARE(json.at("events").get<int>(), 14387);
+        QCOMPARE(json.at("cpus").get<int>(), 4);
+        QCOMPARE(json.at("threads").get<int>(), 28);
+        QCOMPARE(json.at("start_ns").get<Timestamp>(), 8'363'663'495);
+        QVERIFY(json.at("end_ns").get<Timestamp>() > worstWait.end);
+        int counted = 0;
+        for (const auto& count : json.at("event_counts"))
+            counted += count.get<int>();
+        QCOMPARE(counted, 14387);
+        QVERIFY(runWakeline({"info", samplePath}).out.contains("14,387"));
+        QVERIFY(runWakeline({"info", samplePath, "--json", "--to=+0"}).out.contains("\"events\": 1,"));
+    }
+
+    void exportTakesAWindowAndTracks() {
+        const Outcome outcome = runWakeline({"export", samplePath, "--table", "waits", "--from", "9.036",
+                                             "--to", "9036000001ns", "--tid", "157"});
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.out.split('\n').at(1), "9035372018,6737653,157,audio,49,wakeup,1,,irq,1\r");
+        QCOMPARE(outcome.out.count('\n'), 2);
+        QVERIFY(runWakeline({"export", samplePath, "--table=spans"}).out.contains(",'=SUM(A1:A9),"));
+        QVERIFY(
+            runWakeline({"export", samplePath, "--table=spans", "--verbatim"}).out.contains(",=SUM(A1:A9),"));
+        QVERIFY(runWakeline({"export", samplePath, "--from", "100"}).error.contains("outside the trace"));
+    }
+
+    void latencyExplainAndCompare() {
+        const auto jsonOf = [](const QStringList& arguments) {
+            return nlohmann::json::parse(runWakeline(arguments + QStringList{"--json"}).out.toStdString());
+        };
+        const auto latency = jsonOf({"latency", samplePath, "--top", "2"});
+        QCOMPARE(latency.at("max_ns").get<Duration>(), worstWait.length());
+        QCOMPARE(latency.at("time_unit").get<std::string>(), "ns");
+        QCOMPARE(latency.at("worst").size(), 2U);
+        QCOMPARE(latency.at("worst").at(0).at("ts_ns").get<Timestamp>(), worstWait.start);
+        QCOMPARE(latency.at("threads").at(0).at("comm").get<std::string>(), "audio");
+        QCOMPARE(jsonOf({"latency", samplePath, "--filter", "dur > 6.7ms"}).at("count").get<int>(), 1);
+        QCOMPARE(runWakeline({"latency", samplePath, "--fail-over", "5ms"}).status, 3);
+        QCOMPARE(runWakeline({"latency", samplePath, "--fail-over", "6737653ns"}).status, 0);
+
+        const auto why = jsonOf({"explain", samplePath, "--tid", "157", "--at", "9.04"});
+        QCOMPARE(why.at("parts").at(0).at("tid").get<int>(), 154);
+        QCOMPARE(why.at("parts").at(0).at("dur_ns").get<int>(), 6'728'917);
+        QCOMPARE(why.at("parts").at(1).at("cause").get<std::string>(), "softirq");
+        QCOMPARE(why.at("waker").at("context").get<std::string>(), "irq");
+        QVERIFY(runWakeline({"explain", samplePath, "--tid", "157", "--at", "9.04"})
+                    .out.startsWith("audio 157 waited 6.74 ms after its wakeup: hog 154"));
+
+        const auto same = jsonOf({"compare", samplePath, samplePath});
+        QVERIFY(same.at("before") == same.at("after"));
+        QCOMPARE(same.at("threads").at(0).at("p99_change_ns").get<int>(), 0);
+    }
+
+    void aTraceWithoutWakeupsSaysWhatToRecord() {
+        TraceWriter writer;
+        writer.switchTo({10, 0, 0}, 5);
+        writer.switchTo({20, 0, 5}, 0);
+        const QString path = saved(writer.bytes());
+        const Outcome outcome = runWakeline({"latency", path});
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.error.contains("add -e sched_waking"));
+        QCOMPARE(runWakeline({"latency", path, "--fail-over", "1ms"}).status, 1);
+        QVERIFY(runWakeline({"export", path, "--table", "states"}).error.contains("add -e sched_waking"));
+        QCOMPARE(runWakeline({"export", path, "--table", "slices"}).error, "");
+    }
+
+    void aTraceWithoutPrioritiesFailsARealTimeLimit() {
+        const QString path =
+            saved("a 5 [000] 1.000010: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt  next pid/tid:     6/6\n"
+                  "b 6 [000] 1.000011: PERF_RECORD_SWITCH_CPU_WIDE IN           prev pid/tid:     5/5\n"
+                  "b 6 [000] 1.000020: PERF_RECORD_SWITCH_CPU_WIDE OUT          next pid/tid:     5/5\n"
+                  "a 5 [000] 1.000021: PERF_RECORD_SWITCH_CPU_WIDE IN           prev pid/tid:     6/6\n");
+        const QStringList gate{"latency", path, "--kind", "preempt", "--fail-over", "1us"};
+        QCOMPARE(runWakeline(gate).status, 3);
+        const Outcome blind = runWakeline(gate + QStringList{"--real-time"});
+        QCOMPARE(blind.status, 1);
+        QVERIFY2(blind.error.contains("No priorities were recorded"), blind.error);
+    }
+
+    void nothingIsIgnoredInSilence() {
+        const std::vector<std::pair<QStringList, const char*>> cases{
+            {{"export", "--filter", "cpu == 1", "--filter", "cpu == 2"}, "only the last counts"},
+            {{"export", "--table", "threads", "--cpu", "1"}, "have no CPU"},
+            {{"export", "--table", "waits", "--filter", "dur > 1.5"}, "1.5 nanoseconds"},
+            {{"export", "--filter", "comm is audio"}, "holds no comparison"},
+            {{"info", "--filter", "event == sched_swich"}, "Did you mean sched_switch?"},
+            {{"latency", "--filter", "comm == audoi"}, "Did you mean audio?"},
+            {{"latency", "--filter", "kind == preempt"}, "only with --kind preempt"},
+            {{"latency", "--tid", "0", "--fail-over", "1ms"}, "nothing to check"},
+            {{"explain", "--tid", "157", "--at", "9.04", "--from", "9.5"}, "--at lies outside"},
+            {{"sql", "select count(*) from events", "--filter", "dur > 1ms"}, "narrows no table"}};
+        for (auto [arguments, words] : cases) {
+            arguments.insert(1, samplePath);
+            const Outcome outcome = runWakeline(arguments);
+            QCOMPARE(outcome.status, 0);
+            QVERIFY2(outcome.error.contains(words), words);
+        }
+        QCOMPARE(runWakeline({"export", samplePath, "--tid", "1", "--tid", "157", "--table", "waits"})
+                     .error.count("more than once"),
+                 0);
+    }
+
+    void aPartHasTheRowsOfItsWindow() {
+        const QStringList waits{"export", samplePath, "--table", "waits", "--from", "9.036", "--to", "9.1"};
+        const Outcome part = runWakeline(waits + QStringList{"--part"});
+        QVERIFY(part.error.contains("partial_load"));
+        QCOMPARE(part.out, runWakeline(waits).out);
+    }
+
+    void filtersAndSql() {
+        QCOMPARE(runWakeline(
+                     {"export", samplePath, "--table", "waits", "--filter", "dur > 6.7ms && comm == audio"})
+                     .out.count('\n'),
+                 2);
+        QCOMPARE(
+            runWakeline({"sql", samplePath, "select max(dur_ns) as worst from waits where tid = 157"}).out,
+            "worst\r\n6737653\r\n");
+        QVERIFY(runWakeline({"info", samplePath, "--json", "--filter", "event == sched_switch"})
+                    .out.contains("\"events\": 1926,"));
+        QVERIFY(runWakeline({"info", samplePath, "--filter", "event == sched_switch"})
+                    .out.contains("Matching:     1,926 events"));
+        QCOMPARE(runWakeline({"sql", samplePath, "-- a comment\nselect 1 as a"}).out, "a\r\n1\r\n");
+        const Outcome absent = runWakeline({"export", samplePath, "--event", "sched_swich"});
+        QVERIFY(absent.status == 0 && absent.error.contains("sched_switch"));
+    }
+
+    void lostEventsAreOnlyAWarning() {
+        TraceWriter writer;
+        writer.marker({10, 0, 1}, "a");
+        writer.lose(0, 12);
+        writer.marker({20, 0, 1}, "b");
+        const Outcome outcome = runWakeline({"info", saved(writer.bytes()), "--json"});
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.error.contains("warning") && outcome.error.contains("12 events"));
+        const auto first = nlohmann::json::parse(outcome.out.toStdString()).at("diagnostics").at(0);
+        QCOMPARE(first.at("code").get<std::string>(), "lost_events");
+        QCOMPARE(first.at("count").get<int>(), 1);
+        QVERIFY(first.at("message").is_string());
+    }
+
+    void failuresHaveAStatusAndASentence_data() {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("words");
+        const auto row = [](const QStringList& arguments, int status, const char* words) {
+            QTest::newRow(words) << arguments << status << words;
+        };
+        const QString copy = saved(contentsOf(samplePath).toStdString());
+        row({"info", "absent.dat"}, 1, "absent.dat: there is no such file");
+        row({"snapshot", saved(""), "-o", scratchPath("x.png")}, 1, "the file is empty");
+        row({"export", samplePath, "-o", scratchPath("no/x.csv")}, 1, "its folder does not exist");
+        row({"export", copy, "-o", copy}, 1, "it is the trace itself");
+        row({samplePath}, 1, "no display");
+        row({"info"}, 2, "needs a trace file");
+        row({"frobnicate", samplePath}, 2, "not a command");
+        row({"info", samplePath, "--nope"}, 2, "no option --nope");
+        row({"info", samplePath, "--jsno"}, 2, "Did you mean --json?");
+        row({"latancy", samplePath}, 2, "Did you mean latency?");
+        row({"compare", "-", "-"}, 2, "from standard input");
+        row({"sql", samplePath, "select", "1"}, 2, "must be in quotes");
+        row({"export", samplePath, "--filter", "dur > 1ms"}, 2, "a column of the slices, waits");
+        row({"info", samplePath, "--table", "waits"}, 2, "does not apply to info");
+        row({"export", samplePath, "--table", "nope"}, 2, "one of events, slices");
+        row({"export", samplePath, "--from", "soon"}, 2, "a time such as");
+        row({"export", samplePath, "--from", "9.5", "--to", "9"}, 2, "later than --to");
+        row({"export", samplePath, "--threads", "0"}, 2, "from 1 to 1024");
+        row({"latency", samplePath, "--fail-over", "5"}, 2, "a duration with a unit");
+        row({"explain", samplePath, "--tid", "157"}, 2, "--at TIME");
+        row({"explain", samplePath, "--tid", "157", "--at", "9.035"}, 2,
+            "nearest wait runs from 9.035372018");
+        row({"compare", samplePath}, 2, "a second trace file");
+        row({"export", samplePath, "--filter", "nxt_pid == 1"}, 2, "next_pid");
+        row({"sql", samplePath, "select * from nothing_here"}, 2, "no such table");
+        row({"snapshot", samplePath}, 2, "needs -o");
+        row({"snapshot", samplePath, "-o", "x.png", "--size", "big"}, 2, "a size from");
+    }
+    void failuresHaveAStatusAndASentence() {
+        QFETCH(QStringList, arguments);
+        QFETCH(int, status);
+        QFETCH(QString, words);
+        const Outcome outcome = runWakeline(arguments);
+        QCOMPARE(outcome.status, status);
+        QVERIFY2(outcome.error.contains(words.toUtf8()), outcome.error);
+        QCOMPARE(outcome.out, "");
+    }
+
+    void aFullDiskHarmsNoOldFile() {
+        const QDir folder(scratchPath("full"));
+        QVERIFY(folder.mkpath("."));
+        const QString old = saved("precious", "full/out.csv");
+        QProcess shell;
+        shell.start("sh", {"-c", R"(ulimit -f 64 && exec "$@")", "sh", WAKELINE_PROGRAM, "export", samplePath,
+                           "-o", old});
+        QVERIFY(shell.waitForFinished());
+        QCOMPARE(shell.exitCode(), 1);
+        QVERIFY(shell.readAllStandardError().contains("Cannot write " + old.toUtf8()));
+        QCOMPARE(contentsOf(old), "precious");
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList("out.csv"));
+    }
+
+    void snapshotPaintsTheWindow() {
+        const auto picture = [](const QStringList& more) {
+            const QString path = scratchPath("window.png");
+            const Outcome outcome =
+                runWakeline(QStringList{"snapshot", samplePath, "-o", path, "--size", "1200x700"} + more);
+            return outcome.status == 0 && outcome.error.isEmpty() ? QImage(path) : QImage();
+        };
+        const QImage whole = picture({});
+        QCOMPARE(whole.size(), QSize(1200, 700));
+        QCOMPARE(picture({"--threads", "1"}), whole);
+        const QImage zoomed = picture({"--from", "9.03", "--to", "9.05"});
+        QCOMPARE(zoomed.size(), whole.size());
+        QVERIFY(zoomed != whole);
+    }
+
+    void pngKeepsEveryPixel() {
+        QImage image(131, 77, QImage::Format_RGB32);
+        QRandomGenerator random(1);
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x)
+                image.setPixel(x, y, x < 40 ? 0xff102030 : random.generate() | 0xff000000);
+        }
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(encodePng(image, Job(2))))
+                     .convertToFormat(image.format()),
+                 image);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "tst_cli.moc"

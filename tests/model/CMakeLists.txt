@@ -1,0 +1,6 @@
+foreach(name analysis parts)
+    add_wakeline_test(${name})
+endforeach()
+foreach(name indexes semantics time)
+    add_wakeline_app_test(${name})
+endforeach()

@@ -1,0 +1,128 @@
+#include "app/files/output_file.h"
+#include "model/export/csv_writer.h"
+#include "tests/support/fixtures.h"
+
+#include <QDir>
+#include <QTest>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+class TestExport : public QObject {
+    Q_OBJECT
+
+private slots:
+    void cellsAreQuotedAndStayText() {
+        CsvWriter csv(false);
+        for (const char* cell : {"plain", "a,b", "say \"x\"", "two\nlines", "=SUM(A1)", "-1", "@x,", "\tx",
+                                 "ok \xc3\xa9 bad \xff \xe2\x82"})
+            csv.text(cell);
+        csv.number(-1).endRow();
+        QCOMPARE(csv.bytes(), "plain,\"a,b\",\"say \"\"x\"\"\",\"two\nlines\",'=SUM(A1),'-1,\"'@x,\",'\tx,ok "
+                              "\xc3\xa9 bad \xef\xbf\xbd \xef\xbf\xbd,-1\r\n");
+        QCOMPARE(CsvWriter(true).text("=SUM(A1)").bytes(), "=SUM(A1),");
+    }
+
+    /// Users' scripts rely on these. Columns may be added at the end, and never changed.
+    void headersAreStable() {
+        const auto trace = load(TraceWriter());
+        QCOMPARE(csvOf(*trace, requestFor(Table::Events)),
+                 "index,ts_ns,cpu,tid,comm,event,instance,details\r\n");
+        QCOMPARE(csvOf(*trace, requestFor(Table::Slices)),
+                 "ts_ns,dur_ns,cpu,tid,comm,prio,end_state,complete\r\n");
+        QCOMPARE(csvOf(*trace, requestFor(Table::Waits)),
+                 "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete\r\n");
+        QCOMPARE(csvOf(*trace, requestFor(Table::Spans)),
+                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track\r\n");
+        QCOMPARE(csvOf(*trace, requestFor(Table::States)),
+                 "ts_ns,dur_ns,tid,comm,state,complete,blocked_function,io_wait\r\n");
+    }
+
+    void aWindowKeepsWholeRowsThatTouchIt() {
+        const auto trace = load(busySchedule(1, 3, 600, 6));
+        for (const Table table : {Table::Events, Table::Slices, Table::Waits, Table::Spans, Table::States}) {
+            const QStringList all = rowsOf(*trace, table);
+            for (Timestamp start = trace->times.start - 20; start < trace->times.end + 20; start += 13) {
+                ExportRequest request = requestFor(table);
+                request.window = {start, start + start % 7};
+                QStringList expected = all;
+                expected.removeIf([&](const QString& row) {
+                    const Timestamp first = row.section(',', 0, 0).toLongLong();
+                    const Timestamp second = row.section(',', 1, 1).toLongLong();
+                    return !request.window.touches(table == Table::Events ? TimeRange{second, second}
+                                                                          : TimeRange{first, first + second});
+                });
+                QCOMPARE(rowsOf(*trace, request), expected);
+            }
+        }
+    }
+
+    void tracksChooseRowsByCpuOrThread() {
+        const auto trace = load(busySchedule(2, 3, 600));
+        ExportRequest request = requestFor(Table::Slices);
+        QStringList expected = rowsOf(*trace, request);
+        expected.removeIf([](const QString& row) {
+            return row.section(',', 2, 2) != "1" && row.section(',', 3, 3) != "104";
+        });
+        request.tracks = TrackSet{{1}, {trace->threadFinder.find(104, 0)}};
+        QVERIFY(expected.size() > 50);
+        QCOMPARE(rowsOf(*trace, request), expected);
+    }
+
+    void oneEventGetsAColumnForEachField() {
+        TraceWriter writer;
+        writer.setName(5, "=evil");
+        writer.waking({10, 0, 1}, 5);
+        writer.marker({20, 0, 1}, "job: id=-1 note=two words");
+        writer.marker({30, 0, 1}, "job:  size=4 id=2");
+        writer.marker({40, 0, 1}, "jobs: id=3");
+        const auto trace = load(writer);
+        ExportRequest request;
+        request.eventName = "sched_waking";
+        QCOMPARE(
+            csvOf(*trace, request),
+            "index,ts_ns,cpu,tid,comm,event,instance,field_comm,pid\r\n0,10,0,1,,sched_waking,,'=evil,5\r\n");
+        request.eventName = "job";
+        QCOMPARE(csvOf(*trace, request), "index,ts_ns,cpu,tid,comm,event,instance,id,note,size\r\n1,20,0,1,,"
+                                         "print,,-1,two words,\r\n2,30,0,1,,print,,2,,4\r\n");
+    }
+
+    void aCancelledExportLeavesNothingAndHarmsNothing() {
+        const auto trace = load(busySchedule(3, 2, 60000));
+        const QDir folder(scratchPath("exports"));
+        QVERIFY(folder.mkpath("."));
+        const QString old = saved("precious", "exports/old.csv");
+        for (const Table table : {Table::Events, Table::States}) {
+            for (const QString& path : {old, folder.filePath("new.csv")}) {
+                Job job(2);
+                int writes = 0;
+                const auto write = [&](const ByteSink& sink) {
+                    exportCsv(
+                        *trace, requestFor(table),
+                        [&](std::string_view bytes) {
+                            sink(bytes);
+                            if (++writes == 2)
+                                job.cancel();
+                        },
+                        job);
+                };
+                QVERIFY_THROWS_EXCEPTION(Cancelled, writeOutput(path.toStdString(), {trace->path}, write));
+            }
+        }
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList("old.csv"));
+        QCOMPARE(contentsOf(old), "precious");
+    }
+
+    void writesThroughALinkAndKeepsPermissions() {
+        const QString target = saved("old", "target.csv");
+        const QFile::Permissions before =
+            QFile::ReadOwner | QFile::WriteOwner | QFile::ReadUser | QFile::WriteUser;
+        QVERIFY(QFile::setPermissions(target, before) && QFile::link(target, scratchPath("link.csv")));
+        writeOutput(scratchPath("link.csv").toStdString(), {}, [](const ByteSink& sink) { sink("new"); });
+        QCOMPARE(contentsOf(target), "new");
+        QCOMPARE(QFile::permissions(target), before);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExport)
+#include "tst_export.moc"

@@ -1,0 +1,187 @@
+#include "model/filter/filter.h"
+#include "model/sql/sql.h"
+#include "tests/tables/query_fixtures.h"
+
+#include <QFile>
+#include <QTest>
+#include <fmt/core.h>
+
+#include <random>
+#include <thread>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+namespace {
+
+/// Thread 5 is woken at 20 and at 60, and CPU 0 changes its frequency at 10, 40 and 70.
+std::shared_ptr<const Trace> traceWithFrequencies() {
+    constexpr unsigned forkType = 304;
+    TraceWriter writer;
+    const auto frequency = [&](At at, unsigned kHz) {
+        writer.event(at, forkType, writer.number(kHz, 4) + writer.number(0, 4));
+    };
+    frequency({10, 0, 0}, 1000);
+    writer.waking({20, 0, 0}, 5);
+    writer.switchTo({30, 0, 0}, 5, Runnable);
+    frequency({40, 0, 5}, 2000);
+    writer.switchTo({50, 0, 5}, 0);
+    writer.waking({60, 0, 0}, 5);
+    frequency({70, 0, 0}, 3000);
+    writer.switchTo({80, 0, 0}, 5, Runnable);
+    // The writer has no such event, so its format takes the place of another.
+    std::string bytes = writer.bytes();
+    const std::size_t start = bytes.find("name: sched_process_fork");
+    const std::size_t size = bytes.find("REC->child_pid\n", start) + 15 - start;
+    std::string format =
+        formatFile("cpu_frequency", forkType, {{"u32 state", 4}, {"u32 cpu_id", 4}}, R"("")");
+    format.resize(size, '\n');
+    return load(saved(bytes.replace(start, size, format)));
+}
+
+} // namespace
+
+class TestSql : public QObject {
+    Q_OBJECT
+
+    Opened sample_{load(samplePath)};
+
+private slots:
+    void sqlTablesAreTheExports() {
+        for (const TimeRange window : {TimeRange(), worstWait}) {
+            for (const SqlTable& table : sqlTables(sample_.catalog)) {
+                const ExportRequest request{table.table, window, {}, table.eventName, false, "tid != 154"};
+                if (table.table != Table::Counters) {
+                    QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, window, request.filter),
+                             rowsOf(*sample_.trace, request));
+                }
+            }
+        }
+        QCOMPARE(sqlRows(sample_, "SELECT * FROM counters", {}, "tid == 1"),
+                 rowsOf(*sample_.trace, Table::Counters));
+        Opened odd(load(markers({"threads: A=1 a=2 cpu=18446744073709551615"})));
+        QCOMPARE(sqlRows(odd, "SELECT A, field_a, field_cpu FROM event_threads"),
+                 QStringList("1,2,18446744073709551615"));
+    }
+
+    /// A unary plus hides a column from the indexes.
+    void indexesChangeNoResult() {
+        Opened opened(load(eventfulSchedule(7, 900)));
+        std::mt19937 random(8);
+        const std::array<std::string_view, 5> operators{"=", "<", "<=", ">", ">="};
+        for (const std::string_view table :
+             {"events", "sched_switch", "job", "slices", "waits", "spans", "states", "counters"}) {
+            for (int round = 0; round < 20; ++round) {
+                const std::string_view key = table == "counters"                   ? "track"
+                                             : round % 3 == 0 && table != "states" ? "cpu"
+                                                                                   : "tid";
+                const std::string_view op = operators[random() % operators.size()];
+                const std::string_view half = round % 4 == 0 ? " + 0.5" : "";
+                const auto query = [&](std::string_view plus) {
+                    return fmt::format(
+                        "SELECT o.ts_ns, (SELECT count(*) FROM {0} WHERE {1}ts_ns {2} o.ts_ns{3} AND "
+                        "{1}{4} = o.{4}), (SELECT ts_ns FROM {0} WHERE {1}ts_ns {2} "
+                        "o.ts_ns ORDER BY {1}ts_ns {5} LIMIT 1) FROM {0} o LIMIT 8 OFFSET {6}",
+                        table, plus, op, half, key, round % 2 == 0 ? "DESC" : "ASC", round % 5);
+                };
+                const QStringList expected = sqlRows(opened, query("+"));
+                QVERIFY(!expected.isEmpty());
+                QCOMPARE(sqlRows(opened, query("")), expected);
+            }
+        }
+        QCOMPARE(sqlRows(opened,
+                         R"(SELECT "index" FROM events WHERE "index" IN (7, -1, 3, 1e12) ORDER BY 1 DESC)"),
+                 QStringList({"7", "3"}));
+        QCOMPARE(sqlRows(sample_, "SELECT * FROM spans WHERE tid = 153"),
+                 sqlRows(sample_, "SELECT * FROM spans WHERE +tid = 153"));
+        QCOMPARE(sqlRows(opened, "SELECT * FROM threads WHERE tid = 110"),
+                 sqlRows(opened, "SELECT * FROM threads WHERE +tid = 110"));
+    }
+
+    void aQueryOnlyReads() {
+        const std::string file = scratchPath("made.db").toStdString();
+        for (const std::string& query :
+             {fmt::format("ATTACH '{}' AS other", file), fmt::format("VACUUM INTO '{}'", file),
+              fmt::format("SELECT load_extension('{}')", file),
+              fmt::format("SELECT 1; VACUUM INTO '{}'", file)})
+            QVERIFY_THROWS_EXCEPTION(SqlError, sqlRows(sample_, query));
+        for (const char* query :
+             {"PRAGMA temp_store", "SELECT * FROM pragma_temp_store", "CREATE TEMP TABLE t(a)",
+              "DELETE FROM events", "BEGIN", " -- nothing", "SELECT 1; SELECT 2"})
+            QVERIFY_THROWS_EXCEPTION(SqlError, sqlRows(sample_, query));
+        QVERIFY(!QFile::exists(file.c_str()));
+        QCOMPARE(sqlRows(sample_, "SELECT '=1', -2, 0.25, NULL; -- fine"), QStringList("'=1,-2,0.25,"));
+        QVERIFY_THROWS_EXCEPTION(FilterError, sqlRows(sample_, "SELECT 1", {}, "nothing == 1"));
+    }
+
+    void aWrongQuerySaysWhy() {
+        const auto mistakeIn = [&](const std::string& query) -> std::string {
+            try {
+                sqlRows(sample_, query);
+            } catch (const SqlError& error) {
+                return fmt::format("{} {}", error.offset.value_or(0), error.what());
+            }
+            return {};
+        };
+        QCOMPARE(mistakeIn("SELECT nope FROM counters"),
+                 "7 no such column: nope. The counters table has ts_ns, track, value, pid, cpu.");
+        QCOMPARE(mistakeIn("SELECT w.ts FROM waits w"), "7 no such column: w.ts. Did you mean ts_ns?");
+        QCOMPARE(mistakeIn("SELECT s.comm FROM spans s, waits"), "7 no such column: s.comm.");
+        QVERIFY(mistakeIn("SELECT nxt_pid FROM sched_switch").ends_with("Did you mean next_pid?"));
+        QVERIFY(mistakeIn("SELECT index FROM events").ends_with("with the quotes."));
+        QVERIFY(mistakeIn("SELECT 1 FROM elephants").ends_with("and one for each event name."));
+        QCOMPARE(mistakeIn("SELECT 1 FROM wait"), "0 no such table: wait. Did you mean waits?");
+    }
+
+    void aFilterThatNarrowsNothingIsNamed() {
+        const auto warningsOf = [&](const std::string& query, const std::string& filter) {
+            std::string warnings;
+            exportSql(
+                sample_.catalog, {query, {}, filter}, [](std::string_view) {}, sample_.job,
+                [&](std::string_view sentence) { warnings += sentence; });
+            return warnings;
+        };
+        QCOMPARE(warningsOf("SELECT count(*) FROM sched_switch", "dur > 1ms"),
+                 "The filter narrows no table of this query. It fits only slices, waits, spans and states.");
+        QCOMPARE(warningsOf("SELECT 1 FROM threads, waits LIMIT 1", "dur > 1ms"), "");
+        QVERIFY(warningsOf("SELECT 1 FROM waits", "comm == audoi").ends_with("Did you mean audio?"));
+    }
+
+    void anEndlessQueryCanBeCancelled() {
+        Job job(1);
+        std::jthread canceller;
+        const SqlReceiver receiver{[&](const auto&) { canceller = std::jthread([&] { job.cancel(); }); },
+                                   [](auto) { return true; }};
+        const SqlRequest request{
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, runSql(sample_.catalog, request, receiver, job));
+    }
+
+    void theManualsExamplesGiveRows() {
+        const QString page = contentsOf(WAKELINE_SOURCE_DIR "/docs/filters-and-sql.md");
+        const QString filters =
+            page.section("| Filter | Table | Keeps |\n|---|---|---|\n", 1).section("\n\n", 0, 0);
+        QVERIFY(filters.count('\n') >= 5);
+        for (const QString& line : filters.split('\n')) {
+            const auto* table = std::ranges::find(tableNames, line.section('`', 3, 3).toStdString());
+            QVERIFY2(table != tableNames.end(), qPrintable(line));
+            ExportRequest request = requestFor(static_cast<Table>(table - tableNames.begin()));
+            request.filter = line.section('`', 1, 1).toStdString();
+            QVERIFY2(!rowsOf(*sample_.trace, request).isEmpty(), qPrintable(line));
+        }
+        const QStringList queries = page.split("```sql\n").mid(1);
+        QCOMPARE(queries.size(), 5);
+        for (const QString& block : queries) {
+            const std::string query = block.section("```", 0, 0).toStdString();
+            if (block.contains(" frequency'")) { // the sample's machine had none
+                Opened opened(traceWithFrequencies());
+                QCOMPARE(sqlRows(opened, query), QStringList({"20,10,t5,0,1000", "60,20,t5,0,2000"}));
+            } else {
+                QVERIFY2(!sqlRows(sample_, query).isEmpty(), query.c_str());
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestSql)
+#include "tst_sql.moc"

@@ -1,0 +1,3 @@
+foreach(name panels views)
+    add_wakeline_app_test(${name})
+endforeach()

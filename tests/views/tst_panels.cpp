@@ -1,0 +1,309 @@
+#include "app/window/appearance.h"
+#include "tests/support/text_trace.h"
+#include "tests/support/window_driver.h"
+#include "views/panels/search_bar.h"
+#include "views/panels/wait_chart.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTableView>
+
+using namespace wakeline;
+using namespace wakeline::testing;
+
+namespace {
+
+QString cell(const WindowDriver& driver, const char* table, int row, int column) {
+    WindowDriver::settle();
+    return driver.find<QTableView>(table)->model()->index(row, column).data().toString();
+}
+
+void clickCell(WindowDriver& driver, const char* name, int row, int column) {
+    WindowDriver::settle();
+    auto* table = driver.find<QTableView>(name);
+    driver.click(table->viewport(), table->visualRect(table->model()->index(row, column)).center());
+    WindowDriver::settle();
+}
+
+void clickHeading(WindowDriver& driver, const char* name, int column) {
+    QHeaderView* header = driver.find<QTableView>(name)->horizontalHeader();
+    driver.click(header->viewport(),
+                 {header->sectionViewportPosition(column) + header->sectionSize(column) / 2, 5});
+    WindowDriver::settle();
+}
+
+void choose(WindowDriver& driver, const char* bar, int choice) {
+    driver.click(driver.find<QWidget>(bar)->findChildren<QAbstractButton*>().at(choice), {5, 5});
+    WindowDriver::settle();
+}
+
+QWidget* openMenu(QWidget* widget, QPoint point) {
+    QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget->mapToGlobal(point));
+    QApplication::sendEvent(widget, &event);
+    return QApplication::activePopupWidget();
+}
+
+/// The entry of that text in the menu or a submenu, or null.
+QAction* actionIn(const QWidget* menu, const QString& text) {
+    const QList<QAction*> actions = menu->findChildren<QAction*>();
+    const auto action = std::ranges::find(actions, text, &QAction::text);
+    return action == actions.end() ? nullptr : *action;
+}
+
+void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const QString& text) {
+    QWidget* menu = openMenu(widget, point);
+    QVERIFY(menu != nullptr);
+    QAction* action = actionIn(menu, text);
+    QVERIFY2(action != nullptr, qPrintable(text));
+    action->trigger();
+    menu->close();
+    driver.reactivate();
+}
+
+} // namespace
+
+/// The analysis panels and filters, in the real main window.
+class TestPanels : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        setUpApplication();
+    }
+
+    void oneClickFramesAndExplainsTheWorstWait() {
+        WindowDriver driver(samplePath);
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), "6.737653 ms");
+        clickCell(driver, "worst-waits", 0, 1);
+        QVERIFY(driver.session().visible().contains(worstWait) &&
+                driver.session().visible().length() < 20'000'000);
+        QVERIFY(!driver.timeline().currentLayout().bandsOf(LaneRef::slices(1)).empty());
+        for (const char* words : {"Why did audio wait 6.74 ms?", "hog 154 (real-time 80)", "6.728917 ms",
+                                  "8.736 µs", "CPUs 2 and 3 sat idle"})
+            QVERIFY2(driver.details().contains(words), words);
+        driver.press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(QApplication::clipboard()->text().startsWith("audio 157 waited 6.74 ms"));
+    }
+
+    void theRankingNarrowsSortsAndExports() {
+        WindowDriver driver(samplePath);
+        driver.click(driver.find<QWidget>("waitsThread"), {5, 5});
+        driver.type("decoder");
+        QCOMPARE(cell(driver, "worst-waits", 0, 1), "decoder");
+        driver.find<QLineEdit>("waitsThread")->clear();
+        driver.session().setWindow(TimeRange{9'600'000'000, 9'800'000'000});
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), "5.63363 ms");
+        driver.session().setWindow(std::nullopt);
+        driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
+        choose(driver, "waitsView", 1);
+        QCOMPARE(cell(driver, "worst-waits", 0, 2), "399"); // it waits twice before it becomes real-time
+        driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
+        clickHeading(driver, "worst-waits", 0);
+        clickHeading(driver, "worst-waits", 0);
+        QVERIFY(cell(driver, "worst-waits", 0, 0) > "audio");
+        driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        driver.saveAs(scratchPath("threads.csv"));
+        const QByteArray csv = contentsOf(scratchPath("threads.csv"));
+        QVERIFY(csv.startsWith("comm,tid,count,p50_ns,p99_ns,max_ns,total_ns\r\n"));
+        QVERIFY(csv.contains("\naudio,157,401,10644,3209389,6737653,28092807\r\n"));
+    }
+
+    void chartsLeadToTheirWaits() {
+        WindowDriver driver(samplePath);
+        auto* overTime = driver.find<WaitChart>("latency over time");
+        driver.click(overTime, overTime->placeOfWait(1));
+        QVERIFY(driver.details().startsWith("Why did audio wait 5.63 ms?"));
+        auto* histogram = driver.find<WaitChart>("histogram");
+        driver.click(histogram, histogram->placeOfBin(WaitHistogram::binOf(4'000'000)));
+        QVERIFY(driver.details().startsWith("Why did audio wait 4.54 ms?"));
+        QCOMPARE(driver.find<QTableView>("worst-waits")->model()->rowCount(), 3);
+    }
+
+    void aKeyGoesToTheWakerAndAnotherBack() {
+        WindowDriver driver(chainOfWakers().path());
+        driver.click(driver.canvas(),
+                     driver.pointAt(LaneRef::states(driver.trace().threadFinder.find(1, 0)), 250));
+        QVERIFY(driver.details().contains("Critical path") && driver.details().contains("t3 3"));
+        driver.press(Qt::Key_G);
+        QVERIFY(driver.details().startsWith("t2 on CPU 1"));
+        driver.press(Qt::Key_G);
+        QVERIFY(driver.details().startsWith("t3 on CPU 2"));
+        driver.press(Qt::Key_B);
+        driver.press(Qt::Key_B);
+        QVERIFY(driver.details().startsWith("t1: sleeping"));
+    }
+
+    void theChainOfWakersGoesOnThroughPreemptions() {
+        TextTrace text;
+        text.switchTo({10, 0, 0}, 1)
+            .switchTo({10, 1, 0}, 2)
+            .switchTo({20, 0, 1}, 0)
+            .wakeup({100, 1, 2}, 1, 0);
+        text.switchTo({110, 0, 0}, 1)
+            .switchTo({200, 0, 1}, 3, "R")
+            .switchTo({300, 0, 3}, 1)
+            .switchTo({500, 0, 1}, 0);
+        WindowDriver driver(text.path());
+        driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(0), 400));
+        QVERIFY(driver.details().contains("after it was preempted"));
+        driver.press(Qt::Key_G);
+        QVERIFY(driver.details().startsWith("t2 on CPU 1"));
+    }
+
+    void aSmallScreenClipsNoColumnOfTheRanking() {
+        const WindowDriver driver(samplePath, {1366, 700});
+        const auto* table = driver.find<QTableView>("worst-waits");
+        QCOMPARE(table->horizontalScrollBar()->maximum(), 0);
+        for (int column = 0; column < table->model()->columnCount(); ++column)
+            QVERIFY(table->columnWidth(column) >=
+                    table->sizeHintForIndex(table->model()->index(0, column)).width());
+    }
+
+    void selectionAndComparison() {
+        WindowDriver driver(samplePath);
+        driver.session().setWindow(worstWait);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        QCOMPARE(cell(driver, "selection", 0, 0), "hog");
+        QCOMPARE(cell(driver, "selection", 0, 2), "6.737653 ms");
+        choose(driver, "selectionView", 3);
+        QCOMPARE(cell(driver, "selection", 0, 1), "softirq");
+        driver.session().setWindow(std::nullopt);
+        clickCell(driver, "selection", 0, 0);
+        driver.press(Qt::Key_A, Qt::ControlModifier);
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        WindowDriver::settle();
+        QVERIFY(QApplication::clipboard()->text().contains("\n'=SUM(A1:A9)\tsync\t"));
+        QVERIFY(QApplication::clipboard()->text().contains("\n<b>bold</b> & caption\tsync\t3\t"));
+
+        TextTrace before;
+        before.event({10, 0, 0}, "sched_wakeup: comm=audio pid=9 prio=49 target_cpu=000");
+        before.event({20, 0, 0}, "sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 prev_state=R ==> "
+                                 "next_comm=audio next_pid=9 next_prio=49");
+        driver.window.compareWith(before.path().toStdString());
+        QCOMPARE(cell(driver, "comparison", 0, 0), "audio");
+        QCOMPARE(cell(driver, "comparison", 0, 1), "+3.21 ms");
+        driver.click(driver.find<QWidget>("compareSwap"), {5, 5});
+        QCOMPARE(cell(driver, "comparison", 0, 1), "-3.21 ms");
+    }
+
+    void aFilterNarrowsTheTableAndDimsTheRest() {
+        WindowDriver driver(samplePath);
+        driver.session().zoomAround(worstWait);
+        const auto hog = [&] {
+            WindowDriver::settle();
+            driver.canvas()->grab(); // asks for the dimming of what is in view
+            WindowDriver::settle();
+            return driver.canvas()->grab().toImage().pixel(
+                driver.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
+        };
+        const QRgb plain = hog();
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_Slash);
+        driver.type("next_pid=157");
+        driver.press(Qt::Key_L, Qt::ControlModifier);
+        QTRY_VERIFY(driver.session().filter() != nullptr);
+        QVERIFY(cell(driver, "eventTable", 0, 6).contains("next_pid=157"));
+        QVERIFY(qGray(hog()) > qGray(plain) + 60);
+
+        driver.window.traceView()->searchBar().setQuery({}, false);
+        chooseFromMenu(driver, driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.start),
+                       "Only hog 154");
+        QCOMPARE(driver.find<QLineEdit>("searchText")->text(), "tid == 154");
+        QCOMPARE(hog(), plain);
+    }
+
+    void theBoxCompletesRemembersAndPointsAtMistakes() {
+        WindowDriver driver(samplePath);
+        auto* box = driver.find<QLineEdit>("searchText");
+        driver.press(Qt::Key_Slash);
+        WindowDriver::settle();
+        driver.type("next_pi");
+        QWidget* popup = QApplication::activePopupWidget();
+        QVERIFY(popup != nullptr);
+        QTest::keyClick(popup, Qt::Key_Down);
+        QTest::keyClick(popup, Qt::Key_Return);
+        QCOMPARE(box->text(), "next_pid");
+        box->setText("dur > 6.7ms && kind == wakeup");
+        QTest::keyClick(box, Qt::Key_Return);
+        QVERIFY(driver.details().startsWith("Why did audio wait 6.74 ms?"));
+        box->setText("nxt_pid == 1");
+        QTRY_VERIFY(driver.find<QLabel>("searchStatus")->toolTip().contains("next_pid"));
+        QTest::keyClick(box, Qt::Key_Up);
+        QCOMPARE(box->text(), "dur > 6.7ms && kind == wakeup");
+    }
+
+    void anEventsFieldsSortAndPlot() {
+        WindowDriver driver(samplePath);
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
+        auto* table = driver.find<QTableView>("eventTable");
+        chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of softirq_raise");
+        QCOMPARE(table->model()->headerData(6, Qt::Horizontal).toString().trimmed(), "vec");
+        clickHeading(driver, "eventTable", 6);
+        clickHeading(driver, "eventTable", 6);
+        QCOMPARE(cell(driver, "eventTable", 0, 6), "1");
+        chooseFromMenu(driver, table->viewport(), table->visualRect(table->model()->index(0, 6)).center(),
+                       "cpu of the event");
+        QCOMPARE(driver.session().extras().added().size(), 4U);
+        QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].id.kind, TrackId::Kind::Plot);
+    }
+
+    void fieldsAreShownWholeAndOnlyNumbersPlot() {
+        TextTrace text;
+        text.event({100, 0, 5}, "job_begin: id=18446744073709551615 name=mix");
+        WindowDriver driver(text.path());
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        WindowDriver::settle();
+        auto* table = driver.find<QTableView>("eventTable");
+        chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
+        WindowDriver::settle();
+        QVERIFY(table->columnWidth(6) > table->fontMetrics().horizontalAdvance("18446744073709551615"));
+        const auto offers = [&](int column, const QString& entry) {
+            QWidget* menu =
+                openMenu(table->viewport(), table->visualRect(table->model()->index(0, column)).center());
+            const bool isOffered = actionIn(menu, entry) != nullptr;
+            menu->close();
+            driver.reactivate();
+            return isOffered;
+        };
+        QVERIFY(offers(6, "Plot id"));
+        QVERIFY(offers(7, "Only name = mix"));
+        QVERIFY(!offers(7, "Plot name"));
+    }
+
+    void pairsAndSqlLeadToTheTimeline() {
+        TextTrace text;
+        text.event({100, 0, 5}, "job_begin: id=1")
+            .event({200, 0, 6}, "job_begin: id=2")
+            .event({250, 0, 5}, "job_end: id=1")
+            .event({900, 0, 5}, "job_end: id=2");
+        WindowDriver driver(text.path());
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        WindowDriver::settle();
+        driver.find<QComboBox>("pairBegin")->setEditText("job_begin");
+        driver.find<QLineEdit>("pairKey")->setText("id");
+        QTest::keyClick(driver.find<QLineEdit>("pairKey"), Qt::Key_Return);
+        QCOMPARE(cell(driver, "pairs", 0, 0), "700 ns");
+        clickCell(driver, "pairs", 0, 1);
+        QVERIFY(driver.details().contains("700 ns") && driver.details().contains("t6 6"));
+
+        driver.press(Qt::Key_5, Qt::ControlModifier);
+        driver.find<QPlainTextEdit>("sqlEditor")->setPlainText("select ts_ns, id from job_end order by id");
+        driver.press(Qt::Key_Return, Qt::ControlModifier);
+        clickCell(driver, "query", 0, 0);
+        QCOMPARE(driver.session().selection().value_or(Selection()).event, 2U);
+    }
+};
+
+QTEST_MAIN(TestPanels)
+#include "tst_panels.moc"
