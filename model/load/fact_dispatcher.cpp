@@ -106,7 +106,7 @@ void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, std::uin
         if (const ThreadId replaced = threads_.birth(fact, emitter, event); replaced != noThread)
             retire(replaced, event);
         break;
-    case FactGroup::Renames: threads_.rename(fact, event); break;
+    case FactGroup::Renames: threads_.rename(fact, emitter, event); break;
     case FactGroup::Execs: threads_.exec(fact, event); break;
     case FactGroup::Exits: threads_.exit(fact, event); break;
     case FactGroup::Migrations: migrate(fact, event); break;

@@ -87,10 +87,11 @@ ThreadId ThreadTracker::birth(const Fact& fact, ThreadId parent, EventId event) 
     return replaced;
 }
 
-void ThreadTracker::rename(const Fact& fact, EventId event) {
-    findAndName(fact.subject, fact.otherName, event);
+void ThreadTracker::rename(const Fact& fact, ThreadId emitter, EventId event) {
+    const Tid tid = fact.subject == unknownTid && emitter != noThread ? threads_[emitter].tid : fact.subject;
+    findAndName(tid, fact.otherName, event);
     // The kernel reports a rename before it makes it.
-    findAndName(fact.subject, fact.subjectName, event + 1);
+    findAndName(tid, fact.subjectName, event + 1);
 }
 
 void ThreadTracker::exec(const Fact& fact, EventId event) {

@@ -30,7 +30,7 @@ public:
 
     /// Handles a Fork, NewThread or NewProcess. Returns the thread that had the tid before, or `noThread`.
     ThreadId birth(const Fact& fact, ThreadId parent, EventId event);
-    void rename(const Fact& fact, EventId event);
+    void rename(const Fact& fact, ThreadId emitter, EventId event);
     void exec(const Fact& fact, EventId event);
     void exit(const Fact& fact, EventId event);
     void claimProcess(ThreadId thread, Tid pid);

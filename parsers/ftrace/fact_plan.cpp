@@ -29,11 +29,11 @@ void assignSlots(FactPlan& plan) {
         plan.other = scalar(plan.rule.other);
         plan.otherName = any(plan.rule.otherName);
         plan.value = scalar(plan.rule.value);
-        const FactKind kind = plan.rule.kind;
-        plan.role = kind == FactKind::Switch                               ? Role::Switch
-                    : kind == FactKind::Waking || kind == FactKind::Wakeup ? Role::Wake
-                                                                           : Role::Ruled;
-        if (plan.role != Role::Ruled)
+        plan.success = scalar(plan.rule.success);
+        plan.role = plan.rule.kind == FactKind::Switch ? Role::Switch
+                    : plan.rule.isWake()               ? Role::Wake
+                                                       : Role::Ruled;
+        if (plan.role != Role::Ruled || plan.rule.spanKind == SpanKind::Workqueue)
             plan.extra = scalar(plan.role == Role::Switch ? "prev_state" : "common_flags");
     } else if (plan.type->carriesMessage() || name == "tracing_mark_write" || name == "0") {
         plan.role = Role::Marker; // the last two are vendors' tracepoints that print the same grammar
@@ -49,15 +49,15 @@ void promoteIfUsual(FactPlan& plan) {
     if (plan.rule.kind == FactKind::Idle && hasSize(plan.subject, 4) && hasSize(plan.value, 4))
         plan.role = Role::UsualIdle;
     if (!hasSize(plan.subject, 4) || !hasSize(plan.subjectName, FactPlan::usualNameSize) ||
-        !hasSize(plan.other, 4))
+        !hasSize(plan.other, 4) || !hasSize(plan.value, 4))
         return;
-    if (plan.role == Role::Wake && hasSize(plan.extra, 1))
+    if (plan.role == Role::Wake && hasSize(plan.extra, 1) &&
+        (plan.success.field == nullptr || hasSize(plan.success, 4)))
         plan.role = Role::UsualWake;
     // All bits of a state are in its first four bytes, when those are the low ones.
     const bool stateFits =
         hasSize(plan.extra, 4) || (hasSize(plan.extra, 8) && std::endian::native == std::endian::little);
-    if (plan.role == Role::Switch && stateFits && hasSize(plan.value, 4) &&
-        hasSize(plan.otherName, FactPlan::usualNameSize))
+    if (plan.role == Role::Switch && stateFits && hasSize(plan.otherName, FactPlan::usualNameSize))
         plan.role = Role::UsualSwitch;
 }
 

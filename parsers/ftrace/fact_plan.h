@@ -40,6 +40,7 @@ struct FactPlan {
     Slot other;
     Slot otherName;
     Slot value;
+    Slot success;
     /// `prev_state`, `common_flags` or `fmt`, by role.
     Slot extra;
     FactRule rule;

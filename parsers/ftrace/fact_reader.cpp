@@ -25,19 +25,27 @@ FactReader::CachedState FactReader::learnState(const FactPlan& plan, std::uint32
     return {value, fact.otherState, fact.otherPhase};
 }
 
+const FactPlan& FactReader::planOf(TypeId type) {
+    if (planOfType_[type]->role == Role::Unplanned)
+        planOfType_[type] = &plans_.emplace_back(FactPlan::of(catalog_.find(type), order_));
+    return *planOfType_[type];
+}
+
 /// A record too short for the fields that all events have.
-void FactReader::readStub(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics) const {
-    if (payload.size() >= sizeof(TypeId))
+void FactReader::readStub(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics) {
+    if (payload.size() >= sizeof(TypeId)) {
         event.type = order_.load<TypeId>(payload.data());
+        event.fact.kind = planOf(event.type).rule.kindIfUnreadable();
+    }
     diagnostics.add(Problem::ShortEvent);
 }
 
 void FactReader::readOther(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics) {
-    if (planOfType_[event.type]->role == Role::Unplanned)
-        planOfType_[event.type] = &plans_.emplace_back(FactPlan::of(catalog_.find(event.type), order_));
-    const FactPlan& plan = *planOfType_[event.type];
-    if (payload.size() < plan.minimumSize)
+    const FactPlan& plan = planOf(event.type);
+    if (payload.size() < plan.minimumSize) {
+        event.fact.kind = plan.rule.kindIfUnreadable();
         return diagnostics.add(Problem::ShortEvent);
+    }
     switch (plan.role) {
     case Role::Undescribed: return diagnostics.add(Problem::UnknownEventType);
     case Role::UsualSwitch:
@@ -73,8 +81,10 @@ void FactReader::readRuled(const FactPlan& plan, std::string_view payload, Decod
     };
     const std::string otherName(text(plan.otherName, payload));
     plan.rule.apply({numberIn(plan.subject), numberIn(plan.other), numberIn(plan.value),
-                     text(plan.subjectName, payload), otherName},
-                    event.tid, names_, event.fact);
+                     text(plan.subjectName, payload), otherName, std::nullopt},
+                    names_, event.fact);
+    if (const auto flags = numberIn(plan.extra))
+        event.fact.context = contextOfFlags_[static_cast<std::uint8_t>(*flags)];
 }
 
 void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact& fact,

@@ -96,6 +96,10 @@ private:
         fact.other = number<IsUsual, Tid>(plan.other, payload, unknownTid);
         fact.subject = tid<IsUsual>(plan.subject, payload);
         fact.subjectName = name<IsUsual>(plan.subjectName, payload);
+        fact.subjectPriority =
+            static_cast<std::int16_t>(number<IsUsual, std::int32_t>(plan.value, payload, unknownPriority));
+        if (plan.success.field != nullptr)
+            fact.setFutile(number<IsUsual, std::int32_t>(plan.success, payload) == 0);
         if (IsUsual || plan.extra.field != nullptr)
             fact.context = contextOfFlags_[number<IsUsual, std::uint8_t>(plan.extra, payload)];
     }
@@ -106,7 +110,8 @@ private:
         fact.setValue(number<true, std::int32_t>(plan.value, payload));
     }
 
-    void readStub(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics) const;
+    const FactPlan& planOf(TypeId type);
+    void readStub(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics);
     void readOther(std::string_view payload, DecodedEvent& event, Diagnostics& diagnostics);
     void readRuled(const FactPlan& plan, std::string_view payload, DecodedEvent& event);
     /// Valid until the next call.

@@ -20,7 +20,8 @@ std::optional<FactRule> schedulerRule(std::string_view name) {
     if (name == "sched_switch")
         return FactRule{Switch, "next_pid", "next_comm", "prev_pid", "prev_comm", "next_prio"};
     if (name == "sched_waking" || name == "sched_wakeup" || name == "sched_wakeup_new")
-        return FactRule{name == "sched_waking" ? Waking : Wakeup, "pid", "comm", "target_cpu"};
+        return FactRule{
+            name == "sched_waking" ? Waking : Wakeup, "pid", "comm", "target_cpu", "", "prio", "success"};
     if (name == "sched_migrate_task")
         return FactRule{Migrate, "pid", "comm", "orig_cpu", "", "dest_cpu"};
     if (name == "sched_blocked_reason")
@@ -32,7 +33,7 @@ std::optional<FactRule> schedulerRule(std::string_view name) {
     if (name == "task_rename")
         return FactRule{Rename, "pid", "newcomm", "", "oldcomm"};
     if (name == "sched_process_exec")
-        return FactRule{Exec, "pid"};
+        return FactRule{Exec, "pid", "", "old_pid"};
     if (name == "sched_process_exit")
         return FactRule{Exit, "pid", "comm"};
     return std::nullopt;
@@ -86,7 +87,8 @@ std::optional<FactRule> callRule(std::string_view name) {
     if (name == "workqueue_execute_start")
         return begin(SpanKind::Workqueue, "function");
     if (name == "workqueue_execute_end")
-        return end(SpanKind::Workqueue);
+        return FactRule{
+            .kind = FactKind::CallEnd, .subjectName = "function", .spanKind = SpanKind::Workqueue};
     if (name == "ext4_da_write_begin" || name == "ext4_write_begin")
         return begin(SpanKind::Ext4Write, "", "ext4 write");
     if (name == "ext4_da_write_end" || name == "ext4_write_end" || name == "ext4_journalled_write_end")
@@ -127,22 +129,25 @@ std::optional<FactRule> FactRule::forEvent(std::string_view name) {
     return callRule(name);
 }
 
-bool FactRule::apply(const Values& values, Tid emitter, StringCache& names, Fact& fact) const {
+bool FactRule::apply(const Values& values, StringCache& names, Fact& fact) const {
     using enum FactKind;
     constexpr std::int64_t cloneThreadFlag = 0x10000;
-    const Tid subjectNumber =
-        kind == Rename && !values.subject ? emitter : asTid(values.subject); // some kernels leave out `pid`
+    const bool needsSubject = !subject.empty() && kind != Rename; // some kernels leave out its `pid`
     const bool needsValue = kind == Migrate || kind == Frequency || kind == Idle || kind == Counter;
-    if ((!subject.empty() && subjectNumber == unknownTid) || (needsValue && !values.value) ||
-        (kind == Switch && !values.other))
+    if ((needsSubject && !values.subject) || (needsValue && !values.value) ||
+        (kind == Switch && !values.other)) {
+        fact.kind = kindIfUnreadable();
         return false;
+    }
     fact.kind = kind;
     fact.spanKind = spanKind;
-    fact.subject = subjectNumber;
+    fact.subject = asTid(values.subject);
     fact.subjectName = composedName(*this, values, names);
     fact.other = asTid(values.other);
     fact.otherName = values.otherName.empty() ? noName : names.intern(values.otherName);
-    if (kind == Switch)
+    if (isWake())
+        fact.setFutile(values.success == 0);
+    if (kind == Switch || isWake())
         fact.subjectPriority = static_cast<std::int16_t>(values.value.value_or(unknownPriority));
     else if (kind == Fork && values.value)
         fact.kind = (*values.value & cloneThreadFlag) != 0 ? NewThread : NewProcess;

@@ -23,6 +23,7 @@ struct FactRule {
         /// For a field that holds a code address, its symbol.
         std::string_view subjectName;
         std::string_view otherName;
+        std::optional<std::int64_t> success;
     };
 
     FactKind kind = FactKind::None;
@@ -32,6 +33,7 @@ struct FactRule {
     std::string_view other = {};
     std::string_view otherName = {};
     std::string_view value = {};
+    std::string_view success = {};
     /// For calls and interrupts: which track they go on, and their name where no field gives one.
     SpanKind spanKind = SpanKind::Sync;
     std::string fixedName = {};
@@ -39,9 +41,15 @@ struct FactRule {
     /// Absent for an event that gives no fact. Markers are not among the rules: see readMarker().
     static std::optional<FactRule> forEvent(std::string_view name);
 
-    /// Fills `fact`, all but its context and, for a switch, the state. Returns false, and leaves it as None,
-    /// if a value that it needs is absent. A rename with no subject concerns `emitter`.
-    bool apply(const Values& values, Tid emitter, StringCache& names, Fact& fact) const;
+    /// Fills `fact`, all but its context and, for a switch, the state. Returns false, and gives it
+    /// kindIfUnreadable(), if a value that it needs is absent.
+    bool apply(const Values& values, StringCache& names, Fact& fact) const;
+
+    [[nodiscard]] bool isWake() const { return kind == FactKind::Waking || kind == FactKind::Wakeup; }
+    /// The schedule cannot be trusted across a switch or a wakeup that was not read.
+    [[nodiscard]] FactKind kindIfUnreadable() const {
+        return kind == FactKind::Switch || isWake() ? FactKind::Unreadable : FactKind::None;
+    }
 };
 
 /// From the `common_flags` of an event.

@@ -35,6 +35,7 @@ Attribute Attribute::parse(std::string_view bytes, ByteOrder order) {
     constexpr std::size_t clockOffset = 92;
     constexpr unsigned sampleIdAllFlag = 18;
     constexpr unsigned useClockIdFlag = 25;
+    constexpr unsigned writeBackwardFlag = 27;
     const auto flags = order.load<std::uint64_t>(bytes.data() + 40);
     const auto isSet = [&](unsigned flag) {
         return (flags >> (order.isBigEndian ? 63 - flag : flag) & 1) != 0;
@@ -45,6 +46,7 @@ Attribute Attribute::parse(std::string_view bytes, ByteOrder order) {
     attribute.config = order.load<std::uint64_t>(bytes.data() + 8);
     attribute.sampleType = order.load<std::uint64_t>(bytes.data() + 24);
     attribute.readFormat = order.load<std::uint64_t>(bytes.data() + 32);
+    attribute.isWrittenBackward = isSet(writeBackwardFlag);
     if (isSet(useClockIdFlag) && bytes.size() >= clockOffset + 4)
         attribute.clockId = static_cast<std::int32_t>(order.load<std::uint32_t>(bytes.data() + clockOffset));
 

@@ -48,6 +48,8 @@ struct Attribute {
     std::uint64_t sampleType = 0;
     std::uint64_t readFormat = 0;
     std::optional<std::int32_t> clockId;
+    /// From `--overwrite`, which keeps only each CPU's latest events.
+    bool isWrittenBackward = false;
     /// Counted from the start of a sample.
     FieldPlaces inSample;
     /// Counted back from the end of the kernel's other records.

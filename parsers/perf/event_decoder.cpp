@@ -54,8 +54,10 @@ void EventDecoder::decodePiece(const Piece& piece, std::uint32_t cpu, TimeRange 
             readSwitch(record, wasRunning, event);
         else if (record.isTaskRecord())
             readTask(record, event);
-        else if (recording_.header.attributes.all[record.attribute].isTracepoint())
+        else if (recording_.header.attributes.all[record.attribute].isTracepoint()) {
+            event.fact.kind = recording_.ownTypes.at(kind.type).factKind;
             out.diagnostics.add(Problem::UnknownEventType);
+        }
     }
 }
 

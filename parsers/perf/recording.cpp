@@ -1,5 +1,6 @@
 #include "parsers/perf/recording.h"
 
+#include "parsers/ftrace/fact_rules.h"
 #include "parsers/tracedat/metadata.h"
 
 #include <fmt/core.h>
@@ -76,7 +77,11 @@ void Recording::assignTypes() {
         if (attribute.isTracepoint() && attribute.has(HasRaw) && attribute.config <= lastId &&
             catalog.find(static_cast<TypeId>(attribute.config)) != nullptr)
             types.tracepoint = static_cast<TypeId>(attribute.config);
-        types.own = add({attribute.displayName(), RecordType::Sample, index, types.tracepoint.has_value()});
+        OwnType own{attribute.displayName(), RecordType::Sample, index, types.tracepoint.has_value()};
+        if (const auto rule =
+                own.isFallback ? FactRule::forEvent(catalog.find(*types.tracepoint)->name()) : std::nullopt)
+            own.factKind = rule->kindIfUnreadable();
+        types.own = add(std::move(own));
     }
 }
 
@@ -101,6 +106,9 @@ void Recording::describe() {
         if (records.cpu != noCpu)
             info.cpuCount = std::max(info.cpuCount, records.cpu + 1);
     }
+
+    if (std::ranges::any_of(header.attributes.all, &Attribute::isWrittenBackward))
+        info.countedLosses.push_back({CountedLoss::Kind::Overwritten, {noCpu, 0}, unknownLoss});
 
     const auto addProperty = [&](const char* label, const std::string& value) {
         if (!value.empty())

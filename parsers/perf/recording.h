@@ -12,6 +12,7 @@ struct OwnType {
     std::uint32_t attribute = 0;
     /// It is only for the damaged samples of a tracepoint that has a format.
     bool isFallback = false;
+    FactKind factKind = FactKind::None;
 };
 
 /// An open perf.data: all that decoders and readers share. It does not change after it is built.

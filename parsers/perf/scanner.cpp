@@ -215,8 +215,12 @@ private:
     }
 
     void reportCounts() {
-        if (totalLosses_ > placedLosses_)
-            info_.diagnostics.add(lostSamples, totalLosses_ - placedLosses_);
+        // The kernel marks a loss when it next has room, so those with no mark follow a CPU's last record.
+        if (totalLosses_ > placedLosses_) {
+            const std::uint64_t unplaced = totalLosses_ - placedLosses_;
+            info_.diagnostics.add(lostSamples, unplaced);
+            info_.countedLosses.push_back({CountedLoss::Kind::Dropped, {noCpu, 0}, addLosses(0, unplaced)});
+        }
         std::uint64_t total = 0;
         std::string kinds;
         for (const auto& [kind, count] : unshown_) {

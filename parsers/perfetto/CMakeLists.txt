@@ -20,6 +20,7 @@ target_sources(wakeline_parsers PRIVATE
     event_decoder.cpp
     event_reader.cpp
     event_values.cpp
+    loss_counters.cpp
     packet_reader.cpp
     perfetto.cpp
     run_reader.cpp

@@ -19,6 +19,7 @@ struct Plan {
     std::size_t other;
     std::size_t otherName;
     std::size_t value;
+    std::size_t success;
     /// `prev_state` or `buf`.
     std::size_t extra;
 
@@ -26,6 +27,7 @@ struct Plan {
         : rule(FactRule::forEvent(type.name).value_or(FactRule())), subject(type.indexOf(rule.subject)),
           subjectName(type.indexOf(rule.subjectName)), other(type.indexOf(rule.other)),
           otherName(type.indexOf(rule.otherName)), value(type.indexOf(rule.value)),
+          success(type.indexOf(rule.success)),
           extra(type.indexOf(rule.kind == FactKind::Switch ? "prev_state" : "buf")) {
         if (rule.kind != FactKind::None)
             role = Role::Ruled;
@@ -89,6 +91,7 @@ private:
             Fact& fact = add(event.time, tid, type, isAfterLoss).fact;
             fact.subject = std::max(static_cast<Tid>(event.pid), unknownTid + 1);
             fact.subjectName = commIds_[event.comm];
+            fact.subjectPriority = static_cast<std::int16_t>(event.priority);
             return fact;
         };
         const bool endsInLoss = reader_.forEach(
@@ -97,7 +100,6 @@ private:
                 Fact& fact = addCompact(event, current.tid, switchType, isAfterLoss);
                 fact.kind = FactKind::Switch;
                 fact.other = current.tid;
-                fact.subjectPriority = static_cast<std::int16_t>(event.priority);
                 setState(event.stateOrTarget, fact);
             },
             [&](const CompactEvent& event, const Current& current, bool isAfterLoss) {
@@ -145,8 +147,10 @@ private:
             return;
         if (plan.role == Plan::Role::Unnamed)
             return diagnostics.add(problems::unnamedEvent);
-        if (!values_.read(type, source.payload, source.interned))
+        if (!values_.read(type, source.payload, source.interned)) {
+            event.fact.kind = plan.rule.kindIfUnreadable();
             return diagnostics.add(Problem::ShortEvent);
+        }
         text_.clear();
         if (plan.role == Plan::Role::Ruled) {
             applyRule(plan, event, diagnostics);
@@ -168,15 +172,16 @@ private:
             subjectName = text_;
         }
         if (!plan.rule.apply({values_.number(plan.subject), values_.number(plan.other),
-                              values_.number(plan.value), subjectName, values_.string(plan.otherName)},
-                             event.tid, names_, event.fact))
+                              values_.number(plan.value), subjectName, values_.string(plan.otherName),
+                              values_.number(plan.success)},
+                             names_, event.fact))
             return diagnostics.add(Problem::ShortEvent);
         if (event.fact.kind != FactKind::Switch)
             return;
         if (const auto state = values_.number(plan.extra))
-            setState(static_cast<std::uint32_t>(*state), event.fact);
-        else
-            setEndState({}, dictionaries_, event.fact);
+            return setState(static_cast<std::uint32_t>(*state), event.fact);
+        event.fact = {.kind = FactKind::Unreadable};
+        diagnostics.add(Problem::ShortEvent);
     }
 
     const Recording& recording_;

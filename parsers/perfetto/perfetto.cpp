@@ -21,6 +21,7 @@ public:
         recording_.clocks.findRoutes();
         info.clock.name = recording_.clocks.primaryName();
         indexBundles(recording_);
+        recording_.lossCounters.report(recording_.bundles, info);
         if (!recording_.kernel && recording_.catalog[switchType].occurs)
             info.diagnostics.add(problems::unknownKernel);
 

@@ -3,6 +3,7 @@
 #include "model/base/job.h"
 #include "model/source/trace_source.h"
 #include "parsers/perfetto/event_values.h"
+#include "parsers/perfetto/loss_counters.h"
 #include "parsers/perfetto/track_events.h"
 
 #include <deque>
@@ -76,6 +77,7 @@ struct Recording {
     std::vector<Bundle> bundles;
     /// By sequence: what Bundle::losses would be at the end of the file.
     std::map<std::uint32_t, std::uint64_t> finalLosses;
+    LossCounters lossCounters;
     bool hasCompact = false;
     std::vector<std::vector<BundleRun>> streams;
     /// New names, by thread and time.

@@ -20,7 +20,9 @@ enum PacketKind : std::uint8_t {
     ProcessTree = 2,
     ClockSnapshot = 6,
     TrackEvent = 11,
+    TraceConfig = 33,
     FtraceStats = 34,
+    TraceStats = 35,
     SynchronizationMarker = 36,
     ProcessDescriptor = 43,
     ThreadDescriptor = 44,
@@ -32,7 +34,7 @@ enum PacketKind : std::uint8_t {
 
 std::string nameOfKind(std::uint32_t kind) {
     std::string_view names =
-        "4 inode_file_map 5 chrome_events 7 sys_stats 9 process_stats 33 trace_config 35 trace_stats "
+        "4 inode_file_map 5 chrome_events 7 sys_stats 9 process_stats "
         "37 profile_packet 38 battery 39 android_log 40 power_rails 46 trigger 47 packages_list "
         "66 perf_sample 67 cpu_info 69 service_event 76 frame_timeline_event 78 ui_state 89 trace_uuid "
         "117 generic_kernel_task_state_event 118 generic_kernel_cpu_freq_event "
@@ -173,7 +175,9 @@ private:
         case ProcessDescriptor: system_.addProcessDescriptor(packet.payload); break;
         case ProcessTree: system_.addProcessTree(packet.payload); break;
         case MachineInfo: system_.addSystemInfo(packet.payload); break;
-        case FtraceStats: system_.addFtraceStats(packet.payload); break;
+        case FtraceStats: system_.addFtraceStats(packet.payload, recording_.lossCounters); break;
+        case TraceConfig: recording_.lossCounters.addConfig(packet.payload); break;
+        case TraceStats: recording_.lossCounters.addTraceStats(packet.payload); break;
         case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
         case NoPayload:
         case SynchronizationMarker: break;

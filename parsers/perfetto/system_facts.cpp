@@ -86,18 +86,13 @@ void SystemFacts::addThreadDescriptor(std::string_view message) {
     addThread(tidIn(message, 2), tidIn(message, 1), bytesIn(message, 5), describedThreads_);
 }
 
-void SystemFacts::addFtraceStats(std::string_view message) {
+void SystemFacts::addFtraceStats(std::string_view message, LossCounters& counters) {
     const bool isStart = numberIn(message, 1) == 1;
     for (Fields fields(message); fields.next();) {
         const std::string_view entry = fields.bytes();
         if (fields.key() == bytesKey(2)) {
-            const std::uint64_t cpu = numberIn(entry, 1);
-            const Totals totals{numberIn(entry, 3), numberIn(entry, 4) + numberIn(entry, 8)};
-            noteCpus(cpu + 1);
-            if (isStart)
-                atStart_.try_emplace(cpu, totals);
-            else
-                atEnd_[cpu] = totals;
+            noteCpus(numberIn(entry, 1) + 1);
+            counters.addCpuStats(entry, isStart);
         } else if (fields.isBytes() && fields.field() >= 5 && fields.field() <= 7 &&
                    !trimmed(entry).empty()) {
             notRecorded_.emplace(trimmed(entry));
@@ -112,12 +107,6 @@ void SystemFacts::finish() {
         info_.processNames[pid] = std::move(name);
     for (const auto& [pid, name] : info_.processNames) // older recorders do not list main threads
         info_.savedNames.try_emplace(pid, name);
-
-    for (const auto& [cpu, end] : atEnd_) {
-        const Totals& start = atStart_[cpu];
-        info_.diagnostics.add(problems::overwrittenEvents, end[0] - std::min(start[0], end[0]));
-        info_.diagnostics.add(problems::droppedEvents, end[1] - std::min(start[1], end[1]));
-    }
 
     constexpr std::size_t longestList = 400;
     std::string list;

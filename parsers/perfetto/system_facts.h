@@ -1,13 +1,13 @@
 #pragma once
 
 #include "parsers/perfetto/event_values.h"
+#include "parsers/perfetto/loss_counters.h"
 
-#include <array>
 #include <set>
 
 namespace wakeline::perfetto {
 
-/// The packets that describe the machine, its processes and the kernel's losses. Fills a SourceInfo.
+/// The packets that describe the machine and its processes. Fills a SourceInfo.
 class SystemFacts {
 public:
     explicit SystemFacts(SourceInfo& info) : info_(info) {}
@@ -16,15 +16,12 @@ public:
     void addProcessTree(std::string_view message);
     void addProcessDescriptor(std::string_view message);
     void addThreadDescriptor(std::string_view message);
-    void addFtraceStats(std::string_view message);
+    void addFtraceStats(std::string_view message, LossCounters& counters);
     void finish();
 
     [[nodiscard]] KernelVersion kernel() const { return kernel_; }
 
 private:
-    /// Running totals of events that were overwritten, and that were refused.
-    using Totals = std::array<std::uint64_t, 2>;
-
     void addProcess(Tid pid, std::string_view name, std::unordered_map<Tid, std::string>& names);
     void addThread(Tid tid, Tid pid, std::string_view name, std::unordered_map<Tid, std::string>& names);
     void noteCpus(std::uint64_t count);
@@ -34,9 +31,6 @@ private:
     /// What programs call themselves, which beats the process tree.
     std::unordered_map<Tid, std::string> describedThreads_;
     std::unordered_map<Tid, std::string> describedProcesses_;
-    /// By CPU.
-    std::map<std::uint64_t, Totals> atStart_;
-    std::map<std::uint64_t, Totals> atEnd_;
     std::set<std::string, std::less<>> notRecorded_;
 };
 

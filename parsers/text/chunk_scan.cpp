@@ -43,7 +43,9 @@ public:
         using Kind = LineWalker::Kind;
         switch (walker_.kind()) {
         case Kind::Event: return takeEvent();
-        case Kind::Loss: return lose(walker_.lost());
+        case Kind::Loss:
+            scan_.marksBufferStarts = scan_.marksBufferStarts || walker_.line().starts_with('#');
+            return lose(walker_.lost());
         case Kind::ThreadName: return takeName();
         case Kind::MoreText: return scan_.continuedLines.add(lineNumber);
         case Kind::Frame:

@@ -55,6 +55,8 @@ struct ChunkScan {
     std::vector<std::pair<std::uint64_t, LossCount>> losses;
     /// Damaged lines that do not say on which CPU an event is missing.
     std::uint64_t blindLosses = 0;
+    /// Whether the kernel marks where the events of each CPU start, as it does once a buffer has wrapped.
+    bool marksBufferStarts = false;
     /// The threads that are meant by switch records with no tid, by offset.
     std::vector<std::pair<std::uint64_t, Tid>> namelessExits;
     /// Those still waiting at the end. Their origins are places in `sources`.

@@ -42,6 +42,8 @@ bool readHeaderLine(std::string_view line, Dialect& dialect) {
         if (const std::string_view release = after(line, key).takeWord(); !release.empty())
             dialect.kernel = release.substr(0, longestName);
     }
+    if (line.starts_with("# event :") && contains(line, "write_backward = 1"))
+        dialect.isWrittenBackward = true;
     return line.starts_with("# perf version :");
 }
 

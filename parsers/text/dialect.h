@@ -29,6 +29,8 @@ struct Dialect {
     std::string kernel;
     std::uint32_t cpuCount = 0;
     std::uint64_t overwrittenEvents = 0;
+    /// Whether perf's header shows `--overwrite`, which keeps only each CPU's latest events.
+    bool isWrittenBackward = false;
     /// Where the header or the first event starts. What comes before is somebody's note.
     std::uint64_t start = 0;
     /// The size of the text, less a last line that is cut short.

@@ -31,9 +31,8 @@ LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
     Plan plan{type->second, Role::MaybePrintk, {}, FieldSplitter(name)};
     if (const auto rule = FactRule::forEvent(name)) {
         plan.rule = *rule;
-        const bool isWake = rule->kind == FactKind::Waking || rule->kind == FactKind::Wakeup;
         plan.role = rule->kind == FactKind::Switch ? Role::Switch
-                    : isWake                       ? Role::Wake
+                    : rule->isWake()               ? Role::Wake
                     : rule->kind == FactKind::Idle ? Role::Idle
                     : name == "funcgraph_entry"    ? Role::GraphEntry
                                                    : Role::Ruled;
@@ -136,6 +135,7 @@ bool LineFacts::readUsualWake(FactKind kind, std::string_view payload, Fact& fac
     fact.kind = kind;
     fact.subject = woken;
     fact.subjectName = comms_.intern(name);
+    fact.subjectPriority = static_cast<std::int16_t>(priority);
     fact.other = cpu;
     return true;
 }
@@ -164,9 +164,15 @@ bool LineFacts::readRuled(const Plan& plan, const EventLine& line, Fact& fact) {
         return field != nullptr ? field->text : std::string_view();
     };
     const FactRule& rule = plan.rule;
+    // A priority follows each tid, so without it the line may have been cut in the middle of the number.
+    if (rule.kindIfUnreadable() != FactKind::None &&
+        (!numberIn(rule.value) || (rule.kind == FactKind::Switch && textIn("prev_state").empty()))) {
+        fact.kind = FactKind::Unreadable;
+        return false;
+    }
     if (!rule.apply({numberIn(rule.subject), numberIn(rule.other), numberIn(rule.value),
-                     textIn(rule.subjectName), textIn(rule.otherName)},
-                    line.tid, names_, fact))
+                     textIn(rule.subjectName), textIn(rule.otherName), numberIn(rule.success)},
+                    names_, fact))
         return false;
     if (rule.kind == FactKind::Switch)
         setState(textIn("prev_state"), fact);

@@ -56,6 +56,7 @@ public:
         eventCount_ += scan.eventCount;
         eventsInTicks_ += scan.eventsInTicks;
         blindLosses_ += scan.blindLosses;
+        marksBufferStarts_ = marksBufferStarts_ || scan.marksBufferStarts;
     }
 
     void finish(LastLine lastLine) {
@@ -177,6 +178,11 @@ private:
         if (!dialect.kernel.empty())
             info_.properties.emplace_back("Kernel", validUtf8(dialect.kernel));
         info_.cpuCount = std::max(info_.cpuCount, dialect.cpuCount);
+        if (dialect.overwrittenEvents != 0 && !marksBufferStarts_)
+            info_.countedLosses.push_back(
+                {CountedLoss::Kind::Overwritten, {noCpu, 0}, addLosses(0, dialect.overwrittenEvents)});
+        else if (dialect.isWrittenBackward)
+            info_.countedLosses.push_back({CountedLoss::Kind::Overwritten, {noCpu, 0}, unknownLoss});
         if (eventCount_ != 0 && eventsInTicks_ == eventCount_)
             info_.clock = {info_.clock.name.empty() ? "unnamed" : info_.clock.name, false};
     }
@@ -213,6 +219,7 @@ private:
     std::uint64_t eventsInTicks_ = 0;
     std::uint64_t blindLosses_ = 0;
     bool hasUnknownThreads_ = false;
+    bool marksBufferStarts_ = false;
 };
 
 } // namespace

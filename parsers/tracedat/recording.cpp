@@ -85,6 +85,7 @@ Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job&
       info(describe(layout, pageFormat.abi())), catalog(std::move(layout.formats), kernel, info.diagnostics) {
     findChunks(layout, job);
     assignLocators();
+    countLosses(layout, job);
 }
 
 void Recording::findChunks(const Layout& layout, const Job& job) {
@@ -149,6 +150,46 @@ void Recording::assignLocators() {
         else if (stream.list.isCutShort && info.diagnostics.count(Problem::TruncatedFile) == 0)
             info.diagnostics.add(Problem::TruncatedFile);
     }
+}
+
+bool Recording::marksLoss(const CpuStream& stream, const Job& job) const {
+    ChunkLoader loader(*file, compression);
+    std::string pages;
+    for (const ChunkLocation& chunk : stream.list.chunks) {
+        job.throwIfCancelled();
+        if (!loader.load(chunk, stream.isCompressed, pages))
+            continue;
+        for (std::size_t offset = 0; offset < pages.size(); offset += stream.pageSize) {
+            if (pageFormat.lostBefore(std::string_view(pages).substr(offset, stream.pageSize)) != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/// The kernel marks the page that follows each overrun, so a CPU with any mark has them all. It never marks
+/// the events that a full buffer refuses.
+void Recording::countLosses(const Layout& layout, const Job& job) {
+    using Key = std::pair<std::string_view, std::uint32_t>;
+    std::map<Key, const CpuStatistics*> statisticsOf;
+    for (const CpuStatistics& statistics : layout.statistics)
+        statisticsOf[{statistics.buffer, statistics.cpu}] = &statistics;
+    std::vector<std::vector<CountedLoss>> found(streams.size());
+    parallelFor(job, streams.size(), [&](std::size_t index, unsigned) {
+        const CpuStream& stream = streams[index];
+        const auto entry = statisticsOf.find({layout.buffers[stream.buffer].name, stream.cpu});
+        if (entry == statisticsOf.end())
+            return;
+        const CpuStatistics& counts = *entry->second;
+        const Origin origin{stream.cpu, stream.buffer};
+        if (counts.overwritten != 0 && !marksLoss(stream, job))
+            found[index].push_back(
+                {CountedLoss::Kind::Overwritten, origin, addLosses(0, counts.overwritten)});
+        if (counts.dropped != 0)
+            found[index].push_back({CountedLoss::Kind::Dropped, origin, addLosses(0, counts.dropped)});
+    });
+    for (const std::vector<CountedLoss>& losses : found)
+        info.countedLosses.insert(info.countedLosses.end(), losses.begin(), losses.end());
 }
 
 } // namespace wakeline::tracedat

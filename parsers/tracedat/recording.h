@@ -40,6 +40,8 @@ struct Recording {
 private:
     void findChunks(const Layout& layout, const Job& job);
     void assignLocators();
+    [[nodiscard]] bool marksLoss(const CpuStream& stream, const Job& job) const;
+    void countLosses(const Layout& layout, const Job& job);
 };
 
 } // namespace wakeline::tracedat
