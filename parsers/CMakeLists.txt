@@ -1,5 +1,7 @@
 add_library(wakeline_parsers STATIC
+    formats.cpp
     open_trace.cpp
+    unwrap.cpp
     ftrace/byte_text.cpp
     ftrace/c_integer.cpp
     ftrace/c_lexer.cpp
@@ -18,11 +20,13 @@ add_library(wakeline_parsers STATIC
     ftrace/print_helpers.cpp
     ftrace/printf.cpp
     ftrace/task_state.cpp
+    io/archive.cpp
     io/change_watch.cpp
     io/cursor.cpp
     io/decompressor.cpp
     io/disk_file.cpp
     io/input_file.cpp
+    io/json_scanner.cpp
     io/spool.cpp
     io/stream_decompressor.cpp
     tracedat/chunk_index.cpp
@@ -38,7 +42,7 @@ add_library(wakeline_parsers STATIC
     tracedat/version6.cpp
     tracedat/version7.cpp
 )
-target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd ZLIB::ZLIB)
+target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::re2 PkgConfig::zstd ZLIB::ZLIB)
 
 foreach(format lldb perf perfetto text)
     add_subdirectory(${format})

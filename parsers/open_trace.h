@@ -7,14 +7,30 @@
 
 namespace wakeline {
 
+/// An archive holds several traces, or none of the name that was asked for. The message lists them.
+class SeveralTraces : public Error {
+public:
+    SeveralTraces(const std::string& message, std::vector<std::string> members)
+        : Error(message), members_(std::make_shared<std::vector<std::string>>(std::move(members))) {}
+
+    /// In the archive's order. Each may be passed to openTrace().
+    [[nodiscard]] const std::vector<std::string>& members() const { return *members_; }
+
+private:
+    /// Shared, so that copying the exception cannot throw.
+    std::shared_ptr<const std::vector<std::string>> members_;
+};
+
 /// Recognises a file by its content and loads it. Throws Cancelled, or an Error whose sentence names the
-/// file. That Error may be an OutOfMemory or a FileChanged.
+/// file. That Error may be an OutOfMemory, a FileChanged or a SeveralTraces.
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job);
-/// Loads only a part. It reads the whole file, but its memory follows the size of the part.
-std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job);
+/// Loads only a part, unless `window` is whole. It reads the whole file, but its memory follows the size of
+/// the part. `member` names a file of a zip or tar, and may be empty if that holds only one trace.
+std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job,
+                                       const std::string& member = {});
 
 /// The same for input that is open already. Its Errors give the cause alone.
 std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job,
-                                       const LoadWindow& window = {});
+                                       const LoadWindow& window = {}, const std::string& member = {});
 
 } // namespace wakeline

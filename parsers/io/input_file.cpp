@@ -30,10 +30,12 @@ void throwFileChanged(const std::string& path) {
     }
 }
 
+std::string sentenceNamingFile(std::string_view verb, const std::string& path, std::string_view cause) {
+    return fmt::format("Cannot {} {}: {}.", verb, path == "-" ? "standard input" : path, cause);
+}
+
 void rethrowNamingFile(std::string_view verb, const std::string& path) {
-    const auto sentence = [&](std::string_view cause) {
-        return fmt::format("Cannot {} {}: {}.", verb, path == "-" ? "standard input" : path, cause);
-    };
+    const auto sentence = [&](std::string_view cause) { return sentenceNamingFile(verb, path, cause); };
     try {
         throw;
     } catch (const FileChanged& error) {

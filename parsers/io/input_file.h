@@ -21,6 +21,8 @@ public:
     [[nodiscard]] virtual std::uint64_t size() const = 0;
     /// The size of what the user gave, if this was unpacked from that.
     [[nodiscard]] virtual std::uint64_t packedSize() const { return size(); }
+    /// Whether it is a file of a zip or tar, so that the files beside path() are not its neighbours.
+    [[nodiscard]] virtual bool isMember() const { return false; }
 
     /// Returns how many bytes were read, which is fewer than asked only at the end of the file. Throws Error
     /// with the cause, but without the path, which callers add. If the bytes are no longer those that were
@@ -40,7 +42,10 @@ private:
 [[noreturn]] void throwFileChanged();
 [[noreturn]] void throwFileChanged(const std::string& path);
 
-/// In a `catch`: turns a cause into "Cannot VERB PATH: cause.", and keeps its kind of Error. A std::bad_alloc
+/// "Cannot VERB PATH: cause."
+std::string sentenceNamingFile(std::string_view verb, const std::string& path, std::string_view cause);
+
+/// In a `catch`: turns a cause into that sentence, and keeps its kind of Error. A std::bad_alloc
 /// becomes an OutOfMemory, and anything else passes as it is.
 [[noreturn]] void rethrowNamingFile(std::string_view verb, const std::string& path);
 

@@ -33,7 +33,8 @@ std::string packBlock(std::string_view plain) {
 
 Spool::Spool(std::string path) : InputFile(std::move(path)), serial_(++spoolsMade) {}
 
-Spool::Spool(const InputFile& source) : Spool(source.path()) {
+Spool::Spool(const InputFile& source, bool isMember) : Spool(source.path()) {
+    isMember_ = isMember || source.isMember();
     packedSize_ = source.packedSize();
 }
 

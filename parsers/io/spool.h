@@ -19,14 +19,15 @@ public:
 
     /// For a pipe.
     explicit Spool(std::string path);
-    /// For what is made from `source`.
-    explicit Spool(const InputFile& source);
+    /// For what is made from `source`, or is one of its members.
+    explicit Spool(const InputFile& source, bool isMember = false);
 
     /// Throws Error beyond `sizeLimit`, and for far more than any trace of the source's size unpacks to.
     void append(std::string_view bytes);
 
     [[nodiscard]] std::uint64_t size() const override { return blocks_.size() * blockSize + tail_.size(); }
     [[nodiscard]] std::uint64_t packedSize() const override { return packedSize_.value_or(size()); }
+    [[nodiscard]] bool isMember() const override { return isMember_; }
     std::size_t readInto(std::uint64_t offset, std::span<char> out) const override;
 
 private:
@@ -37,6 +38,7 @@ private:
     /// Unlike its address, it is never that of another spool.
     std::uint64_t serial_;
     std::optional<std::uint64_t> packedSize_;
+    bool isMember_ = false;
     std::vector<std::string> blocks_;
     std::string tail_;
 };

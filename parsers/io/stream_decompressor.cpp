@@ -40,8 +40,14 @@ bool StreamDecompressor::feedZlib(std::string_view packed, const Sink& sink) {
     stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
     stream.avail_in = static_cast<uInt>(packed.size());
     do {
-        if (isAtEnd_)
+        if (isAtEnd_) {
+            // Tapes and some copying tools fill the last block with zeros.
+            for (; stream.avail_in != 0 && *stream.next_in == 0; --stream.avail_in)
+                ++stream.next_in;
+            if (stream.avail_in == 0)
+                return true;
             inflateReset(&stream);
+        }
         stream.next_out = reinterpret_cast<Bytef*>(plain_.data());
         stream.avail_out = static_cast<uInt>(plain_.size());
         const int status = inflate(&stream, Z_NO_FLUSH);
@@ -67,18 +73,17 @@ bool StreamDecompressor::feedZstd(std::string_view packed, const Sink& sink) {
     return true;
 }
 
-std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offset, Compression compression,
-                                      Diagnostics& diagnostics, Job& job) {
+std::unique_ptr<InputFile> unpackZlib(const InputFile& file, Diagnostics& diagnostics, Job& job) {
     constexpr std::uint64_t step = 64 << 10;
     const ProgressStage stage(job, 0.4);
     auto spool = std::make_unique<Spool>(file);
-    StreamDecompressor decompressor(compression);
+    StreamDecompressor decompressor(Compression::Zlib);
     const auto keep = [&](std::string_view plain) {
         job.throwIfCancelled();
         spool->append(plain);
     };
     bool isSound = true;
-    for (; isSound && offset < file.size(); offset += step) {
+    for (std::uint64_t offset = 0; isSound && offset < file.size(); offset += step) {
         isSound = decompressor.feed(file.read(offset, step), keep);
         job.setProgress(offset, file.size());
     }

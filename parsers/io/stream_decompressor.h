@@ -37,8 +37,7 @@ private:
     bool isDamaged_ = false;
 };
 
-/// Unpacks a file from `offset` to its end. What comes before a cut or damage is kept, with a diagnostic.
-std::unique_ptr<InputFile> unpackFile(const InputFile& file, std::uint64_t offset, Compression compression,
-                                      Diagnostics& diagnostics, Job& job);
+/// Unpacks a file of gzip or bare zlib. What comes before a cut or damage is kept, with a diagnostic.
+std::unique_ptr<InputFile> unpackZlib(const InputFile& file, Diagnostics& diagnostics, Job& job);
 
 } // namespace wakeline

@@ -1,22 +1,13 @@
 #include "parsers/lldb/json_outline.h"
 
 #include "model/base/text.h"
+#include "parsers/io/json_scanner.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace wakeline::lldb {
 namespace {
-
-/// `text` starts after an opening quote, and is left after the closing one.
-std::string_view takeString(std::string_view& text) {
-    std::size_t end = 0;
-    while (end < text.size() && text[end] != '"')
-        end += text[end] == '\\' ? 2 : 1;
-    const std::string_view string = text.substr(0, end);
-    text.remove_prefix(std::min(end + 1, text.size()));
-    return string;
-}
 
 /// `section` is the key of the top object under which `key` lies.
 bool marksBundle(std::string_view section, std::string_view key, std::size_t depth) {
@@ -39,21 +30,18 @@ JsonOutline JsonOutline::of(std::string_view text) {
     if (!trimmed(text).starts_with('{'))
         return outline;
 
-    std::size_t depth = 0;
-    std::string_view section;
-    std::string_view string;
+    using Token = JsonScanner::Token;
+    JsonScanner json([&] { return std::exchange(text, {}); });
+    std::string section;
+    std::string string;
     bool isChromeTrace = false;
-    while (!text.empty()) {
-        const char c = text.front();
-        text.remove_prefix(1);
-        if (c == '{' || c == '[') {
-            outline.depth = std::max(outline.depth, ++depth);
-        } else if ((c == '}' || c == ']') && --depth == 0) {
-            break;
-        } else if (c == '"') {
-            const bool isType = std::exchange(string, takeString(text)) == "type";
+    for (Token token = json.next(); token != Token::End; token = json.next()) {
+        const std::size_t depth = json.depth();
+        outline.depth = std::max(outline.depth, depth);
+        if (token == Token::String) {
+            const bool isType = std::exchange(string, json.takeShortString()) == "type";
             outline.isBundle |= isType && string == "intel-pt" && (depth == 1 || section == "trace");
-        } else if (c == ':') {
+        } else if (token == Token::Colon) {
             section = depth == 1 ? string : section;
             isChromeTrace |= section == "traceEvents" || section == "systemTraceEvents";
             outline.isBundle |= marksBundle(section, string, depth);

@@ -4,6 +4,7 @@
 #include "parsers/lldb/bundle.h"
 #include "parsers/lldb/json_outline.h"
 #include "parsers/perf/switch_facts.h"
+#include "parsers/refusals.h"
 
 namespace wakeline::lldb {
 namespace {
@@ -115,6 +116,8 @@ bool recognises(std::string_view head) {
 }
 
 std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
+    if (file->isMember())
+        throw Error(refusals::folderInArchive);
     return std::make_shared<Source>(Bundle::read(*file, job));
 }
 

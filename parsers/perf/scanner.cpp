@@ -5,6 +5,7 @@
 #include "parsers/perf/piece_collector.h"
 #include "parsers/perf/record_walker.h"
 #include "parsers/perf/unpacker.h"
+#include "parsers/refusals.h"
 
 #include <fmt/core.h>
 
@@ -40,6 +41,8 @@ public:
           collector_(contents_, info) {}
 
     Contents run(std::unique_ptr<InputFile> file) {
+        if (header_.isDirectory && file->isMember())
+            throw Error(refusals::folderInArchive);
         const std::filesystem::path folder = std::filesystem::path(file->path()).parent_path();
         scanFile(std::move(file), header_.dataStart, header_.dataEnd);
         if (header_.isDirectory)

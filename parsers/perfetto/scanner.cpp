@@ -1,4 +1,5 @@
 #include "model/base/text.h"
+#include "parsers/io/memory_file.h"
 #include "parsers/io/stream_decompressor.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"
@@ -47,34 +48,20 @@ std::string nameOfKind(std::uint32_t kind) {
     return fmt::format("kind {}", kind);
 }
 
-/// What a compressed packet holds.
-class Unpacked final : public InputFile {
-public:
-    Unpacked() : InputFile({}) {}
-
-    /// Returns false at damage, a cut or the limit. What came before is kept.
-    bool fill(std::string_view packed, Compression compression) {
-        class TooLong : public std::exception {};
-        StreamDecompressor decompressor(compression);
-        try {
-            return decompressor.feed(packed, [&](std::string_view plain) {
-                if (bytes_.size() + plain.size() > packetLimit)
-                    throw TooLong();
-                bytes_ += plain;
-            }) && decompressor.isAtEnd();
-        } catch (const TooLong&) {
-            return false;
-        }
+/// Returns false at damage, a cut or the limit. What came before is kept.
+bool unpackPackets(std::string_view packed, Compression compression, std::string& bytes) {
+    class TooLong : public std::exception {};
+    StreamDecompressor decompressor(compression);
+    try {
+        return decompressor.feed(packed, [&](std::string_view plain) {
+            if (bytes.size() + plain.size() > packetLimit)
+                throw TooLong();
+            bytes += plain;
+        }) && decompressor.isAtEnd();
+    } catch (const TooLong&) {
+        return false;
     }
-
-    [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
-    std::size_t readInto(std::uint64_t offset, std::span<char> out) const override {
-        return bytes_.copy(out.data(), out.size(), offset);
-    }
-
-private:
-    std::string bytes_;
-};
+}
 
 class Scanner {
 public:
@@ -123,12 +110,12 @@ private:
         constexpr int deepest = 2;
         if (depth_ == deepest)
             return noteDamage("Compressed packets are nested more than 2 deep.");
-        Unpacked unpacked;
-        const bool isSound =
-            unpacked.fill(packet.payload, packet.kind == ZlibPackets ? Compression::Zlib : Compression::Zstd);
+        std::string unpacked;
+        const bool isSound = unpackPackets(
+            packet.payload, packet.kind == ZlibPackets ? Compression::Zlib : Compression::Zstd, unpacked);
         const std::uint64_t damageBefore = damage_;
         ++depth_;
-        scan(unpacked);
+        scan(MemoryFile(std::move(unpacked)));
         --depth_;
         if (!isSound && !packet.isPayloadCut && damage_ == damageBefore)
             noteDamage("A compressed packet is unsound, or unpacks to more than 256 MiB.");

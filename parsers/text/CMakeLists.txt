@@ -12,6 +12,7 @@ target_sources(wakeline_parsers PRIVATE
     line_facts.cpp
     line_reader.cpp
     line_walker.cpp
+    pasted_text.cpp
     payload_reader.cpp
     plain_text.cpp
     process_dump.cpp

@@ -1,8 +1,12 @@
 #include "parsers/text/plain_text.h"
 
+#include "parsers/io/memory_file.h"
 #include "parsers/io/spool.h"
 #include "parsers/io/stream_decompressor.h"
+#include "parsers/refusals.h"
+#include "parsers/text/pasted_text.h"
 #include "parsers/text/scan.h"
+#include "parsers/text/text.h"
 
 #include <iconv.h>
 
@@ -13,26 +17,12 @@ namespace {
 
 constexpr std::size_t wrapperStep = 64 << 10;
 
-/// iconv's name for it, or null.
-const char* utf16Encoding(std::string_view head) {
-    if (head.starts_with("\xff\xfe"))
-        return "UTF-16LE";
-    if (head.starts_with("\xfe\xff"))
-        return "UTF-16BE";
-    // With no byte order mark, a trace still starts with ASCII.
-    constexpr std::size_t sample = 32;
-    for (std::size_t zero = 0; zero < 2 && head.size() >= sample; ++zero) {
-        bool fits = true;
-        for (std::size_t at = 0; at < sample; ++at)
-            fits = fits && (at % 2 == zero ? head[at] == '\0' : head[at] >= ' ' || isSpace(head[at]));
-        if (fits)
-            return zero == 0 ? "UTF-16BE" : "UTF-16LE";
-    }
-    return nullptr;
+bool hasUtf16Mark(std::string_view head) {
+    return head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
 }
 
-void unwrapUtf16(PlainText& text, const char* encoding, const Job& job) {
-    iconv_t opened = iconv_open("UTF-8", encoding);
+void unwrapUtf16(PlainText& text, const Job& job) {
+    iconv_t opened = iconv_open("UTF-8", "UTF-16"); // the mark gives the byte order
     if (reinterpret_cast<std::intptr_t>(opened) == -1)
         throw Error("it is UTF-16 text, which this system cannot convert; save it as UTF-8");
     const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
@@ -145,23 +135,56 @@ bool isJsonObject(std::string_view head) {
     return head.starts_with('{') && trimmed(head.substr(1)).starts_with('"');
 }
 
-} // namespace
+bool isChromeEventArray(std::string_view head) {
+    head = afterBlanksAndMark(head);
+    return head.starts_with('[') && isJsonObject(head.substr(1)) && contains(head, R"("ph")");
+}
 
-bool isText(std::string_view head) {
-    if (utf16Encoding(head) != nullptr || PackedAtrace::find(head))
-        return true;
+bool hasFewControls(std::string_view head) {
     head = head.substr(0, head.find_last_not_of('\0') + 1); // what a crash leaves at the end of a file
-    const auto isControl = [](char c) { return static_cast<unsigned char>(c) < ' ' && !isSpace(c); };
+    const auto isControl = [](char c) {
+        return static_cast<unsigned char>(c) < ' ' && !isSpace(c) && c != '\x1b';
+    };
     // Markers hold any bytes. One byte in ten of compressed data is a control character.
     return !head.empty() && std::ranges::none_of(head.substr(0, 8), isControl) &&
            std::ranges::count_if(head, isControl) <= std::ssize(head) / 25;
 }
 
+} // namespace
+
+bool recognises(std::string_view head) {
+    return hasUtf16Mark(head) || PackedAtrace::find(head) || hasFewControls(head);
+}
+
+bool startsLikeTrace(std::string_view head) {
+    if (PackedAtrace::find(head))
+        return true;
+    const Job job(1);
+    PlainText text{std::make_unique<MemoryFile>(std::string(head)), {}, {}};
+    if (hasUtf16Mark(head))
+        unwrapUtf16(text, job);
+    const std::string start = text.file->read(0, wrapperStep);
+    // In both of these, the lines may come after megabytes of something else.
+    if (isHtml(start))
+        return TextMatcher("trace").matches(start);
+    if (isJsonObject(start))
+        return contains(start, R"("traceEvents")") || contains(start, R"("systemTraceEvents")");
+    const LineSample sample = LineSample::of(*text.file, true, job);
+    return sample.events != 0 || sample.hasTracerHeader;
+}
+
 PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job) {
     PlainText text{std::move(file), {}, {}};
-    if (const char* encoding = utf16Encoding(text.file->read(0, 32)))
-        unwrapUtf16(text, encoding, job);
-    const std::string head = text.file->read(0, wrapperStep);
+    std::string head = text.file->read(0, wrapperStep);
+    if (head.starts_with({"\xff\xfe\0\0", 4}))
+        throw Error("it is UTF-32 text; save it as UTF-8");
+    if (hasUtf16Mark(head)) {
+        unwrapUtf16(text, job);
+        head = text.file->read(0, wrapperStep);
+        // PowerShell makes UTF-16 of whatever is redirected to a file.
+        if (!head.empty() && !hasFewControls(head))
+            throw Error(refusals::reencoded);
+    }
     if (const auto packed = PackedAtrace::find(head)) {
         unwrapAtrace(text, *packed, job);
         return text;
@@ -172,6 +195,10 @@ PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job) {
         unwrapHtml(text, job);
     else if (isJsonObject(head))
         unwrapJson(text, job);
+    else if (isChromeEventArray(head))
+        throw Error(refusals::chromeJson);
+    else
+        unwrapPastedLines(text, job);
     return text;
 }
 

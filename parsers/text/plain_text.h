@@ -22,8 +22,7 @@ struct PlainText {
 void unwrapHtml(PlainText& text, const Job& job);
 void unwrapJson(PlainText& text, const Job& job);
 
-/// Takes off UTF-16, systrace's HTML and JSON, and the compression of `atrace -z`.
+/// Takes off UTF-16, systrace's HTML and JSON, the compression of `atrace -z`, and what pasting adds.
 PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job);
-bool isText(std::string_view head);
 
 } // namespace wakeline::text

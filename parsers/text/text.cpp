@@ -42,10 +42,6 @@ private:
 
 } // namespace
 
-bool recognises(std::string_view head) {
-    return isText(head);
-}
-
 std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
     return std::make_shared<TextSource>(unwrap(std::move(file), job), job);
 }

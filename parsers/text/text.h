@@ -11,7 +11,10 @@
 
 namespace wakeline::text {
 
+/// Takes whatever is not binary, since a note of any length may precede the events.
 bool recognises(std::string_view head);
+/// Whether the head of such a file holds an event, or promises some.
+bool startsLikeTrace(std::string_view head);
 std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
 
 /// For text that was taken out of another format, which `known` describes.

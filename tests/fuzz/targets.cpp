@@ -3,6 +3,7 @@
 #include "model/filter/filter.h"
 #include "model/load/loader.h"
 #include "parsers/ftrace/event_type.h"
+#include "parsers/io/memory_file.h"
 #include "parsers/lldb/lldb.h"
 #include "parsers/open_trace.h"
 #include "parsers/perf/perf.h"
@@ -34,19 +35,6 @@ std::filesystem::path inputFolder() {
     static const ScratchFolder folder;
     return folder.path;
 }
-
-class MemoryFile final : public InputFile {
-public:
-    explicit MemoryFile(std::string_view bytes) : InputFile(inputFolder() / "input"), bytes_(bytes) {}
-
-    [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
-    std::size_t readInto(std::uint64_t offset, std::span<char> out) const override {
-        return offset < bytes_.size() ? bytes_.copy(out.data(), out.size(), offset) : 0;
-    }
-
-private:
-    std::string bytes_;
-};
 
 std::string_view takePiece(std::string_view& input) {
     const std::string_view piece = input.substr(0, input.find(pieceMark));
@@ -168,7 +156,7 @@ bool runFilter(std::string_view input, unsigned threads) {
 } // namespace
 
 std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const LoadWindow& window) {
-    return readTrace(std::make_unique<MemoryFile>(bytes), job, window);
+    return readTrace(std::make_unique<MemoryFile>(std::string(bytes), inputFolder() / "input"), job, window);
 }
 
 std::span<const Target> targets() {

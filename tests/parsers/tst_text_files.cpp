@@ -117,7 +117,6 @@ private slots:
             {"BOM, no header", "\xef\xbb\xbf" + smallSchedule()},
             {"UTF-16LE", encoded(windows, QStringConverter::Utf16LE, true)},
             {"UTF-16BE", encoded(clean, QStringConverter::Utf16BE, true)},
-            {"UTF-16, no mark", encoded(clean, QStringConverter::Utf16LE, false)},
             {"note", "From the lab, 12:30\n$ cat trace\n" + clean},
             {"blank lines", replaced("\n" + clean, "\n", "\n \n\n")},
             {"no last newline", clean.substr(0, clean.size() - 1)},
