@@ -5,6 +5,6 @@ target_link_libraries(wakeline_views PUBLIC wakeline_model Qt6::Widgets PRIVATE 
 
 # Widgets spend their time inside Qt, and optimising them fully only slows the build. Pixel loops need it.
 target_compile_options(wakeline_views PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(timeline/canvas.cpp timeline/lane_painter.cpp timeline/lane_sampler.cpp
-    timeline/series_painter.cpp timeline/track_list.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+set_source_files_properties(tracks/canvas.cpp tracks/lane_sampler.cpp tracks/series_track.cpp
+    tracks/track_list.cpp tracks/track_painter.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
 )

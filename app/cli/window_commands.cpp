@@ -53,7 +53,8 @@ void runSnapshot(const Arguments& arguments) {
         throw Error(window.message().toStdString());
     const Session& session = window.traceView()->session();
     checkTrace(session.trace(), arguments.window);
-    if (Job job; !arguments.filter.empty() && session.filter() == nullptr) // throws what is wrong with it
+    if (Job job;
+        !arguments.filter.empty() && session.search.filter() == nullptr) // throws what is wrong with it
         tablesForFilter(arguments.filter, session.catalog()->get(job));
 
     QImage image(window.size() * window.devicePixelRatioF(), QImage::Format_RGB32);

@@ -12,12 +12,12 @@ struct TimeWindow : LoadWindow {
         return {from ? from->resolve(trace.clock(), trace.times.start) : -timeLimit,
                 to ? to->resolve(trace.clock(), trace.times.start) : timeLimit};
     }
-    /// A sentence if the window holds none of the trace, else nothing.
+    /// A sentence if the range holds none of the trace, else nothing.
     [[nodiscard]] std::string complaint(const Trace& trace) const {
-        const TimeRange window = resolve(trace);
-        if (window.start > window.end)
+        const TimeRange range = resolve(trace);
+        if (range.start > range.end)
             return "--from is later than --to.";
-        if (window.touches(trace.times) || trace.events.empty())
+        if (range.touches(trace.times) || trace.events.empty())
             return {};
         return "--from and --to lie outside the trace, which runs from " +
                trace.clock().time(trace.times.start) + " to " + trace.clock().timeWithUnit(trace.times.end) +

@@ -10,8 +10,8 @@ namespace wakeline {
 /// Which trace to load, and how much of it.
 struct TraceRequest {
     std::string path;
-    TimeWindow window = {};
-    /// Only the window. That is also what is loaded if the whole does not fit in memory.
+    TimeWindow range = {};
+    /// Only the range. That is also what is loaded if the whole does not fit in memory.
     bool isPart = false;
 
     /// Throws what openTrace() throws.

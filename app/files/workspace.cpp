@@ -1,116 +1,90 @@
 #include "app/files/workspace.h"
 
-#include "parsers/io/disk_file.h"
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
 namespace wakeline {
 namespace {
 
-using WorkspaceJson = nlohmann::ordered_json;
-
-constexpr std::string_view formatName = "wakeline-workspace";
-constexpr std::uint64_t largestFile = 16 << 20;
-constexpr int deepestNesting = 16;
-
-TimeRange timesIn(const WorkspaceJson& object) {
-    const auto time = [&](const char* key) {
-        const WorkspaceJson& value = object.at(key);
-        if (!value.is_number_integer() || std::abs(value.get<double>()) > static_cast<double>(timeLimit))
-            throw Error(fmt::format("it is damaged: {} is not a time", key));
-        return std::clamp(value.get<Timestamp>(), -timeLimit, timeLimit);
-    };
-    const TimeRange times{time("start_ns"), time("end_ns")};
-    if (times.start > times.end)
-        throw Error("it is damaged: a range of time ends before it starts");
-    return times;
-}
-
-const WorkspaceJson& listIn(const WorkspaceJson& object, const char* key) {
-    if (!object.at(key).is_array())
-        throw Error(fmt::format("it is damaged: {} is not a list", key));
-    return object.at(key);
-}
-
-Workspace workspaceOf(const WorkspaceJson& json) {
-    if (!json.is_object() || json.value("format", "") != formatName)
-        throw Error("it is not a Wakeline workspace");
-    if (const int version = json.at("version"); version > Workspace::version)
-        throw Error(fmt::format("it is of version {}, from a later Wakeline; this one reads up to version {}",
-                                version, Workspace::version));
-    Workspace workspace;
-    workspace.capture = {json.at("trace").at("events"), timesIn(json.at("trace"))};
-    workspace.view = timesIn(json.at("view"));
-    workspace.search = json.at("search").at("text");
-    workspace.filters = json.at("search").at("filters");
-    for (const WorkspaceJson& pin : listIn(json, "pins"))
-        workspace.pins.push_back({pin.at("kind"), pin.at("name"), pin.at("owner"), pin.at("id")});
-    for (const WorkspaceJson& plot : listIn(json, "plots"))
-        workspace.recipes.emplace_back(
-            PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"), plot.at("split_by")});
-    for (const WorkspaceJson& pair : listIn(json, "pairs"))
-        workspace.recipes.emplace_back(PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"),
-                                                   pair.at("end_key"), pair.at("filter")});
-    for (const WorkspaceJson& bookmark : listIn(json, "bookmarks"))
-        workspace.bookmarks.push_back({timesIn(bookmark), bookmark.at("name"), bookmark.at("note")});
-    return workspace;
+void restoreSelection(const Workspace& workspace, Session& session) {
+    const Trace& trace = session.trace();
+    const Workspace::SavedSelection& saved = workspace.selection;
+    TrackSet tracks{saved.cpus, {}};
+    std::erase_if(tracks.cpus, [&](std::uint32_t cpu) { return cpu >= trace.cpus.size(); });
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+        if (saved.tids.contains(trace.threads[thread].tid))
+            tracks.threads.insert(thread);
+    }
+    session.selection.setTracks(std::move(tracks));
+    session.selection.setRange(saved.range && saved.range->touches(trace.loadedTimes()) ? saved.range
+                                                                                        : std::nullopt);
+    // A part numbers its events otherwise.
+    if (!saved.event || *saved.event >= trace.events.size() ||
+        workspace.capture != Workspace::Capture::of(trace))
+        return;
+    const TrackNode* track = saved.track ? session.tracks.find(*saved.track) : nullptr;
+    const auto lane = track != nullptr ? track->lane(saved.lane) : std::nullopt;
+    const auto index = lane ? laneOf(trace, *lane).intervalAt(*saved.event) : std::nullopt;
+    session.selection.select({{*saved.event, lane && index && isRow(trace, {*lane, *index})
+                                                 ? std::optional(IntervalRef{*lane, *index})
+                                                 : std::nullopt}});
 }
 
 } // namespace
 
-Workspace Workspace::read(const std::string& path) {
-    const auto refusal = [&](std::string_view cause) {
-        return Error(fmt::format("Cannot use the workspace {}: {}. It was left as it is.", path, cause));
-    };
-    try {
-        const DiskFile file(path);
-        if (file.size() > largestFile)
-            throw Error("it is larger than 16 MiB, so it is not a Wakeline workspace");
-        return workspaceOf(WorkspaceJson::parse(
-            file.read(0, file.size()), [](int depth, WorkspaceJson::parse_event_t, WorkspaceJson&) {
-                return depth <= deepestNesting ? true : throw Error("it is not a Wakeline workspace");
-            }));
-    } catch (const WorkspaceJson::exception& error) {
-        const std::string_view detail = error.what(); // after the library's own code for it
-        throw refusal(fmt::format("it is damaged ({})", detail.substr(detail.find(' ') + 1, 160)));
-    } catch (const Error& error) {
-        throw refusal(error.what());
+Workspace Workspace::of(const Session& session) {
+    const Selection& selection = session.selection;
+    Workspace workspace{Capture::of(session.trace()),
+                        session.navigator.visible(),
+                        {selection.range(), selection.tracks().cpus, {}, {}, {}},
+                        session.search.query(),
+                        session.bookmarks.list(),
+                        {},
+                        session.tracks.options(),
+                        session.tracks.choices()};
+    for (const ThreadId thread : selection.tracks().threads)
+        workspace.selection.tids.insert(session.trace().threads[thread].tid);
+    if (const auto& item = selection.item())
+        workspace.selection.event = item->event;
+    if (const auto interval = selection.interval();
+        const TrackNode* track = interval ? session.tracks.find(interval->lane) : nullptr) {
+        workspace.selection.track = track->storedName();
+        while (track->lane(workspace.selection.lane) != interval->lane)
+            ++workspace.selection.lane;
     }
+    for (const auto& [id, recipe] : session.recipes.recipes())
+        workspace.recipes.push_back(recipe);
+    return workspace;
 }
 
-std::string Workspace::json() const {
-    WorkspaceJson json{
-        {"format", formatName},
-        {"version", version},
-        {"trace",
-         {{"events", capture.events}, {"start_ns", capture.times.start}, {"end_ns", capture.times.end}}},
-        {"view", {{"start_ns", view.start}, {"end_ns", view.end}}},
-        {"search", {{"text", search}, {"filters", filters}}}};
-    for (const char* list : {"pins", "plots", "pairs", "bookmarks"})
-        json[list] = WorkspaceJson::array();
-    for (const Pin& pin : pins)
-        json["pins"].push_back(
-            {{"kind", pin.kind}, {"name", pin.name}, {"owner", pin.owner}, {"id", pin.id}});
-    for (const TrackRecipes::Recipe& recipe : recipes) {
-        if (const auto* plot = std::get_if<PlotRequest>(&recipe))
-            json["plots"].push_back({{"event", plot->eventName},
-                                     {"field", plot->field},
-                                     {"filter", plot->filter},
-                                     {"split_by", plot->splitBy}});
-        else if (const auto* pair = std::get_if<PairRequest>(&recipe))
-            json["pairs"].push_back({{"begin", pair->beginEvent},
-                                     {"end", pair->endEvent},
-                                     {"begin_key", pair->beginKey},
-                                     {"end_key", pair->endKey},
-                                     {"filter", pair->filter}});
+QString Workspace::applyTo(Session& session) const {
+    QStringList notes;
+    const bool isSameCapture = capture.isIn(session.trace());
+    if (isSameCapture) {
+        session.bookmarks.add(bookmarks);
+        session.navigator.jumpTo(view);
+        restoreSelection(*this, session);
+    } else if (!bookmarks.empty()) {
+        notes << "The workspace is of another capture, so its bookmarks were left out.";
     }
-    for (const Bookmark& bookmark : bookmarks)
-        json["bookmarks"].push_back({{"name", bookmark.name},
-                                     {"note", bookmark.note},
-                                     {"start_ns", bookmark.times.start},
-                                     {"end_ns", bookmark.times.end}});
-    return json.dump(2, ' ', false, WorkspaceJson::error_handler_t::replace) + '\n';
+    session.search.set(search);
+    for (const TrackRecipes::Recipe& recipe : recipes) {
+        if (std::ranges::none_of(session.recipes.recipes(),
+                                 [&](const auto& entry) { return entry.second == recipe; }))
+            session.recipes.add(recipe);
+    }
+    session.tracks.setOptions(trackOptions);
+    QStringList missing;
+    for (const TrackTree::Choice& choice : session.tracks.apply(trackChoices)) {
+        const bool isOfRecipe =
+            choice.track.kind == "plot" ||
+            (choice.track.kind == "spans" && choice.track.owner.empty() && !recipes.empty());
+        // A recipe's track is still being worked out, and one that a part lacks is there in the whole.
+        if (isOfRecipe || (isSameCapture && session.trace().part))
+            session.tracks.await(choice);
+        if (!isOfRecipe && !choice.arrangement)
+            missing << oneLine(qt(choice.track.name));
+    }
+    if (!missing.isEmpty())
+        notes << "This trace lacks these pinned tracks: " + missing.join(", ") + '.';
+    return notes.join(' ');
 }
 
 } // namespace wakeline

@@ -4,7 +4,7 @@
 
 namespace wakeline {
 
-/// What a user has set up on a trace, in a form that outlives it. docs/window.md describes the file.
+/// The objects of a session, in a form that outlives it. docs/window.md describes the file.
 struct Workspace {
     static constexpr int version = 1;
 
@@ -14,26 +14,39 @@ struct Workspace {
         TimeRange times{0, 0};
 
         static Capture of(const Trace& trace) { return {trace.events.size(), trace.times}; }
+        /// Whether the trace is this capture, whole or in part, or what this capture has since grown into.
+        [[nodiscard]] bool isIn(const Trace& trace) const {
+            // What was the last event is still there. A part that lies elsewhere cannot tell.
+            return times.start == trace.times.start && times.end <= trace.times.end &&
+                   (times.end == trace.times.end || !trace.loadedTimes().contains(times.end) ||
+                    trace.events.within({times.end, times.end}).size() != 0);
+        }
         bool operator==(const Capture&) const = default;
     };
 
-    /// A track by what stays the same from run to run, and by a number that does not.
-    struct Pin {
-        std::string kind;
-        std::string name;
-        /// The name of its process, thread or CPU.
-        std::string owner;
-        /// The tid or the pid, which picks among equals in the same capture.
-        std::int64_t id = 0;
+    struct SavedSelection {
+        std::optional<TimeRange> range;
+        std::set<std::uint32_t> cpus;
+        std::set<Tid> tids;
+        std::optional<EventId> event;
+        /// Where the event's interval lies, if one is selected: its track, and which of that track's lanes.
+        std::optional<TrackName> track;
+        std::size_t lane = 0;
     };
 
     Capture capture;
     TimeRange view;
-    std::string search;
-    bool filters = false;
-    std::vector<Pin> pins;
-    std::vector<TrackRecipes::Recipe> recipes;
+    SavedSelection selection;
+    Search::Query search;
     std::vector<Bookmark> bookmarks;
+    std::vector<TrackRecipes::Recipe> recipes;
+    TrackTree::Options trackOptions;
+    std::vector<TrackTree::Choice> trackChoices;
+
+    static Workspace of(const Session& session);
+    /// Adds its pins, plots, pairs and bookmarks to what the session has, and sets the rest. Returns
+    /// sentences on what does not fit this trace, or nothing.
+    QString applyTo(Session& session) const;
 
     /// Throws Error, with a sentence that names the file, if it is damaged or from a later release.
     static Workspace read(const std::string& path);

@@ -1,18 +1,22 @@
 #pragma once
 
-#include "app/files/view_state.h"
+#include "app/files/workspace.h"
 
+#include <QDir>
 #include <QTimer>
 
 namespace wakeline {
 
-/// Restores what the user had set up on this capture before, and keeps it saved. It must go before the view
-/// does.
+/// Restores what the user had set up on this capture before, and keeps it saved. It must go before the
+/// session does.
+///
+/// A file is named by the capture's first and last time, which a part shares with the whole. A trace that has
+/// grown keeps the file of what it was. Windows on one capture share the file, and merge their bookmarks.
 class WorkspaceKeeper : public QObject {
     Q_OBJECT
 
 public:
-    WorkspaceKeeper(TraceView& view, const QString& folder);
+    WorkspaceKeeper(Session& session, const QString& folder);
     ~WorkspaceKeeper() override;
 
     /// Returns what there is to say of it. A file that cannot be read is never overwritten.
@@ -22,13 +26,20 @@ signals:
     void failed(const QString& message);
 
 private:
+    /// Sets `path_` to the capture's file, if it has one. Returns what to restore from, the latest first.
+    QStringList findFiles();
     void save(bool evenForTheView);
+    /// Takes over what another window has added to the file, and removed from it.
+    void mergeBookmarks();
 
-    TraceView& view_;
+    Session& session_;
+    QDir folder_;
     QString path_;
     QTimer timer_;
-    /// What the file holds, or would.
+    /// The session when it was last restored or saved.
     Workspace saved_;
+    /// The file's bookmarks when this window last read or wrote it.
+    std::vector<Bookmark> inFile_;
     bool maySave_ = true;
 };
 

@@ -15,7 +15,7 @@
 namespace wakeline {
 
 ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidget* parent)
-    : QDialog(parent), tracks_(session.tracks()), filter_(session.filter()),
+    : QDialog(parent), tracks_(session.selection.tracks()), filter_(session.search.filter()),
       stem_(QDir(folder).filePath(QFileInfo(qt(session.trace().path)).completeBaseName())),
       table_(new QComboBox), range_(new QComboBox), trackChoice_(new QComboBox),
       protect_(new QCheckBox("Keep spreadsheets from running text such as =SUM(A1)")),
@@ -33,10 +33,10 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
                       "Spans: markers, interrupts and calls", "States: what each thread was doing",
                       "Counters: markers, frequencies and idle states", "Threads: totals for each"});
     const Trace& trace = session.trace();
-    if (const auto window = session.window())
-        addRange("Selected window", *window, trace);
-    if (session.visible() != session.viewport().bounds())
-        addRange("Visible range", session.visible(), trace);
+    if (const auto range = session.selection.range())
+        addRange("Selected window", *range, trace);
+    if (session.navigator.visible() != session.navigator.bounds())
+        addRange("Visible range", session.navigator.visible(), trace);
     addRange(trace.part ? "The loaded part" : "Whole trace", trace.loadedTimes(), trace);
     if (tracks_.size() != 0)
         trackChoice_->addItem(qt(counted(tracks_.size(), "selected track")), true);

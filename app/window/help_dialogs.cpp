@@ -1,6 +1,6 @@
 #include "app/window/help_dialogs.h"
 
-#include "views/panels/fact_sheet.h"
+#include "views/common/article.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -14,42 +14,42 @@
 namespace wakeline {
 namespace {
 
-/// From the menu itself, so that the sheet is never out of date.
-void listKeys(const QMenu& menu, FactSheet& sheet) {
+/// From the menu itself, so that the list is never out of date.
+void listKeys(const QMenu& menu, Article& article) {
     const auto plain = [](QString text) { return text.remove('&').remove(QChar(0x2026)); };
-    FactSheet::Facts keys;
+    Properties keys;
     for (const QAction* action : menu.actions()) {
         if (!action->shortcuts().isEmpty())
             keys.emplace_back(action->shortcut().toString(QKeySequence::NativeText), plain(action->text()));
     }
-    sheet.heading(plain(menu.title()));
-    sheet.facts(keys);
+    article.heading(plain(menu.title()));
+    article.properties(keys);
 }
 
 } // namespace
 
 void showKeys(QMenuBar* menus) {
     const Theme& theme = Theme::of(menus->palette());
-    std::array<FactSheet, 3> columns{FactSheet(theme), FactSheet(theme), FactSheet(theme)};
+    std::array<Article, 3> columns{Article(theme), Article(theme), Article(theme)};
     columns[0].heading("Mouse");
-    columns[0].facts({{"Click", "Select; on a name, the track"},
-                      {"Drag", "Select a window"},
-                      {"Double click", "Fit"},
-                      {"Ctrl+wheel", "Zoom"},
-                      {"Shift+wheel", "Pan"},
-                      {"Middle drag", "Pan and scroll"},
-                      {"Right click", "Only this, hide this, plot"}});
+    columns[0].properties({{"Click", "Select; on a name, the track"},
+                           {"Drag", "Select a window"},
+                           {"Double click", "Fit"},
+                           {"Ctrl+wheel", "Zoom"},
+                           {"Shift+wheel", "Pan"},
+                           {"Middle drag", "Pan and scroll"},
+                           {"Right click", "Only this, hide this, plot"}});
     // File, View, Navigate and Analyze, in columns of about one length.
     constexpr std::array<std::size_t, 4> columnOfMenu{2, 0, 1, 2};
     for (std::size_t menu = 0; menu < columnOfMenu.size(); ++menu)
         listKeys(*menus->actions().at(static_cast<qsizetype>(menu))->menu(), columns[columnOfMenu[menu]]);
     columns[1].heading("In the search box and the tables");
-    columns[1].facts({{"Enter, Shift+Enter", "Next and previous hit"},
-                      {"Up, Down", "Earlier searches"},
-                      {"Ctrl+Space", "Complete a name"},
-                      {"Ctrl+C", "Copy rows or text"},
-                      {"Menu key", "Sort, plot, narrow"},
-                      {"Esc", "Leave, or select nothing"}});
+    columns[1].properties({{"Enter, Shift+Enter", "Next and previous hit"},
+                           {"Up, Down", "Earlier searches"},
+                           {"Ctrl+Space", "Complete a name"},
+                           {"Ctrl+C", "Copy rows or text"},
+                           {"Menu key", "Sort, plot, narrow"},
+                           {"Esc", "Leave, or select nothing"}});
 
     auto* dialog = new QDialog(menus->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);

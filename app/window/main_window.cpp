@@ -2,9 +2,9 @@
 
 #include "app/files/output_file.h"
 #include "app/files/workspace_keeper.h"
-#include "app/window/loading_page.h"
+#include "app/window/loading_screen.h"
 #include "app/window/part_dialog.h"
-#include "app/window/welcome_page.h"
+#include "app/window/welcome_screen.h"
 #include "model/base/text.h"
 #include "views/common/banner.h"
 #include "views/common/plain_label.h"
@@ -56,15 +56,15 @@ QString warningsOf(const Trace& trace) {
 
 MainWindow::MainWindow(unsigned threads, Settings* settings)
     : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads), banner_(new Banner),
-      pages_(new QStackedWidget), loadingPage_(new LoadingPage(loadTask_)),
+      screens_(new QStackedWidget), loadingScreen_(new LoadingScreen(loadTask_)),
       status_(plainLabel({}, QPalette::PlaceholderText)), actions_(buildMenus(*this, settings)) {
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(banner_);
-    layout->addWidget(pages_, 1);
-    pages_->addWidget(loadingPage_);
+    layout->addWidget(screens_, 1);
+    screens_->addWidget(loadingScreen_);
     setCentralWidget(centre);
     setAcceptDrops(true);
 
@@ -81,24 +81,24 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
             [this] { status_->setText("The export was cancelled. No file was written."); });
     connect(&saver_, &FileSaver::reported, status_, &QLabel::setText);
     connect(&saver_, &FileSaver::failed, this, &MainWindow::showError);
-    connect(loadingPage_, &LoadingPage::cancelled, this, &MainWindow::showRestingPage);
+    connect(loadingScreen_, &LoadingScreen::cancelled, this, &MainWindow::showRestingScreen);
     connect(&openedFile_, &OpenedFile::touched, this, [this] {
         noticeChangedFile(fileNameOf(opened_.path) + " has changed on disk since it was opened.");
     });
     connect(&loadTask_, &BackgroundTask::failed, this, [this](const QString& message) {
-        showRestingPage();
+        showRestingScreen();
         showError(message);
     });
 
     constexpr QSize roomForFrame(8, 40);
     if (settings == nullptr || !restoreGeometry(settings->windowGeometry()))
         resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - roomForFrame));
-    // Queued, so that a window that is about to open a file never builds the welcome page.
+    // Queued, so that a window that is about to open a file never builds the welcome screen.
     QMetaObject::invokeMethod(
         this,
         [this] {
             if (!loadTask_.isRunning() && traceView_ == nullptr)
-                showRestingPage();
+                showRestingScreen();
         },
         Qt::QueuedConnection);
 }
@@ -136,28 +136,28 @@ bool MainWindow::noticeChangedFile(const QString& message) {
     return true;
 }
 
-void MainWindow::showPage(QWidget* page) {
-    pages_->setCurrentWidget(page);
-    page->setFocus();
+void MainWindow::showScreen(QWidget* shown) {
+    screens_->setCurrentWidget(shown);
+    shown->setFocus();
     for (QAction* action : actions_.needTrace)
-        action->setEnabled(page == traceView_);
+        action->setEnabled(shown == traceView_);
     setWindowTitle(traceView_ != nullptr
                        ? fileNameOf(traceView_->session().trace().path) + QStringLiteral(" – Wakeline")
                        : "Wakeline");
 }
 
-void MainWindow::showRestingPage() {
+void MainWindow::showRestingScreen() {
     if (traceView_ != nullptr)
-        return showPage(traceView_);
-    if (welcomePage_ != nullptr) // its list of recent files is out of date
-        welcomePage_->deleteLater();
-    auto* page = new WelcomePage(settings_ != nullptr ? settings_->recentFiles() : QStringList());
-    connect(page, &WelcomePage::openDialogRequested, this, &MainWindow::showOpenDialog);
-    connect(page, &WelcomePage::sampleRequested, this, &MainWindow::openSample);
-    connect(page, &WelcomePage::fileRequested, this,
+        return showScreen(traceView_);
+    if (welcomeScreen_ != nullptr) // its list of recent files is out of date
+        welcomeScreen_->deleteLater();
+    auto* shown = new WelcomeScreen(settings_ != nullptr ? settings_->recentFiles() : QStringList());
+    connect(shown, &WelcomeScreen::openDialogRequested, this, &MainWindow::showOpenDialog);
+    connect(shown, &WelcomeScreen::sampleRequested, this, &MainWindow::openSample);
+    connect(shown, &WelcomeScreen::fileRequested, this,
             [this](const QString& path) { open(QFile::encodeName(path).toStdString()); });
-    pages_->addWidget(welcomePage_ = page);
-    showPage(page);
+    screens_->addWidget(welcomeScreen_ = shown);
+    showScreen(shown);
 }
 
 void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
@@ -175,7 +175,7 @@ void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& ope
                 opened_ = request;
                 return showTrace(outcome.first, opening);
             }
-            showRestingPage();
+            showRestingScreen();
             banner_->display(Banner::Tone::Error, outcome.second, QStringLiteral("Load a Part…"),
                              [this, path = request.path] { offerPartOf(path); });
         },
@@ -185,8 +185,8 @@ void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& ope
 
 void MainWindow::showLoading(const std::string& path) {
     banner_->hide();
-    loadingPage_->setFileName(fileNameOf(path));
-    showPage(loadingPage_);
+    loadingScreen_->setFileName(fileNameOf(path));
+    showScreen(loadingScreen_);
 }
 
 void MainWindow::offerPart() {
@@ -194,8 +194,8 @@ void MainWindow::offerPart() {
 }
 
 void MainWindow::offerPartOf(const std::string& path) {
-    askForPart(this, [this, path](const TimeWindow& window) {
-        open(std::make_shared<TraceLoad>(TraceRequest{path, window, true}, threads_), {window, {}, {}});
+    askForPart(this, [this, path](const TimeWindow& range) {
+        open(std::make_shared<TraceLoad>(TraceRequest{path, range, true}, threads_), {range, {}, {}});
     });
 }
 
@@ -218,24 +218,24 @@ void MainWindow::openSample() {
 
 void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening) {
     dropTraceView();
-    traceView_ = new TraceView(trace, threads_, pages_);
+    traceView_ = new TraceView(trace, threads_, screens_);
     traceView_->timeline().addActions(actions_.onTimeline);
     connectSession();
     openedFile_.follow(qt(trace->path), settings_ != nullptr);
-    const std::string complaint = opening.window.complaint(*trace);
+    const std::string complaint = opening.range.complaint(*trace);
     if (const QString warnings =
             (qt(complaint) + ' ' + restoreFromSettings() + ' ' + warningsOf(*trace)).simplified();
         !warnings.isEmpty())
         banner_->display(Banner::Tone::Warning, warnings, "Details",
-                         [this] { traceView_->showTab(TraceView::Tab::Health); });
+                         [this] { traceView_->showPanel(healthPanel); });
     if (!opening.workspace.empty())
         useWorkspace(opening.workspace);
-    if ((opening.window.from || opening.window.to) && complaint.empty())
-        traceView_->showRange(opening.window.resolve(*trace));
+    if ((opening.range.from || opening.range.to) && complaint.empty())
+        traceView_->showRange(opening.range.resolve(*trace));
     if (!opening.filter.empty())
-        traceView_->searchBar().setQuery(qt(opening.filter), true);
-    pages_->addWidget(traceView_);
-    showPage(traceView_);
+        traceView_->session().search.set({opening.filter, true});
+    screens_->addWidget(traceView_);
+    showScreen(traceView_);
     if (!saver_.task().isRunning())
         showPathInStatus();
 }
@@ -261,7 +261,7 @@ QString MainWindow::restoreFromSettings() {
     box->setHistory(settings_->searchHistory());
     connect(box, &FilterEdit::historyChanged, this,
             [this, box] { settings_->setSearchHistory(box->history()); });
-    keeper_ = std::make_unique<WorkspaceKeeper>(*traceView_, settings_->workspaceFolder());
+    keeper_ = std::make_unique<WorkspaceKeeper>(traceView_->session(), settings_->workspaceFolder());
     connect(keeper_.get(), &WorkspaceKeeper::failed, this, &MainWindow::showError);
     return keeper_->restore();
 }
@@ -286,7 +286,7 @@ void MainWindow::showWorkspaceDialog() {
 
 void MainWindow::useWorkspace(const std::string& path) {
     try {
-        if (const QString notes = applyWorkspace(Workspace::read(path), *traceView_); !notes.isEmpty())
+        if (const QString notes = Workspace::read(path).applyTo(traceView_->session()); !notes.isEmpty())
             banner_->display(Banner::Tone::Warning, notes);
     } catch (const Error& error) {
         showError(error.what());
@@ -297,16 +297,16 @@ void MainWindow::closeTrace() {
     dropTraceView();
     banner_->hide();
     status_->clear();
-    showRestingPage();
+    showRestingScreen();
 }
 
 void MainWindow::compareWith(const std::string& path) {
     const auto load = std::make_shared<TraceLoad>(TraceRequest{path}, threads_);
     loadTask_.start([load](Job&) { return load->wait(); },
                     [this](const std::shared_ptr<const Trace>& trace) {
-                        showRestingPage();
+                        showRestingScreen();
                         traceView_->session().setOtherTrace(trace);
-                        traceView_->showTab(TraceView::Tab::Compare);
+                        traceView_->showPanel(comparePanel);
                     },
                     load->job());
     showLoading(path);

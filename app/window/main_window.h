@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/files/file_saver.h"
 #include "app/files/opened_file.h"
 #include "app/files/settings.h"
 #include "app/files/time_window.h"
 #include "app/files/trace_load.h"
+#include "app/window/file_saver.h"
 #include "app/window/menus.h"
 #include "model/export/export.h"
 #include "views/common/background_task.h"
@@ -18,10 +18,10 @@ class QStackedWidget;
 namespace wakeline {
 
 class Banner;
-class LoadingPage;
+class LoadingScreen;
 class WorkspaceKeeper;
 
-/// Opens traces in the background, and shows one of three pages: welcome, progress or the trace.
+/// Opens traces in the background, and shows one of three screens: welcome, progress or the trace.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -32,7 +32,7 @@ public:
 
     /// What the command line asks of the first view.
     struct Opening {
-        TimeWindow window;
+        TimeWindow range;
         std::string filter;
         std::string workspace;
     };
@@ -65,7 +65,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    /// Shows the loading page for work that `loadTask_` has just started.
+    /// Shows the loading screen for work that `loadTask_` has just started.
     void showLoading(const std::string& path);
     void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
     void offerPartOf(const std::string& path);
@@ -75,9 +75,9 @@ private:
     void dropTraceView();
     /// Offers Reload if the file is no longer what was opened, and returns whether it did.
     bool noticeChangedFile(const QString& message);
-    /// The trace if there is one, else the welcome page.
-    void showRestingPage();
-    void showPage(QWidget* page);
+    /// The trace if there is one, else the welcome screen.
+    void showRestingScreen();
+    void showScreen(QWidget* shown);
     /// In the status bar, for a while.
     void mention(const QString& message);
     void showPathInStatus();
@@ -89,9 +89,9 @@ private:
     BackgroundTask loadTask_;
     FileSaver saver_;
     Banner* banner_;
-    QStackedWidget* pages_;
-    LoadingPage* loadingPage_;
-    QWidget* welcomePage_ = nullptr;
+    QStackedWidget* screens_;
+    LoadingScreen* loadingScreen_;
+    QWidget* welcomeScreen_ = nullptr;
     TraceView* traceView_ = nullptr;
     QLabel* status_;
     MenuActions actions_;

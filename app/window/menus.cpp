@@ -7,6 +7,7 @@
 #include "views/panels/search_bar.h"
 #include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
+#include "views/tracks/track_kinds.h"
 
 #include <QActionGroup>
 #include <QClipboard>
@@ -90,26 +91,28 @@ private:
         addForTrace("Pan &Left", {"A"}, [](TraceView& view) { view.timeline().panBy(-1); });
         addForTrace("Pan &Right", {"D"}, [](TraceView& view) { view.timeline().panBy(1); });
         actions_.onTimeline << addForTrace("&Fit the Selection", {"F"},
-                                           [](TraceView& view) { view.session().fit(); });
+                                           [](TraceView& view) { view.session().selection.fit(); });
         actions_.onTimeline << addForTrace("&Whole Trace", {"0"}, [](TraceView& view) {
-            view.session().jumpTo(view.session().viewport().bounds());
+            view.session().navigator.jumpTo(view.session().navigator.bounds());
         });
         menu_->addSeparator();
         addForTrace("Filter &Tracks", {"T"}, [](TraceView& view) { view.timeline().focusFilter(); });
         addForTrace("&Pin or Unpin the Selected Tracks", {"P"},
                     [](TraceView& view) { view.timeline().togglePinOfSelectedTracks(); });
         QAction* hide = addForTrace("Hide Threads That Do &Not Exist in View", {"H"}, [](TraceView& view) {
-            view.timeline().setHidesAbsentThreads(!view.timeline().hidesAbsentThreads());
+            TrackTree::Options options = view.session().tracks.options();
+            options.hidesAbsentThreads = !view.timeline().tracks().hidesAbsentThreads();
+            view.session().tracks.setOptions(std::move(options));
         });
         hide->setCheckable(true);
         QObject::connect(menu_, &QMenu::aboutToShow, hide, [hide, window = &window_] {
             hide->setChecked(window->traceView() != nullptr &&
-                             window->traceView()->timeline().hidesAbsentThreads());
+                             window->traceView()->timeline().tracks().hidesAbsentThreads());
         });
         actions_.onTimeline << addForTrace("Show or Hide CPU Det&ails", {"I"},
-                                           [](TraceView& view) { view.timeline().toggleCpuDetails(); });
+                                           [](TraceView& view) { toggleCpuDetails(view.session()); });
         addForTrace("Re&move All Plots and Pairs", {}, [](TraceView& view) {
-            TrackRecipes& recipes = view.session().recipes();
+            TrackRecipes& recipes = view.session().recipes;
             recipes.dropUnfinished();
             while (!recipes.recipes().empty())
                 recipes.remove(recipes.recipes().begin()->first);
@@ -119,9 +122,9 @@ private:
         addForTrace("Collapse or Expand Their &Group", {"Shift+C"},
                     [](TraceView& view) { view.timeline().toggleCollapse(true); });
         addForTrace("&Collapse All Processes", {},
-                    [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, true); });
+                    [](TraceView& view) { view.session().tracks.setAllCollapsed("process", true); });
         addForTrace("&Expand All Processes", {},
-                    [](TraceView& view) { view.timeline().setAllCollapsed(TrackId::Kind::Process, false); });
+                    [](TraceView& view) { view.session().tracks.setAllCollapsed("process", false); });
         if (settings_ == nullptr)
             return;
 
@@ -141,49 +144,46 @@ private:
     void addNavigateMenu() {
         menu_ = window_.menuBar()->addMenu("&Navigate");
         addForTrace("&Search", {"/", "Ctrl+F"}, [](TraceView& view) { view.searchBar().activate(); });
-        addForTrace("Fi&lter by the Search, or Stop", {"Ctrl+L"},
-                    [](TraceView& view) { view.searchBar().setFiltering(!view.searchBar().isFiltering()); });
-        addForTrace("&Next Hit", {"F3"}, [](TraceView& view) { view.searchBar().step(1); });
-        addForTrace("&Previous Hit", {"Shift+F3"}, [](TraceView& view) { view.searchBar().step(-1); });
+        addForTrace("Fi&lter by the Search, or Stop", {"Ctrl+L"}, [](TraceView& view) {
+            view.session().search.setFiltering(!view.session().search.query().filters);
+        });
+        addForTrace("&Next Hit", {"F3"}, [](TraceView& view) { view.session().search.step(1); });
+        addForTrace("&Previous Hit", {"Shift+F3"}, [](TraceView& view) { view.session().search.step(-1); });
         menu_->addSeparator();
-        addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().step(1); });
-        addForTrace("Previous on the T&rack", {","}, [](TraceView& view) { view.session().step(-1); });
+        addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().selection.step(1); });
+        addForTrace("Previous on the T&rack", {","},
+                    [](TraceView& view) { view.session().selection.step(-1); });
         addForTrace("Track &Above", {"Alt+Up"},
                     [](TraceView& view) { view.timeline().stepAcrossTracks(-1); });
         addForTrace("Track Belo&w", {"Alt+Down"},
                     [](TraceView& view) { view.timeline().stepAcrossTracks(1); });
         addForTrace("Make the Selection or the &View the Window", {"V"}, [](TraceView& view) {
             Session& session = view.session();
-            const auto& selection = session.selection();
-            session.setWindow(selection && selection->interval
-                                  ? intervalOf(session.trace(), *selection->interval).times
-                                  : session.visible());
+            const auto interval = session.selection.interval();
+            session.selection.setRange(interval ? intervalOf(session.trace(), *interval).times
+                                                : session.navigator.visible());
         });
         menu_->addSeparator();
-        addForTrace("Go &Back", {"Alt+Left"}, [](TraceView& view) { view.session().goBack(); });
-        addForTrace("Go &Forward", {"Alt+Right"}, [](TraceView& view) { view.session().goForward(); });
+        addForTrace("Go &Back", {"Alt+Left"}, [](TraceView& view) { view.session().navigator.goBack(); });
+        addForTrace("Go &Forward", {"Alt+Right"},
+                    [](TraceView& view) { view.session().navigator.goForward(); });
         actions_.onTimeline << addForTrace("&Go to the Waker", {"G"},
-                                           [](TraceView& view) { view.session().goToWaker(); });
+                                           [](TraceView& view) { view.session().selection.goToWaker(); });
         addForTrace("Back from the Wak&er", {"B", "Shift+G"},
-                    [](TraceView& view) { view.session().returnFromWaker(); });
+                    [](TraceView& view) { view.session().selection.returnFromWaker(); });
         menu_->addSeparator();
         addForTrace("Set or Remove a Book&mark", {"M"},
                     [](TraceView& view) { view.timeline().toggleBookmark(); });
-        addForTrace("Next B&ookmark", {"]"}, [](TraceView& view) { view.session().goToBookmark(1); });
-        addForTrace("Previous Boo&kmark", {"["}, [](TraceView& view) { view.session().goToBookmark(-1); });
+        addForTrace("Next B&ookmark", {"]"}, [](TraceView& view) { view.session().bookmarks.step(1); });
+        addForTrace("Previous Boo&kmark", {"["}, [](TraceView& view) { view.session().bookmarks.step(-1); });
     }
 
     void addAnalyzeMenu() {
-        using Tab = TraceView::Tab;
         menu_ = window_.menuBar()->addMenu("&Analyze");
-        // In the order of Tab.
-        int index = 0;
-        for (const char* title : {"Worst &Waits", "&Events", "Totals of the &Selection", "&Pairs of Events",
-                                  "S&QL", "&Comparison", "&Bookmarks", "Trace &Health"}) {
-            const auto tab = static_cast<Tab>(index++);
-            addForTrace(title, {QStringLiteral("Ctrl+%1").arg(index)},
-                        [tab](TraceView& view) { view.showTab(tab); });
-        }
+        int number = 0;
+        for (const PanelKind* kind : panelKinds)
+            addForTrace(kind->menuTitle, {QStringLiteral("Ctrl+%1").arg(++number)},
+                        [kind](TraceView& view) { view.showPanel(*kind); });
         menu_->addSeparator();
         addForTrace(QStringLiteral("Compare With &Another Trace…"), {},
                     [](TraceView& view) { emit view.session().otherTraceRequested(); });

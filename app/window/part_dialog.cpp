@@ -23,17 +23,17 @@ void askForPart(QWidget* parent, const std::function<void(const TimeWindow&)>& t
     form->addRow("&From", from);
     form->addRow("&To", to);
     form->addRow(buttons);
-    const auto window = [from, to] {
+    const auto range = [from, to] {
         return TimeWindow{{TimeArgument::parse(from->text().trimmed().toStdString()),
                            TimeArgument::parse(to->text().trimmed().toStdString())}};
     };
     for (const QLineEdit* field : {from, to})
         QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {
-            buttons->button(QDialogButtonBox::Open)->setEnabled(window().from && window().to);
+            buttons->button(QDialogButtonBox::Open)->setEnabled(range().from && range().to);
         });
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QDialog::accepted, parent, [=] { take(window()); });
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] { take(range()); });
     dialog->open();
 }
 

@@ -1,4 +1,4 @@
-foreach(name cli window workspace)
+foreach(name cli opening saving workspace)
     add_wakeline_app_test(${name})
 endforeach()
 

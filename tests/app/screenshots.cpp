@@ -5,7 +5,6 @@
 #include "app/window/appearance.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
-#include "views/panels/search_bar.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -38,13 +37,12 @@ int main(int argc, char** argv) {
     save("cpu-details.png");
 
     driver.press(Qt::Key_I);
-    driver.session().select(std::nullopt);
-    driver.press(Qt::Key_2, Qt::ControlModifier);
-    WindowDriver::settle();
+    driver.session().selection.select(std::nullopt);
+    driver.showPanel(eventsPanel);
     auto* names = driver.find<QComboBox>("eventNames");
     names->setCurrentIndex(names->findData("sched_switch"));
-    driver.session().show({worstWait.start - 20'000'000, worstWait.end + 20'000'000});
-    driver.session().recipes().add(PlotRequest{"sched_switch", "next_prio", "cpu == 1"});
-    driver.window.traceView()->searchBar().setQuery("next_prio < 100", true);
+    driver.session().navigator.show({worstWait.start - 20'000'000, worstWait.end + 20'000'000});
+    driver.session().recipes.add(PlotRequest{"sched_switch", "next_prio", "cpu == 1"});
+    driver.session().search.set({"next_prio < 100", true});
     save("filter.png");
 }

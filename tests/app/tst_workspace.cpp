@@ -1,8 +1,8 @@
-#include "app/files/view_state.h"
-#include "app/window/appearance.h"
+#include "app/files/workspace.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 
+#include <QComboBox>
 #include <QDir>
 
 using namespace wakeline;
@@ -12,6 +12,13 @@ namespace {
 
 constexpr const char* workspaceOfVersion1 = WAKELINE_SOURCE_DIR "/tests/data/workspace-v1.json";
 
+std::string bookmarksOf(const WindowDriver& driver) {
+    std::string names;
+    for (const Bookmark& bookmark : driver.session().bookmarks.list())
+        names += bookmark.name;
+    return names;
+}
+
 } // namespace
 
 /// What the window remembers, and what can be sent to a colleague.
@@ -19,11 +26,7 @@ class TestWorkspace : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        setUpApplication();
-    }
+    void initTestCase() { setUpTestApplication(); }
 
     /// Whatever version 1 wrote must be read by every later release.
     void readsAWorkspaceOfVersion1() {
@@ -31,19 +34,141 @@ private slots:
         driver.window.useWorkspace(workspaceOfVersion1);
         WindowDriver::settle();
         QCOMPARE(driver.window.message(), "");
-        QCOMPARE(workspaceOf(*driver.window.traceView()).json(), Workspace::read(workspaceOfVersion1).json());
-        QCOMPARE(driver.session().extras().added().size(), 2U);
-        QCOMPARE(driver.session().bookmarks().at(0).note, "hog holds CPU 1");
+        QCOMPARE(Workspace::of(driver.session()).json(), Workspace::read(workspaceOfVersion1).json());
+        QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 2U);
+        QCOMPARE(driver.session().bookmarks.list().at(0).note, "hog holds CPU 1");
 
-        driver.press(Qt::Key_7, Qt::ControlModifier);
-        WindowDriver::settle();
-        driver.click(driver.find<QWidget>("exportWindows"), {5, 5});
+        driver.showPanel(bookmarksPanel);
+        driver.click(driver.find<QWidget>("exportRanges"), {5, 5});
         driver.saveAs(scratchPath("windows.csv"));
         const QByteArray csv = contentsOf(scratchPath("windows.csv"));
         QCOMPARE(csv.count("details,window\r\n"), 1);
         // Not a raw string: moc loses every test after one that holds quotes.
         QVERIFY(csv.contains(QByteArray(",`'=underrun, ``first```").replace('`', '"')));
         QVERIFY(csv.endsWith(",second\r\n"));
+    }
+
+    void aSavedWorkspaceHoldsAllOfTheSession() {
+        const auto rowsOf = [](const WindowDriver& driver) {
+            QStringList rows;
+            for (const auto pane :
+                 {driver.timeline().tracks().pinnedRows(), driver.timeline().tracks().rows()}) {
+                for (const TrackRow& row : pane)
+                    rows << row.track->title().name + ' ' + QString::number(row.height);
+            }
+            return rows;
+        };
+        WindowDriver first(samplePath);
+        Session& session = first.session();
+        TrackTree& tree = session.tracks;
+        session.recipes.add(PlotRequest{"sched_switch", "next_prio", {}, "cpu"});
+        WindowDriver::settle();
+        const std::vector<TrackNode*> plots = first.timeline().tracks().plotsAndPairs->children();
+        tree.togglePinned(*plots.at(1));
+        tree.setHeight(*plots.at(2), 70);
+        tree.move(*tree.find(LaneRef::slices(0)), 2);
+        tree.move(*tree.find(LaneRef::slices(3)), 0);
+        tree.setHidden(*tree.find(first.statesOf(154)), true);
+        tree.setAllCollapsed("process", true);
+        tree.setCollapsed(*tree.find(LaneRef::slices(1)), false);
+        session.search.set({"audio", true, 1});
+        session.navigator.show(worstWait);
+        first.click(first.canvas(), first.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
+        session.selection.setRange(worstWait);
+        session.selection.setTracks({{2}, {first.statesOf(157).owner}});
+        first.press(Qt::Key_M);
+        first.press(Qt::Key_S, Qt::ControlModifier);
+        first.saveAs(scratchPath("all.json"));
+
+        WindowDriver second(samplePath);
+        second.window.useWorkspace(scratchPath("all.json").toStdString());
+        QVERIFY(second.details().startsWith("hog on CPU 1"));
+        QCOMPARE(second.window.message(), "");
+        QCOMPARE(rowsOf(second), rowsOf(first));
+        QCOMPARE(second.find<QComboBox>("searchScope")->currentText(), "Thread names");
+        QCOMPARE(second.session().search.hits()->count(), session.search.hits()->count());
+        QCOMPARE(second.session().selection.range(), worstWait);
+        QVERIFY(second.session().selection.tracks() == session.selection.tracks());
+        QCOMPARE(Workspace::of(second.session()).json(), contentsOf(scratchPath("all.json")).toStdString());
+    }
+
+    void twoWindowsKeepEachOthersBookmarks() {
+        Settings settings(scratchPath("two/wakeline.ini"));
+        {
+            const WindowDriver first(samplePath, {1400, 900}, &settings);
+            const WindowDriver second(samplePath, {1400, 900}, &settings);
+            first.session().bookmarks.add({{{1, 1}, "a"}, {{2, 2}, "removed"}});
+            second.session().bookmarks.add({{{3, 3}, "b"}});
+            first.session().bookmarks.toggle({2, 2});
+            second.session().bookmarks.add({{{4, 4}, "c"}});
+            first.session().navigator.show(worstWait); // so that it writes last
+        }
+        QCOMPARE(bookmarksOf(WindowDriver(samplePath, {1400, 900}, &settings)), "abc");
+    }
+
+    void aPartHasTheBookmarksOfTheWhole() {
+        Settings settings(scratchPath("part/wakeline.ini"));
+        WindowDriver driver(samplePath, {1400, 900}, &settings);
+        driver.session().bookmarks.add({{worstWait, "a"}});
+        driver.window.open(
+            std::make_shared<TraceLoad>(
+                TraceRequest{samplePath, {{TimeArgument::parse("9.5"), TimeArgument::parse("9.6")}}, true},
+                1),
+            {});
+        WindowDriver::settle();
+        QVERIFY(driver.trace().part);
+        driver.session().bookmarks.add({{{9'550'000'000, 9'550'000'000}, "b"}});
+        QCOMPARE(bookmarksOf(driver), "ab");
+        driver.window.open(samplePath);
+        WindowDriver::settle();
+        QCOMPARE(bookmarksOf(driver), "ab");
+    }
+
+    void aTraceThatHasGrownKeepsItsBookmarks() {
+        Settings settings(scratchPath("grown/wakeline.ini"));
+        const auto record = [](std::initializer_list<Timestamp> times) {
+            TraceWriter writer;
+            for (const Timestamp time : times)
+                writer.marker({time, 0, 1}, "tick");
+            return saved(writer.bytes(), "growing.dat");
+        };
+        WindowDriver driver(record({1000, 2000}), {1400, 900}, &settings);
+        const auto reloaded = [&](std::initializer_list<Timestamp> times) {
+            record(times);
+            driver.press(Qt::Key_R, Qt::ControlModifier);
+            WindowDriver::settle();
+            return bookmarksOf(driver);
+        };
+        driver.session().bookmarks.add({{{1500, 1500}, "a"}});
+        QCOMPARE(reloaded({1000, 2000, 3000}), "a");
+        driver.session().bookmarks.add({{{2500, 2500}, "b"}});
+        QCOMPARE(reloaded({1000, 2000, 3000, 4000}), "ab");
+        QCOMPARE(reloaded({1000, 2001, 3000, 4000}), ""); // another capture that starts at the same time
+    }
+
+    /// So nothing is lost if the process is killed.
+    void aBookmarkIsOnDiskWhenTheKeyIsReleased() {
+        Settings settings(scratchPath("killed/wakeline.ini"));
+        WindowDriver driver(samplePath, {1400, 900}, &settings);
+        driver.press(Qt::Key_M);
+        const QFileInfo file = QDir(settings.workspaceFolder()).entryInfoList(QDir::Files).at(0);
+        QCOMPARE(Workspace::read(file.filePath().toStdString()).bookmarks.size(), 1U);
+    }
+
+    void readsTheKeptFilesOfVersion1() {
+        Settings settings(scratchPath("first/wakeline.ini"));
+        QDir().mkpath(settings.workspaceFolder());
+        const QByteArray whole = contentsOf(workspaceOfVersion1);
+        saved(whole.toStdString(), "first/workspaces/8363663495-10371514470-14387.json");
+        saved(QByteArray(whole).replace("14387", "200").replace("second", "third").toStdString(),
+              "first/workspaces/8363663495-10371514470-200.json");
+        {
+            const WindowDriver driver(samplePath, {1400, 900}, &settings);
+            QCOMPARE(driver.session().tracks.pinned().size(), 3U);
+            QCOMPARE(driver.session().bookmarks.list().size(), 4U);
+            driver.session().bookmarks.set({{worstWait, "a"}});
+        }
+        QCOMPARE(bookmarksOf(WindowDriver(samplePath, {1400, 900}, &settings)), "a");
     }
 
     void aWorkspaceMatchesThreadsByName() {
@@ -54,7 +179,7 @@ private slots:
         WindowDriver driver(next.path());
         driver.window.useWorkspace(workspaceOfVersion1);
         WindowDriver::settle();
-        QCOMPARE(driver.trace().threads[driver.timeline().pinned().at(0).index].tid, 9);
+        QCOMPARE(driver.session().tracks.pinned().at(0)->storedName().id, 9);
         QVERIFY(driver.window.message().contains("bookmarks were left out") &&
                 driver.window.message().contains("av_drift_us"));
     }
@@ -66,13 +191,13 @@ private slots:
             use(driver);
         };
         reopened([](WindowDriver& driver) {
-            driver.session().show(worstWait);
+            driver.session().navigator.show(worstWait);
             driver.press(Qt::Key_V);
             driver.press(Qt::Key_M);
         });
         reopened([](WindowDriver& driver) {
-            QCOMPARE(driver.session().visible(), worstWait);
-            QCOMPARE(driver.session().bookmarks().at(0).times, worstWait);
+            QCOMPARE(driver.session().navigator.visible(), worstWait);
+            QCOMPARE(driver.session().bookmarks.list().at(0).times, worstWait);
         });
         const QString name =
             "remember/workspaces/" + QDir(settings.workspaceFolder()).entryList(QDir::Files).at(0);

@@ -7,12 +7,9 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 #include "views/panels/event_table_view.h"
-#include "views/panels/search_bar.h"
 
 #include <QApplication>
-#include <QComboBox>
 #include <QElapsedTimer>
-#include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QRandomGenerator>
@@ -105,8 +102,8 @@ private:
     void frames() {
         Session& session = driver_.session();
         const Timestamp anchor = busiestTime();
-        while (session.visible().length() > 1000)
-            time("frame_zoom", false, [&] { session.zoom(0.95, anchor); });
+        while (session.navigator.visible().length() > 1000)
+            time("frame_zoom", false, [&] { session.navigator.zoom(0.95, anchor); });
 
         // Once the view rests, the list of tracks follows it.
         const auto rest = [&] {
@@ -114,24 +111,23 @@ private:
         };
         QScrollBar* scroll = driver_.timeline().verticalScrollBar();
         for (Duration length = driver_.trace().times.length() / 2; length > 100'000; length /= 10) {
-            session.show({anchor - length / 2, anchor + length / 2});
+            session.navigator.show({anchor - length / 2, anchor + length / 2});
             rest();
             for (int frame = 0; frame < 40; ++frame)
-                time("frame_pan", false, [&] { session.pan(length / 50); });
+                time("frame_pan", false, [&] { session.navigator.pan(length / 50); });
             for (int frame = 0; frame < 40; ++frame)
                 time("frame_scroll", false, [&] {
                     scroll->setValue(frame < 30 ? frame * 60 : random_.bounded(scroll->maximum() + 1));
                 });
             scroll->setValue(0);
         }
-        session.show(driver_.trace().times);
+        session.navigator.show(driver_.trace().times);
         rest();
         QTest::qWait(300);
     }
 
     void tableJumpsAndClicks() {
-        driver_.press(Qt::Key_2, Qt::ControlModifier);
-        WindowDriver::settle();
+        driver_.showPanel(eventsPanel);
         QScrollBar* scroll = driver_.find<EventTableView>("eventTable")->traceScrollBar();
         const QRect plot = driver_.timeline().currentLayout().plot;
         for (int round = 0; round < 40; ++round) {
@@ -144,54 +140,46 @@ private:
 
     void totals() {
         const TimeRange whole = driver_.trace().times;
-        driver_.press(Qt::Key_3, Qt::ControlModifier);
-        for (Duration part = 1; part <= 10; ++part)
+        driver_.showPanel(selectionPanel);
+        for (Duration tenths = 1; tenths <= 10; ++tenths)
             time("totals", true, [&] {
-                driver_.session().setWindow(
-                    TimeRange{whole.start + 1, whole.start + whole.length() / 10 * part - 1});
+                driver_.session().selection.setRange(
+                    TimeRange{whole.start + 1, whole.start + whole.length() / 10 * tenths - 1});
             });
-        driver_.press(Qt::Key_1, Qt::ControlModifier);
+        driver_.showPanel(waitsPanel);
         driver_.press(Qt::Key_Escape);
     }
 
-    /// Changing the scope starts the search with no pause for typing.
-    void startSearch(int scope, const QString& text) {
-        auto* scopes = driver_.find<QComboBox>("searchScope");
-        {
-            const QSignalBlocker blocker(scopes);
-            scopes->setCurrentIndex(0);
-        }
-        driver_.find<QLineEdit>("searchText")->setText(text);
-        scopes->setCurrentIndex(scope);
+    void startSearch(std::size_t scope, const QString& text) {
+        driver_.session().search.set({text.toStdString(), false, scope});
     }
 
-    void search(int scope, const QString& text, const std::string& name) {
+    void search(std::size_t scope, const QString& text, const std::string& name) {
         for (int round = 0; round < 5; ++round)
             time(name, true, [&] { startSearch(scope, text); });
-        if (driver_.session().hits()->count() == 0)
+        if (driver_.session().search.hits()->count() == 0)
             qFatal("the search found nothing");
     }
 
     void waitForFirstHits() {
-        const HitSet* before = driver_.session().hits();
+        const HitSet* before = driver_.session().search.hits();
         while (BackgroundTask::anyRunning() &&
-               (driver_.session().hits() == before || driver_.session().hits()->count() == 0))
+               (driver_.session().search.hits() == before || driver_.session().search.hits()->count() == 0))
             QTest::qWait(1);
     }
 
     /// Until all hits are found. The event table is not on show, and the timeline's dimming follows.
     void filters(const QString& threadName) {
-        SearchBar& bar = driver_.window.traceView()->searchBar();
         for (const auto& [name, text] : {std::pair<const char*, QString>("filter_column", "cpu == 3"),
                                          {"filter_column", "comm == " + threadName},
                                          {"filter_column", "event == sched_waking"},
                                          {"filter_field", "next_pid == 157"}})
-            time(name, true, [&bar, query = text] { bar.setQuery(query, false); });
+            time(name, true, [this, query = text] { startSearch(0, query); });
         time("filter_first_hits", false, [&] {
-            bar.setQuery("next_prio == 120", false);
+            startSearch(0, "next_prio == 120");
             waitForFirstHits();
         });
-        bar.setQuery({}, false);
+        startSearch(0, {});
     }
 
     void streamText() {

@@ -8,7 +8,7 @@ build=$(realpath -m "${1:?Usage: races.sh BUILD_ROOT}")/races
 
 cmake -S "$here/../.." -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_CXX_FLAGS_DEBUG="-O0 -g1 -fsanitize=thread" -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
-cmake --build "$build" --parallel "$(nproc)" --target damage_pass tst_panels tst_window
+cmake --build "$build" --parallel "$(nproc)" --target damage_pass tst_panels tst_opening
 
 export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 export QT_NO_GLIB=1 # GLib is not instrumented either
@@ -16,5 +16,5 @@ export QT_NO_GLIB=1 # GLib is not instrumented either
 export TSAN_OPTIONS="suppressions=$here/qt.supp"
 "$build/tests/views/tst_panels"
 # Not the tests that start the command line: ThreadSanitizer gives up after a fork.
-"$build/tests/app/tst_window" aFailedExportSaysWhy cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
+"$build/tests/app/tst_opening" cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
     aChangedFileOffersReload closingOrOpeningDuringWorkIsSafe

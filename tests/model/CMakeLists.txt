@@ -1,6 +1,3 @@
-foreach(name analysis parts)
+foreach(name analysis indexes parts semantics time)
     add_wakeline_test(${name})
-endforeach()
-foreach(name indexes semantics time)
-    add_wakeline_app_test(${name})
 endforeach()

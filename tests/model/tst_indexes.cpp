@@ -4,8 +4,6 @@
 #include "model/load/run_merger.h"
 #include "model/trace/rows.h"
 #include "tests/support/fixtures.h"
-#include "views/panels/event_rows.h"
-#include "views/timeline/lane_sampler.h"
 
 #include <QTest>
 
@@ -171,40 +169,6 @@ private slots:
         QVERIFY(trace->wakeupDistribution.peaks == asked.peaks);
     }
 
-    void samplerKeepsAnInstantAtTheVeryEnd() {
-        TraceWriter writer;
-        writer.marker({1000, 0, 5}, "first");
-        writer.marker({9000, 0, 5}, "last");
-        const auto trace = load(writer);
-        LaneSampler sampler;
-        sampler.sample(trace->spanTracks.at(0).lanes.at(0), trace->events,
-                       {trace->times, trace->times.start, 100});
-        QVERIFY(sampler.columns().back().longest >= 0);
-        QCOMPARE(trace->strings.names[sampler.columns().back().tag.value()], "last");
-    }
-
-    void samplerKeepsLoadAndTheOneLongSlice() {
-        TraceWriter writer;
-        Timestamp time = 0;
-        for (int slice = 0; slice < 50000; ++slice) {
-            const Tid tid = slice == 31234 ? 9 : 5;
-            writer.switchTo({time, 0, 0}, tid);
-            writer.switchTo({time += tid == 9 ? 300 : 10, 0, tid}, 0);
-            time += 30;
-        }
-        const auto trace = load(writer);
-        LaneSampler sampler;
-        sampler.sample(trace->cpus[0].slices, trace->events, TimeScale(trace->times, 0, 500));
-        QVERIFY(sampler.bars().empty());
-        int columnsOfLongSlice = 0;
-        for (const LaneSampler::Column& column : sampler.columns()) {
-            const bool isLong = trace->threads[column.tag.value()].tid == 9;
-            columnsOfLongSlice += isLong ? 1 : 0;
-            QVERIFY(isLong || std::abs(column.busy - 0.25) < 0.01);
-        }
-        QVERIFY(columnsOfLongSlice == 1 || columnsOfLongSlice == 2);
-    }
-
     void gapSetEqualsAScan() {
         for (int round = 0; round < 2000; ++round) {
             std::vector<TimeRange> gaps(random_() % 6);
@@ -258,24 +222,6 @@ private slots:
         QVERIFY(check("job 4", {false, true, false}, "|job 4"));
         QVERIFY(check("state=r+", {false, false, true}, "prev_state=R+"));
         QVERIFY(check("sched_waking: ", {}, ",sched_waking,"));
-    }
-
-    void tableRowsPutGapsBetweenEvents() {
-        TraceWriter writer;
-        writer.lose(0, 1);
-        writer.marker({10, 0, 1}, "a");
-        writer.marker({20, 1, 1}, "b");
-        writer.lose(1, 2);
-        writer.marker({30, 1, 1}, "c");
-        writer.lose(0, 3);
-        const auto trace = load(writer);
-        const EventRows rows(trace);
-        QStringList indexes;
-        for (EventRows::Row row = 0; row < rows.size(); ++row)
-            indexes << QString::fromStdString(rows.text(row, EventRows::Index));
-        QCOMPARE(indexes, QStringList({"", "0", "1", "", "2", ""}));
-        QCOMPARE(rows.rowOf(2), 4);
-        QCOMPARE(rows.text(3, EventRows::Details), "2 events lost on CPU 1 since 0.000000020 s");
     }
 };
 

@@ -1,10 +1,10 @@
-#include "views/timeline/ruler.h"
+#include "model/base/time_text.h"
 
 #include <QTest>
 
 using namespace wakeline;
 
-/// Times as text, and as pixels.
+/// Times as text.
 class TestTime : public QObject {
     Q_OBJECT
 
@@ -44,52 +44,6 @@ private slots:
         QCOMPARE(clock.roundedDuration(-99'960), "-100 µs");
         QCOMPARE(clock.roundedDuration(9'996), "10.0 µs");
         QCOMPARE((Clock{"counter", false}.roundedDuration(6'737'653)), "6,737,653 ticks");
-    }
-
-    void zoomsToNanosecondsAndBack() {
-        const TimeRange trace{wallClock, wallClock + 3'600'000'000'000};
-        const Timestamp anchor = wallClock + 1'234'567'890'123;
-        Viewport viewport(trace);
-        for (int step = 0; step < 100; ++step) {
-            viewport.zoom(0.7, anchor);
-            QVERIFY(viewport.visible().contains(anchor));
-        }
-        QCOMPARE(viewport.visible().length(), Viewport::shortest);
-        const TimeScale scale(viewport.visible(), trace.start, 1000);
-        QCOMPARE(scale.x(anchor + 1) - scale.x(anchor), 100.0);
-        QCOMPARE(scale.time(scale.x(anchor)), anchor);
-        QVERIFY(scale.x(trace.start) > -1000 && scale.x(trace.end) < 2000);
-        for (int step = 0; step < 4000; ++step)
-            viewport.zoom(1.01, anchor);
-        QCOMPARE(viewport.visible(), trace);
-    }
-
-    void staysInsideTheTrace() {
-        Viewport viewport({100, 1100});
-        viewport.show({200, 300});
-        viewport.remember();
-        viewport.pan(timeLimit);
-        QCOMPARE(viewport.visible(), (TimeRange{1000, 1100}));
-        QVERIFY(viewport.goBack());
-        QCOMPARE(viewport.visible(), (TimeRange{200, 300}));
-        QVERIFY(!viewport.goBack());
-        QCOMPARE(Viewport({7, 7}).visible().length(), Viewport::shortest);
-    }
-
-    void panningKeepsTheGridOfPixels() {
-        const auto fraction = [](Timestamp start) {
-            const double x = TimeScale({start, start + 1'000'000}, 0, 997).x(5'600'000);
-            return x - std::floor(x);
-        };
-        QVERIFY(std::abs(fraction(5'000'000) - fraction(5'123'457)) < 1e-6);
-    }
-
-    void rulerLabelsOneTimeAndThenDistances() {
-        const Ruler ruler(TimeScale({9'034'100'000, 9'040'100'000}, 0, 600), {}, 150);
-        QStringList labels;
-        for (const Ruler::Tick& tick : ruler.ticks)
-            labels << tick.label;
-        QCOMPARE(labels, QStringList({"9.036 s", "+2 ms", "+4 ms"}));
     }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "app/window/appearance.h"
 #include "app/window/main_window.h"
+#include "tests/support/fixtures.h"
 #include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
 
@@ -11,6 +13,14 @@
 #include <QTextBrowser>
 
 namespace wakeline::testing {
+
+/// For initTestCase(). It keeps the tests away from the user's own files.
+inline void setUpTestApplication() {
+    qputenv("XDG_CACHE_HOME", scratchPath("cache").toUtf8());
+    qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    setUpApplication();
+}
 
 /// The real main window, and what tests and benchmarks need to point at things in it.
 class WindowDriver {
@@ -48,6 +58,9 @@ public:
     [[nodiscard]] TimelineView& timeline() const { return window.traceView()->timeline(); }
     [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
 
+    [[nodiscard]] LaneRef statesOf(Tid tid) const {
+        return LaneRef::states(trace().threadFinder.find(tid, 0));
+    }
     /// The text of the details, once all of it is there.
     [[nodiscard]] QString details() const {
         settle();
@@ -77,6 +90,11 @@ public:
     /// These go through the window system's own path, so that shortcuts, focus and grabs all take part.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
         QTest::keyClick(window.windowHandle(), key, modifiers);
+    }
+    void showPanel(const PanelKind& kind) {
+        press(static_cast<Qt::Key>(Qt::Key_1 + (std::ranges::find(panelKinds, &kind) - panelKinds.begin())),
+              Qt::ControlModifier);
+        settle();
     }
     void type(const QString& text) {
         for (const QChar c : text)

@@ -1,15 +1,14 @@
-#include "app/window/appearance.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
-#include "views/panels/search_bar.h"
 #include "views/panels/wait_chart.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
-#include <QFileDialog>
+#include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -75,18 +74,14 @@ class TestPanels : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() {
-        qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        setUpApplication();
-    }
+    void initTestCase() { setUpTestApplication(); }
 
     void oneClickFramesAndExplainsTheWorstWait() {
         WindowDriver driver(samplePath);
         QCOMPARE(cell(driver, "worst-waits", 0, 0), "6.737653 ms");
         clickCell(driver, "worst-waits", 0, 1);
-        QVERIFY(driver.session().visible().contains(worstWait) &&
-                driver.session().visible().length() < 20'000'000);
+        QVERIFY(driver.session().navigator.visible().contains(worstWait) &&
+                driver.session().navigator.visible().length() < 20'000'000);
         QVERIFY(!driver.timeline().currentLayout().bandsOf(LaneRef::slices(1)).empty());
         for (const char* words : {"Why did audio wait 6.74 ms?", "hog 154 (real-time 80)", "6.728917 ms",
                                   "8.736 µs", "CPUs 2 and 3 sat idle"})
@@ -101,9 +96,9 @@ private slots:
         driver.type("decoder");
         QCOMPARE(cell(driver, "worst-waits", 0, 1), "decoder");
         driver.find<QLineEdit>("waitsThread")->clear();
-        driver.session().setWindow(TimeRange{9'600'000'000, 9'800'000'000});
+        driver.session().selection.setRange(TimeRange{9'600'000'000, 9'800'000'000});
         QCOMPARE(cell(driver, "worst-waits", 0, 0), "5.63363 ms");
-        driver.session().setWindow(std::nullopt);
+        driver.session().selection.setRange(std::nullopt);
         driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
         choose(driver, "waitsView", 1);
         QCOMPARE(cell(driver, "worst-waits", 0, 2), "399"); // it waits twice before it becomes real-time
@@ -171,13 +166,13 @@ private slots:
 
     void selectionAndComparison() {
         WindowDriver driver(samplePath);
-        driver.session().setWindow(worstWait);
-        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.session().selection.setRange(worstWait);
+        driver.showPanel(selectionPanel);
         QCOMPARE(cell(driver, "selection", 0, 0), "hog");
         QCOMPARE(cell(driver, "selection", 0, 2), "6.737653 ms");
         choose(driver, "selectionView", 3);
         QCOMPARE(cell(driver, "selection", 0, 1), "softirq");
-        driver.session().setWindow(std::nullopt);
+        driver.session().selection.setRange(std::nullopt);
         clickCell(driver, "selection", 0, 0);
         driver.press(Qt::Key_A, Qt::ControlModifier);
         driver.press(Qt::Key_C, Qt::ControlModifier);
@@ -198,7 +193,7 @@ private slots:
 
     void aFilterNarrowsTheTableAndDimsTheRest() {
         WindowDriver driver(samplePath);
-        driver.session().zoomAround(worstWait);
+        driver.session().navigator.zoomAround(worstWait);
         const auto hog = [&] {
             WindowDriver::settle();
             driver.canvas()->grab(); // asks for the dimming of what is in view
@@ -207,15 +202,15 @@ private slots:
                 driver.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
         };
         const QRgb plain = hog();
-        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.showPanel(eventsPanel);
         driver.press(Qt::Key_Slash);
         driver.type("next_pid=157");
         driver.press(Qt::Key_L, Qt::ControlModifier);
-        QTRY_VERIFY(driver.session().filter() != nullptr);
+        QTRY_VERIFY(driver.session().search.filter() != nullptr);
         QVERIFY(cell(driver, "eventTable", 0, 6).contains("next_pid=157"));
         QVERIFY(qGray(hog()) > qGray(plain) + 60);
 
-        driver.window.traceView()->searchBar().setQuery({}, false);
+        driver.session().search.set({{}, false});
         chooseFromMenu(driver, driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.start),
                        "Only hog 154");
         QCOMPARE(driver.find<QLineEdit>("searchText")->text(), "tid == 154");
@@ -242,10 +237,44 @@ private slots:
         QCOMPARE(box->text(), "dur > 6.7ms && kind == wakeup");
     }
 
+    void theScopeSaysWhereWordsAreLookedFor() {
+        WindowDriver driver(samplePath);
+        driver.press(Qt::Key_Slash);
+        driver.type("audio");
+        driver.press(Qt::Key_Return);
+        for (std::size_t scope = 1; scope < Search::scopes.size(); ++scope) {
+            QTest::keyClick(driver.find<QComboBox>("searchScope"), Qt::Key_Down);
+            WindowDriver::settle();
+            HitSet expected(driver.trace().events.size());
+            Job job;
+            search(driver.trace(), "audio", {scope == 1, scope == 2, scope == 3}, expected, job);
+            QCOMPARE(driver.session().search.hits()->count(), expected.count());
+        }
+        QVERIFY(driver.session().search.hits()->count() > 1000);
+    }
+
+    void traceHealthCountsWarningsAndLeadsToGaps() {
+        TraceWriter writer;
+        writer.switchTo({1000, 0, 0}, 5);
+        writer.switchTo({2000, 0, 5}, 0);
+        writer.lose(0, 12);
+        writer.switchTo({5000, 0, 0}, 5);
+        writer.switchTo({9000, 0, 5}, 0);
+        WindowDriver driver(saved(writer.bytes()));
+        driver.click(driver.find<QWidget>("bannerAction"), {5, 5});
+        auto* health = driver.find<QTextBrowser>("health");
+        QVERIFY(health->isVisible());
+        QCOMPARE(health->parentWidget()->accessibleName(), "Trace health (1)");
+        for (const char* words : {"12 events", "Not in this trace", "Interrupts", "Recording"})
+            QVERIFY2(health->toPlainText().contains(words), words);
+        QTest::keyClick(health, Qt::Key_Tab);
+        QTest::keyClick(health, Qt::Key_Return);
+        QCOMPARE(driver.session().navigator.visible(), (TimeRange{2000, 5000}));
+    }
+
     void anEventsFieldsSortAndPlot() {
         WindowDriver driver(samplePath);
-        driver.press(Qt::Key_2, Qt::ControlModifier);
-        WindowDriver::settle();
+        driver.showPanel(eventsPanel);
         auto* table = driver.find<QTableView>("eventTable");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of softirq_raise");
         QCOMPARE(table->model()->headerData(6, Qt::Horizontal).toString().trimmed(), "vec");
@@ -254,16 +283,15 @@ private slots:
         QCOMPARE(cell(driver, "eventTable", 0, 6), "1");
         chooseFromMenu(driver, table->viewport(), table->visualRect(table->model()->index(0, 6)).center(),
                        "cpu of the event");
-        QCOMPARE(driver.session().extras().added().size(), 4U);
-        QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].id.kind, TrackId::Kind::Plot);
+        QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 4U);
+        QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].track->kind(), "plot");
     }
 
     void fieldsAreShownWholeAndOnlyNumbersPlot() {
         TextTrace text;
         text.event({100, 0, 5}, "job_begin: id=18446744073709551615 name=mix");
         WindowDriver driver(text.path());
-        driver.press(Qt::Key_2, Qt::ControlModifier);
-        WindowDriver::settle();
+        driver.showPanel(eventsPanel);
         auto* table = driver.find<QTableView>("eventTable");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
         WindowDriver::settle();
@@ -288,8 +316,7 @@ private slots:
             .event({250, 0, 5}, "job_end: id=1")
             .event({900, 0, 5}, "job_end: id=2");
         WindowDriver driver(text.path());
-        driver.press(Qt::Key_4, Qt::ControlModifier);
-        WindowDriver::settle();
+        driver.showPanel(pairsPanel);
         driver.find<QComboBox>("pairBegin")->setEditText("job_begin");
         driver.find<QLineEdit>("pairKey")->setText("id");
         QTest::keyClick(driver.find<QLineEdit>("pairKey"), Qt::Key_Return);
@@ -297,11 +324,11 @@ private slots:
         clickCell(driver, "pairs", 0, 1);
         QVERIFY(driver.details().contains("700 ns") && driver.details().contains("t6 6"));
 
-        driver.press(Qt::Key_5, Qt::ControlModifier);
+        driver.showPanel(sqlPanel);
         driver.find<QPlainTextEdit>("sqlEditor")->setPlainText("select ts_ns, id from job_end order by id");
         driver.press(Qt::Key_Return, Qt::ControlModifier);
         clickCell(driver, "query", 0, 0);
-        QCOMPARE(driver.session().selection().value_or(Selection()).event, 2U);
+        QCOMPARE(driver.session().selection.item().value_or(Selection::Item()).event, 2U);
     }
 };
 

@@ -20,37 +20,37 @@ QString phaseName(Phase phase) {
 }
 
 void addInterval(const Trace& trace, const Interval& interval, Description& description) {
-    description.facts.emplace_back("Start", qt(trace.clock().timeWithUnit(interval.times.start)));
-    description.facts.emplace_back("Duration", qt(trace.clock().exactDuration(interval.times.length())));
+    description.properties.emplace_back("Start", qt(trace.clock().timeWithUnit(interval.times.start)));
+    description.properties.emplace_back("Duration", qt(trace.clock().exactDuration(interval.times.length())));
     if (!interval.complete)
-        description.facts.emplace_back("Incomplete", trace.scheduleGaps.overlaps(interval.times)
-                                                         ? "events were lost during it"
-                                                         : "its start or its end was not recorded");
+        description.properties.emplace_back("Incomplete", trace.scheduleGaps.overlaps(interval.times)
+                                                              ? "events were lost during it"
+                                                              : "its start or its end was not recorded");
 }
 
 void addThread(const Trace& trace, const Interval& interval, Description& description) {
     if (interval.thread == noThread)
         return;
-    description.facts.emplace_back("Thread", threadLabel(trace, interval.thread, interval.startEvent));
+    description.properties.emplace_back("Thread", threadLabel(trace, interval.thread, interval.startEvent));
     const Process& process = trace.processes[trace.threads[interval.thread].process];
     if (process.pid != unknownTid && process.leader != interval.thread)
-        description.facts.emplace_back("Process", qt(nameOfProcess(trace, process)) + ' ' +
-                                                      QString::number(process.pid));
+        description.properties.emplace_back("Process", qt(nameOfProcess(trace, process)) + ' ' +
+                                                           QString::number(process.pid));
 }
 
 void addWait(const Trace& trace, const Wait& wait, Description& description) {
     if (wait.waker)
-        description.facts.emplace_back("Woken by", wakerLabel(trace, *wait.waker));
+        description.properties.emplace_back("Woken by", wakerLabel(trace, *wait.waker));
 }
 
 void addWaitBefore(const Trace& trace, IntervalRef ref, Description& description) {
     if (const auto wait = waitOf(trace, ref)) {
-        description.facts.emplace_back("Waited", qt(trace.clock().exactDuration(wait->times.length())));
+        description.properties.emplace_back("Waited", qt(trace.clock().exactDuration(wait->times.length())));
         addWait(trace, *wait, description);
     } else {
-        description.facts.emplace_back("Waited", trace.hasWakeups
-                                                     ? "unknown: its wakeup is not in the trace"
-                                                     : "unknown: no wakeup events were recorded");
+        description.properties.emplace_back("Waited", trace.hasWakeups
+                                                          ? "unknown: its wakeup is not in the trace"
+                                                          : "unknown: no wakeup events were recorded");
     }
 }
 
@@ -66,11 +66,11 @@ Description describeSlice(const Trace& trace, IntervalRef ref) {
     addWaitBefore(trace, ref, description);
     addThread(trace, slice, description);
     if (slice.priority)
-        description.facts.emplace_back("Priority", priorityLabel(*slice.priority));
+        description.properties.emplace_back("Priority", priorityLabel(*slice.priority));
     if (!slice.endState.empty())
-        description.facts.emplace_back("End state",
-                                       qt(slice.endState) + " (" +
-                                           phaseName(phaseAfterSwitch(slice.endState)).toLower() + ')');
+        description.properties.emplace_back("End state",
+                                            qt(slice.endState) + " (" +
+                                                phaseName(phaseAfterSwitch(slice.endState)).toLower() + ')');
     return description;
 }
 
@@ -89,13 +89,13 @@ Description describeState(const Trace& trace, IntervalRef ref) {
     if (const auto wakeup = wait ? wait : waitAfterSleep(trace, ref.lane.owner, ref.index))
         addWait(trace, *wakeup, description);
     if (const BlockedReason* reason = blockedReasonOf(trace, ref.lane.owner, ref.index))
-        description.facts.emplace_back("Blocked in", qt(trace.strings.names[reason->function]) +
-                                                         (reason->isForIo ? ", for I/O" : ""));
+        description.properties.emplace_back("Blocked in", qt(trace.strings.names[reason->function]) +
+                                                              (reason->isForIo ? ", for I/O" : ""));
     addThread(trace, state, description);
     if (wait && wait->priority)
-        description.facts.emplace_back("Priority", priorityLabel(*wait->priority));
+        description.properties.emplace_back("Priority", priorityLabel(*wait->priority));
     if (!state.name.empty())
-        description.facts.emplace_back("State", qt(state.name));
+        description.properties.emplace_back("State", qt(state.name));
     return description;
 }
 
@@ -105,18 +105,18 @@ Description describeSpan(const Trace& trace, IntervalRef ref) {
     description.title = span.name.empty() ? "(a span with no name)" : qt(span.name);
     addInterval(trace, span, description);
     if (span.track != nullptr)
-        description.facts.emplace_back(
+        description.properties.emplace_back(
             "Track",
             qt(span.track->title) + (span.track->cpu == noCpu ? "" : " of " + cpuLabel(span.track->cpu)));
     const bool isThreads =
         span.thread != noThread && (span.track == nullptr || span.track->thread == span.thread);
     if (isThreads && span.kind != SpanKind::Instant && !trace.threads[span.thread].states.empty()) {
         const LaneTotals totals = trace.threads[span.thread].states.totals(trace.events, span.times);
-        description.facts.emplace_back("Running", qt(trace.clock().exactDuration(totals.busy)));
-        description.facts.emplace_back("Waiting", qt(trace.clock().exactDuration(totals.waiting)));
+        description.properties.emplace_back("Running", qt(trace.clock().exactDuration(totals.busy)));
+        description.properties.emplace_back("Waiting", qt(trace.clock().exactDuration(totals.waiting)));
     }
     addThread(trace, span, description);
-    description.facts.emplace_back("Depth", QString::number(span.depth));
+    description.properties.emplace_back("Depth", QString::number(span.depth));
     return description;
 }
 
@@ -151,7 +151,7 @@ QString Description::toolTip() const {
     const QString shown =
         title.size() > longestTitle ? title.left(longestTitle) + QStringLiteral("…") : title;
     QString html = "<qt><b>" + escaped(shown) + "</b><table>";
-    for (const auto& [name, value] : facts)
+    for (const auto& [name, value] : properties)
         html += "<tr><td style='white-space:pre'>" + name.toHtmlEscaped() +
                 "  </td><td style='white-space:pre'>" + value.toHtmlEscaped() + "</td></tr>";
     return html + "</table></qt>";
@@ -168,9 +168,9 @@ Description describe(const Trace& trace, const Gap& gap) {
     Description description;
     description.title = qt(gap.lost == unknownLoss ? "Events" : counted(gap.lost, "event")) + " lost on " +
                         cpuLabel(gap.origin.cpu);
-    description.facts = {{"From", qt(trace.clock().timeWithUnit(gap.times.start))},
-                         {"To", qt(trace.clock().timeWithUnit(gap.times.end))},
-                         {"Duration", qt(trace.clock().exactDuration(gap.times.length()))}};
+    description.properties = {{"From", qt(trace.clock().timeWithUnit(gap.times.start))},
+                              {"To", qt(trace.clock().timeWithUnit(gap.times.end))},
+                              {"Duration", qt(trace.clock().exactDuration(gap.times.length()))}};
     return description;
 }
 
@@ -178,12 +178,12 @@ Description describeEvent(const Trace& trace, EventId event) {
     Description description;
     const Origin origin = trace.origin(event);
     description.title = qt(trace.source->typeName(trace.events.type(event)));
-    description.facts = {
+    description.properties = {
         {"Index", QString::number(event)},
         {"Time", qt(trace.clock().timeWithUnit(trace.events.time(event)))},
         {"Emitted by", threadLabel(trace, trace.emitter(event), event) + " on " + cpuLabel(origin.cpu)}};
     if (origin.buffer != 0)
-        description.facts.emplace_back("Instance", qt(trace.info().buffers[origin.buffer]));
+        description.properties.emplace_back("Instance", qt(trace.info().buffers[origin.buffer]));
     return description;
 }
 
@@ -191,17 +191,17 @@ Description describeThread(const Trace& trace, ThreadId id) {
     const Thread& thread = trace.threads[id];
     Description description;
     description.title = threadLabel(trace, id);
-    description.facts.emplace_back("Process id",
-                                   thread.pid == unknownTid ? "unknown" : QString::number(thread.pid));
+    description.properties.emplace_back("Process id",
+                                        thread.pid == unknownTid ? "unknown" : QString::number(thread.pid));
     if (thread.names.size() > 1)
-        description.facts.emplace_back("First name", threadName(trace, id, 0));
+        description.properties.emplace_back("First name", threadName(trace, id, 0));
     const LaneTotals totals = thread.states.totals(trace.events, trace.times);
-    description.facts.emplace_back("Running", qt(trace.clock().roundedDuration(totals.busy)));
-    description.facts.emplace_back("Waiting", qt(trace.clock().roundedDuration(totals.waiting)));
-    description.facts.emplace_back("Wakeups", qt(groupedNumber(thread.wakeups.size())));
+    description.properties.emplace_back("Running", qt(trace.clock().roundedDuration(totals.busy)));
+    description.properties.emplace_back("Waiting", qt(trace.clock().roundedDuration(totals.waiting)));
+    description.properties.emplace_back("Wakeups", qt(groupedNumber(thread.wakeups.size())));
     if (thread.exitEvent != noEvent)
-        description.facts.emplace_back("Exited",
-                                       qt(trace.clock().timeWithUnit(trace.events.time(thread.exitEvent))));
+        description.properties.emplace_back(
+            "Exited", qt(trace.clock().timeWithUnit(trace.events.time(thread.exitEvent))));
     return description;
 }
 

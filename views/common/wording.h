@@ -26,10 +26,13 @@ QString threadName(const Trace& trace, ThreadId thread, EventId event = noEvent)
 QString threadLabel(const Trace& trace, ThreadId thread, EventId event = noEvent);
 QString wakerLabel(const Trace& trace, const Waker& waker);
 
+/// Names, each with its value.
+using Properties = QList<std::pair<QString, QString>>;
+
 struct Description {
     QString title;
 
-    QList<std::pair<QString, QString>> facts;
+    Properties properties;
 
     [[nodiscard]] QString toolTip() const;
 };

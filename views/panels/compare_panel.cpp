@@ -1,16 +1,49 @@
-#include "views/panels/compare_panel.h"
-
 #include "model/analysis/latency.h"
+#include "model/reports/sheets.h"
 #include "model/source/advice.h"
+#include "views/common/choice_bar.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/panels/wait_chart.h"
+#include "views/tables/sheet_view.h"
 
 #include <QFileInfo>
+#include <QLabel>
+#include <QPushButton>
 #include <QSplitter>
 
 namespace wakeline {
+namespace {
+
+/// The waits of the open trace beside those of another. Choosing a row narrows the histograms to that name.
+class ComparePanel : public QWidget {
+public:
+    explicit ComparePanel(Session& session);
+
+private:
+    /// Before, then after. Call it only when there is another trace.
+    [[nodiscard]] std::array<Shared<Trace>, 2> traces() const;
+    [[nodiscard]] WaitKind kind() const {
+        return kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt;
+    }
+    void refresh();
+    void chart(const std::optional<std::string>& name);
+
+    Session& session_;
+    ChoiceBar* kind_;
+    QPushButton* swap_;
+    QLabel* summary_;
+    SheetView* table_;
+    WaitChart* histograms_;
+    BackgroundTask tableTask_;
+    BackgroundTask chartTask_;
+    /// People open the new run and compare it with an old one.
+    bool openIsAfter_ = true;
+    Shared<Comparison> comparison_;
+};
 
 ComparePanel::ComparePanel(Session& session)
     : session_(session), kind_(new ChoiceBar({"Wakeups", "Preemptions"})), swap_(new QPushButton("Swap")),
@@ -93,5 +126,9 @@ void ComparePanel::chart(const std::optional<std::string>& name) {
             histograms_->showHistograms(std::move(histograms));
         });
 }
+
+} // namespace
+
+const PanelKind comparePanel{"Compare", "&Comparison", makePanel<ComparePanel>};
 
 } // namespace wakeline

@@ -1,7 +1,8 @@
 #include "views/panels/details_panel.h"
 
+#include "model/analysis/latency.h"
 #include "views/common/wording.h"
-#include "views/panels/why_sheet.h"
+#include "views/panels/why_text.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -9,27 +10,39 @@
 namespace wakeline {
 
 DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
-    : FactSheetView(parent), session_(session), recordTask_(1), whyTask_(1) {
+    : ArticleView(parent), session_(session), recordTask_(1), whyTask_(1), worstTask_(session.threads()) {
     constexpr int patienceMs = 40;
     setObjectName("details");
     setAccessibleName("Details of the selection");
     refreshTimer_.setSingleShot(true);
     refreshTimer_.setInterval(patienceMs);
     connect(&refreshTimer_, &QTimer::timeout, this, &DetailsPanel::refresh);
-    connect(&session, &Session::selectionChanged, this, [this] {
+    connect(&session.selection, &Selection::itemChanged, this, [this] {
         record_ = {};
         explanation_.reset();
+        path_.reset();
         readRecord();
         investigate();
-        session_.selection() ? refreshTimer_.start() : refresh();
+        session_.selection.item() ? refreshTimer_.start() : refresh();
     });
     for (const BackgroundTask* task : {&recordTask_, &whyTask_})
         connect(task, &BackgroundTask::failed, &session, &Session::failed);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { follow(link.toString()); });
 }
 
+void DetailsPanel::showEvent(QShowEvent* event) {
+    ArticleView::showEvent(event);
+    if (!worst_)
+        worstTask_.start(
+            [trace = session_.sharedTrace()](Job& job) { return worstWaits(*trace, {}, 1, job); },
+            [this](std::vector<StateRef> worst) {
+                worst_ = std::move(worst);
+                refresh();
+            });
+}
+
 void DetailsPanel::readRecord() {
-    const auto& selection = session_.selection();
+    const auto& selection = session_.selection.item();
     if (!selection)
         return recordTask_.cancel();
     recordTask_.start(
@@ -55,9 +68,8 @@ void DetailsPanel::readRecord() {
 }
 
 void DetailsPanel::investigate() {
-    using Findings = std::pair<std::optional<Explanation>, std::shared_ptr<const CriticalPath>>;
-    const auto& selection = session_.selection();
-    session_.setCriticalPath(nullptr);
+    using Reasons = std::pair<std::optional<Explanation>, std::shared_ptr<const CriticalPath>>;
+    const auto& selection = session_.selection.item();
     if (!selection || !selection->interval)
         return whyTask_.cancel();
     // The interval is read here, because a track that the user added may be gone before the work is.
@@ -73,14 +85,16 @@ void DetailsPanel::investigate() {
                          interval.times.length() > 0;
     whyTask_.start(
         [shared = session_.sharedTrace(), wait = waitStateOf(trace, ref), interval, hasPath](Job& job) {
-            return Findings{wait ? std::optional(explain(*shared, *wait, job)) : std::nullopt,
-                            hasPath ? std::make_shared<const CriticalPath>(
-                                          criticalPath(*shared, interval.thread, interval.times, job))
-                                    : nullptr};
+            return Reasons{wait ? std::optional(explain(*shared, *wait, job)) : std::nullopt,
+                           hasPath ? std::make_shared<const CriticalPath>(
+                                         criticalPath(*shared, interval.thread, interval.times, job))
+                                   : nullptr};
         },
-        [this](Findings findings) {
-            explanation_ = std::move(findings.first);
-            session_.setCriticalPath(std::move(findings.second));
+        [this](Reasons reasons) {
+            explanation_ = std::move(reasons.first);
+            path_ = std::move(reasons.second);
+            if (session_.selection.chain() == nullptr)
+                session_.selection.setChain(path_);
             if (!recordTask_.isRunning() || !refreshTimer_.isActive()) {
                 refreshTimer_.stop();
                 refresh();
@@ -88,89 +102,89 @@ void DetailsPanel::investigate() {
         });
 }
 
-void DetailsPanel::write(FactSheet& sheet) const {
-    const auto& selection = session_.selection();
+void DetailsPanel::write(Article& article) const {
+    const auto& selection = session_.selection.item();
     if (!selection)
-        return writeIntroduction(sheet);
+        return writeIntroduction(article);
     const Description event = describeEvent(session_.trace(), selection->event);
     if (selection->interval) {
-        writeInterval(*selection->interval, sheet);
+        writeInterval(*selection->interval, article);
         const bool startsIt =
             laneOf(session_.trace(), selection->interval->lane)[selection->interval->index].event ==
             selection->event;
-        sheet.heading((startsIt ? "Starts with " : "Selected event: ") + event.title);
+        article.heading((startsIt ? "Starts with " : "Selected event: ") + event.title);
     } else {
-        sheet.title(event.title);
+        article.title(event.title);
     }
-    sheet.facts(event.facts + record_.fields + record_.commonFields);
+    article.properties(event.properties + record_.fields + record_.commonFields);
     if (!record_.text.isEmpty()) {
-        sheet.heading("Text");
-        sheet.sentence(record_.text);
+        article.heading("Text");
+        article.sentence(record_.text);
     }
 }
 
-void DetailsPanel::writeInterval(IntervalRef ref, FactSheet& sheet) const {
+void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
     const Trace& trace = session_.trace();
     Description interval = describe(trace, ref);
     if (explanation_) // it says so in a sentence
-        interval.facts.removeIf([](const auto& fact) { return fact.first == "Woken by"; });
+        interval.properties.removeIf([](const auto& property) { return property.first == "Woken by"; });
     const auto wait = waitOf(trace, ref);
     const bool isTheWait = wait && wait->startEvent == laneOf(trace, ref.lane)[ref.index].event;
     const QString question = wait ? QStringLiteral("Why did %1 wait %2?")
                                         .arg(threadName(trace, wait->thread, wait->startEvent),
                                              qt(trace.clock().roundedDuration(wait->times.length())))
                                   : QString();
-    sheet.title(isTheWait ? question : interval.title);
+    article.title(isTheWait ? question : interval.title);
     if (!isTheWait)
-        sheet.facts(interval.facts);
+        article.properties(interval.properties);
     if (wait && !isTheWait)
-        sheet.heading(question);
+        article.heading(question);
     if (explanation_)
-        writeExplanation(trace, *explanation_, sheet);
+        writeExplanation(trace, *explanation_, article);
     else if (whyTask_.isRunning())
-        sheet.sentence(QStringLiteral("Working out why…"), true);
+        article.sentence(QStringLiteral("Working out why…"), true);
 
-    FactSheet::Facts links{{"fit", "Zoom to it"}};
-    if (session_.waker())
+    Properties links{{"fit", "Zoom to it"}};
+    if (session_.selection.waker())
         links.emplace_back("waker", "Go to the waker (G)");
-    if (session_.canReturnFromWaker())
+    if (session_.selection.canReturnFromWaker())
         links.emplace_back("back", "Back (B)");
     if (ref.lane.kind == LaneRef::Kind::Slices && intervalOf(trace, ref).thread != noThread)
         links.emplace_back("thread", "Show the thread");
     if (explanation_)
         links.emplace_back("copy", "Copy as text");
-    sheet.links(links);
+    article.links(links);
     if (isTheWait)
-        sheet.facts(interval.facts);
-    if (const CriticalPath* path = session_.criticalPath())
-        writeCriticalPath(trace, *path, sheet);
+        article.properties(interval.properties);
+    if (path_)
+        writeCriticalPath(trace, *path_, article);
 }
 
-void DetailsPanel::writeIntroduction(FactSheet& sheet) const {
+void DetailsPanel::writeIntroduction(Article& article) const {
     const Trace& trace = session_.trace();
-    if (trace.longestWaits.empty()) {
-        sheet.title("Nothing is selected");
+    if (!worst_ || worst_->empty()) {
+        article.title("Nothing is selected");
     } else {
-        const StateRef longest = trace.longestWaits.front();
+        const StateRef longest = worst_->front();
         const State wait = stateAt(trace, longest.thread, longest.index);
-        sheet.title("The worst wait");
-        sheet.sentence(QStringLiteral("%1 waited %2 after a wakeup at %3.")
-                           .arg(threadLabel(trace, wait.thread, wait.startEvent),
-                                qt(trace.clock().roundedDuration(wait.times.length())),
-                                qt(trace.clock().timeWithUnit(wait.times.start))));
-        sheet.links({{"longest", "Show it, and say why"}});
+        article.title("The worst wait");
+        article.sentence(QStringLiteral("%1 waited %2 after a wakeup at %3.")
+                             .arg(threadLabel(trace, wait.thread, wait.startEvent),
+                                  qt(trace.clock().roundedDuration(wait.times.length())),
+                                  qt(trace.clock().timeWithUnit(wait.times.start))));
+        article.links({{"longest", "Show it, and say why"}});
     }
-    sheet.heading("Getting around");
-    sheet.sentence(
+    article.heading("Getting around");
+    article.sentence(
         "Click a slice, a span or a row to see its details. Drag over the timeline to select a window.",
         true);
-    sheet.facts({{"W, S", "zoom at the pointer"},
-                 {"A, D", "pan"},
-                 {"F", "fit the selection"},
-                 {"G, B", "go to the waker, and back"},
-                 {"I", "interrupts and other CPU details"},
-                 {"Ctrl+E", "export as CSV"},
-                 {"?", "all keys"}});
+    article.properties({{"W, S", "zoom at the pointer"},
+                        {"A, D", "pan"},
+                        {"F", "fit the selection"},
+                        {"G, B", "go to the waker, and back"},
+                        {"I", "interrupts and other CPU details"},
+                        {"Ctrl+E", "export as CSV"},
+                        {"?", "all keys"}});
 }
 
 void DetailsPanel::copyExplanation() {
@@ -187,31 +201,30 @@ void DetailsPanel::copyExplanation() {
 
 void DetailsPanel::follow(const QString& link) {
     const Trace& trace = session_.trace();
-    const std::optional<Selection> selection = session_.selection();
+    const std::optional<Selection::Item> selection = session_.selection.item();
     const std::size_t index = link.section(':', 1).toULongLong();
-    if (link == "longest")
-        return session_.goToInterval(
-            {LaneRef::states(trace.longestWaits.front().thread), trace.longestWaits.front().index});
+    if (link == "longest" && worst_)
+        return session_.selection.goToInterval(
+            {LaneRef::states(worst_->front().thread), worst_->front().index});
     if (!selection || !selection->interval)
         return;
-    const CriticalPath* path = session_.criticalPath();
     if (link == "fit") {
-        session_.select(selection); // makes it newer than the window
-        session_.fit();
+        session_.selection.select(selection); // makes it newer than the window
+        session_.selection.fit();
     } else if (link == "thread") {
-        emit session_.revealRequested(LaneRef::states(intervalOf(trace, *selection->interval).thread));
+        emit session_.selection.revealRequested(
+            LaneRef::states(intervalOf(trace, *selection->interval).thread));
     } else if (link == "waker") {
-        session_.goToWaker();
+        session_.selection.goToWaker();
     } else if (link == "back") {
-        session_.returnFromWaker();
+        session_.selection.returnFromWaker();
     } else if (link == "copy") {
         copyExplanation();
-    } else if (link.startsWith("part:") && explanation_ && index < explanation_->parts.size()) {
-        session_.setTracks({{}, {explanation_->parts[index].thread}});
-        emit session_.revealRequested(LaneRef::states(explanation_->parts[index].thread));
-    } else if (link.startsWith("link:") && path != nullptr && index < path->links.size()) {
-        if (const std::optional<IntervalRef> state = path->links[index].longest)
-            session_.descendTo({intervalOf(trace, *state).startEvent, state});
+    } else if (link.startsWith("share:") && explanation_ && index < explanation_->parts.size()) {
+        session_.selection.showThread(explanation_->parts[index].thread);
+    } else if (link.startsWith("link:") && path_ && index < path_->links.size()) {
+        if (const std::optional<IntervalRef> state = path_->links[index].longest)
+            session_.selection.descendTo({intervalOf(trace, *state).startEvent, state});
     }
 }
 

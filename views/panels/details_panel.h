@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/analysis/explanation.h"
+#include "views/common/article.h"
 #include "views/common/background_task.h"
-#include "views/panels/fact_sheet.h"
 #include "views/session/session.h"
 
 #include <QTimer>
@@ -10,7 +10,7 @@
 namespace wakeline {
 
 /// All that is known of the selection: why it waited, what it depended on, and every field of its event.
-class DetailsPanel : public FactSheetView {
+class DetailsPanel : public ArticleView {
     Q_OBJECT
 
 public:
@@ -20,29 +20,34 @@ public:
     void copyExplanation();
 
 protected:
-    void write(FactSheet& sheet) const override;
+    void showEvent(QShowEvent* event) override;
+    void write(Article& article) const override;
 
 private:
     /// What must be read from the file.
     struct Record {
         QString text;
-        FactSheet::Facts fields;
-        FactSheet::Facts commonFields;
+        Properties fields;
+        Properties commonFields;
     };
 
     void readRecord();
     void investigate();
-    void writeIntroduction(FactSheet& sheet) const;
-    void writeInterval(IntervalRef ref, FactSheet& sheet) const;
+    void writeIntroduction(Article& article) const;
+    void writeInterval(IntervalRef ref, Article& article) const;
     void follow(const QString& link);
 
     Session& session_;
     BackgroundTask recordTask_;
     BackgroundTask whyTask_;
+    BackgroundTask worstTask_;
     /// Answers that come within moments of each other are laid out once.
     QTimer refreshTimer_;
     Record record_;
     std::optional<Explanation> explanation_;
+    std::shared_ptr<const CriticalPath> path_;
+    /// For the introduction: one wait or none, once it is known.
+    std::optional<std::vector<StateRef>> worst_;
 };
 
 } // namespace wakeline

@@ -34,13 +34,13 @@ EventTableView::EventTableView(Session& session, QWidget* parent)
     followTimer_.setSingleShot(true);
     followTimer_.setInterval(followDelayMs);
     connect(&followTimer_, &QTimer::timeout, this, &EventTableView::followView);
-    connect(&session, &Session::viewChanged, this, [this] {
+    connect(&session.navigator, &Navigator::moved, this, [this] {
         if (!isVisible())
             followView();
         else if (!isChoosing_)
             followTimer_.start();
     });
-    connect(&session, &Session::selectionChanged, this, &EventTableView::followSelection);
+    connect(&session.selection, &Selection::itemChanged, this, &EventTableView::followSelection);
     connect(model_, &EventWindowModel::textsArrived, this, [this] {
         if (!model_->rows().view().name().empty()) // else there is only Details, which takes what is left
             widenColumns();
@@ -81,8 +81,8 @@ void EventTableView::addPlotting(QMenu& menu, int column) {
     const EventView& view = rows.view();
     const auto plot = [this, event = view.name(),
                        field = rows.fieldName(column)](const std::string& splitBy) {
-        const auto filter = session_.filter();
-        session_.recipes().add(PlotRequest{
+        const auto filter = session_.search.filter();
+        session_.recipes.add(PlotRequest{
             event, field, filter && filter->fits(Table::Events) ? filter->text() : std::string(), splitBy});
     };
     const QString field = menuText(qt(rows.fieldName(column)));
@@ -190,16 +190,16 @@ void EventTableView::chooseRow(Row row, bool extend) {
     const QScopedValueRollback choosing(isChoosing_, true);
     const auto [gap, event] = model_->rows().at(current_);
     if (gap == nullptr)
-        return session_.goToEvent(event);
-    session_.select(std::nullopt);
-    if (!session_.visible().touches(gap->times))
-        session_.centreOn(gap->times.end);
+        return session_.selection.goToEvent(event);
+    session_.selection.select(std::nullopt);
+    if (!session_.navigator.visible().touches(gap->times))
+        session_.navigator.centreOn(gap->times.end);
 }
 
 void EventTableView::followSelection() {
     if (isChoosing_)
         return;
-    const auto& selection = session_.selection();
+    const auto& selection = session_.selection.item();
     anchor_ = current_ = selection ? model_->rows().rowOf(selection->event) : -1;
     if (selection)
         followTimer_.stop();
@@ -209,11 +209,11 @@ void EventTableView::followSelection() {
 
 void EventTableView::followView() {
     const EventTable& events = session_.trace().events;
-    const auto& selection = session_.selection();
+    const auto& selection = session_.selection.item();
     if (!model_->rows().isInTimeOrder() ||
-        (current_ >= 0 && selection && session_.visible().contains(events.time(selection->event))))
+        (current_ >= 0 && selection && session_.navigator.visible().contains(events.time(selection->event))))
         return;
-    scrollToRow(model_->rows().firstRowFrom(events.firstFrom(session_.visible().start)));
+    scrollToRow(model_->rows().firstRowFrom(events.firstFrom(session_.navigator.visible().start)));
 }
 
 void EventTableView::keyPressEvent(QKeyEvent* event) {
@@ -256,10 +256,10 @@ void EventTableView::mouseMoveEvent(QMouseEvent* event) {
 void EventTableView::mouseReleaseEvent(QMouseEvent* /*event*/) {}
 
 void EventTableView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    if (!session_.selection())
+    if (!session_.selection.item())
         return;
-    session_.fit();
-    session_.revealSelection();
+    session_.selection.fit();
+    session_.selection.reveal();
 }
 
 void EventTableView::wheelEvent(QWheelEvent* event) {

@@ -35,7 +35,7 @@ std::vector<ColumnLook> EventWindowModel::columnsFor(const EventRows& rows) {
 EventWindowModel::EventWindowModel(Session& session, QObject* parent)
     : TableModel({}, parent), session_(session),
       rows_(std::make_shared<const EventRows>(session.sharedTrace())), fetch_(1) {
-    connect(&session, &Session::hitsChanged, this, &EventWindowModel::refresh);
+    connect(&session.search, &Search::hitsChanged, this, &EventWindowModel::refresh);
     connect(&fetch_, &BackgroundTask::failed, &session, &Session::failed);
 }
 
@@ -101,7 +101,8 @@ QVariant EventWindowModel::data(const QModelIndex& index, int role) const {
     const auto [gap, event] = rows_->at(first_ + index.row());
     if (gap != nullptr)
         return QColor(blend(theme.background, theme.danger, 50));
-    if (session_.hits() != nullptr && session_.filter() == nullptr && session_.hits()->contains(event))
+    if (session_.search.hits() != nullptr && session_.search.filter() == nullptr &&
+        session_.search.hits()->contains(event))
         return QColor(blend(theme.background, theme.hit, theme.isDark ? 50 : 80));
     return {};
 }

@@ -1,14 +1,42 @@
-#include "views/panels/events_panel.h"
-
 #include "model/base/text.h"
 #include "model/tables/event_list.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
+#include "views/panels/event_table_view.h"
+#include "views/panels/panel_kinds.h"
+
+#include <QComboBox>
+#include <QLabel>
 
 namespace wakeline {
 namespace {
+
+/// The event table and what chooses its rows: an event's name, the session's filter, and a column to sort by.
+class EventsPanel : public QWidget {
+public:
+    explicit EventsPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void listNames(const EventCatalog& catalog);
+    void sortBy(int column);
+    void rebuildRows();
+    void showRows(std::shared_ptr<const EventRows> rows);
+
+    Session& session_;
+    QComboBox* names_;
+    QLabel* summary_;
+    EventTableView* table_;
+    BackgroundTask namesTask_;
+    BackgroundTask rowsTask_;
+    int sortColumn_ = -1;
+    bool isDescending_ = false;
+    bool isStale_ = true;
+};
 
 std::vector<EventId> eventsOf(const Trace& trace, const EventView& view, const HitSet* hits, const Job& job) {
     std::vector<EventId> events;
@@ -22,8 +50,6 @@ std::vector<EventId> eventsOf(const Trace& trace, const EventView& view, const H
     }
     return events;
 }
-
-} // namespace
 
 EventsPanel::EventsPanel(Session& session)
     : session_(session), names_(new QComboBox), summary_(plainLabel({}, QPalette::PlaceholderText)),
@@ -44,9 +70,9 @@ EventsPanel::EventsPanel(Session& session)
     connect(table_, &TableView::sortRequested, this, &EventsPanel::sortBy);
     connect(table_, &EventTableView::nameRequested, this,
             [this](const QString& name) { names_->setCurrentIndex(std::max(0, names_->findData(name))); });
-    connect(&session, &Session::filterChanged, this, &EventsPanel::rebuildRows);
-    connect(&session, &Session::hitsChanged, this, [this] {
-        if (session_.filter() != nullptr && !rowsTask_.isRunning())
+    connect(&session.search, &Search::filterChanged, this, &EventsPanel::rebuildRows);
+    connect(&session.search, &Search::hitsChanged, this, [this] {
+        if (session_.search.filter() != nullptr && !rowsTask_.isRunning())
             rebuildRows();
     });
     connect(progress, &TaskProgress::cancelled, this,
@@ -80,13 +106,13 @@ void EventsPanel::rebuildRows() {
         return;
     const std::string name = names_->currentData().toString().toStdString();
     const bool isSorted = sortColumn_ > EventRows::Time || (sortColumn_ >= 0 && isDescending_);
-    if (name.empty() && session_.filter() == nullptr && !isSorted) {
+    if (name.empty() && session_.search.filter() == nullptr && !isSorted) {
         rowsTask_.cancel();
         return showRows(std::make_shared<const EventRows>(session_.sharedTrace()));
     }
     rowsTask_.start(
-        [trace = session_.sharedTrace(), catalog = session_.catalog(), filter = session_.filter(), name,
-         isSorted, column = sortColumn_, descending = isDescending_](Job& job) {
+        [trace = session_.sharedTrace(), catalog = session_.catalog(), filter = session_.search.filter(),
+         name, isSorted, column = sortColumn_, descending = isDescending_](Job& job) {
             EventView view = name.empty() ? EventView() : EventView(catalog->get(job), name);
             std::vector<EventId> events =
                 eventsOf(*trace, view, filter ? filter->hits().get() : nullptr, job);
@@ -100,7 +126,7 @@ void EventsPanel::rebuildRows() {
 }
 
 void EventsPanel::showRows(std::shared_ptr<const EventRows> rows) {
-    const auto filter = session_.filter();
+    const auto filter = session_.search.filter();
     const bool isAll = names_->currentIndex() == 0;
     QString text = qt(
         counted(isAll && !filter ? session_.trace().events.size() : static_cast<std::uint64_t>(rows->size()),
@@ -113,5 +139,9 @@ void EventsPanel::showRows(std::shared_ptr<const EventRows> rows) {
     table_->setEmptyText(filter ? "No event passes the filter." : "The trace holds no events.");
     table_->setRows(std::move(rows), sortColumn_, isDescending_);
 }
+
+} // namespace
+
+const PanelKind eventsPanel{"Events", "&Events", makePanel<EventsPanel>};
 
 } // namespace wakeline

@@ -1,17 +1,33 @@
-#include "views/panels/health_panel.h"
-
 #include "model/base/text.h"
 #include "model/reports/overview.h"
 #include "model/source/advice.h"
+#include "views/common/article.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/session/session.h"
 
 namespace wakeline {
-
 namespace {
 
+/// What is wrong with the trace, if anything, and how it was recorded.
+class HealthPanel : public ArticleView {
+public:
+    explicit HealthPanel(Session& session);
+
+protected:
+    void write(Article& article) const override;
+
+private:
+    Session& session_;
+};
+
+std::size_t warningCount(const Trace& trace) {
+    return std::ranges::count_if(trace.diagnostics.list(), &Diagnostic::isWarning);
+}
+
 /// Events that explanations use, and what their absence costs.
-FactSheet::Facts unrecordedIn(const Trace& trace) {
-    FactSheet::Facts missing;
+Properties unrecordedIn(const Trace& trace) {
+    Properties missing;
     if (!trace.hasSwitches)
         return missing;
     const auto note = [&](const char* what, const char* cost, Lack lack) {
@@ -28,50 +44,53 @@ FactSheet::Facts unrecordedIn(const Trace& trace) {
     return missing;
 }
 
-} // namespace
-
-HealthPanel::HealthPanel(Session& session, QWidget* parent) : FactSheetView(parent), session_(session) {
+HealthPanel::HealthPanel(Session& session) : session_(session) {
     setObjectName("health");
     setAccessibleName("Trace health");
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
-        session_.jumpTo(session_.trace().gaps[link.toString().toULongLong()].times);
+        session_.navigator.jumpTo(session_.trace().gaps[link.toString().toULongLong()].times);
     });
 }
 
-void HealthPanel::write(FactSheet& sheet) const {
+void HealthPanel::write(Article& article) const {
     constexpr std::size_t mostListedGaps = 50;
     const Trace& trace = session_.trace();
     const std::vector<Diagnostic> diagnostics = trace.diagnostics.list();
     if (std::ranges::none_of(diagnostics, &Diagnostic::isWarning))
-        sheet.sentence("The file reports no lost events, and no damage was found.");
+        article.sentence("The file reports no lost events, and no damage was found.");
     for (const Diagnostic& diagnostic : diagnostics) {
         const QString lead = qt(diagnostic.code) + " (" + qt(groupedNumber(diagnostic.count)) + "):";
         if (diagnostic.isWarning)
-            sheet.warning(lead, qt(diagnostic.message));
+            article.warning(lead, qt(diagnostic.message));
         else
-            sheet.sentence(lead + ' ' + qt(diagnostic.message));
+            article.sentence(lead + ' ' + qt(diagnostic.message));
     }
 
-    if (const FactSheet::Facts missing = unrecordedIn(trace); !missing.isEmpty()) {
-        sheet.heading("Not in this trace");
-        sheet.facts(missing);
+    if (const Properties missing = unrecordedIn(trace); !missing.isEmpty()) {
+        article.heading("Not in this trace");
+        article.properties(missing);
     }
-    sheet.heading("Recording");
-    FactSheet::Facts facts;
+    article.heading("Recording");
+    Properties properties;
     for (const auto& [name, value] : overviewOf(trace, trace.times))
-        facts.append({qt(name), qt(value)});
-    sheet.facts(facts);
+        properties.append({qt(name), qt(value)});
+    article.properties(properties);
 
     if (!trace.gaps.empty())
-        sheet.heading(trace.gaps.size() > mostListedGaps
-                          ? QStringLiteral("The first %1 gaps").arg(mostListedGaps)
-                          : "Gaps");
+        article.heading(trace.gaps.size() > mostListedGaps
+                            ? QStringLiteral("The first %1 gaps").arg(mostListedGaps)
+                            : "Gaps");
     for (std::size_t index = 0; index < std::min(trace.gaps.size(), mostListedGaps); ++index) {
         const Gap& gap = trace.gaps[index];
-        sheet.links({{QString::number(index), describe(trace, gap).title + " from " +
-                                                  qt(trace.clock().timeWithUnit(gap.times.start)) + ", for " +
-                                                  qt(trace.clock().roundedDuration(gap.times.length()))}});
+        article.links(
+            {{QString::number(index), describe(trace, gap).title + " from " +
+                                          qt(trace.clock().timeWithUnit(gap.times.start)) + ", for " +
+                                          qt(trace.clock().roundedDuration(gap.times.length()))}});
     }
 }
+
+} // namespace
+
+const PanelKind healthPanel{"Trace health", "Trace &Health", makePanel<HealthPanel>, nullptr, warningCount};
 
 } // namespace wakeline

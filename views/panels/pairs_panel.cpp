@@ -1,19 +1,45 @@
-#include "views/panels/pairs_panel.h"
-
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
 #include "model/trace/labels.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/tables/sheet_view.h"
 
+#include <QComboBox>
 #include <QCompleter>
+#include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
-
 #include <numeric>
 
 namespace wakeline {
 namespace {
+
+/// Pairs two kinds of event by a key into spans, and lists them, slowest first.
+class PairsPanel : public QWidget {
+public:
+    explicit PairsPanel(Session& session);
+
+private:
+    void suggestEnd();
+    void suggestKey();
+    void pair();
+    void showPairs();
+    void goToPair(std::size_t row);
+
+    Session& session_;
+    QComboBox* begin_;
+    QComboBox* end_;
+    QLineEdit* key_;
+    QLabel* summary_;
+    SheetView* table_;
+    BackgroundTask namesTask_;
+    BackgroundTask tableTask_;
+    /// The places of the pairs in their result, by row.
+    std::shared_ptr<const std::vector<std::uint32_t>> order_;
+};
 
 struct PairListing {
     std::shared_ptr<const std::vector<std::uint32_t>> order;
@@ -88,8 +114,6 @@ Sheet pairsSheet(const std::shared_ptr<const Trace>& trace, const std::shared_pt
             trace->clock()};
 }
 
-} // namespace
-
 PairsPanel::PairsPanel(Session& session)
     : session_(session), begin_(nameBox("pairBegin", "Begin event")), end_(nameBox("pairEnd", "End event")),
       key_(new QLineEdit), summary_(plainLabel()), table_(new SheetView(session, "pairs")),
@@ -111,7 +135,7 @@ PairsPanel::PairsPanel(Session& session)
     connect(button, &QPushButton::clicked, this, &PairsPanel::pair);
     for (const QLineEdit* field : {begin_->lineEdit(), end_->lineEdit(), key_})
         connect(field, &QLineEdit::returnPressed, this, &PairsPanel::pair);
-    connect(&session.recipes(), &TrackRecipes::pairsChanged, this, &PairsPanel::showPairs);
+    connect(&session.recipes, &TrackRecipes::pairsChanged, this, &PairsPanel::showPairs);
     connect(table_, &SheetView::chosen, this, &PairsPanel::goToPair);
     session.readCatalog(namesTask_, [this](const EventCatalog& catalog) {
         for (QComboBox* box : {begin_, end_}) {
@@ -158,7 +182,7 @@ void PairsPanel::suggestKey() {
 }
 
 void PairsPanel::pair() {
-    const auto filter = session_.filter();
+    const auto filter = session_.search.filter();
     const PairRequest request{begin_->currentText().trimmed().toStdString(),
                               end_->currentText().trimmed().toStdString(),
                               key_->text().section('=', 0, 0).trimmed().toStdString(),
@@ -166,12 +190,12 @@ void PairsPanel::pair() {
                               filter && filter->fits(Table::Events) ? filter->text() : std::string()};
     if (request.beginEvent.empty() || request.endEvent.empty() || request.beginKey.empty())
         return summary_->setText("Choose both events and a key.");
-    if (!session_.recipes().task().isRunning()) // Enter in a list of completions counts twice
-        session_.recipes().add(request);
+    if (!session_.recipes.task().isRunning()) // Enter in a list of completions counts twice
+        session_.recipes.add(request);
 }
 
 void PairsPanel::showPairs() {
-    const auto& pairs = session_.recipes().latestPairs();
+    const auto& pairs = session_.recipes.latestPairs();
     tableTask_.cancel();
     summary_->clear();
     table_->showMessage(pairs ? "No begin event is followed by an end event with its key."
@@ -191,16 +215,20 @@ void PairsPanel::showPairs() {
 }
 
 void PairsPanel::goToPair(std::size_t row) {
-    const auto& pairs = session_.recipes().latestPairs();
+    const auto& pairs = session_.recipes.latestPairs();
     if (!pairs)
         return;
     const EventId begin = pairs->result->pairs[(*order_)[row]].begin;
     for (std::uint32_t depth = 0; depth < pairs->result->track.lanes.size(); ++depth) {
         if (const auto span =
-                busyIntervalStartedBy(session_.trace(), session_.extras().lane(pairs->track, depth), begin))
-            return session_.goToInterval(*span);
+                busyIntervalStartedBy(session_.trace(), pairs->lane(session_.trace(), depth), begin))
+            return session_.selection.goToInterval(*span);
     }
-    session_.goToEvent(begin);
+    session_.selection.goToEvent(begin);
 }
+
+} // namespace
+
+const PanelKind pairsPanel{"Pairs", "&Pairs of Events", makePanel<PairsPanel>};
 
 } // namespace wakeline

@@ -1,18 +1,62 @@
-#include "views/panels/selection_panel.h"
-
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
+#include "model/reports/sheets.h"
 #include "model/source/advice.h"
+#include "views/common/choice_bar.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/tables/sheet_view.h"
+
+#include <QLabel>
 
 namespace wakeline {
 namespace {
 
-QString percentage(double part, Duration whole) {
-    return QString::number(whole > 0 ? 100 * part / static_cast<double>(whole) : 0, 'f', 1) + QChar::Nbsp +
+/// Who used the selected range, or with none the whole trace: by thread, process, state or span name.
+class SelectionPanel : public QWidget {
+public:
+    explicit SelectionPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    struct Question {
+        enum class View : std::uint8_t { Threads, Processes, States, Spans };
+
+        View view = View::Threads;
+        TimeRange range;
+        /// Whose spans count; empty for all.
+        std::set<ThreadId> threads = {};
+
+        bool operator==(const Question&) const = default;
+    };
+
+    struct Answer {
+        Sheet sheet;
+        QString summary;
+        /// Takes the timeline to a row.
+        std::function<void(Session&, std::size_t)> follow;
+    };
+
+    static Answer answer(const Shared<Trace>& trace, const Question& question, Job& job);
+    [[nodiscard]] Question question() const;
+    void recompute();
+
+    Session& session_;
+    BackgroundTask task_;
+    ChoiceBar* view_;
+    QLabel* summary_;
+    SheetView* table_;
+    std::optional<Question> answered_;
+    std::function<void(Session&, std::size_t)> follow_;
+};
+
+QString percentage(double share, Duration whole) {
+    return QString::number(whole > 0 ? 100 * share / static_cast<double>(whole) : 0, 'f', 1) + QChar::Nbsp +
            '%';
 }
 
@@ -39,13 +83,6 @@ QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
     return loads.isEmpty() ? text : text + " Load of " + loads.join(", ") + '.';
 }
 
-void showThread(Session& session, ThreadId thread) {
-    session.setTracks({{}, {thread}});
-    emit session.revealRequested(LaneRef::states(thread));
-}
-
-} // namespace
-
 SelectionPanel::SelectionPanel(Session& session)
     : session_(session), task_(session.threads()),
       view_(new ChoiceBar({"Threads", "Processes", "States", "Spans"})), summary_(plainLabel()),
@@ -59,8 +96,8 @@ SelectionPanel::SelectionPanel(Session& session)
         summary_->clear();
         table_->showMessage("Cancelled. A shorter window is quicker.");
     });
-    connect(&session, &Session::windowChanged, this, &SelectionPanel::recompute);
-    connect(&session, &Session::tracksChanged, this, &SelectionPanel::recompute);
+    connect(&session.selection, &Selection::rangeChanged, this, &SelectionPanel::recompute);
+    connect(&session.selection, &Selection::tracksChanged, this, &SelectionPanel::recompute);
     connect(view_, &ChoiceBar::changed, this, [this] {
         task_.cancel();
         table_->showMessage(QStringLiteral("Adding up…"));
@@ -77,39 +114,42 @@ void SelectionPanel::showEvent(QShowEvent* /*event*/) {
 
 SelectionPanel::Question SelectionPanel::question() const {
     Question question{static_cast<Question::View>(view_->current()),
-                      session_.window().value_or(session_.trace().loadedTimes())};
+                      session_.selection.range().value_or(session_.trace().loadedTimes())};
     if (question.view == Question::View::Spans)
-        question.threads = session_.tracks().threads;
+        question.threads = session_.selection.tracks().threads;
     return question;
 }
 
 SelectionPanel::Answer SelectionPanel::answer(const Shared<Trace>& trace, const Question& question,
                                               Job& job) {
-    const auto totals = share(totalsWithin(*trace, question.window, job));
+    const auto totals = share(totalsWithin(*trace, question.range, job));
     const QString summary = summaryOfTotals(*trace, *totals);
     if (question.view == Question::View::Threads)
         return {threadUsageSheet(trace, totals), summary, [totals](Session& session, std::size_t row) {
-                    showThread(session, totals->threads[row].thread);
+                    session.selection.showThread(totals->threads[row].thread);
                 }};
     if (question.view == Question::View::Processes) {
         const auto usage = share(usageByProcess(*trace, *totals));
-        return {processUsageSheet(trace, usage, question.window.length()), summary,
+        return {processUsageSheet(trace, usage, question.range.length()), summary,
                 [usage](Session& session, std::size_t row) {
-                    showThread(session, session.trace().processes[(*usage)[row].process].leader);
+                    session.selection.showThread(session.trace().processes[(*usage)[row].process].leader);
                 }};
     }
     if (question.view == Question::View::States) {
-        const auto usage = share(usageByState(*trace, question.window, job));
-        return {stateUsageSheet(trace, usage), summary,
-                [usage](Session& session, std::size_t row) { showThread(session, (*usage)[row].thread); }};
+        const auto usage = share(usageByState(*trace, question.range, job));
+        return {stateUsageSheet(trace, usage), summary, [usage](Session& session, std::size_t row) {
+                    session.selection.showThread((*usage)[row].thread);
+                }};
     }
-    const auto usage = share(usageBySpan(*trace, question.window, question.threads, job));
+    const auto usage = share(usageBySpan(*trace, question.range, question.threads, job));
     return {spanUsageSheet(trace, usage),
             question.threads.empty()
                 ? summary
                 : qt("Only the spans of " + counted(question.threads.size(), "selected thread") + ". ") +
                       summary,
-            [usage](Session& session, std::size_t row) { session.goToInterval((*usage)[row].longest); }};
+            [usage](Session& session, std::size_t row) {
+                session.selection.goToInterval((*usage)[row].longest);
+            }};
 }
 
 void SelectionPanel::recompute() {
@@ -131,5 +171,9 @@ void SelectionPanel::recompute() {
             recompute();
         });
 }
+
+} // namespace
+
+const PanelKind selectionPanel{"Selection", "Totals of the &Selection", makePanel<SelectionPanel>};
 
 } // namespace wakeline

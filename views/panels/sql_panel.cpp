@@ -1,19 +1,46 @@
-#include "views/panels/sql_panel.h"
-
 #include "model/base/text.h"
+#include "model/sql/sql.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/tables/sheet_view.h"
 
 #include <QElapsedTimer>
 #include <QFontDatabase>
+#include <QLabel>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShortcut>
 #include <QSplitter>
 
 namespace wakeline {
+namespace {
+
+/// Runs SQL over the trace. A row that has a `ts_ns` leads to the timeline.
+class SqlPanel : public QWidget {
+public:
+    explicit SqlPanel(Session& session);
+
+private:
+    struct Result;
+
+    static Result fetch(const EventCatalog& catalog, const SqlRequest& request, Job& job);
+    void run();
+    void showResult(const std::shared_ptr<const Result>& result, const SqlRequest& request);
+    void listTables(QMenu& menu);
+    void goToRow(std::size_t row);
+
+    Session& session_;
+    QPlainTextEdit* editor_;
+    QLabel* summary_;
+    SheetView* table_;
+    BackgroundTask task_;
+    BackgroundTask catalogTask_;
+    std::shared_ptr<const Result> result_;
+};
 
 struct SqlPanel::Result {
     /// The table keeps no more. An export runs the query again, and has every row.
@@ -173,12 +200,16 @@ void SqlPanel::goToRow(std::size_t row) {
         const auto state = states.intervalAt(trace.events.firstFrom(*time + 1) - 1);
         if (state && states.times(trace.events, *state) == TimeRange{*time, *time + length} &&
             isRow(trace, {LaneRef::states(thread), *state}))
-            return session_.goToInterval({LaneRef::states(thread), *state});
+            return session_.selection.goToInterval({LaneRef::states(thread), *state});
     }
     if (length > 0)
-        session_.zoomAround({*time, *time + length});
-    session_.goToEvent(event);
-    session_.revealSelection();
+        session_.navigator.zoomAround({*time, *time + length});
+    session_.selection.goToEvent(event);
+    session_.selection.reveal();
 }
+
+} // namespace
+
+const PanelKind sqlPanel{"SQL", "S&QL", makePanel<SqlPanel>};
 
 } // namespace wakeline

@@ -4,16 +4,9 @@
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
-#include "views/panels/bookmarks_panel.h"
-#include "views/panels/compare_panel.h"
 #include "views/panels/details_panel.h"
-#include "views/panels/events_panel.h"
-#include "views/panels/health_panel.h"
-#include "views/panels/pairs_panel.h"
 #include "views/panels/search_bar.h"
-#include "views/panels/selection_panel.h"
-#include "views/panels/sql_panel.h"
-#include "views/panels/waits_panel.h"
+#include "views/tables/table_view.h"
 #include "views/timeline/overview_strip.h"
 #include "views/timeline/timeline_view.h"
 
@@ -26,7 +19,7 @@
 namespace wakeline {
 namespace {
 
-/// The first part takes all that the window gains. The second starts at `secondSize`.
+/// The first pane takes all that the window gains. The second starts at `secondSize`.
 QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, int secondSize) {
     auto* splitter = new QSplitter(orientation);
     splitter->addWidget(first);
@@ -44,21 +37,22 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget),
       headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
       timeline_(new TimelineView(session_)), details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
-    const auto warnings = std::ranges::count_if(session_.trace().diagnostics.list(), &Diagnostic::isWarning);
     tabs_->setAccessibleName("Panels");
     tabs_->setDocumentMode(true);
     tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
-    // In the order of Tab.
-    for (const QString& title :
-         QStringList{"Worst waits", "Events", "Selection", "Pairs", "SQL", "Compare", "Bookmarks",
-                     warnings == 0 ? "Trace health" : QStringLiteral("Trace health (%1)").arg(warnings)}) {
-        auto* page = new QWidget;
-        (new QVBoxLayout(page))->setContentsMargins({});
-        page->setAccessibleName(title);
-        tabs_->addTab(page, title);
+    const Trace& opened = session_.trace();
+    for (const PanelKind* kind : panelKinds) {
+        const std::size_t count = kind->count != nullptr ? kind->count(opened) : 0;
+        auto* tab = new QWidget;
+        (new QVBoxLayout(tab))->setContentsMargins({});
+        tab->setAccessibleName(kind->title + (count == 0 ? QString() : QStringLiteral(" (%1)").arg(count)));
+        tabs_->addTab(tab, tab->accessibleName());
     }
-    if (!session_.trace().hasSwitches)
-        tabs_->setCurrentIndex(static_cast<int>(Tab::Events));
+    tabs_->setCurrentIndex(std::ranges::find_if(panelKinds,
+                                                [&](const PanelKind* kind) {
+                                                    return kind->suits == nullptr || kind->suits(opened);
+                                                }) -
+                           panelKinds.begin());
     fillCurrentTab();
     connect(tabs_, &QTabWidget::currentChanged, this, &TraceView::fillCurrentTab);
 
@@ -67,8 +61,8 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     headline_->setObjectName("headline");
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     top->addWidget(headline_, 1);
-    auto* progress = new TaskProgress(session_.recipes().task());
-    connect(progress, &TaskProgress::cancelled, &session_.recipes(), &TrackRecipes::dropUnfinished);
+    auto* progress = new TaskProgress(session_.recipes.task());
+    connect(progress, &TaskProgress::cancelled, &session_.recipes, &TrackRecipes::dropUnfinished);
     top->addWidget(progress);
     top->addWidget(searchBar_);
 
@@ -89,8 +83,8 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
 
     setFocusProxy(timeline_);
     connect(searchBar_, &SearchBar::dismissed, timeline_, qOverload<>(&QWidget::setFocus));
-    connect(&session_, &Session::windowChanged, this, &TraceView::updateHeadline);
-    connect(&session_, &Session::tracksChanged, this, &TraceView::updateHeadline);
+    connect(&session_.selection, &Selection::rangeChanged, this, &TraceView::updateHeadline);
+    connect(&session_.selection, &Selection::tracksChanged, this, &TraceView::updateHeadline);
     updateHeadline();
 }
 
@@ -99,13 +93,13 @@ TraceView::~TraceView() {
 }
 
 void TraceView::showRange(TimeRange range) {
-    if (const TimeRange bounds = session_.viewport().bounds(); bounds.touches(range))
-        session_.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
+    if (const TimeRange bounds = session_.navigator.bounds(); bounds.touches(range))
+        session_.navigator.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
     timeline_->updateAbsentThreads(); // at once, for the first picture
 }
 
-void TraceView::showTab(Tab tab) {
-    tabs_->setCurrentIndex(static_cast<int>(tab));
+void TraceView::showPanel(const PanelKind& kind) {
+    tabs_->setCurrentIndex(std::ranges::find(panelKinds, &kind) - panelKinds.begin());
     if (vertical_->sizes().last() == 0)
         vertical_->setSizes({2 * height() / 3, height() / 3});
     QWidget* panel = tabs_->currentWidget()->layout()->itemAt(0)->widget();
@@ -114,19 +108,8 @@ void TraceView::showTab(Tab tab) {
 }
 
 void TraceView::fillCurrentTab() {
-    QLayout* layout = tabs_->currentWidget()->layout();
-    if (layout->count() != 0)
-        return;
-    switch (static_cast<Tab>(tabs_->currentIndex())) {
-    case Tab::Waits: return layout->addWidget(new WaitsPanel(session_));
-    case Tab::Events: return layout->addWidget(new EventsPanel(session_));
-    case Tab::Pairs: return layout->addWidget(new PairsPanel(session_));
-    case Tab::Sql: return layout->addWidget(new SqlPanel(session_));
-    case Tab::Selection: return layout->addWidget(new SelectionPanel(session_));
-    case Tab::Compare: return layout->addWidget(new ComparePanel(session_));
-    case Tab::Bookmarks: return layout->addWidget(new BookmarksPanel(session_));
-    case Tab::Health: return layout->addWidget(new HealthPanel(session_));
-    }
+    if (QLayout* layout = tabs_->currentWidget()->layout(); layout->count() == 0)
+        layout->addWidget(panelKinds.at(tabs_->currentIndex())->make(session_));
 }
 
 QVariantList TraceView::paneSizes() const {
@@ -151,33 +134,33 @@ void TraceView::exportTable() {
 void TraceView::updateHeadline() {
     const Trace& trace = session_.trace();
     const Clock& clock = trace.clock();
-    QStringList parts;
-    if (const auto window = session_.window()) {
-        parts << qt("Window of " + clock.exactDuration(window->length()) + " from " +
-                    clock.timeWithUnit(window->start))
-              << qt(counted(trace.events.within(*window).size(), "event"));
+    QStringList phrases;
+    if (const auto range = session_.selection.range()) {
+        phrases << qt("Window of " + clock.exactDuration(range->length()) + " from " +
+                      clock.timeWithUnit(range->start))
+                << qt(counted(trace.events.within(*range).size(), "event"));
     } else {
         const std::string length = clock.roundedDuration(trace.loadedTimes().length());
-        parts << qt(trace.part ? "A part: " + length + " of " + clock.roundedDuration(trace.times.length())
-                               : length)
-              << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
-              << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
+        phrases << qt(trace.part ? "A part: " + length + " of " + clock.roundedDuration(trace.times.length())
+                                 : length)
+                << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
+                << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }
-    if (session_.tracks().size() != 0)
-        parts << qt(counted(session_.tracks().size(), "track") + " selected");
-    if (session_.window())
-        parts << "Ctrl+E exports it";
-    headline_->setText(parts.join(QStringLiteral("  ·  ")));
+    if (session_.selection.tracks().size() != 0)
+        phrases << qt(counted(session_.selection.tracks().size(), "track") + " selected");
+    if (session_.selection.range())
+        phrases << "Ctrl+E exports it";
+    headline_->setText(phrases.join(QStringLiteral("  ·  ")));
 }
 
 void TraceView::keyPressEvent(QKeyEvent* event) {
     // These are not shortcuts, because text fields and tables have their own use for them.
     if (event->key() == Qt::Key_Escape) {
-        session_.select(std::nullopt);
-        session_.setWindow(std::nullopt);
-        session_.setTracks({});
+        session_.selection.select(std::nullopt);
+        session_.selection.setRange(std::nullopt);
+        session_.selection.setTracks({});
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-        searchBar_->step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
+        session_.search.step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
     } else {
         QWidget::keyPressEvent(event);
     }

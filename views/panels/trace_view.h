@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/session/session.h"
+#include "views/panels/panel_kinds.h"
 
 #include <QWidget>
 
@@ -19,8 +19,6 @@ class TraceView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Tab : std::uint8_t { Waits, Events, Selection, Pairs, Sql, Compare, Bookmarks, Health };
-
     /// `threads` is as for Job.
     TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidget* parent);
     ~TraceView() override;
@@ -31,7 +29,7 @@ public:
     [[nodiscard]] DetailsPanel& details() const { return *details_; }
     /// As much of it as lies in the trace.
     void showRange(TimeRange range);
-    void showTab(Tab tab);
+    void showPanel(const PanelKind& kind);
     /// That of the tab on show.
     void exportTable();
     /// The sizes of the panes.
@@ -42,7 +40,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    /// Panels are made when they are first shown, which keeps them out of the time to the first picture.
     void fillCurrentTab();
     void updateHeadline();
 

@@ -77,9 +77,9 @@ void WaitChart::showHistograms(std::vector<Histogram> histograms) {
     rebuild();
 }
 
-void WaitChart::showWaits(std::vector<TimeRange> waits, TimeRange window) {
+void WaitChart::showWaits(std::vector<TimeRange> waits, TimeRange range) {
     waits_ = std::move(waits);
-    window_ = window;
+    range_ = range;
     rebuild();
 }
 
@@ -152,8 +152,8 @@ void WaitChart::addHistograms(const Theme& theme) {
 }
 
 QPointF WaitChart::valueOf(TimeRange wait) const {
-    const double share = static_cast<double>(wait.start - window_.start) /
-                         static_cast<double>(std::max<Duration>(1, window_.length()));
+    const double share = static_cast<double>(wait.start - range_.start) /
+                         static_cast<double>(std::max<Duration>(1, range_.length()));
     return {std::clamp(share, 0.0, 1.0), decadesOf(wait.length())};
 }
 
@@ -169,10 +169,10 @@ void WaitChart::addWaits(const Theme& theme) {
         decades.add({points.last().y(), points.last().y()});
     }
     QCategoryAxis* time = addAxis(chart, Qt::AlignBottom, -0.02, 1.02, theme);
-    time->append(qt(clock_.time(window_.start))
-                     .left(clock_.countsNanoseconds ? qt(clock_.time(window_.start)).indexOf('.') + 4 : 20),
+    time->append(qt(clock_.time(range_.start))
+                     .left(clock_.countsNanoseconds ? qt(clock_.time(range_.start)).indexOf('.') + 4 : 20),
                  0);
-    time->append('+' + qt(clock_.roundedDuration(window_.length())), 1);
+    time->append('+' + qt(clock_.roundedDuration(range_.length())), 1);
     labelDecades(addAxis(chart, Qt::AlignLeft, std::floor(decades.lowest) - 0.1,
                          std::ceil(decades.highest) + 0.1, theme),
                  0, [this](Duration length) { return clock_.exactDuration(length); });

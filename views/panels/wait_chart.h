@@ -24,7 +24,7 @@ public:
     /// One, or two on top of each other. Counts are logarithmic too, so that a lone outlier is a bar.
     void showHistograms(std::vector<Histogram> histograms);
     /// A point for each wait, at its start. Keep them to hundreds: each is an item of a scene.
-    void showWaits(std::vector<TimeRange> waits, TimeRange window);
+    void showWaits(std::vector<TimeRange> waits, TimeRange range);
 
     /// Where a bin's bar, or a wait's point, is in this widget.
     [[nodiscard]] QPoint placeOfBin(std::size_t bin) const;
@@ -50,7 +50,7 @@ private:
     QChartView* view_ = nullptr;
     std::vector<Histogram> histograms_;
     std::vector<TimeRange> waits_;
-    TimeRange window_;
+    TimeRange range_;
 };
 
 } // namespace wakeline

@@ -1,27 +1,86 @@
-#include "views/panels/waits_panel.h"
-
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
+#include "model/reports/sheets.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
+#include "views/common/choice_bar.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
+#include "views/panels/panel_kinds.h"
+#include "views/panels/wait_chart.h"
+#include "views/tables/sheet_view.h"
 
+#include <QCheckBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QToolButton>
 #include <numeric>
 
 namespace wakeline {
 namespace {
 
-/// Besides each part's longest, so that outliers which lie close together all have their point.
+/// The worst waits, the figures of each thread, and both charts, all narrowed by the same controls.
+class WaitsPanel : public QWidget {
+public:
+    explicit WaitsPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    /// What the controls say. Threads are found from the text in the background.
+    struct Scope {
+        WaitQuery query;
+        std::string threadText;
+
+        [[nodiscard]] WaitQuery resolved(const Trace& trace) const;
+    };
+
+    [[nodiscard]] Scope scope() const;
+    /// The table gets the width that it needs, as long as the charts stay legible.
+    void shareWidth();
+    void refresh();
+    void refreshTable();
+    void refreshCharts();
+    void showRanking(Shared<std::vector<StateRef>> waits);
+    void chooseRow(std::size_t row);
+    void chooseBin(std::optional<std::size_t> bin);
+    void goToWait(StateRef wait);
+    void followSelection();
+
+    Session& session_;
+    ChoiceBar* view_;
+    ChoiceBar* kind_;
+    QLineEdit* thread_;
+    QCheckBox* realTime_;
+    QCheckBox* inRange_;
+    QToolButton* binButton_;
+    QLabel* summary_;
+    SheetView* table_;
+    WaitChart* histogram_;
+    WaitChart* overTime_;
+    QSplitter* body_;
+    BackgroundTask tableTask_;
+    BackgroundTask chartTask_;
+    bool isStale_ = true;
+    bool isSplitByUser_ = false;
+    /// The bar of the histogram that narrows the ranking, and whether its worst wait is still to be shown.
+    std::optional<std::size_t> bin_;
+    bool goesToFirst_ = false;
+    /// One of these is what the table shows.
+    Shared<std::vector<StateRef>> ranking_;
+    Shared<LatencyReport> report_;
+    std::vector<StateRef> points_;
+};
+
+constexpr std::size_t rankedWaits = 500;
+/// Besides the longest of each stretch of time, so that outliers which lie close together all have their
+/// point.
 constexpr std::size_t chartedWorst = 200;
-
-std::vector<StateRef> rank(const Trace& trace, const WaitQuery& query, const Job& job) {
-    return query.takesEveryWakeup() ? trace.longestWaits : worstWaits(trace, query, Trace::rankedWaits, job);
-}
-
-} // namespace
 
 WaitQuery WaitsPanel::Scope::resolved(const Trace& trace) const {
     WaitQuery result = query;
@@ -43,7 +102,7 @@ WaitQuery WaitsPanel::Scope::resolved(const Trace& trace) const {
 WaitsPanel::WaitsPanel(Session& session)
     : session_(session), view_(new ChoiceBar({"Ranked", "By thread"})),
       kind_(new ChoiceBar({"Wakeups", "Preemptions"})), thread_(new QLineEdit),
-      realTime_(new QCheckBox("Real-time")), inWindow_(new QCheckBox("In the window")),
+      realTime_(new QCheckBox("Real-time")), inRange_(new QCheckBox("In the window")),
       binButton_(new QToolButton), summary_(plainLabel({}, QPalette::PlaceholderText)),
       table_(new SheetView(session, "worst-waits")),
       histogram_(new WaitChart(session.trace().clock(), "histogram")),
@@ -58,19 +117,19 @@ WaitsPanel::WaitsPanel(Session& session)
     thread_->setMaximumWidth(fontMetrics().horizontalAdvance(thread_->placeholderText()) + 44);
     realTime_->setObjectName("waitsRealTime");
     realTime_->setToolTip("Only the waits of threads with a real-time or deadline priority");
-    inWindow_->setObjectName("waitsInWindow");
-    inWindow_->setToolTip("Only the waits that touch the window that you drag over the timeline");
-    inWindow_->setChecked(true);
-    inWindow_->setEnabled(session.window().has_value());
+    inRange_->setObjectName("waitsInRange");
+    inRange_->setToolTip("Only the waits that touch the window that you drag over the timeline");
+    inRange_->setChecked(true);
+    inRange_->setEnabled(session.selection.range().has_value());
     binButton_->setToolTip("Rank waits of every length again");
     binButton_->hide();
     summary_->setObjectName("waitsSummary");
-    for (QWidget* part : std::initializer_list<QWidget*>{table_, histogram_, overTime_})
-        body_->addWidget(part);
+    for (QWidget* pane : std::initializer_list<QWidget*>{table_, histogram_, overTime_})
+        body_->addWidget(pane);
 
     body_->setCollapsible(0, false);
     auto* progress = new TaskProgress(tableTask_);
-    layOutPanel(this, {view_, kind_, thread_, realTime_, inWindow_, binButton_, summary_, progress}, summary_,
+    layOutPanel(this, {view_, kind_, thread_, realTime_, inRange_, binButton_, summary_, progress}, summary_,
                 body_);
     connect(progress, &TaskProgress::cancelled, this,
             [this] { table_->showMessage("Cancelled. Change a choice above to start again."); });
@@ -80,14 +139,14 @@ WaitsPanel::WaitsPanel(Session& session)
     connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refresh);
     connect(thread_, &QLineEdit::textChanged, this, &WaitsPanel::refresh);
     connect(realTime_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
-    connect(inWindow_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
-    connect(&session, &Session::windowChanged, this, [this] {
-        inWindow_->setEnabled(session_.window().has_value());
-        if (inWindow_->isChecked())
+    connect(inRange_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
+    connect(&session.selection, &Selection::rangeChanged, this, [this] {
+        inRange_->setEnabled(session_.selection.range().has_value());
+        if (inRange_->isChecked())
             refresh();
     });
-    connect(&session, &Session::filterChanged, this, &WaitsPanel::refresh);
-    connect(&session, &Session::selectionChanged, this, &WaitsPanel::followSelection);
+    connect(&session.search, &Search::filterChanged, this, &WaitsPanel::refresh);
+    connect(&session.selection, &Selection::itemChanged, this, &WaitsPanel::followSelection);
     connect(table_, &SheetView::chosen, this, &WaitsPanel::chooseRow);
     connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
     connect(binButton_, &QToolButton::clicked, this, [this] { chooseBin(std::nullopt); });
@@ -95,10 +154,6 @@ WaitsPanel::WaitsPanel(Session& session)
             [this](std::size_t index) { goToWait(points_[index]); });
     for (const BackgroundTask* task : {&tableTask_, &chartTask_})
         connect(task, &BackgroundTask::failed, &session, &Session::failed);
-    // At once, so that this work overlaps the building of the rest of the window.
-    refreshTable();
-    refreshCharts();
-    isStale_ = false;
 }
 
 void WaitsPanel::showEvent(QShowEvent* /*event*/) {
@@ -122,10 +177,10 @@ void WaitsPanel::shareWidth() {
 WaitsPanel::Scope WaitsPanel::scope() const {
     Scope scope{{kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt},
                 thread_->text().trimmed().toStdString()};
-    if (inWindow_->isChecked())
-        scope.query.window = session_.window().value_or(TimeRange());
+    if (inRange_->isChecked())
+        scope.query.window = session_.selection.range().value_or(TimeRange());
     scope.query.realTimeOnly = realTime_->isChecked();
-    if (const auto filter = session_.filter(); filter && filter->fits(Table::Waits))
+    if (const auto filter = session_.search.filter(); filter && filter->fits(Table::Waits))
         scope.query.accepts = [filter](IntervalRef wait) {
             return filter->rows(Table::Waits)->matches(wait);
         };
@@ -166,9 +221,11 @@ void WaitsPanel::refreshTable() {
                                clock.roundedDuration(wanted.query.longest + 1)) +
                             QStringLiteral("  ×"));
     }
-    tableTask_.start([trace = session_.sharedTrace(),
-                      wanted](Job& job) { return share(rank(*trace, wanted.resolved(*trace), job)); },
-                     [this](Shared<std::vector<StateRef>> waits) { showRanking(std::move(waits)); });
+    tableTask_.start(
+        [trace = session_.sharedTrace(), wanted](Job& job) {
+            return share(worstWaits(*trace, wanted.resolved(*trace), rankedWaits, job));
+        },
+        [this](Shared<std::vector<StateRef>> waits) { showRanking(std::move(waits)); });
 }
 
 void WaitsPanel::showRanking(Shared<std::vector<StateRef>> waits) {
@@ -187,14 +244,13 @@ void WaitsPanel::refreshCharts() {
         [trace = session_.sharedTrace(), wanted](Job& job) {
             const WaitQuery query = wanted.resolved(*trace);
             WaitDistribution distribution = waitDistribution(*trace, query, job);
-            std::vector<StateRef> worst = rank(*trace, query, job);
-            worst.resize(std::min(worst.size(), chartedWorst));
+            std::vector<StateRef> worst = worstWaits(*trace, query, chartedWorst, job);
             std::erase_if(distribution.peaks,
                           [&](StateRef peak) { return std::ranges::find(worst, peak) != worst.end(); });
             distribution.peaks.insert(distribution.peaks.begin(), worst.begin(), worst.end());
             return distribution;
         },
-        [this, window = wanted.query.window](const WaitDistribution& distribution) {
+        [this, range = wanted.query.window](const WaitDistribution& distribution) {
             const Trace& trace = session_.trace();
             points_ = distribution.peaks;
             std::vector<TimeRange> times;
@@ -203,13 +259,13 @@ void WaitsPanel::refreshCharts() {
                 times.push_back(trace.threads[wait.thread].states.times(trace.events, wait.index));
             const auto& counts = distribution.histogram.counts;
             const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
-            const auto filter = session_.filter();
+            const auto filter = session_.search.filter();
             summary_->setText(qt(counted(count, "wait") + (trace.gaps.empty() ? "" : " outside gaps") +
                                  (!filter                      ? ""
                                   : filter->fits(Table::Waits) ? ", filtered"
                                                                : "; the filter does not apply to waits")));
             histogram_->showHistograms({{{}, distribution.histogram}});
-            overTime_->showWaits(std::move(times), window == TimeRange() ? trace.loadedTimes() : window);
+            overTime_->showWaits(std::move(times), range == TimeRange() ? trace.loadedTimes() : range);
         });
 }
 
@@ -236,17 +292,21 @@ void WaitsPanel::chooseBin(std::optional<std::size_t> bin) {
 }
 
 void WaitsPanel::goToWait(StateRef wait) {
-    session_.goToInterval({LaneRef::states(wait.thread), wait.index});
+    session_.selection.goToInterval({LaneRef::states(wait.thread), wait.index});
 }
 
 void WaitsPanel::followSelection() {
     if (!ranking_)
         return;
-    const auto& selection = session_.selection();
-    const auto wait =
-        selection && selection->interval ? waitStateOf(session_.trace(), *selection->interval) : std::nullopt;
+    const auto interval = session_.selection.interval();
+    const auto wait = interval ? waitStateOf(session_.trace(), *interval) : std::nullopt;
     table_->mark(wait ? std::optional<std::size_t>(std::ranges::find(*ranking_, *wait) - ranking_->begin())
                       : std::nullopt);
 }
+
+} // namespace
+
+const PanelKind waitsPanel{"Worst waits", "Worst &Waits", makePanel<WaitsPanel>,
+                           [](const Trace& trace) { return trace.hasSwitches; }};
 
 } // namespace wakeline

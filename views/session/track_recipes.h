@@ -3,13 +3,15 @@
 #include "model/tables/catalog_cache.h"
 #include "model/tables/event_pairs.h"
 #include "model/tables/field_plot.h"
-#include "views/session/extra_tracks.h"
+#include "model/trace/rows.h"
+#include "views/common/background_task.h"
 
+#include <map>
 #include <variant>
 
 namespace wakeline {
 
-/// The plots and pairs that the user has asked for. Each is worked out in the background and becomes extra
+/// The plots and pairs that the user has asked for. Each is worked out in the background and becomes
 /// tracks.
 class TrackRecipes : public QObject {
     Q_OBJECT
@@ -21,10 +23,16 @@ public:
     struct Pairs {
         PairRequest request;
         std::shared_ptr<const EventPairs> result;
-        TrackId track;
+        int recipe = 0;
+
+        /// The trace's own span tracks have the lower numbers.
+        [[nodiscard]] LaneRef lane(const Trace& trace, std::uint32_t depth) const {
+            return {LaneRef::Kind::Track, static_cast<std::uint32_t>(trace.spanTracks.size() + recipe), depth,
+                    &result->track};
+        }
     };
 
-    TrackRecipes(ExtraTracks& extras, std::shared_ptr<CatalogCache> catalog, unsigned threads);
+    TrackRecipes(std::shared_ptr<CatalogCache> catalog, unsigned threads);
 
     /// In the order that they were added.
     [[nodiscard]] const std::map<int, Recipe>& recipes() const { return recipes_; }
@@ -37,15 +45,15 @@ public:
     void dropUnfinished();
 
 signals:
-    void trackAdded(wakeline::TrackId track);
+    void plotted(int id, const wakeline::PlotRequest& request,
+                 const std::shared_ptr<const wakeline::FieldPlot>& plot);
+    void removed(int id);
     void pairsChanged();
     void reported(const QString& message);
 
 private:
     void startNext();
-    void addPlot(int id, const PlotRequest& request, FieldPlot plot);
 
-    ExtraTracks& extras_;
     std::shared_ptr<CatalogCache> catalog_;
     BackgroundTask task_;
     std::map<int, Recipe> recipes_;

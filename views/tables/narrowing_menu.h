@@ -17,7 +17,7 @@ inline void addNarrowing(QMenu& menu, Session& session, const QString& what, con
     const QString spelled = qt(parseNumber<std::int64_t>(value) ? value : quotedForFilter(value));
     for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Hide ", " != "}})
         menu.addAction(verb + caption, &session, [&session, clause = column + comparison + spelled] {
-            emit session.narrowingRequested(clause);
+            session.search.narrowBy(clause.toStdString());
         });
 }
 

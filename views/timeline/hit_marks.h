@@ -2,7 +2,7 @@
 
 #include "model/filter/hit_set.h"
 #include "model/trace/trace.h"
-#include "views/session/viewport.h"
+#include "views/common/time_scale.h"
 
 namespace wakeline {
 

@@ -1,5 +1,6 @@
 #include "views/timeline/overview_strip.h"
 
+#include "model/analysis/latency.h"
 #include "model/analysis/totals.h"
 #include "views/common/theme.h"
 #include "views/common/wording.h"
@@ -23,26 +24,18 @@ constexpr double gripWidth = 4;
 } // namespace
 
 OverviewStrip::OverviewStrip(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), profileTask_(session.threads()) {
+    : QWidget(parent), session_(session), profileTask_(session.threads()), waitsTask_(session.threads()) {
     setObjectName("overview");
     setAccessibleName("Overview of the whole trace");
     setFixedHeight(fontMetrics().height() * 3 + 2);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
 
-    const Trace& trace = session.trace();
-    Duration longest = 0;
-    for (const StateRef wait : trace.longestWaits) {
-        const Duration length = trace.threads[wait.thread].states.times(trace.events, wait.index).length();
-        longest = std::max(longest, length);
-        if (markedWaits_.size() == mostMarkedWaits || length < longest / markedWaitDivisor)
-            break;
-        markedWaits_.push_back({LaneRef::states(wait.thread), wait.index});
-    }
-
-    connect(&session, &Session::hitsChanged, this, &OverviewStrip::invalidate);
-    for (const auto signal : {&Session::viewChanged, &Session::windowChanged, &Session::bookmarksChanged})
-        connect(&session, signal, this, qOverload<>(&QWidget::update));
+    connect(&session.search, &Search::hitsChanged, this, &OverviewStrip::invalidate);
+    connect(&session.landmarks, &Landmarks::changed, this, &OverviewStrip::invalidate);
+    connect(&session.navigator, &Navigator::moved, this, qOverload<>(&QWidget::update));
+    connect(&session.selection, &Selection::rangeChanged, this, qOverload<>(&QWidget::update));
+    connect(&session.bookmarks, &Bookmarks::changed, this, qOverload<>(&QWidget::update));
     profileTask_.start(
         [shared = session.sharedTrace()](Job& job) { return activityProfile(*shared, profileBuckets, job); },
         [this](std::vector<float> profile) {
@@ -51,8 +44,30 @@ OverviewStrip::OverviewStrip(Session& session, QWidget* parent)
         });
 }
 
+void OverviewStrip::showEvent(QShowEvent* /*event*/) {
+    if (session_.landmarks.legend().isEmpty())
+        waitsTask_.start([trace = session_.sharedTrace()](
+                             Job& job) { return worstWaits(*trace, {}, mostMarkedWaits, job); },
+                         [this](const std::vector<StateRef>& waits) { markLongestWaits(waits); });
+}
+
+void OverviewStrip::markLongestWaits(const std::vector<StateRef>& waits) {
+    std::vector<Landmarks::Mark> marks;
+    Duration longest = 0;
+    for (const StateRef wait : waits) {
+        const IntervalRef ref{LaneRef::states(wait.thread), wait.index};
+        const TimeRange times = intervalOf(session_.trace(), ref).times;
+        longest = std::max(longest, times.length());
+        if (times.length() >= longest / markedWaitDivisor)
+            marks.push_back({times.start, describe(session_.trace(), ref),
+                             [this, ref] { session_.selection.goToInterval(ref); }});
+    }
+    if (session_.landmarks.legend().isEmpty() && !marks.empty()) // a panel may have set its own meanwhile
+        session_.landmarks.set("Red ticks mark the longest waits.", std::move(marks));
+}
+
 TimeScale OverviewStrip::scale() const {
-    const TimeRange bounds = session_.viewport().bounds();
+    const TimeRange bounds = session_.navigator.bounds();
     return {bounds, bounds.start, static_cast<double>(width())};
 }
 
@@ -90,13 +105,12 @@ void OverviewStrip::renderBackground() {
                              QBrush(withAlpha(theme.danger, 110), Qt::BDiagPattern));
         }
     }
-    if (const HitSet* hits = session_.hits()) {
+    if (const HitSet* hits = session_.search.hits()) {
         for (const int x : hitColumns(trace, *hits, whole, 2))
             painter.fillRect(x, height() - 7, 2, 6, QColor(blend(theme.hit, theme.waiting, 90)));
     }
-    for (const IntervalRef wait : markedWaits_)
-        painter.fillRect(qRound(whole.x(intervalOf(trace, wait).times.start)) - 1, 2, 3, markHeight,
-                         QColor(theme.danger));
+    for (const Landmarks::Mark& mark : session_.landmarks.marks())
+        painter.fillRect(qRound(whole.x(mark.time)) - 1, 2, 3, markHeight, QColor(theme.danger));
     painter.fillRect(0, 0, width(), 1, QColor(theme.line));
     painter.fillRect(0, height() - 1, width(), 1, QColor(theme.line));
     painter.end();
@@ -115,15 +129,15 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
         const int left = std::min(width() - 3, qRound(whole.x(times.start)));
         return QRect(left, 0, std::max(3, qRound(whole.x(times.end)) - left), height());
     };
-    if (const auto window = session_.window())
-        painter.fillRect(rectOf(*window), withAlpha(theme.accent, 50));
-    for (const Bookmark& bookmark : session_.bookmarks()) {
+    if (const auto range = session_.selection.range())
+        painter.fillRect(rectOf(*range), withAlpha(theme.accent, 50));
+    for (const Bookmark& bookmark : session_.bookmarks.list()) {
         painter.fillRect(qRound(whole.x(bookmark.times.start)), 0, 1, height(), QColor(theme.stalled));
         painter.fillRect(rectOf(bookmark.times).adjusted(0, height() - 4, 0, 0), QColor(theme.stalled));
     }
-    if (session_.visible() == whole.visible())
+    if (session_.navigator.visible() == whole.visible())
         return;
-    const QRect view = rectOf(session_.visible());
+    const QRect view = rectOf(session_.navigator.visible());
     const QColor shade = withAlpha(blend(theme.panel, theme.dimText, theme.isDark ? 0 : 60), 120);
     painter.fillRect(0, 0, view.left(), height(), shade);
     painter.fillRect(view.right() + 1, 0, width(), height(), shade);
@@ -131,19 +145,19 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRect(view.adjusted(0, 1, 0, -1));
 }
 
-std::optional<IntervalRef> OverviewStrip::waitAt(QPointF point) const {
-    const auto wait = std::ranges::find_if(markedWaits_, [&](IntervalRef one) {
-        return std::abs(scale().x(intervalOf(session_.trace(), one).times.start) - point.x()) <= gripWidth;
-    });
-    return wait != markedWaits_.end() && point.y() <= markHeight + gripWidth ? std::optional(*wait)
-                                                                             : std::nullopt;
+const Landmarks::Mark* OverviewStrip::markAt(QPointF point) const {
+    for (const Landmarks::Mark& mark : session_.landmarks.marks()) {
+        if (point.y() <= markHeight + gripWidth && std::abs(scale().x(mark.time) - point.x()) <= gripWidth)
+            return &mark;
+    }
+    return nullptr;
 }
 
 OverviewStrip::Grip OverviewStrip::gripAt(double x) const {
     const TimeScale whole = scale();
-    const double left = whole.x(session_.visible().start);
-    const double right = whole.x(session_.visible().end);
-    if (session_.visible() == whole.visible() || x < left - gripWidth || x > right + gripWidth)
+    const double left = whole.x(session_.navigator.visible().start);
+    const double right = whole.x(session_.navigator.visible().end);
+    if (session_.navigator.visible() == whole.visible() || x < left - gripWidth || x > right + gripWidth)
         return Grip::NewRange;
     if (right - left < 4 * gripWidth)
         return Grip::Middle;
@@ -156,13 +170,13 @@ bool OverviewStrip::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    const auto wait = waitAt(help->pos());
-    const QString legend = session_.trace().hasSwitches
-                               ? "CPU load over the whole trace. Red ticks mark the longest waits."
-                               : "Events over the whole trace.";
+    const Landmarks::Mark* mark = markAt(help->pos());
+    const QString legend =
+        session_.trace().hasSwitches ? "CPU load over the whole trace. " : "Events over the whole trace. ";
     QToolTip::showText(help->globalPos(),
-                       wait ? describe(session_.trace(), *wait).toolTip()
-                            : legend + "\nDrag to choose what is shown.",
+                       mark != nullptr
+                           ? mark->description.toolTip()
+                           : legend + session_.landmarks.legend() + "\nDrag to choose what is shown.",
                        this);
     return true;
 }
@@ -172,7 +186,7 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event) {
         return;
     pressX_ = event->position().x();
     grip_ = gripAt(pressX_);
-    pressedView_ = session_.visible();
+    pressedView_ = session_.navigator.visible();
     hasMoved_ = false;
 }
 
@@ -183,29 +197,30 @@ void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
         const Qt::CursorShape shape = grip == Grip::NewRange ? Qt::CrossCursor
                                       : grip == Grip::Middle ? Qt::OpenHandCursor
                                                              : Qt::SizeHorCursor;
-        return setCursor(waitAt(event->position()) ? Qt::PointingHandCursor : shape);
+        return setCursor(markAt(event->position()) != nullptr ? Qt::PointingHandCursor : shape);
     }
     if (!hasMoved_ && std::abs(x - pressX_) < 2)
         return;
     if (!std::exchange(hasMoved_, true))
-        session_.jumpTo(pressedView_); // one step of history for the whole drag
+        session_.navigator.jumpTo(pressedView_); // one step of history for the whole drag
 
     const TimeScale whole = scale();
     if (grip_ == Grip::Middle)
-        return session_.pan(pressedView_.start - session_.visible().start + whole.duration(x - pressX_));
+        return session_.navigator.pan(pressedView_.start - session_.navigator.visible().start +
+                                      whole.duration(x - pressX_));
     const Timestamp fixed = grip_ == Grip::Start ? pressedView_.end
                             : grip_ == Grip::End ? pressedView_.start
                                                  : whole.time(pressX_);
-    session_.show({std::min(fixed, whole.time(x)), std::max(fixed, whole.time(x))});
+    session_.navigator.show({std::min(fixed, whole.time(x)), std::max(fixed, whole.time(x))});
 }
 
 void OverviewStrip::mouseReleaseEvent(QMouseEvent* event) {
     if (std::exchange(grip_, Grip::None) == Grip::None || hasMoved_)
         return;
-    if (const auto wait = waitAt(event->position()))
-        session_.goToInterval(*wait);
+    if (const Landmarks::Mark* mark = markAt(event->position()))
+        std::function(mark->open)(); // a copy, since it may set other marks
     else
-        session_.centreOn(scale().time(pressX_));
+        session_.navigator.centreOn(scale().time(pressX_));
 }
 
 } // namespace wakeline

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/common/background_task.h"
+#include "views/common/time_scale.h"
 #include "views/session/session.h"
 
 #include <QImage>
@@ -8,7 +9,7 @@
 
 namespace wakeline {
 
-/// The whole trace in one strip: CPU load, the longest waits, gaps and search hits, with the visible range as
+/// The whole trace in one strip: CPU load, landmarks, gaps and search hits, with the visible range as
 /// a frame that can be dragged.
 class OverviewStrip : public QWidget {
     Q_OBJECT
@@ -18,6 +19,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -28,15 +30,16 @@ private:
 
     [[nodiscard]] TimeScale scale() const;
     [[nodiscard]] Grip gripAt(double x) const;
-    /// The longest of the marked waits near `x`.
-    [[nodiscard]] std::optional<IntervalRef> waitAt(QPointF point) const;
+    /// Null if none is near.
+    [[nodiscard]] const Landmarks::Mark* markAt(QPointF point) const;
+    void markLongestWaits(const std::vector<StateRef>& waits);
     void invalidate();
     void renderBackground();
 
     Session& session_;
     BackgroundTask profileTask_;
     std::vector<float> profile_;
-    std::vector<IntervalRef> markedWaits_;
+    BackgroundTask waitsTask_;
     QImage background_;
 
     Grip grip_ = Grip::None;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/time_text.h"
-#include "views/session/viewport.h"
+#include "views/common/time_scale.h"
 
 #include <QString>
 

@@ -1,10 +1,7 @@
 // The half of TimelineView that answers the mouse and keys.
 
 #include "views/common/wording.h"
-#include "views/tables/narrowing_menu.h"
-#include "views/timeline/hit_test.h"
 #include "views/timeline/timeline_view.h"
-#include "views/timeline/track_caption.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -14,8 +11,6 @@
 
 namespace wakeline {
 namespace {
-
-using Kind = TrackId::Kind;
 
 constexpr double wheelNotch = 120;
 
@@ -38,36 +33,31 @@ QString TimelineView::toolTipAt(QPoint point) const {
     const TimelineLayout layout = currentLayout();
     if (point.x() < layout.labelWidth) {
         const auto placed = layout.rowAt(point.y());
-        if (placed && !placed->row.id.isGroup() && layout.pin(*placed).contains(point))
-            return tracks_.isPinned(placed->row.id) ? "Unpin" : "Pin to the top";
-        if (placed && placed->row.id.kind == Kind::Thread)
-            return describeThread(trace, placed->row.id.index).toolTip();
-        if (const ExtraTracks::Added* added = placed ? session_.extras().findAdded(placed->row.id) : nullptr)
-            return Description{qt(added->title), {}}.toolTip();
-        return placed ? Description{TrackCaption::of(trace, session_.extras(), placed->row.id).name, {}}
-                            .toolTip()
-                      : QString();
+        if (placed && placed->row.track->style != Track::Style::Heading &&
+            layout.pin(*placed).contains(point))
+            return session_.tracks.isPinned(*placed->row.track) ? "Unpin" : "Pin to the top";
+        return placed ? placed->row.track->details().toolTip() : QString();
     }
-    const Pointed pointed = Pointed::at(trace, layout, point);
+    const Pointed pointed = layout.hitTest(point);
     if (pointed.gap != nullptr)
         return describe(trace, *pointed.gap).toolTip();
     if (pointed.event) {
         Description event = describeEvent(trace, *pointed.event);
         if (!pointed.value.empty())
-            event.facts.prepend({"Set by", std::exchange(event.title, qt(pointed.value))});
+            event.properties.prepend({"Set by", std::exchange(event.title, qt(pointed.value))});
         return event.toolTip();
     }
     return pointed.interval ? describe(trace, *pointed.interval).toolTip() : QString();
 }
 
 std::optional<Timestamp> TimelineView::oppositeEdge(double x) const {
-    const auto window = session_.window();
+    const auto range = session_.selection.range();
     const TimelineLayout layout = currentLayout();
-    if (!window || x < layout.labelWidth)
+    if (!range || x < layout.labelWidth)
         return std::nullopt;
-    if (std::abs(layout.x(window->end) - x) <= dragDistance)
-        return window->start;
-    return std::abs(layout.x(window->start) - x) <= dragDistance ? std::optional(window->end) : std::nullopt;
+    if (std::abs(layout.x(range->end) - x) <= dragDistance)
+        return range->start;
+    return std::abs(layout.x(range->start) - x) <= dragDistance ? std::optional(range->end) : std::nullopt;
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
@@ -77,7 +67,7 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton ||
         (isLeft && event->modifiers() == Qt::ShiftModifier && dragStart_.x() >= layout.labelWidth)) {
         drag_ = Drag::Pan;
-        dragTime_ = session_.visible().start;
+        dragTime_ = session_.navigator.visible().start;
         dragScroll_ = verticalScrollBar()->value();
         viewport()->setCursor(Qt::ClosedHandCursor);
     } else if (isLeft && dragStart_.x() < layout.labelWidth) {
@@ -93,13 +83,13 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF moved = event->position() - dragStart_;
     pointer_ = event->pos();
     if (drag_ == Drag::Undecided && std::abs(moved.x()) >= dragDistance)
-        drag_ = Drag::Window;
+        drag_ = Drag::Range;
 
-    if (drag_ == Drag::Window) {
+    if (drag_ == Drag::Range) {
         const Timestamp time = layout.timeAt(event->position().x());
-        session_.setWindow(TimeRange{std::min(dragTime_, time), std::max(dragTime_, time)});
+        session_.selection.setRange(TimeRange{std::min(dragTime_, time), std::max(dragTime_, time)});
     } else if (drag_ == Drag::Pan) {
-        session_.pan(dragTime_ - session_.visible().start - layout.duration(moved.x()));
+        session_.navigator.pan(dragTime_ - session_.navigator.visible().start - layout.duration(moved.x()));
         verticalScrollBar()->setValue(dragScroll_ - qRound(moved.y()));
     } else {
         viewport()->setCursor(oppositeEdge(event->position().x()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
@@ -116,22 +106,21 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/) {
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton &&
-        Pointed::at(session_.trace(), currentLayout(), event->position()).interval)
-        session_.fit();
+    if (event->button() == Qt::LeftButton && currentLayout().hitTest(event->position()).interval)
+        session_.selection.fit();
     else
         mousePressEvent(event);
 }
 
 void TimelineView::clickPlot(QPointF point) {
-    const Pointed pointed = Pointed::at(session_.trace(), currentLayout(), point);
+    const Pointed pointed = currentLayout().hitTest(point);
     if (pointed.event) {
-        session_.select(Selection{*pointed.event, std::nullopt});
+        session_.selection.select(Selection::Item{*pointed.event, std::nullopt});
     } else if (pointed.interval) {
-        session_.selectInterval(*pointed.interval);
+        session_.selection.selectInterval(*pointed.interval);
     } else {
-        session_.select(std::nullopt);
-        session_.setWindow(std::nullopt);
+        session_.selection.select(std::nullopt);
+        session_.selection.setRange(std::nullopt);
     }
 }
 
@@ -140,32 +129,23 @@ void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
     const auto placed = layout.rowAt(point.y());
     if (!placed)
         return;
-    const TrackId track = placed->row.id;
+    Track& track = *placed->row.track;
+    const bool isHeading = track.style == Track::Style::Heading;
     const bool adds = modifiers.testFlag(Qt::ControlModifier);
-    if (!adds && tracks_.canCollapse(track) &&
-        (track.isGroup() || track.kind == Kind::Spans || layout.chevron(*placed).contains(point)))
-        tracks_.setCollapsed(track, !tracks_.isCollapsed(track));
-    else if (!track.isGroup() && layout.pin(*placed).contains(point))
-        tracks_.togglePinned(track);
+    if (!isHeading && layout.pin(*placed).contains(point))
+        session_.tracks.togglePinned(track);
+    else if (!adds && track.canCollapse() &&
+             (isHeading || track.members().size() == 0 || layout.chevron(*placed).contains(point)))
+        session_.tracks.setCollapsed(track, !session_.tracks.isCollapsed(track));
     else
         selectTrack(track, adds);
-    tracksChanged();
 }
 
-void TimelineView::selectTrack(TrackId track, bool addToSelection) {
-    const Trace& trace = session_.trace();
-    TrackSet clicked;
-    if (track.kind == Kind::Process)
-        clicked.threads.insert(trace.processes[track.index].threads.begin(),
-                               trace.processes[track.index].threads.end());
-    else if (track.kind == Kind::Cpu || track.kind == Kind::Thread)
-        (track.kind == Kind::Cpu ? clicked.cpus : clicked.threads).insert(track.index);
-    for (std::uint32_t cpu = 0; track.kind == Kind::CpuGroup && cpu < trace.cpus.size(); ++cpu)
-        clicked.cpus.insert(cpu);
-
-    TrackSet selected = session_.tracks();
+void TimelineView::selectTrack(const Track& track, bool addToSelection) {
+    TrackSet clicked = track.members();
+    TrackSet selected = session_.selection.tracks();
     if (!addToSelection)
-        return session_.setTracks(selected == clicked ? TrackSet() : clicked);
+        return session_.selection.setTracks(selected == clicked ? TrackSet() : clicked);
     for (const auto members : {&TrackSet::cpus, &TrackSet::threads}) {
         if (std::ranges::includes(selected.*members, clicked.*members))
             std::erase_if(selected.*members,
@@ -173,7 +153,7 @@ void TimelineView::selectTrack(TrackId track, bool addToSelection) {
         else
             (selected.*members).merge(clicked.*members);
     }
-    session_.setTracks(std::move(selected));
+    session_.selection.setTracks(std::move(selected));
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
@@ -201,26 +181,16 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (const auto placed = currentLayout().rowAt(event->y())) {
-        const TrackId track = placed->row.id;
-        const Pointed pointed = Pointed::at(session_.trace(), currentLayout(), event->pos());
-        addThreadNarrowing(*menu, session_,
-                           track.kind == Kind::Thread ? track.index
-                           : pointed.interval         ? intervalOf(session_.trace(), *pointed.interval).thread
-                                                      : noThread);
-        addCpuNarrowing(*menu, session_, track.kind == Kind::Cpu ? track.index : noCpu);
+        Track* track = placed->row.track;
+        const bool isHeading = track->style == Track::Style::Heading;
+        track->fillMenu(*menu, currentLayout().hitTest(event->pos()));
         menu->addSeparator();
-        if (const ExtraTracks::Added* added = session_.extras().findAdded(track))
-            menu->addAction(track.kind == Kind::Plot ? "Remove This Plot" : "Remove These Pairs", this,
-                            [this, recipe = added->recipe] { session_.recipes().remove(recipe); });
-        else if (track.kind <= Kind::Process || track.kind == Kind::Cpu || track.kind == Kind::Thread)
-            menu->addAction(track.isGroup() ? "Select These Tracks" : "Select This Track", this,
-                            [=, this] { selectTrack(track, false); });
-        if (!track.isGroup()) {
-            menu->addAction(tracks_.isPinned(track) ? "Unpin" : "Pin to the Top", this, [=, this] {
-                tracks_.togglePinned(track);
-                tracksChanged();
-            });
-        }
+        if (track->members().size() != 0)
+            menu->addAction(isHeading ? "Select These Tracks" : "Select This Track", this,
+                            [=, this] { selectTrack(*track, false); });
+        if (!isHeading)
+            menu->addAction(session_.tracks.isPinned(*track) ? "Unpin" : "Pin to the Top", this,
+                            [=, this] { session_.tracks.togglePinned(*track); });
         menu->addSeparator();
     }
     menu->addActions(actions());

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "views/session/session.h"
-#include "views/timeline/track_list.h"
+#include "views/tracks/track_list.h"
 
 #include <QRect>
 
@@ -15,7 +14,7 @@ namespace wakeline {
 ///     | labels | scrolling tracks |
 ///     +--------+------------------+
 struct TimelineLayout {
-    /// A part of the widget that shows rows.
+    /// A strip of the widget that shows rows.
     struct Pane {
         std::span<const TrackRow> rows;
         int top = 0;
@@ -33,7 +32,7 @@ struct TimelineLayout {
         int y = 0;
     };
 
-    TimelineLayout(const Session& session, const TrackList& list, QSize size, qreal ratio, int scroll);
+    TimelineLayout(const TrackList& list, QSize size, qreal ratio, int scroll);
 
     const TrackList& tracks;
     qreal pixelRatio;
@@ -51,6 +50,8 @@ struct TimelineLayout {
     [[nodiscard]] Duration duration(double pixels) const { return deviceScale.duration(pixels * pixelRatio); }
 
     [[nodiscard]] std::optional<PlacedRow> rowAt(int y) const;
+    /// What lies under a point of the plot.
+    [[nodiscard]] Pointed hitTest(QPointF point) const;
     /// The strips of the plot where a lane is on screen: none, one, or two if its track is pinned.
     [[nodiscard]] std::vector<QRect> bandsOf(LaneRef lane) const;
     /// The controls in a row's label.

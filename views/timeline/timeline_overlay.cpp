@@ -1,7 +1,7 @@
 #include "views/timeline/timeline_overlay.h"
 
 #include "views/common/wording.h"
-#include "views/timeline/path_overlay.h"
+#include "views/timeline/chain_overlay.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -20,8 +20,9 @@ public:
         for (const TimelineLayout::Pane& pane : {layout_.pinned, layout_.scrolling}) {
             painter_.setClipRect(0, pane.top, layout_.labelWidth, pane.height);
             for (const TrackRow& row : pane.visibleRows()) {
-                const bool isPinned = layout_.tracks.isPinned(row.id);
-                if (isPinned || (hovered && hovered->y == pane.y(row) && !row.id.isGroup()))
+                const bool isPinned = session_.tracks.isPinned(*row.track);
+                if (isPinned ||
+                    (hovered && hovered->y == pane.y(row) && row.track->style != Track::Style::Heading))
                     paintPin(QRectF(layout_.pin({row, pane.y(row)})).center(),
                              isPinned ? theme_.accent : theme_.dimText);
             }
@@ -30,8 +31,8 @@ public:
 
     void paintBookmarks() {
         const QColor colour(theme_.stalled);
-        for (const Bookmark& bookmark : session_.bookmarks()) {
-            if (!bookmark.times.touches(session_.visible()))
+        for (const Bookmark& bookmark : session_.bookmarks.list()) {
+            if (!bookmark.times.touches(session_.navigator.visible()))
                 continue;
             const double left = std::round(layout_.x(bookmark.times.start));
             const double right = std::round(layout_.x(bookmark.times.end));
@@ -47,33 +48,33 @@ public:
         }
     }
 
-    void paintWindow(TimeRange window) {
-        const double left = std::round(layout_.x(window.start));
-        const double right = std::max(left + 1, std::round(layout_.x(window.end)));
+    void paintRange(TimeRange range) {
+        const double left = std::round(layout_.x(range.start));
+        const double right = std::max(left + 1, std::round(layout_.x(range.end)));
         const QRectF area(left, 0, right - left, layout_.plot.bottom() + 1);
         painter_.fillRect(area, withAlpha(theme_.accent, 30));
         painter_.fillRect(QRectF(left, 0, 1, area.height()), QColor(theme_.accent));
         painter_.fillRect(QRectF(right - 1, 0, 1, area.height()), QColor(theme_.accent));
         painter_.fillRect(QRectF(left, layout_.rulerHeight - 3, area.width(), 3), QColor(theme_.accent));
-        if (window.touches(session_.visible()))
+        if (range.touches(session_.navigator.visible()))
             paintTag({(std::max<double>(left, layout_.plot.left()) +
                        std::min<double>(right, layout_.plot.right())) /
                           2,
                       layout_.rulerHeight / 2.0 - 1},
-                     qt(trace_.clock().exactDuration(window.length())), Theme::light().accent);
+                     qt(trace_.clock().exactDuration(range.length())), Theme::light().accent);
     }
 
-    void paintSelection(const Selection& selection) {
-        const double x = std::round(layout_.x(trace_.events.time(selection.event)));
+    void paintSelection(const Selection::Item& item) {
+        const double x = std::round(layout_.x(trace_.events.time(item.event)));
         painter_.fillRect(QRectF(x, layout_.rulerHeight, 1, layout_.plot.height()),
-                          withAlpha(theme_.text, selection.interval ? 50 : 150));
-        if (!selection.interval) {
-            for (const QRect& band : layout_.bandsOf(LaneRef::slices(trace_.origin(selection.event).cpu)))
+                          withAlpha(theme_.text, item.interval ? 50 : 150));
+        if (!item.interval) {
+            for (const QRect& band : layout_.bandsOf(LaneRef::slices(trace_.origin(item.event).cpu)))
                 paintDot({x + 0.5, QRectF(band).center().y()});
             return;
         }
 
-        const IntervalRef ref = *selection.interval;
+        const IntervalRef ref = *item.interval;
         const Interval interval = intervalOf(trace_, ref);
         outline(ref.lane, interval.times);
         // A slice and the running state of its thread are the same thing.
@@ -161,7 +162,7 @@ private:
     /// ended.
     void paintWait(const Wait& wait, LaneRef lane) {
         const std::vector<QRect> bands = layout_.bandsOf(lane);
-        if (bands.empty() || !wait.times.touches(session_.visible()))
+        if (bands.empty() || !wait.times.touches(session_.navigator.visible()))
             return;
         const QRectF band = bands.front();
         const bool isOnThread = lane.kind == LaneRef::Kind::States;
@@ -207,13 +208,13 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
     painter.setRenderHint(QPainter::Antialiasing);
     overlay.paintPins(pointer);
     painter.setClipRect(layout.plot.adjusted(0, -layout.rulerHeight, 0, 0));
-    if (const CriticalPath* path = session.criticalPath())
+    if (const CriticalPath* path = session.selection.chain())
         paintCriticalPath(painter, session.trace(), *path, layout, theme);
     overlay.paintBookmarks();
-    if (const auto window = session.window())
-        overlay.paintWindow(*window);
-    if (const auto& selection = session.selection())
-        overlay.paintSelection(*selection);
+    if (const auto range = session.selection.range())
+        overlay.paintRange(*range);
+    if (const auto& item = session.selection.item())
+        overlay.paintSelection(*item);
     if (pointer)
         overlay.paintPointer(*pointer);
 }

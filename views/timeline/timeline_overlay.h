@@ -7,8 +7,8 @@ class QPainter;
 
 namespace wakeline {
 
-/// Draws what changes without the tracks changing: the window, the selection with the arrow from its waker,
-/// bookmarks, pins and the pointer.
+/// Draws what changes without the tracks changing: the selected range, the selection with the arrow from its
+/// waker, bookmarks, pins and the pointer.
 void paintOverlay(QPainter& painter, const Session& session, const TimelineLayout& layout, const Theme& theme,
                   std::optional<QPoint> pointer);
 

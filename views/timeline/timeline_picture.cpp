@@ -3,14 +3,11 @@
 #include "model/base/text.h"
 #include "views/common/wording.h"
 #include "views/timeline/hit_marks.h"
-#include "views/timeline/track_caption.h"
 
 #include <QPainter>
 
 namespace wakeline {
 namespace {
-
-using Kind = TrackId::Kind;
 
 void paintChevron(QPainter& painter, QRectF rect, bool isCollapsed, QRgb colour) {
     const QPointF c = rect.center();
@@ -30,7 +27,8 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
     boldFont.setBold(true);
     const Clock& clock = session_.trace().clock();
     const int tickSpacing =
-        QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(session_.visible().end))) + 14;
+        QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(session_.navigator.visible().end))) +
+        14;
     const Frame frame{layout, theme, font, boldFont,
                       Ruler(layout.deviceScale, clock, tickSpacing * layout.pixelRatio)};
 
@@ -43,15 +41,14 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
 
     QFont barFont = font;
     barFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.9);
-    lanes_.prepare(theme, barFont, layout.pixelRatio);
-    series_.prepare(theme, barFont, layout.pixelRatio);
+    painter_.prepare(theme, barFont, layout.pixelRatio);
     backgroundLine_.assign(static_cast<std::size_t>(size.width()), theme.background);
     for (const Ruler::Tick& tick : frame.ruler.ticks)
         backgroundLine_[static_cast<std::size_t>(
             std::clamp(qRound(layout.deviceScale.x(tick.time)), 0, size.width() - 1))] = theme.grid;
     paintTracks(frame, layout.pinned);
     paintTracks(frame, layout.scrolling);
-    dimmer_.prepare();
+    painter_.dimmer().prepare();
 
     QPainter painter(&image_);
     painter.fillRect(0, 0, layout.labelWidth, layout.plot.bottom() + 1, QColor(theme.panel));
@@ -84,103 +81,54 @@ void TimelinePicture::paintTracks(const Frame& frame, const TimelineLayout::Pane
                         QRect(left, top, image_.width() - left, frame.device(pane.top + pane.height) - top));
     for (int y = canvas.top(); y < canvas.bottom(); ++y)
         std::copy_n(backgroundLine_.begin(), canvas.width(), canvas.line(y));
-    for (const TrackRow& row : pane.visibleRows())
-        paintTrack(frame, canvas, {row, pane.y(row)});
-}
-
-void TimelinePicture::paintTrack(const Frame& frame, const Canvas& canvas,
-                                 const TimelineLayout::PlacedRow& placed) {
-    const Trace& trace = session_.trace();
-    const TrackId track = placed.row.id;
-    const auto bandAt = [&](int top, int height) {
-        const int deviceTop = frame.device(placed.y + top);
-        return LanePainter::Band{canvas, frame.layout.deviceScale, deviceTop,
-                                 frame.device(placed.y + top + height) - deviceTop};
-    };
-    const auto paintLane = [&](LaneRef lane) {
-        const auto [top, height] = frame.layout.tracks.bandOf(lane);
-        const LanePainter::Band band = bandAt(top, height);
-        const bool isInRow = top < placed.row.height - 3;
-        if (isInRow && band.top + band.height > canvas.top() && band.top < canvas.bottom()) {
-            lanes_.paint(lane, band);
-            dimmer_.dim(lane, band, frame.theme.background);
-            lanes_.paintMarks(lane, band);
-        }
-        return isInRow && band.top < canvas.bottom();
-    };
-
-    const LanePainter::Band whole = bandAt(0, placed.row.height);
     const int hairline = std::max(1, frame.device(1) / 2);
-    if (track.isGroup())
-        return canvas.fill({0, whole.top, canvas.width(), whole.height}, frame.theme.header);
-    canvas.fill({0, whole.top + whole.height - hairline, canvas.width(), hairline}, frame.theme.grid);
-    if (track.kind == Kind::Cpu) {
-        paintLane(LaneRef::slices(track.index));
-        lanes_.paintGaps(trace.cpus[track.index].gaps, whole, true);
-        return;
+    for (const TrackRow& row : pane.visibleRows()) {
+        const TrackArea area{
+            canvas,     frame.layout.deviceScale,        frame.layout.pixelRatio, pane.y(row),
+            row.height, frame.layout.tracks.lanesOf(row)};
+        const Band whole = area.band(0, row.height);
+        canvas.fill({0, whole.top + whole.height - hairline, canvas.width(), hairline}, frame.theme.grid);
+        row.track->paint(painter_, area);
+        row.track->paintGaps(painter_, whole);
     }
-    if (track.isSeries()) {
-        paintSeries(track, bandAt(3, placed.row.height - 4), frame.theme);
-    } else if (track.kind == Kind::Spans) {
-        const ExtraTracks& extras = session_.extras();
-        for (std::uint32_t depth = 0;
-             depth < extras.spans(track).lanes.size() && paintLane(extras.lane(track, depth));)
-            ++depth;
-    } else {
-        paintLane(LaneRef::states(track.index));
-        for (std::uint32_t depth = 0; depth < trace.threads[track.index].spans.size() &&
-                                      paintLane(LaneRef::spans(track.index, depth));)
-            ++depth;
-    }
-    lanes_.paintGaps(trace.scheduleGaps, whole, false);
-}
-
-void TimelinePicture::paintSeries(TrackId track, const LanePainter::Band& band, const Theme& theme) {
-    const Series* series = session_.extras().series(track);
-    if (series == nullptr)
-        return;
-    if (track.kind == Kind::Migrations)
-        return series_.paintArrivals(*series, band);
-    const QRgb colour = track.kind == Kind::Runnable    ? theme.waiting
-                        : track.kind == Kind::IdleState ? theme.dimText
-                        : track.kind == Kind::Plot      ? theme.stalled
-                                                        : theme.accent;
-    series_.paintSteps(*series, band, colour, track.kind == Kind::IdleState ? IdleLog::awake : 0,
-                       unitOf(session_.trace(), track));
 }
 
 void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
                                  const TimelineLayout::PlacedRow& placed) const {
     const TimelineLayout& layout = frame.layout;
     const Theme& theme = frame.theme;
-    const Trace& trace = session_.trace();
-    const TrackId track = placed.row.id;
+    const Track& track = *placed.row.track;
+    const bool isHeading = track.style == Track::Style::Heading;
+    const bool hasTwoLines = track.style == Track::Style::TwoLines;
+    const auto [name, detail, swatch] = track.title();
     const QRect area(0, placed.y, layout.labelWidth, placed.row.height);
-    const bool isSelected = (track.kind == Kind::Cpu && session_.tracks().cpus.contains(track.index)) ||
-                            (track.kind == Kind::Thread && session_.tracks().threads.contains(track.index));
-    if (track.isGroup() || isSelected)
+    const TrackSet members = isHeading ? TrackSet() : track.members();
+    const TrackSet& selected = session_.selection.tracks();
+    const bool isSelected =
+        std::ranges::any_of(members.cpus, [&](auto cpu) { return selected.cpus.contains(cpu); }) ||
+        std::ranges::any_of(members.threads, [&](auto thread) { return selected.threads.contains(thread); });
+    if (isHeading || isSelected)
         painter.fillRect(area, QColor(isSelected ? blend(theme.panel, theme.accent, 56) : theme.header));
     if (isSelected)
         painter.fillRect(0, area.top(), 3, area.height(), QColor(theme.accent));
 
     const QRect chevron = layout.chevron(placed);
-    if (layout.tracks.canCollapse(track))
-        paintChevron(painter, chevron, layout.tracks.isCollapsed(track), theme.dimText);
+    if (track.canCollapse())
+        paintChevron(painter, chevron, session_.tracks.isCollapsed(track), theme.dimText);
     QRect text(QPoint(chevron.right() + 1, chevron.top()),
                QPoint(layout.pin(placed).left(), chevron.bottom()));
-    if (track.kind == Kind::Thread) {
+    if (swatch != noThread) {
         painter.fillRect(text.left(), text.center().y() - 3, 8, 8,
-                         QColor(theme.threadColour(trace, track.index)));
+                         QColor(theme.threadColour(session_.trace(), swatch)));
         text.setLeft(text.left() + 13);
     }
 
-    const auto [name, detail] = TrackCaption::of(trace, session_.extras(), track);
-    const QFont& nameFont = track.isGroup() ? frame.boldFont : frame.font;
+    const QFont& nameFont = isHeading ? frame.boldFont : frame.font;
     const QFontMetrics metrics(nameFont);
     const int baseline =
-        text.top() + (track.isSeries() ? 2 : (text.height() - metrics.height()) / 2) + metrics.ascent();
+        text.top() + (hasTwoLines ? 2 : (text.height() - metrics.height()) / 2) + metrics.ascent();
     const int room =
-        text.width() - (track.isSeries() || detail.isEmpty() ? 0 : static_cast<int>(detail.size() + 1)) *
+        text.width() - (hasTwoLines || detail.isEmpty() ? 0 : static_cast<int>(detail.size() + 1)) *
                            metrics.horizontalAdvance(QChar('0'));
     int width = metrics.horizontalAdvance(name);
     painter.setFont(nameFont);
@@ -190,12 +138,12 @@ void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
     width = std::min(width, room);
     painter.setFont(frame.font);
     painter.setPen(QColor(theme.dimText));
-    if (track.isSeries())
+    if (hasTwoLines)
         painter.drawText(text.left(), baseline + metrics.height(),
                          metrics.elidedText(detail, Qt::ElideRight, layout.labelWidth - text.left() - 4));
     else
         painter.drawText(text.left() + width + 6, baseline, detail);
-    painter.drawText(layout.labelWidth + 8, baseline, noteFor(trace, layout.tracks, track));
+    painter.drawText(layout.labelWidth + 8, baseline, track.note(layout.tracks));
 }
 
 void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {
@@ -214,7 +162,7 @@ void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {
         if (x + 5 + painter.fontMetrics().horizontalAdvance(tick.label) <= area.right() || isBase)
             painter.drawText(QPointF(x + 5, 6 + painter.fontMetrics().ascent()), tick.label);
     }
-    if (const HitSet* hits = session_.hits()) {
+    if (const HitSet* hits = session_.search.hits()) {
         for (const int x : hitColumns(session_.trace(), *hits, layout.deviceScale, frame.device(2)))
             painter.fillRect(QRectF(layout.labelWidth + x / layout.pixelRatio, area.bottom() - 6, 2, 6),
                              QColor(blend(frame.theme.hit, frame.theme.waiting, 90)));

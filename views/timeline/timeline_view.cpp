@@ -1,6 +1,5 @@
 #include "views/timeline/timeline_view.h"
 
-#include "views/timeline/hit_test.h"
 #include "views/timeline/timeline_overlay.h"
 
 #include <QAction>
@@ -15,21 +14,17 @@
 namespace wakeline {
 namespace {
 
-using Kind = TrackId::Kind;
-
 constexpr double zoomPerStep = 1.5;
 constexpr double viewsPerPanStep = 0.1;
-constexpr std::size_t manyThreads = 2000;
+
 /// Rows come and go only once the view has come to rest.
 constexpr int restDelayMs = 200;
 
 } // namespace
 
 TimelineView::TimelineView(Session& session, QWidget* parent)
-    : QAbstractScrollArea(parent), session_(session),
-      tracks_(session.trace(), session.extras(), TrackMetrics::forLineHeight(fontMetrics().height())),
-      picture_(session), filter_(new QLineEdit(viewport())),
-      hidesAbsentThreads_(session.trace().threads.size() > manyThreads) {
+    : QAbstractScrollArea(parent), session_(session), tracks_(session, TrackMetrics(fontMetrics().height())),
+      picture_(session), filter_(new QLineEdit(viewport())) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
@@ -42,80 +37,94 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
     filter_->setPlaceholderText("Filter tracks");
     filter_->setClearButtonEnabled(true);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
-        tracks_.setFilter(text.toStdString());
+        TrackTree::Options options = session_.tracks.options();
+        options.filter = text.toStdString();
         verticalScrollBar()->setValue(0);
-        tracksChanged();
+        session_.tracks.setOptions(std::move(options));
     });
-
-    for (const auto signal : {&Session::viewChanged, &Session::tracksChanged, &Session::hitsChanged})
-        connect(&session, signal, this, &TimelineView::invalidate);
-    for (const auto signal : {&Session::selectionChanged, &Session::windowChanged, &Session::bookmarksChanged,
-                              &Session::criticalPathChanged})
-        connect(&session, signal, viewport(), qOverload<>(&QWidget::update));
+    connect(&session.tracks, &TrackTree::optionsChanged, this, [this] {
+        if (const QString text = qt(session_.tracks.options().filter); text != filter_->text())
+            filter_->setText(text);
+        updateAbsentThreads();
+    });
+    connect(&tracks_, &TrackList::laidOut, this, &TimelineView::tracksChanged);
+    connect(&session.tracks, &TrackTree::repaintRequested, this, &TimelineView::invalidate);
+    connect(&session.tracks, &TrackTree::revealRequested, this,
+            [this](TrackNode* track) { scrollTo(*track, {}); });
+    connect(&session.navigator, &Navigator::moved, this, [this] {
+        QToolTip::hideText();
+        restTimer_.start(restDelayMs);
+        invalidate();
+    });
+    connect(&session.search, &Search::hitsChanged, this, &TimelineView::invalidate);
     connect(&picture_.dimmer(), &FilterDimmer::changed, this, &TimelineView::invalidate);
-    connect(&session, &Session::viewChanged, this, &QToolTip::hideText);
-    connect(&session, &Session::revealRequested, this, &TimelineView::reveal);
-    connect(&session, &Session::selectionChanged, this, [this] {
-        if (session_.selection())
-            return;
-        tracks_.setContext(std::nullopt);
-        tracksChanged();
+    connect(&session.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
+    for (const auto signal : {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
+        connect(&session.selection, signal, viewport(), qOverload<>(&QWidget::update));
+    connect(&session.selection, &Selection::tracksChanged, this, &TimelineView::invalidate);
+    connect(&session.selection, &Selection::revealRequested, this, &TimelineView::reveal);
+    connect(&session.selection, &Selection::itemChanged, this, [this] {
+        if (!session_.selection.item())
+            tracks_.setContext(nullptr);
     });
-    connect(&session, &Session::trackRequested, this, [this](TrackId track) { scrollTo(track, false, 0); });
-    connect(&session.extras(), &ExtraTracks::changed, this, [this] {
-        tracks_.layOut();
-        tracksChanged();
-    });
-
     restTimer_.setSingleShot(true);
-    restTimer_.setInterval(restDelayMs);
-    connect(&session, &Session::viewChanged, &restTimer_, qOverload<>(&QTimer::start));
     connect(&restTimer_, &QTimer::timeout, this, &TimelineView::updateAbsentThreads);
     filter_->setAccessibleName("Filter tracks");
 }
 
 TimelineLayout TimelineView::currentLayout() const {
-    return {session_, tracks_, viewport()->size(), devicePixelRatioF(), verticalScrollBar()->value()};
+    return {tracks_, viewport()->size(), devicePixelRatioF(), verticalScrollBar()->value()};
 }
 
 Timestamp TimelineView::focusTime() const {
     const TimelineLayout layout = currentLayout();
     if (pointer_ && pointer_->x() >= layout.labelWidth)
         return layout.timeAt(pointer_->x());
-    const TimeRange visible = session_.visible();
-    if (const auto& selection = session_.selection()) {
-        if (const Timestamp time = session_.trace().events.time(selection->event); visible.contains(time))
+    const TimeRange visible = session_.navigator.visible();
+    if (const auto& item = session_.selection.item()) {
+        if (const Timestamp time = session_.trace().events.time(item->event); visible.contains(time))
             return time;
     }
     return visible.start + visible.length() / 2;
 }
 
 void TimelineView::zoomBy(double steps) {
-    session_.zoom(std::pow(zoomPerStep, -steps), focusTime());
+    session_.navigator.zoom(std::pow(zoomPerStep, -steps), focusTime());
 }
 
 void TimelineView::panBy(double steps) {
     const TimelineLayout layout = currentLayout();
-    session_.pan(layout.duration(steps * viewsPerPanStep * layout.plot.width()));
+    session_.navigator.pan(layout.duration(steps * viewsPerPanStep * layout.plot.width()));
 }
 
 void TimelineView::toggleBookmark() {
     const Timestamp time = focusTime();
     const Duration reach = currentLayout().duration(dragDistance);
-    const auto near = std::ranges::find_if(session_.bookmarks(), [&](const Bookmark& one) {
-        return !one.isWindow() && std::abs(one.times.start - time) <= reach;
+    const auto near = std::ranges::find_if(session_.bookmarks.list(), [&](const Bookmark& one) {
+        return !one.isRange() && std::abs(one.times.start - time) <= reach;
     });
-    session_.toggleBookmark(
-        session_.window().value_or(near != session_.bookmarks().end() ? near->times : TimeRange{time, time}));
+    session_.bookmarks.toggle(session_.selection.range().value_or(
+        near != session_.bookmarks.list().end() ? near->times : TimeRange{time, time}));
 }
 
 void TimelineView::stepAcrossTracks(int direction) {
-    const auto& selection = session_.selection();
-    const std::optional<IntervalRef> from = selection ? selection->interval : std::nullopt;
-    if (const auto next =
-            intervalAcrossTracks(session_.trace(), tracks_, from, direction, session_.visible())) {
-        session_.selectInterval(*next);
-        session_.revealSelection();
+    const Trace& trace = session_.trace();
+    const std::optional<IntervalRef> from = session_.selection.interval();
+    const TimeRange visible = session_.navigator.visible();
+    std::vector<LaneRef> lanes;
+    for (const TrackRow& row : tracks_.rows())
+        std::ranges::transform(tracks_.lanesOf(row), std::back_inserter(lanes), &LanePlace::lane);
+    auto at =
+        from ? static_cast<std::size_t>(std::ranges::find(lanes, from->lane) - lanes.begin()) : lanes.size();
+    // Going back from 0 wraps around, which also ends the loop.
+    for (at = at == lanes.size() ? 0 : at + static_cast<std::size_t>(direction); at < lanes.size();
+         at += static_cast<std::size_t>(direction)) {
+        for (const TimeRange range : {from ? intervalOf(trace, *from).times : visible, visible}) {
+            if (const auto index = laneOf(trace, lanes[at]).longestWithin(trace.events, range)) {
+                session_.selection.selectInterval({lanes[at], *index});
+                return session_.selection.reveal();
+            }
+        }
     }
 }
 
@@ -124,74 +133,47 @@ void TimelineView::focusFilter() {
     filter_->selectAll();
 }
 
-void TimelineView::setAllCollapsed(TrackId::Kind kind, bool collapsed) {
-    tracks_.setAllCollapsed(kind, collapsed);
-    tracksChanged();
-}
-
-void TimelineView::toggleCpuDetails() {
-    const auto& selection = session_.selection();
-    const auto wait =
-        selection && selection->interval ? waitOf(session_.trace(), *selection->interval) : std::nullopt;
-    const std::uint32_t cpu = wait        ? wait->cpu.value_or(noCpu)
-                              : selection ? session_.trace().origin(selection->event).cpu
-                                          : noCpu;
-    if (cpu == noCpu)
-        return setAllCollapsed(Kind::Cpu, !tracks_.isCollapsed({Kind::Cpu, 0}));
-    tracks_.setCollapsed({Kind::Cpu, cpu}, !tracks_.isCollapsed({Kind::Cpu, cpu}));
-    tracksChanged();
-    reveal(LaneRef::slices(cpu));
-}
-
-std::vector<TrackId> TimelineView::chosenTracks() const {
+std::vector<TrackNode*> TimelineView::chosenTracks() const {
     constexpr std::size_t mostAtOnce = 64;
-    std::vector<TrackId> chosen;
-    for (const std::uint32_t cpu : session_.tracks().cpus)
-        chosen.push_back({Kind::Cpu, cpu});
-    for (const ThreadId thread : session_.tracks().threads)
-        chosen.push_back({Kind::Thread, thread});
-    if (const auto& selection = session_.selection(); chosen.empty() && selection && selection->interval)
-        chosen.push_back(TrackId::of(selection->interval->lane));
-    chosen.resize(std::min(chosen.size(), mostAtOnce));
+    std::vector<LaneRef> lanes;
+    std::ranges::transform(session_.selection.tracks().cpus, std::back_inserter(lanes), LaneRef::slices);
+    std::ranges::transform(session_.selection.tracks().threads, std::back_inserter(lanes), LaneRef::states);
+    if (const auto interval = session_.selection.interval(); lanes.empty() && interval)
+        lanes.push_back(interval->lane);
+    std::vector<TrackNode*> chosen;
+    for (const LaneRef lane : std::span(lanes).first(std::min(lanes.size(), mostAtOnce))) {
+        if (TrackNode* track = session_.tracks.find(lane))
+            chosen.push_back(track);
+    }
     return chosen;
 }
 
 void TimelineView::toggleCollapse(bool groups) {
-    std::set<TrackId> tracks;
-    for (const TrackId track : chosenTracks())
-        tracks.insert(groups || !tracks_.canCollapse(track) ? tracks_.parentOf(track).value_or(track)
-                                                            : track);
+    std::set<TrackNode*> tracks;
+    for (TrackNode* track : chosenTracks())
+        tracks.insert((groups || !Track::of(*track).canCollapse()) && track->parent() != nullptr
+                          ? track->parent()
+                          : track);
     if (tracks.empty())
         emit session_.reported(
             "Select a track, or something on it, first. Alt+Down selects with the keyboard.");
-    for (const TrackId track : tracks)
-        tracks_.setCollapsed(track, !tracks_.isCollapsed(track));
-    tracksChanged();
+    for (TrackNode* track : tracks)
+        session_.tracks.setCollapsed(*track, !session_.tracks.isCollapsed(*track));
 }
 
 void TimelineView::togglePinOfSelectedTracks() {
-    for (const TrackId track : chosenTracks())
-        tracks_.togglePinned(track);
-    tracksChanged();
-}
-
-void TimelineView::setHidesAbsentThreads(bool hides) {
-    hidesAbsentThreads_ = hides;
-    updateAbsentThreads();
+    for (TrackNode* track : chosenTracks())
+        session_.tracks.togglePinned(*track);
 }
 
 void TimelineView::updateAbsentThreads() {
-    if (!hidesAbsentThreads_ && tracks_.absentThreads() == 0)
-        return;
     const TimelineLayout::Pane pane = currentLayout().scrolling;
     const std::vector<TrackRow> onScreen(pane.visibleRows().begin(), pane.visibleRows().end());
-    if (!tracks_.keepThreadsAliveIn(hidesAbsentThreads_ ? session_.trace().events.within(session_.visible())
-                                                        : EventRange{0, noEvent}))
+    if (!tracks_.updateAbsentThreads())
         return;
-    tracksChanged();
     // Keep the first row that is still there where it was on screen.
     for (const TrackRow& before : onScreen) {
-        if (const auto row = std::ranges::find(tracks_.rows(), before.id, &TrackRow::id);
+        if (const auto row = std::ranges::find(tracks_.rows(), before.track, &TrackRow::track);
             row != tracks_.rows().end())
             return verticalScrollBar()->setValue(pane.scroll + row->top - before.top);
     }
@@ -206,46 +188,48 @@ void TimelineView::tracksChanged() {
     const TimelineLayout layout = currentLayout();
     verticalScrollBar()->setRange(0, std::max(0, heightOf(tracks_.rows()) - layout.scrolling.height));
     verticalScrollBar()->setPageStep(layout.scrolling.height);
-    verticalScrollBar()->setSingleStep(tracks_.metrics().states);
+    verticalScrollBar()->setSingleStep(tracks_.metrics.states);
     invalidate();
 }
 
 void TimelineView::reveal(LaneRef lane) {
     const auto isInSight = [this](LaneRef wanted) {
-        const std::vector<QRect> bands = currentLayout().bandsOf(wanted);
-        return !bands.empty() && bands.front().height() == tracks_.bandOf(wanted).second;
+        const TimelineLayout layout = currentLayout();
+        return std::ranges::any_of(
+            layout.bandsOf(wanted), [&](const QRect& band) { // a pane's edge may have cut it
+                return band.top() != layout.scrolling.top && band.bottom() != layout.plot.bottom() &&
+                       band.bottom() + 1 != layout.pinned.top + layout.pinned.height;
+            });
+    };
+    const auto scrollToLane = [&] {
+        if (TrackNode* track = isInSight(lane) ? nullptr : session_.tracks.find(lane))
+            scrollTo(*track, lane);
     };
     updateAbsentThreads();
-    tracks_.setContext(std::nullopt);
-    tracksChanged();
-    if (!isInSight(lane))
-        scrollTo(TrackId::of(lane), lane.holdsSpans(), tracks_.bandOf(lane).first);
+    tracks_.setContext(nullptr);
+    scrollToLane();
     // A wait makes sense only beside the CPU that it was for.
-    const auto& selection = session_.selection();
-    const auto wait =
-        selection && selection->interval ? waitOf(session_.trace(), *selection->interval) : std::nullopt;
-    if (!wait || !wait->cpu || isInSight(LaneRef::slices(*wait->cpu)))
-        return;
-    tracks_.setContext(TrackId{Kind::Cpu, *wait->cpu});
-    tracksChanged();
-    if (!isInSight(lane))
-        scrollTo(TrackId::of(lane), lane.holdsSpans(), tracks_.bandOf(lane).first);
+    if (const auto wait = session_.selection.wait();
+        wait && wait->cpu && !isInSight(LaneRef::slices(*wait->cpu))) {
+        tracks_.setContext(session_.tracks.find(LaneRef::slices(*wait->cpu)));
+        scrollToLane();
+    }
 }
 
-void TimelineView::pin(TrackId track) {
-    if (!tracks_.isPinned(track))
-        tracks_.togglePinned(track);
-    tracksChanged();
-}
-
-void TimelineView::scrollTo(TrackId track, bool lanesToo, int offset) {
-    const auto findRow = [&] { return std::ranges::find(tracks_.rows(), track, &TrackRow::id); };
-    tracks_.expandTo(track, lanesToo);
+void TimelineView::scrollTo(TrackNode& track, std::optional<LaneRef> lane) {
+    const auto findRow = [&] {
+        return std::ranges::find(tracks_.rows(), &Track::of(track), &TrackRow::track);
+    };
+    session_.tracks.expandTo(track, lane && lane->holdsSpans());
     if (findRow() == tracks_.rows().end())
         filter_->clear();
-    tracksChanged();
-    if (const auto row = findRow(); row != tracks_.rows().end())
-        verticalScrollBar()->setValue(row->top + offset - currentLayout().scrolling.height / 2);
+    if (const auto row = findRow(); row != tracks_.rows().end()) {
+        const std::vector<LanePlace> places = tracks_.lanesOf(*row);
+        const auto place =
+            std::ranges::find_if(places, [&](const LanePlace& one) { return one.lane == lane; });
+        verticalScrollBar()->setValue(row->top + (place != places.end() ? place->top : 0) -
+                                      currentLayout().scrolling.height / 2);
+    }
 }
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
@@ -253,12 +237,10 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     const Theme& theme = Theme::of(palette());
     if (std::exchange(isPictureStale_, false) || picture_.image().devicePixelRatio() != layout.pixelRatio) {
         picture_.render(layout, theme, font());
-        std::vector<TrackId> inView;
         for (const TimelineLayout::Pane& pane : {layout.pinned, layout.scrolling}) {
             for (const TrackRow& row : pane.visibleRows())
-                inView.push_back(row.id);
+                row.track->prepare();
         }
-        session_.extras().prepare(inView);
     }
     QPainter painter(viewport());
     painter.drawImage(0, 0, picture_.image());

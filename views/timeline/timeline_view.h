@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace wakeline {
 
-/// The ruler and the tracks. This class turns input into changes of the session and of the track list; what
+/// The ruler and the tracks. This class turns input into changes of the session ; what
 /// it shows is painted by TimelinePicture and paintOverlay().
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
@@ -29,20 +29,13 @@ public:
     void stepAcrossTracks(int direction);
     void toggleBookmark();
     void focusFilter();
-    /// For Process or Cpu.
-    void setAllCollapsed(TrackId::Kind kind, bool collapsed);
-    /// Of the selection's CPU, or with no selection of all.
-    void toggleCpuDetails();
     /// The selected tracks, or the selection's; with `groups`, their processes.
     void toggleCollapse(bool groups);
     void togglePinOfSelectedTracks();
-    [[nodiscard]] const std::vector<TrackId>& pinned() const { return tracks_.pinned(); }
-    void pin(TrackId track);
-    /// Whether to list only the threads that exist in the visible range. It starts on when there are very
-    /// many.
-    [[nodiscard]] bool hidesAbsentThreads() const { return hidesAbsentThreads_; }
-    void setHidesAbsentThreads(bool hides);
-    /// It also happens by itself, once the view has come to rest.
+
+    [[nodiscard]] const TrackList& tracks() const { return tracks_; }
+    /// Lists only the threads that exist in view, if that is asked for. It also happens by itself, once the
+    /// view has come to rest.
     void updateAbsentThreads();
 
 protected:
@@ -63,18 +56,19 @@ private:
     /// In logical pixels: how far the pointer must move to drag, and how near it must be to grab an edge.
     static constexpr double dragDistance = 4;
 
-    enum class Drag : std::uint8_t { None, Undecided, Window, Pan };
+    enum class Drag : std::uint8_t { None, Undecided, Range, Pan };
 
     void invalidate();
     void tracksChanged();
     /// The selected tracks or, with none, that of the selection.
-    [[nodiscard]] std::vector<TrackId> chosenTracks() const;
-    void scrollTo(TrackId track, bool lanesToo, int offset);
+    [[nodiscard]] std::vector<TrackNode*> chosenTracks() const;
+    /// To the lane, or with none to the top of the track.
+    void scrollTo(TrackNode& track, std::optional<LaneRef> lane);
     void reveal(LaneRef lane);
     void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);
-    void selectTrack(TrackId track, bool addToSelection);
+    void selectTrack(const Track& track, bool addToSelection);
     void clickPlot(QPointF point);
-    /// If `x` is on an edge of the window, the time of its other edge.
+    /// If `x` is on an edge of the selected range, the time of its other edge.
     [[nodiscard]] std::optional<Timestamp> oppositeEdge(double x) const;
     [[nodiscard]] QString toolTipAt(QPoint point) const;
 
@@ -83,13 +77,13 @@ private:
     TimelinePicture picture_;
     bool isPictureStale_ = true;
     QLineEdit* filter_;
-    bool hidesAbsentThreads_;
+
     QTimer restTimer_;
 
     std::optional<QPoint> pointer_;
     Drag drag_ = Drag::None;
     QPointF dragStart_;
-    /// The fixed edge of a window, or the start of the view when a pan began.
+    /// The fixed edge of a range, or the start of the view when a pan began.
     Timestamp dragTime_ = 0;
     int dragScroll_ = 0;
 };

@@ -1,0 +1,186 @@
+#include "app/files/workspace.h"
+
+#include "parsers/io/disk_file.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace wakeline {
+namespace {
+
+using WorkspaceJson = nlohmann::ordered_json;
+
+constexpr std::string_view formatName = "wakeline-workspace";
+constexpr std::uint64_t largestFile = 16 << 20;
+constexpr int deepestNesting = 16;
+
+TimeRange timesIn(const WorkspaceJson& object) {
+    const auto time = [&](const char* key) {
+        const WorkspaceJson& value = object.at(key);
+        if (!value.is_number_integer() || std::abs(value.get<double>()) > static_cast<double>(timeLimit))
+            throw Error(fmt::format("it is damaged: {} is not a time", key));
+        return std::clamp(value.get<Timestamp>(), -timeLimit, timeLimit);
+    };
+    const TimeRange times{time("start_ns"), time("end_ns")};
+    if (times.start > times.end)
+        throw Error("it is damaged: a range of time ends before it starts");
+    return times;
+}
+
+const WorkspaceJson& listIn(const WorkspaceJson& object, const char* key) {
+    if (!object.at(key).is_array())
+        throw Error(fmt::format("it is damaged: {} is not a list", key));
+    return object.at(key);
+}
+
+TrackName trackIn(const WorkspaceJson& object) {
+    return {object.at("kind"), object.at("name"), object.at("owner"), object.at("id")};
+}
+
+WorkspaceJson jsonOf(const TrackName& track) {
+    return {{"kind", track.kind}, {"name", track.name}, {"owner", track.owner}, {"id", track.id}};
+}
+
+/// The first files lack some keys, and a key that says nothing is left out.
+template <typename Value>
+std::optional<Value> optionalIn(const WorkspaceJson& object, const char* key) {
+    return object.contains(key) ? std::optional(object.at(key).get<Value>()) : std::nullopt;
+}
+
+template <typename Value>
+void putIfSet(WorkspaceJson& object, const char* key, const std::optional<Value>& value) {
+    if (value)
+        object[key] = *value;
+}
+
+void readSelectionAndTracks(const WorkspaceJson& json, Workspace& workspace) {
+    if (const auto selection = optionalIn<WorkspaceJson>(json, "selection"))
+        workspace.selection = {
+            selection->contains("start_ns") ? std::optional(timesIn(*selection)) : std::nullopt,
+            selection->at("cpus"),
+            selection->at("tids"),
+            optionalIn<EventId>(*selection, "event"),
+            selection->contains("track") ? std::optional(trackIn(selection->at("track"))) : std::nullopt,
+            selection->at("lane")};
+    for (const WorkspaceJson& pin : listIn(json, "pins"))
+        workspace.trackChoices.push_back({trackIn(pin)});
+    const auto tracks = optionalIn<WorkspaceJson>(json, "tracks");
+    if (!tracks)
+        return;
+    workspace.trackOptions = {tracks->at("filter"), optionalIn<bool>(*tracks, "hides_absent_threads"),
+                              tracks->at("collapsed_kinds")};
+    for (const WorkspaceJson& track : listIn(*tracks, "arranged"))
+        workspace.trackChoices.push_back({trackIn(track),
+                                          {{optionalIn<bool>(track, "collapsed"), track.at("hidden"),
+                                            track.at("height"), optionalIn<std::size_t>(track, "place")}}});
+}
+
+void writeSelectionAndTracks(const Workspace& workspace, WorkspaceJson& json) {
+    const Workspace::SavedSelection& saved = workspace.selection;
+    WorkspaceJson selection{{"cpus", saved.cpus}, {"tids", saved.tids}, {"lane", saved.lane}};
+    if (saved.range)
+        selection.update({{"start_ns", saved.range->start}, {"end_ns", saved.range->end}});
+    putIfSet(selection, "event", saved.event);
+    if (saved.track)
+        selection["track"] = jsonOf(*saved.track);
+    WorkspaceJson tracks{{"filter", workspace.trackOptions.filter},
+                         {"collapsed_kinds", workspace.trackOptions.collapsedKinds},
+                         {"arranged", WorkspaceJson::array()}};
+    putIfSet(tracks, "hides_absent_threads", workspace.trackOptions.hidesAbsentThreads);
+    for (const auto& [name, arrangement] : workspace.trackChoices) {
+        WorkspaceJson& track = (arrangement ? tracks["arranged"] : json["pins"]).emplace_back(jsonOf(name));
+        if (arrangement) {
+            track.update({{"hidden", arrangement->isHidden}, {"height", arrangement->height}});
+            putIfSet(track, "collapsed", arrangement->isCollapsed);
+            putIfSet(track, "place", arrangement->place);
+        }
+    }
+    json.update({{"selection", selection}, {"tracks", tracks}});
+}
+
+Workspace workspaceOf(const WorkspaceJson& json) {
+    if (!json.is_object() || json.value("format", "") != formatName)
+        throw Error("it is not a Wakeline workspace");
+    if (const int version = json.at("version"); version > Workspace::version)
+        throw Error(fmt::format("it is of version {}, from a later Wakeline; this one reads up to version {}",
+                                version, Workspace::version));
+    Workspace workspace;
+    workspace.capture = {json.at("trace").at("events"), timesIn(json.at("trace"))};
+    workspace.view = timesIn(json.at("view"));
+    const std::string scope = json.at("search").value("scope", Search::scopes.front().storedName);
+    workspace.search = {
+        json.at("search").at("text"), json.at("search").at("filters"),
+        static_cast<std::size_t>(std::ranges::find(Search::scopes, scope, &Search::Scope::storedName) -
+                                 Search::scopes.begin())};
+    if (workspace.search.scope == Search::scopes.size())
+        throw Error("it is damaged: the search has an unknown scope");
+    readSelectionAndTracks(json, workspace);
+    for (const WorkspaceJson& plot : listIn(json, "plots"))
+        workspace.recipes.emplace_back(
+            PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"), plot.at("split_by")});
+    for (const WorkspaceJson& pair : listIn(json, "pairs"))
+        workspace.recipes.emplace_back(PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"),
+                                                   pair.at("end_key"), pair.at("filter")});
+    for (const WorkspaceJson& bookmark : listIn(json, "bookmarks"))
+        workspace.bookmarks.push_back({timesIn(bookmark), bookmark.at("name"), bookmark.at("note")});
+    return workspace;
+}
+
+} // namespace
+
+Workspace Workspace::read(const std::string& path) {
+    const auto refusal = [&](std::string_view cause) {
+        return Error(fmt::format("Cannot use the workspace {}: {}. It was left as it is.", path, cause));
+    };
+    try {
+        const DiskFile file(path);
+        if (file.size() > largestFile)
+            throw Error("it is larger than 16 MiB, so it is not a Wakeline workspace");
+        return workspaceOf(WorkspaceJson::parse(
+            file.read(0, file.size()), [](int depth, WorkspaceJson::parse_event_t, WorkspaceJson&) {
+                return depth <= deepestNesting ? true : throw Error("it is not a Wakeline workspace");
+            }));
+    } catch (const WorkspaceJson::exception& error) {
+        const std::string_view detail = error.what(); // after the library's own code for it
+        throw refusal(fmt::format("it is damaged ({})", detail.substr(detail.find(' ') + 1, 160)));
+    } catch (const Error& error) {
+        throw refusal(error.what());
+    }
+}
+
+std::string Workspace::json() const {
+    WorkspaceJson json{
+        {"format", formatName},
+        {"version", version},
+        {"trace",
+         {{"events", capture.events}, {"start_ns", capture.times.start}, {"end_ns", capture.times.end}}},
+        {"view", {{"start_ns", view.start}, {"end_ns", view.end}}},
+        {"search",
+         {{"text", search.text},
+          {"filters", search.filters},
+          {"scope", Search::scopes.at(search.scope).storedName}}}};
+    for (const char* list : {"pins", "plots", "pairs", "bookmarks"})
+        json[list] = WorkspaceJson::array();
+    writeSelectionAndTracks(*this, json);
+    for (const TrackRecipes::Recipe& recipe : recipes) {
+        if (const auto* plot = std::get_if<PlotRequest>(&recipe))
+            json["plots"].push_back({{"event", plot->eventName},
+                                     {"field", plot->field},
+                                     {"filter", plot->filter},
+                                     {"split_by", plot->splitBy}});
+        else if (const auto* pair = std::get_if<PairRequest>(&recipe))
+            json["pairs"].push_back({{"begin", pair->beginEvent},
+                                     {"end", pair->endEvent},
+                                     {"begin_key", pair->beginKey},
+                                     {"end_key", pair->endKey},
+                                     {"filter", pair->filter}});
+    }
+    for (const Bookmark& bookmark : bookmarks)
+        json["bookmarks"].push_back({{"name", bookmark.name},
+                                     {"note", bookmark.note},
+                                     {"start_ns", bookmark.times.start},
+                                     {"end_ns", bookmark.times.end}});
+    return json.dump(2, ' ', false, WorkspaceJson::error_handler_t::replace) + '\n';
+}
+
+} // namespace wakeline

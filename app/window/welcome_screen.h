@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QWidget>
+
+namespace wakeline {
+
+/// What the window offers while no trace is open.
+class WelcomeScreen : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit WelcomeScreen(const QStringList& recentFiles, QWidget* parent = nullptr);
+
+signals:
+    void openDialogRequested();
+    void sampleRequested();
+    void fileRequested(const QString& path);
+};
+
+} // namespace wakeline

@@ -1,0 +1,104 @@
+#include "views/common/article.h"
+
+#include "views/common/wording.h"
+
+#include <QEvent>
+
+namespace wakeline {
+
+void Article::title(const QString& text) {
+    html_ += "<h3 style='margin-top:0; margin-bottom:4px'>" + escaped(text) + "</h3>";
+}
+
+void Article::heading(const QString& text) {
+    html_ += "<p style='margin-top:12px; margin-bottom:2px'><b>" + escaped(text) + "</b></p>";
+}
+
+void Article::sentence(const QString& text, bool dim) {
+    html_ += "<p style='margin-top:3px; margin-bottom:5px; color:" +
+             QColor(dim ? theme_.dimText : theme_.text).name() + "'>" + escaped(text) + "</p>";
+}
+
+void Article::warning(const QString& lead, const QString& text) {
+    html_ += "<p style='margin-top:3px; margin-bottom:5px'><b style='color:" + QColor(theme_.danger).name() +
+             "'>" + escaped(lead) + "</b> " + escaped(text) + "</p>";
+}
+
+void Article::properties(const Properties& rows) {
+    const QString nameCell =
+        "<tr><td style='white-space:pre; padding-right:10px; color:" + QColor(theme_.dimText).name() + "'>";
+    html_ += "<table cellspacing='0' cellpadding='1' style='margin-top:6px'>";
+    for (const auto& [name, value] : rows)
+        html_ += nameCell + name.toHtmlEscaped() + "</td><td>" + escaped(value) + "</td></tr>";
+    html_ += "</table>";
+}
+
+QString Article::link(const QString& target, const QString& caption) const {
+    return "<a href='" + target + "' style='text-decoration:none; color:" + QColor(theme_.accent).name() +
+           "'>" + escaped(caption) + "</a>";
+}
+
+void Article::links(const Properties& targets) {
+    html_ += "<p style='margin-top:6px; margin-bottom:2px'>";
+    for (const auto& [target, caption] : targets)
+        html_ += link(target, QString(caption).replace(' ', QChar::Nbsp)) + "&nbsp;&nbsp; ";
+    html_ += "</p>";
+}
+
+void Article::shares(const std::vector<Share>& shares, const Clock& clock) {
+    double whole = 0;
+    for (const Share& share : shares)
+        whole += static_cast<double>(share.duration);
+    QString bar;
+    QString lines;
+    const QString dim = "color:" + QColor(theme_.dimText).name();
+    for (const Share& share : shares) {
+        const double percent = 100 * static_cast<double>(share.duration) / whole;
+        const QString colour = QColor(share.colour).name();
+        bar += QStringLiteral("<td width='%1%' bgcolor='%2'></td>")
+                   .arg(1 + static_cast<int>(percent * static_cast<double>(100 - shares.size()) / 100))
+                   .arg(colour);
+        const QString label = share.target.isEmpty() ? escaped(share.label) : link(share.target, share.label);
+        // Left to itself, Qt gives the width of a note's row to the last column.
+        lines += "<tr><td width='54%'><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
+                 "</td><td width='30%' align='right' style='white-space:pre'> " +
+                 qt(clock.exactDuration(share.duration)) +
+                 "</td><td width='16%' align='right' style='white-space:pre; " + dim + "'> " +
+                 QString::number(percent, 'f', 1) + " %</td></tr>";
+        if (!share.note.isEmpty())
+            lines += "<tr><td colspan='3' style='padding-left:14px; " + dim + "'>" + escaped(share.note) +
+                     "</td></tr>";
+    }
+    html_ += "<table width='100%' cellspacing='0' cellpadding='0' style='margin-top:4px'><tr>" + bar +
+             "</tr></table>";
+    html_ +=
+        "<table width='100%' cellspacing='0' cellpadding='1' style='margin-top:4px; margin-bottom:4px'>" +
+        lines + "</table>";
+}
+
+ArticleView::ArticleView(QWidget* parent) : QTextBrowser(parent) {
+    setFrameShape(QFrame::NoFrame);
+    setOpenLinks(false);
+    document()->setDocumentMargin(10);
+}
+
+void ArticleView::refresh() {
+    if (!isVisible())
+        return;
+    Article article(Theme::of(palette()));
+    write(article);
+    setHtml(article.html());
+}
+
+void ArticleView::changeEvent(QEvent* event) {
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+}
+
+void ArticleView::showEvent(QShowEvent* event) {
+    QTextBrowser::showEvent(event);
+    refresh();
+}
+
+} // namespace wakeline

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "views/session/session.h"
+
+#include <QWidget>
+#include <array>
+
+namespace wakeline {
+
+/// A tab below the timeline. Its widget is made when it is first shown, which keeps it out of the time to the
+/// first picture.
+struct PanelKind {
+    const char* title;
+    /// In the Analyze menu.
+    const char* menuTitle;
+    QWidget* (*make)(Session& session);
+    /// A trace opens on the first panel that suits it. Null suits all.
+    bool (*suits)(const Trace& trace) = nullptr;
+    /// Unless it is 0, the title ends with it.
+    std::size_t (*count)(const Trace& trace) = nullptr;
+};
+
+template <typename Panel>
+QWidget* makePanel(Session& session) {
+    return new Panel(session);
+}
+
+extern const PanelKind waitsPanel, eventsPanel, selectionPanel, pairsPanel, sqlPanel, comparePanel,
+    bookmarksPanel, healthPanel;
+
+/// In the order of the tabs, and of Ctrl+1 to Ctrl+9.
+inline constexpr std::array panelKinds{&waitsPanel, &eventsPanel,  &selectionPanel, &pairsPanel,
+                                       &sqlPanel,   &comparePanel, &bookmarksPanel, &healthPanel};
+
+} // namespace wakeline

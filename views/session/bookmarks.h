@@ -1,0 +1,43 @@
+#pragma once
+
+#include "views/session/selection.h"
+
+namespace wakeline {
+
+/// A named moment or range.
+struct Bookmark {
+    TimeRange times{0, 0};
+    std::string name;
+    std::string note = {};
+
+    [[nodiscard]] bool isRange() const { return times.length() != 0; }
+    bool operator==(const Bookmark&) const = default;
+};
+
+class Bookmarks : public QObject {
+    Q_OBJECT
+
+public:
+    Bookmarks(Navigator& navigator, Selection& selection) : navigator_(navigator), selection_(selection) {}
+
+    /// In order of their start.
+    [[nodiscard]] const std::vector<Bookmark>& list() const { return list_; }
+    void set(std::vector<Bookmark> bookmarks);
+    /// Leaves out those that are in the list already.
+    void add(const std::vector<Bookmark>& others);
+    void toggle(TimeRange times);
+    void show(std::size_t index);
+    void step(int direction);
+
+signals:
+    void changed();
+    void reported(const QString& message);
+
+private:
+    Navigator& navigator_;
+    Selection& selection_;
+    std::vector<Bookmark> list_;
+    std::size_t lastShown_ = 0;
+};
+
+} // namespace wakeline

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "model/analysis/critical_path.h"
+#include "model/export/export.h"
+#include "views/session/navigator.h"
+
+namespace wakeline {
+
+/// What the user has picked: an event or an interval, a range of time, and tracks.
+class Selection : public QObject {
+    Q_OBJECT
+
+public:
+    /// The event that the user looks at, and the interval if one was chosen.
+    struct Item {
+        EventId event = 0;
+        std::optional<IntervalRef> interval;
+
+        bool operator==(const Item&) const = default;
+    };
+
+    Selection(const Trace& trace, Navigator& navigator) : trace_(trace), navigator_(navigator) {}
+
+    [[nodiscard]] const std::optional<Item>& item() const { return item_; }
+    [[nodiscard]] std::optional<IntervalRef> interval() const {
+        return item_ ? item_->interval : std::nullopt;
+    }
+    /// The wait that the interval is, or that came just before it.
+    [[nodiscard]] std::optional<Wait> wait() const {
+        return item_ && item_->interval ? waitOf(trace_, *item_->interval) : std::nullopt;
+    }
+    void select(std::optional<Item> item);
+    void selectInterval(IntervalRef interval);
+    /// Selects an event, with the slice or span that it starts, and pans to it if it is out of sight.
+    void goToEvent(EventId event);
+    /// Selects an interval, zooms to it and scrolls to its track.
+    void goToInterval(IntervalRef interval);
+    /// Selects the next or previous interval of the same track; with none selected, the next event.
+    void step(int direction);
+    /// Asks the timeline to scroll to the item's track.
+    void reveal();
+    /// Zooms to the range or the item, whichever was picked last, or else to the whole trace.
+    void fit();
+
+    /// Who ended the selected sleep, or last woke the thread of the selected wait or slice.
+    [[nodiscard]] std::optional<Waker> waker() const;
+    /// Selects what the waker was doing then: its running state, or the interrupt's handler.
+    void goToWaker();
+    /// Goes to something behind the item, such that returnFromWaker() comes back.
+    void descendTo(Item item);
+    [[nodiscard]] bool canReturnFromWaker() const { return !trail_.empty(); }
+    void returnFromWaker();
+
+    /// The line that the timeline draws from thread to thread, or null. It goes when the item changes. Unless
+    /// a panel sets one, it becomes the item's critical path.
+    [[nodiscard]] const CriticalPath* chain() const { return chain_.get(); }
+    void setChain(std::shared_ptr<const CriticalPath> path);
+
+    /// What the user dragged over. The manual calls it the window.
+    [[nodiscard]] std::optional<TimeRange> range() const { return range_; }
+    void setRange(std::optional<TimeRange> range);
+
+    [[nodiscard]] const TrackSet& tracks() const { return tracks_; }
+    void setTracks(TrackSet tracks);
+    /// Selects the thread's track, and scrolls to it.
+    void showThread(ThreadId thread);
+
+signals:
+    void itemChanged();
+    void chainChanged();
+    void rangeChanged();
+    void tracksChanged();
+    void revealRequested(wakeline::LaneRef lane);
+    void reported(const QString& message);
+
+private:
+    const Trace& trace_;
+    Navigator& navigator_;
+    std::optional<Item> item_;
+    /// The items and views that going to wakers has left, the latest last.
+    std::vector<std::pair<Item, TimeRange>> trail_;
+    std::shared_ptr<const CriticalPath> chain_;
+    std::optional<TimeRange> range_;
+    bool rangeIsNewer_ = false;
+    TrackSet tracks_;
+};
+
+} // namespace wakeline

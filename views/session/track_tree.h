@@ -1,0 +1,144 @@
+#pragma once
+
+#include "model/export/export.h"
+#include "model/trace/rows.h"
+
+#include <QObject>
+#include <map>
+
+namespace wakeline {
+
+/// A track by what stays the same from run to run, and by a number that does not. Workspaces store it.
+struct TrackName {
+    std::string kind;
+    std::string name;
+    /// The name of its process, thread or CPU.
+    std::string owner = {};
+    /// The tid or the pid, which picks among equals in the same capture.
+    std::int64_t id = 0;
+};
+
+/// What the user has changed about one track.
+struct Arrangement {
+    std::optional<bool> isCollapsed = {};
+    bool isHidden = false;
+    /// In logical pixels; 0 for the height that the track asks for.
+    int height = 0;
+    /// Among its siblings, if it was moved.
+    std::optional<std::size_t> place = {};
+
+    bool operator==(const Arrangement&) const = default;
+};
+
+/// A track as the session knows it. Track, which every node is, adds what it looks like.
+class TrackNode {
+public:
+    explicit TrackNode(std::string_view kind) : kind_(kind) {}
+    virtual ~TrackNode() = default;
+
+    [[nodiscard]] virtual TrackName storedName() const = 0;
+    /// Its lanes from the top, and then nothing.
+    [[nodiscard]] virtual std::optional<LaneRef> lane(std::size_t /*index*/) const { return {}; }
+    /// What a click on its name selects.
+    [[nodiscard]] virtual TrackSet members() const { return {}; }
+    [[nodiscard]] virtual bool startsCollapsed() const { return false; }
+
+    /// As in its stored name.
+    [[nodiscard]] std::string kind() const { return std::string(kind_); }
+    /// Null at the top level.
+    [[nodiscard]] TrackNode* parent() const { return parent_; }
+    [[nodiscard]] const std::vector<TrackNode*>& children() const { return children_; }
+    [[nodiscard]] const Arrangement& arrangement() const { return arrangement_; }
+
+private:
+    friend class TrackTree;
+
+    std::string_view kind_;
+    TrackNode* parent_ = nullptr;
+    std::vector<TrackNode*> children_;
+    Arrangement arrangement_;
+};
+
+/// All tracks, and how the user has ordered, hidden, sized, collapsed and pinned them.
+class TrackTree : public QObject {
+    Q_OBJECT
+
+public:
+    /// What holds for many tracks at once.
+    struct Options {
+        /// Only the tracks whose name or id holds it are listed.
+        std::string filter;
+        /// Whether to list only the threads that exist in view; absent until the user says.
+        std::optional<bool> hidesAbsentThreads;
+        /// By kind, for the tracks that were not collapsed or expanded one by one.
+        std::map<std::string, bool, std::less<>> collapsedKinds;
+    };
+    /// A pin or an arrangement, in a form that outlives the trace.
+    struct Choice {
+        TrackName track;
+        /// Absent for a pin.
+        std::optional<Arrangement> arrangement = {};
+    };
+
+    [[nodiscard]] const std::vector<TrackNode*>& topLevel() const { return topLevel_; }
+    /// The track that shows this lane, or null.
+    [[nodiscard]] TrackNode* find(LaneRef lane) const;
+    [[nodiscard]] TrackNode* find(const TrackName& name) const;
+    /// Puts it last under `parent`, which may be null.
+    void add(std::unique_ptr<TrackNode> track, TrackNode* parent);
+    /// The object and its data stay, since a selection may still point at them.
+    void remove(TrackNode& track);
+
+    [[nodiscard]] const Options& options() const { return options_; }
+    void setOptions(Options options);
+
+    void move(TrackNode& track, std::size_t place);
+    void setHidden(TrackNode& track, bool isHidden);
+    void setHeight(TrackNode& track, int height);
+    [[nodiscard]] bool isCollapsed(const TrackNode& track) const;
+    void setCollapsed(TrackNode& track, bool isCollapsed);
+    void setAllCollapsed(const std::string& kind, bool isCollapsed);
+    /// Undoes whatever collapses or hides the track and, with `lanesToo`, its lower lanes.
+    void expandTo(TrackNode& track, bool lanesToo);
+
+    [[nodiscard]] const std::vector<TrackNode*>& pinned() const { return pinned_; }
+    [[nodiscard]] bool isPinned(const TrackNode& track) const {
+        return std::ranges::count(pinned_, &track) != 0;
+    }
+    void togglePinned(TrackNode& track);
+    /// Shows the tracks of these lanes above the pinned ones, until the next call. They are not saved.
+    void feature(const std::vector<LaneRef>& lanes);
+    [[nodiscard]] const std::vector<TrackNode*>& featured() const { return featured_; }
+
+    /// The pins in their order, and every arrangement.
+    [[nodiscard]] std::vector<Choice> choices() const;
+    /// Returns those whose track is not here.
+    std::vector<Choice> apply(const std::vector<Choice>& choices);
+    /// Keeps it among choices(), and applies it when its track is added.
+    void await(Choice choice) { awaited_.push_back(std::move(choice)); }
+
+signals:
+    void changed();
+    void optionsChanged();
+    /// A track has other contents, in the same place.
+    void repaintRequested();
+    void revealRequested(wakeline::TrackNode* track);
+
+private:
+    std::vector<TrackNode*>& siblingsOf(const TrackNode& track) {
+        return track.parent_ != nullptr ? track.parent_->children_ : topLevel_;
+    }
+    void putAt(TrackNode& track, std::size_t place);
+    std::vector<Choice> applyAmong(std::span<TrackNode* const> tracks, const std::vector<Choice>& choices);
+
+    std::vector<std::unique_ptr<TrackNode>> owned_;
+    /// Those that were not removed.
+    std::vector<TrackNode*> all_;
+    std::vector<TrackNode*> topLevel_;
+    std::vector<TrackNode*> pinned_;
+    std::vector<TrackNode*> featured_;
+    Options options_;
+    std::vector<Choice> awaited_;
+};
+
+} // namespace wakeline

@@ -1,0 +1,156 @@
+#include "views/tracks/canvas.h"
+
+#include "views/common/theme.h"
+#include "views/common/wording.h"
+
+#include <QPainter>
+#include <QtMath>
+
+namespace wakeline {
+
+Canvas::Canvas(QImage& image, QRect area)
+    : pixels_(reinterpret_cast<QRgb*>(image.bits())), stride_(image.bytesPerLine() / 4),
+      area_(area & image.rect()) {}
+
+QRect Canvas::clipped(QRect rect) const {
+    return rect.isEmpty() ? QRect() : rect & QRect(0, top(), width(), area_.height());
+}
+
+void Canvas::fill(QRect rect, QRgb colour) const {
+    rect = clipped(rect);
+    for (int y = rect.top(); y <= rect.bottom(); ++y)
+        std::fill_n(line(y) + rect.left(), rect.width(), colour);
+}
+
+void Canvas::outline(QRect rect, int thickness, QRgb colour) const {
+    fill({rect.left(), rect.top(), rect.width(), thickness}, colour);
+    fill({rect.left(), rect.bottom() + 1 - thickness, rect.width(), thickness}, colour);
+    fill({rect.left(), rect.top(), thickness, rect.height()}, colour);
+    fill({rect.right() + 1 - thickness, rect.top(), thickness, rect.height()}, colour);
+}
+
+void Canvas::wash(QRect rect, QRgb colour, unsigned share) const {
+    rect = clipped(rect);
+    for (int y = rect.top(); y <= rect.bottom(); ++y) {
+        for (QRgb& pixel : std::span(line(y) + rect.left(), static_cast<std::size_t>(rect.width())))
+            pixel = blend(pixel, colour, share);
+    }
+}
+
+void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned share) const {
+    rect = clipped(rect);
+    const int stripe = std::max(1, period / 4);
+    for (int y = rect.top(); y <= rect.bottom(); ++y) {
+        QRgb* pixels = line(y);
+
+        for (int start = rect.left() - (rect.left() + y) % period; start <= rect.right(); start += period) {
+            for (int x = std::max(start, rect.left()); x < std::min(start + stripe, rect.right() + 1); ++x)
+                pixels[x] = blend(pixels[x], colour, share);
+        }
+    }
+}
+
+void Canvas::triangle(int x, int baseTop, int height, QRgb colour) const {
+    for (int y = std::max(baseTop, top()); y < std::min(baseTop + height, bottom()); ++y) {
+        const int half = baseTop + height - 1 - y;
+        for (int at = std::max(0, x - half); at < std::min(width(), x + half + 1); ++at)
+            line(y)[at] = colour;
+    }
+}
+
+void Canvas::stamp(const QImage& mask, QPoint at, int room, QRgb colour) const {
+    const QRect rect = clipped({at, QSize(std::min(room, mask.width()), mask.height())});
+    const int fade = mask.width() > room ? mask.height() / 2 : 0;
+    for (int y = rect.top(); y <= rect.bottom(); ++y) {
+        const uchar* alphas = mask.constScanLine(y - at.y());
+        QRgb* pixels = line(y);
+        const int fadeStart = std::clamp(at.x() + room - fade, rect.left(), rect.right() + 1);
+        for (int x = rect.left(); x < fadeStart; ++x)
+            pixels[x] = blend(pixels[x], colour, alphas[x - at.x()]);
+        for (int x = fadeStart; x <= rect.right(); ++x)
+            pixels[x] = blend(pixels[x], colour,
+                              static_cast<unsigned>(alphas[x - at.x()] * (at.x() + room - x) / fade));
+    }
+}
+
+void ColumnStrip::reset(int width, int height) {
+    const auto size = static_cast<std::size_t>(width);
+    height_ = height;
+    first_ = size;
+    last_ = 0;
+    tint_.assign(size, 0);
+    upper_.resize(size);
+    lower_.resize(size);
+    upperTop_.assign(size, height);
+    lowerTop_.assign(size, height);
+}
+
+void ColumnStrip::set(int x, QRgb tint, int upperTop, QRgb upper, int lowerTop, QRgb lower) {
+    const auto at = static_cast<std::size_t>(x);
+    if (at >= tint_.size())
+        return;
+    first_ = std::min(first_, at);
+    last_ = std::max(last_, at + 1);
+    tint_[at] = tint;
+    upperTop_[at] = upperTop;
+    upper_[at] = upper;
+    lowerTop_[at] = lowerTop;
+    lower_[at] = lower;
+}
+
+void ColumnStrip::setBar(int left, int right, int top, QRgb colour) {
+    for (int x = std::max(0, left); x < std::min(right, static_cast<int>(tint_.size())); ++x)
+        set(x, 0, height_, 0, top, colour);
+}
+
+void ColumnStrip::paint(const Canvas& canvas, int top) const {
+    const std::size_t last = std::min(last_, static_cast<std::size_t>(canvas.width()));
+    for (int y = std::max(top, canvas.top()); y < std::min(top + height_, canvas.bottom()); ++y) {
+        QRgb* __restrict pixels = canvas.line(y);
+        const int row = y - top;
+        // Everything is loaded before it is chosen from, which lets the compiler vectorise the loop.
+        for (std::size_t x = first_; x < last; ++x) {
+            const QRgb old = pixels[x];
+            const QRgb tint = tint_[x];
+            const QRgb upper = upper_[x];
+            const QRgb lower = lower_[x];
+            QRgb colour = tint != 0 ? tint : old;
+            colour = row >= upperTop_[x] ? upper : colour;
+            pixels[x] = row >= lowerTop_[x] ? lower : colour;
+        }
+    }
+}
+
+void LabelCache::setFont(const QFont& font, qreal pixelRatio) {
+    if (font != font_ || pixelRatio != pixelRatio_)
+        masks_.clear();
+    font_ = font;
+    pixelRatio_ = pixelRatio;
+}
+
+const QImage& LabelCache::mask(std::string_view text) {
+    constexpr std::size_t longestLabel = 160;
+    constexpr qsizetype capacity = 8192;
+    text = text.substr(0, longestLabel);
+    const auto size = static_cast<qsizetype>(text.size());
+    if (const auto found = masks_.constFind(QByteArray::fromRawData(text.data(), size));
+        found != masks_.constEnd())
+        return *found;
+    if (masks_.size() >= capacity)
+        masks_.clear();
+
+    const QString label = oneLine(qt(text));
+    const QFontMetricsF metrics(font_);
+    QImage mask(qCeil((metrics.horizontalAdvance(label) + 1) * pixelRatio_),
+                qCeil(metrics.height() * pixelRatio_), QImage::Format_ARGB32_Premultiplied);
+    mask.setDevicePixelRatio(pixelRatio_);
+    mask.fill(0);
+    {
+        QPainter painter(&mask);
+        painter.setFont(font_);
+        painter.drawText(QPointF(0, metrics.ascent()), label);
+    }
+    return *masks_.insert(QByteArray(text.data(), size), mask.convertToFormat(QImage::Format_Alpha8));
+}
+
+} // namespace wakeline

@@ -1,0 +1,27 @@
+#include "model/analysis/run_queues.h"
+#include "views/tracks/series_track.h"
+#include "views/tracks/track_kinds.h"
+
+namespace wakeline {
+namespace {
+
+/// Which idle state a CPU was in.
+class IdleTrack : public CpuSeriesTrack {
+public:
+    IdleTrack(Session& session, Source source)
+        : CpuSeriesTrack(session, std::move(source), "idle", &Theme::dimText, IdleLog::awake) {}
+
+    [[nodiscard]] Title title() const override { return {"idle state", "blank while awake"}; }
+};
+
+} // namespace
+
+void addIdleTracks(TrackList& list) {
+    const auto all = std::make_shared<CpuSeries>(list.session, CpuSeries::oneByOne(idleStatesOf));
+    for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
+        if (!list.session.trace().cpus[cpu].idle.events.empty())
+            list.add<IdleTrack>(list.cpus[cpu], std::pair(all, cpu));
+    }
+}
+
+} // namespace wakeline

@@ -1,0 +1,143 @@
+#include "views/tables/narrowing_menu.h"
+#include "views/tracks/track_kinds.h"
+
+namespace wakeline {
+namespace {
+
+/// Whether the filter holds any name that the thread has had, or its tid.
+bool threadMatches(const Trace& trace, const Thread& thread, const TextMatcher& filter) {
+    std::string label;
+    const auto labelMatches = [&](NameId name) {
+        appendNumber(label.assign(trace.strings.names[name]).append(" "), thread.tid);
+        return filter.matches(label);
+    };
+    return thread.names.empty() ? labelMatches(noName)
+                                : std::ranges::any_of(thread.names, labelMatches, &Thread::Name::name);
+}
+
+/// A thread's states and wakeups, and below them a lane for each depth of its spans.
+class ThreadTrack : public Track {
+public:
+    ThreadTrack(Session& session, ThreadId id)
+        : Track(session, "thread", Style::OneLine), id_(id), thread_(trace_.threads[id]) {}
+
+    [[nodiscard]] Title title() const override {
+        return {threadName(trace_, id_), QString::number(thread_.tid), id_};
+    }
+    [[nodiscard]] TrackName storedName() const override {
+        return {kind(), nameOfThread(trace_, id_), {}, thread_.tid};
+    }
+    [[nodiscard]] Description details() const override { return describeThread(trace_, id_); }
+    [[nodiscard]] bool matches(const TextMatcher& filter) const override {
+        return threadMatches(trace_, thread_, filter);
+    }
+    [[nodiscard]] bool existsDuring(EventRange events) const override { return thread_.existsDuring(events); }
+    [[nodiscard]] TrackSet members() const override { return {{}, {id_}}; }
+    [[nodiscard]] std::optional<LaneRef> lane(std::size_t index) const override {
+        if (index > thread_.spans.size())
+            return std::nullopt;
+        return index == 0 ? LaneRef::states(id_) : LaneRef::spans(id_, static_cast<std::uint32_t>(index - 1));
+    }
+    [[nodiscard]] bool startsCollapsed() const override { return thread_.spans.size() > deepestOpenAtFirst; }
+    [[nodiscard]] int height(const TrackMetrics& metrics) const override {
+        return metrics.states + (thread_.spans.empty() || session_.tracks.isCollapsed(*this)
+                                     ? 0
+                                     : metrics.spans(thread_.spans.size()));
+    }
+    [[nodiscard]] std::pair<int, int> placeOfLane(std::size_t index, const TrackMetrics& metrics,
+                                                  int trackHeight) const override {
+        if (index == 0)
+            return {3, (thread_.spans.empty() ? trackHeight : metrics.states) - 5};
+        return {metrics.states + static_cast<int>(index - 1) * metrics.span, metrics.span - 1};
+    }
+
+    void paint(TrackPainter& painter, const TrackArea& area) const override {
+        Track::paint(painter, area);
+        if (session_.search.filter() == nullptr)
+            paintWakeups(painter, area.band(area.lanes.front()));
+    }
+    [[nodiscard]] Pointed hitTest(const Probe& probe) const override {
+        constexpr int wakeupMarkHeight = 6;
+        Pointed pointed = Track::hitTest(probe);
+        const EventRange near = trace_.events.within(probe.near);
+        const std::size_t first =
+            thread_.wakeups.countWhile([&](EventId event) { return event < near.first; });
+        if (probe.y < wakeupMarkHeight &&
+            thread_.wakeups.countWhile([&](EventId event) { return event < near.last; }) == first + 1)
+            pointed.event = thread_.wakeups[first];
+        return pointed;
+    }
+    void fillMenu(QMenu& menu, const Pointed& /*pointed*/) const override {
+        addThreadNarrowing(menu, session_, id_);
+    }
+
+private:
+    void paintWakeups(const TrackPainter& painter, const Band& band) const {
+        const Column<EventId>& wakeups = thread_.wakeups;
+        const TimeRange visible = band.scale.visible();
+        const std::size_t first =
+            wakeups.countWhile([&](EventId event) { return trace_.events.time(event) < visible.start; });
+        const std::size_t last =
+            wakeups.countWhile([&](EventId event) { return trace_.events.time(event) <= visible.end; });
+        // Marks that would merge into a band say nothing, so they appear as the user zooms in.
+        if (last - first > static_cast<std::size_t>(band.canvas.width() / painter.pixels(16)))
+            return;
+        for (std::size_t index = first; index < last; ++index)
+            band.canvas.triangle(qRound(band.scale.x(trace_.events.time(wakeups[index]))),
+                                 band.top - painter.pixels(2), painter.pixels(5),
+                                 blend(painter.theme().background, painter.theme().text, 190));
+    }
+
+    ThreadId id_;
+    const Thread& thread_;
+};
+
+class ProcessHeading : public Heading {
+public:
+    ProcessHeading(Session& session, const Process& process)
+        : Heading(session, "process", ""), process_(process) {}
+
+    [[nodiscard]] Title title() const override {
+        return {oneLine(qt(nameOfProcess(trace_, process_))),
+                process_.pid == unknownTid ? QString() : QString::number(process_.pid)};
+    }
+    [[nodiscard]] TrackName storedName() const override {
+        return {kind(), nameOfProcess(trace_, process_), {}, trace_.threads[process_.leader].tid};
+    }
+    [[nodiscard]] QString note(const TrackList& /*list*/) const override {
+        constexpr qsizetype longestInLabel = 16;
+        const QString name = title().name;
+        return (name.size() > longestInLabel ? name + QStringLiteral("  ·  ") : QString()) +
+               qt(counted(process_.threads.size(), "thread"));
+    }
+    [[nodiscard]] bool matches(const TextMatcher& filter) const override {
+        return threadMatches(trace_, trace_.threads[process_.leader], filter) ||
+               filter.matches(process_.name);
+    }
+    [[nodiscard]] bool existsDuring(EventRange events) const override {
+        return std::ranges::any_of(
+            process_.threads, [&](ThreadId thread) { return trace_.threads[thread].existsDuring(events); });
+    }
+
+private:
+    const Process& process_;
+};
+
+} // namespace
+
+void addThreadTracks(TrackList& list) {
+    const Trace& trace = list.session.trace();
+    for (std::size_t index = 0; index < trace.processes.size(); ++index) {
+        const Process& process = trace.processes[index];
+        const Thread& leader = trace.threads[process.leader];
+        // The idle task shows as empty space on the CPUs, and needs a track only for its markers.
+        if (process.leader == idleThread && leader.spans.empty() && leader.spanTracks.empty())
+            continue;
+        if (process.threads.size() > 1 || !process.spanTracks.empty() || !process.counters.empty())
+            list.processes[index] = list.add<ProcessHeading>(nullptr, process);
+        for (const ThreadId thread : process.threads)
+            list.threads[thread] = list.add<ThreadTrack>(list.processes[index], thread);
+    }
+}
+
+} // namespace wakeline

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "views/common/theme.h"
+#include "views/tracks/filter_dimmer.h"
+#include "views/tracks/lane_sampler.h"
+
+namespace wakeline {
+
+/// What all tracks paint with: the theme, cached labels, and the painting of a lane.
+class TrackPainter {
+public:
+    explicit TrackPainter(const Session& session);
+
+    /// Call before a frame.
+    void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
+
+    [[nodiscard]] const Theme& theme() const { return *theme_; }
+    /// From logical pixels to the device's, and at least one.
+    [[nodiscard]] int pixels(double logical) const { return std::max(1, qRound(logical * pixelRatio_)); }
+    [[nodiscard]] LabelCache& labels() { return labels_; }
+    [[nodiscard]] ColumnStrip& strip() { return strip_; }
+    [[nodiscard]] FilterDimmer& dimmer() { return dimmer_; }
+
+    /// An interval of two pixels or more is a bar with a name. Narrower ones add up to a column whose height
+    /// is their load and whose colour is that of the longest.
+    void paintLane(LaneRef lane, const Band& band);
+    void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
+
+private:
+    void paintIntervals(LaneRef ref, const Band& band);
+    void paintInstants(const Band& band);
+    void fillNamedColumns(LaneRef lane, int height);
+    void fillStateColumns(ThreadId thread, const Band& band);
+    void decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band);
+    void paintLoss(QRect rect, const Canvas& canvas);
+    QRgb colourOf(LaneRef lane, Tag tag);
+    [[nodiscard]] int barTop(LaneRef lane, Tag tag, int height) const;
+    std::string_view labelOf(LaneRef lane, const LaneSampler::Bar& bar);
+
+    const Session& session_;
+    const Trace& trace_;
+    const Theme* theme_ = nullptr;
+    qreal pixelRatio_ = 1;
+    FilterDimmer dimmer_;
+    LaneSampler sampler_;
+    ColumnStrip strip_;
+    LabelCache labels_;
+    /// By ThreadId and by NameId; 0 until first needed.
+    std::vector<QRgb> threadColours_;
+    std::vector<QRgb> spanColours_;
+    std::string label_;
+};
+
+} // namespace wakeline
