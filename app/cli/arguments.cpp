@@ -66,10 +66,10 @@ void addNumbers(std::string_view list, std::set<T>& numbers) {
 }
 
 void setTable(Arguments& arguments, std::string_view name) {
-    const auto* table = std::ranges::find(tableNames, name);
-    if (table == tableNames.end())
-        throw Expected{fmt::format("one of {}", fmt::join(tableNames, ", "))};
-    arguments.table = static_cast<Table>(table - tableNames.begin());
+    const std::optional<Table> table = tableCalled(name);
+    if (!table)
+        throw Expected{"one of " + listOfTables()};
+    arguments.table = *table;
 }
 
 void setSize(Arguments& arguments, std::string_view size) {
@@ -113,8 +113,7 @@ constexpr std::array<Option, 21> options{{
      [](Arguments& a, Value v) { a.filter = v; }},
     {"--json", "", "", bit(Command::Info) | bit(Command::Explain) | rankingCommands, "print JSON",
      [](Arguments& a, Value) { a.json = true; }},
-    {"--table", "", "TABLE", bit(Command::Export),
-     "events (the default), slices, waits, spans, states, counters or threads", setTable},
+    {"--table", "", "TABLE", bit(Command::Export), "which of the tables below to write (events)", setTable},
     {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
      [](Arguments& a, Value v) { a.event = v; }},
     {"--cpu", "", "LIST", bit(Command::Export), "only the tracks of these CPUs, and of any --tid",
@@ -288,6 +287,11 @@ std::string helpText(Command command) {
         if (isGeneral || (option.commands & bit(command)) != 0)
             text += fmt::format("  {:<22}{}{}{}\n", names, fmt::join(owners, ", "),
                                 owners.empty() ? "" : ": ", option.help);
+    }
+    if (isGeneral || command == Command::Export || command == Command::Sql) {
+        text += "\nTables:\n";
+        for (const Table table : allTables())
+            text += fmt::format("  {:<22}{}\n", nameOf(table), definitionOf(table).summary);
     }
     return text +
            "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"

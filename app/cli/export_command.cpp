@@ -2,10 +2,8 @@
 #include "app/cli/terminal.h"
 #include "app/files/output_file.h"
 #include "model/analysis/latency.h"
-#include "model/filter/filter.h"
 #include "model/source/advice.h"
 #include "model/sql/sql.h"
-#include "model/tables/event_catalog.h"
 
 #include <fmt/core.h>
 
@@ -34,47 +32,41 @@ void checkSchedule(const Trace& trace, Table table) {
                  whyNoWaits(trace, WaitQuery{table == Table::Slices ? WaitKind::Preempt : WaitKind::Wakeup}));
 }
 
+void writeTable(const Trace& trace, const Arguments& arguments, const std::function<void(RowSink&)>& write) {
+    writeOutput(arguments.output, inputsOf(trace), [&](const ByteSink& bytes) {
+        CsvSink sink(bytes, arguments.verbatim);
+        write(sink);
+    });
+}
+
 } // namespace
 
 ExitStatus runExport(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const ExportRequest request{arguments.table,
-                                checkTrace(*trace, arguments.window),
-                                chosenTracks(*trace, arguments),
-                                arguments.event,
-                                arguments.verbatim,
-                                arguments.filter};
-    std::optional<EventCatalog> catalog;
-    if (request.table == Table::Events && !(request.eventName.empty() && request.filter.empty())) {
-        catalog.emplace(*trace, job);
-        printWarnings(*trace, doubtsAbout(request.filter, *catalog));
-        if (!request.eventName.empty())
-            printWarning(*trace, catalog->missingEventMessage(request.eventName).value_or(""));
-    } else if (request.table != Table::Events) {
-        printWarnings(*trace, doubtsAbout(request.filter, *trace, request.table));
-    }
-    checkSchedule(*trace, request.table);
+    const ChosenRows chosen(*trace,
+                            {arguments.table, checkTrace(*trace, arguments.window),
+                             chosenTracks(*trace, arguments), arguments.event, arguments.filter},
+                            job);
+    printWarnings(*trace, chosen.doubts());
+    checkSchedule(*trace, arguments.table);
 
     std::uint64_t rows = 0;
-    writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& sink) {
-        rows = catalog ? exportCsv(*catalog, request, sink, job) : exportCsv(*trace, request, sink, job);
-    });
+    writeTable(*trace, arguments, [&](RowSink& sink) { rows = writeRows(chosen, sink, job); });
     if (rows == 0)
-        warnIfOnlyWords(request.filter);
+        warnIfOnlyWords(arguments.filter);
     return ExitStatus::Done;
 }
 
 ExitStatus runSql(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.window), arguments.filter,
-                             arguments.verbatim};
+    const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.window), arguments.filter};
     const EventCatalog catalog(*trace, job);
-    const auto warn = [&](std::string_view sentence) { printWarning(*trace, sentence); };
     try {
-        writeOutput(arguments.output, inputsOf(*trace),
-                    [&](const ByteSink& sink) { exportSql(catalog, request, sink, job, warn); });
+        const SqlQuery query = openQuery(catalog, request, job);
+        printWarnings(*trace, query.warnings);
+        writeTable(*trace, arguments, [&](RowSink& sink) { writeRows(*query.cursor, sink, job); });
     } catch (const SqlError& error) {
         printError(error.what());
         if (error.offset)

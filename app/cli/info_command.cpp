@@ -3,9 +3,8 @@
 #include "app/cli/terminal.h"
 #include "model/analysis/totals.h"
 #include "model/base/text.h"
-#include "model/filter/filter.h"
+#include "model/filter/event_filter.h"
 #include "model/reports/overview.h"
-#include "model/tables/event_list.h"
 
 #include <fmt/core.h>
 
@@ -21,11 +20,11 @@ std::uint64_t totalOf(const EventCounts& counts) {
     return total;
 }
 
-EventCounts countMatches(const Trace& trace, const std::string& filter, TimeRange window, Job& job) {
+EventCounts countMatches(const Trace& trace, const std::string& filter, TimeRange range, Job& job) {
     const EventCatalog catalog(trace, job);
     printWarnings(trace, doubtsAbout(filter, catalog));
     EventCounts counts;
-    for (const EventId event : listEvents(catalog, {}, filter, window, job))
+    for (const EventId event : EventFilter(filter, catalog).list({}, range, job))
         ++counts[catalog.types()[catalog.typeIndex(event)].name];
     if (counts.empty())
         warnIfOnlyWords(filter);
@@ -57,9 +56,9 @@ std::string asJson(const Trace& trace, EventRange events, const EventCounts& cou
     return jsonText(json);
 }
 
-std::string asText(const Trace& trace, TimeRange window, const EventCounts& counts, bool isFiltered) {
+std::string asText(const Trace& trace, TimeRange range, const EventCounts& counts, bool isFiltered) {
     std::string text;
-    for (const auto& [name, value] : overviewOf(trace, window))
+    for (const auto& [name, value] : overviewOf(trace, range))
         text += fmt::format("{:<13} {}\n", name + ':', printable(value));
     if (isFiltered)
         text += fmt::format("{:<13} {}\n", "Matching:", counted(totalOf(counts), "event"));
@@ -83,12 +82,12 @@ std::string asText(const Trace& trace, TimeRange window, const EventCounts& coun
 ExitStatus runInfo(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const TimeRange window = checkTrace(*trace, arguments.window);
-    const EventRange events = trace->events.within(window);
+    const TimeRange range = checkTrace(*trace, arguments.window);
+    const EventRange events = trace->events.within(range);
     const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)
-                                                        : countMatches(*trace, arguments.filter, window, job);
+                                                        : countMatches(*trace, arguments.filter, range, job);
     print(arguments.json ? asJson(*trace, events, counts)
-                         : asText(*trace, window, counts, !arguments.filter.empty()));
+                         : asText(*trace, range, counts, !arguments.filter.empty()));
     return ExitStatus::Done;
 }
 

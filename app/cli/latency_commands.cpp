@@ -6,7 +6,7 @@
 #include "model/base/text.h"
 #include "model/filter/filter.h"
 #include "model/filter/row_filter.h"
-#include "model/reports/sheets.h"
+#include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
 
@@ -175,8 +175,8 @@ ExitStatus runLatency(const Arguments& arguments) {
     } else {
         std::string text = sentenceOf(clock, query.kind, report->all);
         if (!worst->empty())
-            text += "\nWorst waits:\n" + tableText(waitsSheet(trace, worst), top) + "\nThreads:\n" +
-                    tableText(latencySheet(trace, report), top);
+            text += "\nWorst waits:\n" + tableText(waitRows(trace, worst), top) + "\nThreads:\n" +
+                    tableText(latencyRows(trace, report), top);
         print(text);
     }
     if (report->all.count == 0)
@@ -188,9 +188,9 @@ ExitStatus runLatency(const Arguments& arguments) {
 ExitStatus runExplain(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const TimeRange window = checkTrace(*trace, arguments.window);
+    const TimeRange range = checkTrace(*trace, arguments.window);
     const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
-    if (!window.contains(time))
+    if (!range.contains(time))
         printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");
     const std::optional<StateRef> state = waitToExplain(*trace, *arguments.tids.begin(), time);
     if (!state)
@@ -220,7 +220,7 @@ ExitStatus runCompare(const Arguments& arguments) {
     if (!arguments.json) {
         print("Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
               "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) + '\n' +
-              tableText(comparisonSheet(before->clock(), comparison), top));
+              tableText(comparisonRows(before->clock(), comparison), top));
         return ExitStatus::Done;
     }
     Json json{{"kind", kindName(arguments.kind)},

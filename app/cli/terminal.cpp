@@ -12,25 +12,6 @@
 
 namespace wakeline {
 
-namespace {
-
-std::size_t charactersIn(std::string_view utf8) {
-    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xc0) != 0x80; }));
-}
-
-} // namespace
-
-std::string printable(std::string_view text) {
-    std::string out;
-    for (const char c : validUtf8(text)) {
-        if (const auto byte = static_cast<unsigned char>(c); byte < 0x20 || byte == 0x7f)
-            out += fmt::format("\\x{:02x}", byte);
-        else
-            out += c;
-    }
-    return out;
-}
-
 void print(std::string_view text) {
     writeOutput({}, {}, [&](const ByteSink& sink) { sink(text); });
 }
@@ -63,27 +44,16 @@ void printPlace(std::string_view text, std::size_t offset, std::size_t length) {
               << '\n';
 }
 
-std::string tableText(const Sheet& sheet, std::size_t mostRows) {
-    const std::size_t rows = std::min(sheet.rows, mostRows);
-    std::vector<std::string> lines(rows + 1);
-    for (std::size_t column = 0; column < sheet.columns.size(); ++column) {
-        std::vector<std::string> cells{sheet.columns[column].title};
-        std::size_t width = cells.front().size();
-        for (std::size_t row = 0; row < rows; ++row) {
-            const std::string& cell = cells.emplace_back(printable(sheet.text(row, column)));
-            width = std::max(width, charactersIn(cell));
-        }
-        const bool isText = sheet.columns[column].format == Sheet::Column::Format::Text;
-        for (std::size_t line = 0; line < lines.size(); ++line)
-            lines[line] += isText ? fmt::format("  {:<{}}", cells[line], width)
-                                  : fmt::format("  {:>{}}", cells[line], width);
-    }
+std::string tableText(Rows rows, std::size_t mostRows) {
+    const std::size_t leftOut = rows.count - std::min(rows.count, mostRows);
+    rows.count -= leftOut;
     std::string text;
-    for (const std::string& line : lines)
-        text.append(trimmedEnd(line)).append("\n");
-    return rows == sheet.rows
-               ? text
-               : text + fmt::format("  and {} more; --top N lists them\n", groupedNumber(sheet.rows - rows));
+    TextTableSink sink([&](std::string_view line) { text += line; }, rows.clock);
+    RowsCursor cursor(std::move(rows));
+    Job job(1);
+    writeRows(cursor, sink, job);
+    return leftOut == 0 ? text
+                        : text + fmt::format("  and {} more; --top N lists them\n", groupedNumber(leftOut));
 }
 
 std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids) {
@@ -105,9 +75,9 @@ void warnIfOnlyWords(const std::string& filter) {
             "No row is left. --filter holds no comparison, so it looked for the text \"{}\".", *words));
 }
 
-TimeRange checkTrace(const Trace& trace, const TimeWindow& window) {
-    const TimeRange range = window.resolve(trace);
-    const std::string complaint = window.complaint(trace);
+TimeRange checkTrace(const Trace& trace, const TimeWindow& asked) {
+    const TimeRange range = asked.resolve(trace);
+    const std::string complaint = asked.complaint(trace);
     if (range.start > range.end)
         throw UsageError(complaint);
     for (const Diagnostic& diagnostic : trace.diagnostics.list()) {

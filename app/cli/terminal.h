@@ -1,14 +1,12 @@
 #pragma once
 
 #include "app/files/time_window.h"
-#include "model/reports/sheet.h"
+#include "model/base/text.h"
+#include "model/tables/rows.h"
 
 #include <set>
 
 namespace wakeline {
-
-/// Valid UTF-8 with no control characters, so that a trace's text cannot steer the terminal.
-std::string printable(std::string_view text);
 
 /// Writes to standard output. Throws Error.
 void print(std::string_view text);
@@ -22,8 +20,8 @@ void printWarnings(const Trace& trace, std::span<const std::string> sentences);
 /// The line of `text` that holds those bytes, with a mark under them.
 void printPlace(std::string_view text, std::size_t offset, std::size_t length);
 
-/// The first rows of a sheet, in aligned columns.
-std::string tableText(const Sheet& sheet, std::size_t mostRows);
+/// The first rows, in aligned columns.
+std::string tableText(Rows rows, std::size_t mostRows);
 
 /// Every thread that has one of the tids. Warns of those that the trace lacks.
 std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids);
@@ -32,7 +30,7 @@ std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids
 /// can become.
 void warnIfOnlyWords(const std::string& filter);
 
-/// Prints the trace's warnings, and returns the window. Throws UsageError if it ends before it starts.
-TimeRange checkTrace(const Trace& trace, const TimeWindow& window);
+/// Prints the trace's warnings, and returns the range. Throws UsageError if it ends before it starts.
+TimeRange checkTrace(const Trace& trace, const TimeWindow& asked);
 
 } // namespace wakeline

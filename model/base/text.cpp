@@ -1,5 +1,7 @@
 #include "model/base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace wakeline {
@@ -92,6 +94,32 @@ std::string validUtf8(std::string_view text) {
         }
         out.append(good == sequence.length ? text.substr(0, good) : "\xef\xbf\xbd");
         text.remove_prefix(good);
+    }
+    return out;
+}
+
+std::size_t charactersIn(std::string_view utf8) {
+    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+std::string printable(std::string_view text) {
+    const std::string valid = validUtf8(text);
+    std::string out;
+    for (std::string_view rest = valid; !rest.empty();) {
+        const auto lead = static_cast<unsigned char>(rest.front());
+        const std::size_t length = sequenceOf(lead).length;
+        unsigned code = length == 1 ? lead : lead & (0x7fU >> length);
+        for (const char c : rest.substr(1, length - 1))
+            code = code << 6 | (static_cast<unsigned>(c) & 0x3f);
+        const bool turnsText = code == 0x61c || code == 0x200e || code == 0x200f ||
+                               (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+        if (code < 0x20 || code == 0x7f)
+            out += fmt::format("\\x{:02x}", code);
+        else if ((code >= 0x80 && code < 0xa0) || turnsText)
+            out += fmt::format("\\u{:04x}", code);
+        else
+            out += rest.substr(0, length);
+        rest.remove_prefix(length);
     }
     return out;
 }

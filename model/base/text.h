@@ -20,8 +20,8 @@ constexpr bool isWordCharacter(char c) {
 constexpr bool isSpace(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
-constexpr bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
+constexpr bool contains(std::string_view text, std::string_view piece) {
+    return text.find(piece) != std::string_view::npos;
 }
 
 std::string_view trimmedEnd(std::string_view text);
@@ -55,6 +55,10 @@ std::string listInWords(std::span<const std::string> items, std::string_view con
 
 /// Replaces each byte sequence that is not UTF-8 with U+FFFD.
 std::string validUtf8(std::string_view text);
+std::size_t charactersIn(std::string_view utf8);
+/// Valid UTF-8 that cannot steer a terminal: control characters, and those that turn the direction of text,
+/// are spelled as `\x1b` or `\u202e`.
+std::string printable(std::string_view text);
 
 /// With its ASCII letters in lower case.
 std::string caseFolded(std::string_view text);

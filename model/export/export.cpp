@@ -1,60 +1,157 @@
 #include "model/export/export.h"
 
-#include "model/export/csv_stream.h"
-#include "model/export/event_export.h"
-#include "model/filter/row_filter.h"
-#include "model/tables/row_cursor.h"
+#include "model/trace/event_parts.h"
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
 
 namespace wakeline {
 namespace {
 
-bool isOnTracks(const Trace& trace, const TableRow& row, const TrackSet& tracks) {
-    return tracks.has(row.cpu, row.thread) ||
-           (row.process != noProcess &&
-            std::ranges::any_of(trace.processes[row.process].threads,
-                                [&](ThreadId thread) { return tracks.threads.contains(thread); }));
-}
+/// Writes batches in order, whatever order they are finished in. A worker whose batch must wait leaves it
+/// here and goes on; the one that brings the missing batch writes all that are ready.
+class BatchQueue {
+public:
+    struct Batch {
+        std::size_t number = 0;
+        std::unique_ptr<RowSink> rows;
+    };
 
-std::uint64_t exportRows(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
-    const RowFilter filter(request.filter, trace, request.table);
-    const std::vector<ColumnInfo>& columns = columnsOf(request.table);
-    CsvStream csv(sink, request.verbatim);
-    for (const ColumnInfo& column : columns)
-        csv.text(column.name);
-    csv.endRow();
-
-    std::uint64_t rows = 0;
-    const auto cursor = RowCursor::open(trace, request.table, request.window, job);
-    while (const TableRow* row = cursor->next()) {
-        job.setProgress(cursor->progress());
-        if ((request.tracks && !isOnTracks(trace, *row, *request.tracks)) || !filter.matches(*row))
-            continue;
-        for (const Cell& cell : std::span(row->cells).first(columns.size()))
-            csv.cell(cell);
-        csv.endRow();
-        ++rows;
+    BatchQueue(std::size_t count, RowSink& sink, Job& job) : count_(count), sink_(sink), job_(job) {
+        while (spare_.size() < std::size_t{job.threads()} + 2)
+            spare_.push_back(sink.makeBatch());
     }
-    csv.flush();
+
+    /// Waits for a free buffer. Absent when no batch is left, or a worker has failed.
+    std::optional<Batch> take() {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return !spare_.empty() || taken_ == count_; });
+        if (taken_ == count_)
+            return std::nullopt;
+        Batch batch{taken_++, std::move(spare_.back())};
+        spare_.pop_back();
+        return batch;
+    }
+
+    void finish(Batch batch) {
+        std::unique_lock lock(mutex_);
+        ready_.emplace(batch.number, std::move(batch.rows));
+        // While a batch is being written, it is in neither list and `written_` names it: nobody else writes.
+        while (auto next = ready_.extract(written_)) {
+            lock.unlock();
+            job_.throwIfCancelled();
+            sink_.addBatch(*next.mapped());
+            lock.lock();
+            job_.setProgress(++written_, count_);
+            spare_.push_back(std::move(next.mapped()));
+            changed_.notify_all();
+        }
+    }
+
+    void abandon() {
+        const std::lock_guard lock(mutex_);
+        taken_ = count_;
+        changed_.notify_all();
+    }
+
+private:
+    std::size_t count_;
+    RowSink& sink_;
+    Job& job_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<std::unique_ptr<RowSink>> spare_;
+    std::map<std::size_t, std::unique_ptr<RowSink>> ready_;
+    std::size_t taken_ = 0;
+    std::size_t written_ = 0;
+};
+
+std::uint64_t addEventsInBatches(const ChosenRows& chosen, RowSink& sink, Job& job) {
+    const TimeRange range = chosen.choice().range;
+    const EventParts pieces(chosen.trace().events.within(range), 32768 / (1 + chosen.columns().size() / 64));
+    BatchQueue queue(pieces.count(), sink, job);
+    std::atomic<std::uint64_t> rows = 0;
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), pieces.count())), [&](unsigned) {
+        try {
+            const std::unique_ptr<TableCursor> cursor = chosen.open(range, job);
+            std::uint64_t added = 0;
+            while (auto batch = queue.take()) {
+                for (cursor->seek({.events = pieces[batch->number]}); cursor->next(); ++added)
+                    batch->rows->add(cursor->row().cells);
+                queue.finish(std::move(*batch));
+            }
+            rows += added;
+        } catch (...) {
+            queue.abandon();
+            throw;
+        }
+    });
+    job.throwIfCancelled();
     return rows;
 }
 
 } // namespace
 
-std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job) {
-    if (request.table != Table::Events)
-        return exportRows(trace, request, sink, job);
-    if (request.filter.empty() && request.eventName.empty())
-        return exportEvents(trace, EventView(), nullptr, request, sink, job);
-    return exportCsv(EventCatalog(trace, job), request, sink, job);
+std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
+    constexpr std::uint64_t rowsBetweenReports = 256;
+    sink.begin(cursor.columns());
+    std::uint64_t rows = 0;
+    while (cursor.next()) {
+        job.throwIfCancelled();
+        sink.add(cursor.row().cells);
+        if (rows++ % rowsBetweenReports == 0)
+            job.setProgress(cursor.progress());
+    }
+    sink.finish();
+    return rows;
 }
 
-std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request, const ByteSink& sink,
-                        Job& job) {
-    if (request.table != Table::Events)
-        return exportRows(catalog.trace(), request, sink, job);
-    const EventFilter filter(request.filter, catalog);
-    return exportEvents(catalog.trace(), EventView(catalog, request.eventName, request.window), &filter,
-                        request, sink, job);
+std::uint64_t writeRows(const ChosenRows& rows, RowSink& sink, Job& job) {
+    if (rows.choice().table != Table::Events || !sink.makeBatch())
+        return writeRows(*rows.open(rows.choice().range, job), sink, job);
+    sink.begin(rows.columns());
+    const std::uint64_t count = addEventsInBatches(rows, sink, job);
+    sink.finish();
+    return count;
+}
+
+std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ranges, RowSink& sink,
+                          Job& job) {
+    std::vector<ColumnInfo> columns = rows.columns();
+    columns.push_back({"window", ColumnInfo::Text});
+    sink.begin(columns);
+    std::uint64_t count = 0;
+    std::vector<Cell> cells;
+    for (std::size_t at = 0; at < ranges.size(); ++at) {
+        const ProgressStage stage(job, 1 / static_cast<double>(ranges.size() - at));
+        for (const auto cursor = rows.open(ranges[at].times, job); cursor->next(); ++count) {
+            job.throwIfCancelled();
+            job.setProgress(cursor->progress());
+            cells = cursor->row().cells;
+            cells.push_back(Cell::ofText(ranges[at].name));
+            sink.add(cells);
+        }
+    }
+    sink.finish();
+    return count;
+}
+
+std::string copiedText(const Rows& rows, std::span<const std::size_t> places,
+                       std::span<const std::size_t> columns, const Job& job) {
+    RowsCursor cursor(rows);
+    CsvWriter line(false, '\t');
+    std::string text;
+    for (const std::size_t place : places) {
+        job.throwIfCancelled();
+        cursor.moveTo(place);
+        line.clear();
+        for (const std::size_t column : columns)
+            cursor.cell(column).isNumber() ? line.digits(cursor.text(column))
+                                           : line.text(cursor.text(column));
+        text.append(line.bytes().substr(0, line.bytes().size() - 1)).append("\n"); // in place of the last tab
+    }
+    return text;
 }
 
 } // namespace wakeline

@@ -1,48 +1,47 @@
 #pragma once
 
-#include "model/base/job.h"
-#include "model/tables/table.h"
+#include "model/export/row_sink.h"
+#include "model/filter/chosen_rows.h"
 
-#include <functional>
-#include <set>
+// Each of these writes one whole table to a sink, from begin() to finish(), and returns the number of rows.
 
 namespace wakeline {
 
-class EventCatalog;
+/// What is left of a cursor's pass.
+std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job);
+/// Events are encoded on the job's threads, if the sink allows.
+std::uint64_t writeRows(const ChosenRows& rows, RowSink& sink, Job& job);
 
-/// CPUs and threads. A row belongs to the set if its CPU or its thread does.
-struct TrackSet {
-    std::set<std::uint32_t> cpus;
-    std::set<ThreadId> threads;
-
-    [[nodiscard]] std::size_t size() const { return cpus.size() + threads.size(); }
-    [[nodiscard]] bool has(std::optional<std::uint32_t> cpu, ThreadId thread) const {
-        return (cpu && cpus.contains(*cpu)) || threads.contains(thread);
-    }
-    bool operator==(const TrackSet&) const = default;
+struct NamedRange {
+    std::string name;
+    TimeRange times;
 };
 
-struct ExportRequest {
-    Table table = Table::Events;
-    /// An interval that touches the window is exported whole.
-    TimeRange window;
-    /// Absent for all tracks.
-    std::optional<TrackSet> tracks;
-    /// For events: only those of this name, with a column for each field.
-    std::string eventName;
+/// The rows of several ranges in turn, in place of the choice's own. A last column, `window`, has the names.
+std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ranges, RowSink& sink,
+                          Job& job);
+
+/// Some columns of the rows at those places, as people read them and parted by tabs, for the clipboard.
+std::string copiedText(const Rows& rows, std::span<const std::size_t> places,
+                       std::span<const std::size_t> columns, const Job& job);
+
+// OLD: these go when the window uses RowChoice and writeRows().
+struct ExportRequest : RowChoice {
+    ExportRequest() = default;
+    ExportRequest(const RowChoice& choice) : RowChoice(choice) {}
+    ExportRequest(Table t, TimeRange r, std::optional<TrackSet> s, std::string e, bool v, std::string f = {})
+        : RowChoice{t, r, std::move(s), std::move(e), std::move(f)}, verbatim(v) {}
     bool verbatim = false;
-    /// In the language of model/filter/filter.h; empty for all rows.
-    std::string filter = {};
 };
-
-/// Takes the output piece by piece, in order, from one thread at a time. It may throw.
-using ByteSink = std::function<void(std::string_view)>;
-
-/// Writes one table in time order, in memory that does not grow with the rows. Returns their number.
-/// Throws FilterError before it writes anything.
-std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& sink, Job& job);
-/// The same, for a caller that has the catalog which a filter or an event's name needs.
-std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request, const ByteSink& sink,
-                        Job& job);
+inline std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& bytes,
+                               Job& job) {
+    CsvSink sink(bytes, request.verbatim);
+    return writeRows(ChosenRows(trace, request, job), sink, job);
+}
+inline std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request,
+                               const ByteSink& bytes, Job& job) {
+    CsvSink sink(bytes, request.verbatim);
+    return writeRows(ChosenRows(catalog.trace(), request, job, &catalog), sink, job);
+}
 
 } // namespace wakeline

@@ -4,14 +4,12 @@
 
 namespace wakeline {
 
-struct NamedWindow {
-    std::string name;
-    TimeRange times;
-};
-
-/// One table for several windows in turn, with a last column `window` that names each row's. The request's
-/// own window is ignored. Returns the number of rows.
-std::uint64_t exportWindows(const Trace& trace, ExportRequest request,
-                            const std::vector<NamedWindow>& windows, const ByteSink& sink, Job& job);
+// OLD: goes when the window uses writeRanges().
+using NamedWindow = NamedRange;
+inline std::uint64_t exportWindows(const Trace& trace, const ExportRequest& request,
+                                   const std::vector<NamedWindow>& windows, const ByteSink& bytes, Job& job) {
+    CsvSink sink(bytes, request.verbatim);
+    return writeRanges(ChosenRows(trace, request, job), windows, sink, job);
+}
 
 } // namespace wakeline

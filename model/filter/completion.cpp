@@ -20,8 +20,8 @@ Candidates eventNameCandidates(const EventCatalog& catalog) {
 Candidates nameCandidates(const EventCatalog& catalog) {
     Candidates names = eventNameCandidates(catalog);
     names.insert(catalog.fieldNames().begin(), catalog.fieldNames().end());
-    for (std::size_t table = 0; table < tableNames.size(); ++table) {
-        for (const ColumnInfo& column : columnsOf(static_cast<Table>(table)))
+    for (const Table table : allTables()) {
+        for (const ColumnInfo& column : columnsOf(table))
             names.insert(column.name);
     }
     return names;

@@ -1,8 +1,10 @@
 #include "model/filter/event_filter.h"
 
+#include "model/base/memory_guard.h"
 #include "model/base/similar_names.h"
+#include "model/filter/event_condition.h"
 #include "model/filter/event_matcher.h"
-#include "model/filter/event_test.h"
+#include "model/trace/event_parts.h"
 
 #include <fmt/core.h>
 
@@ -10,15 +12,16 @@ namespace wakeline {
 namespace {
 
 template <typename VerdictOf>
-std::vector<EventTest::Verdict> verdictsByType(const EventCatalog& catalog, VerdictOf verdictOf) {
+std::vector<EventCondition::Verdict> verdictsByType(const EventCatalog& catalog, VerdictOf verdictOf) {
     const std::vector<EventCatalog::Type>& types = catalog.types();
-    std::vector<EventTest::Verdict> verdicts(types.empty() ? 0 : std::size_t{types.back().id} + 1);
+    std::vector<EventCondition::Verdict> verdicts(types.empty() ? 0 : std::size_t{types.back().id} + 1);
     for (std::size_t index = 0; index < types.size(); ++index)
         verdicts[types[index].id] = verdictOf(index);
     return verdicts;
 }
 
-std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog, const CellTest& comparison) {
+std::vector<EventCondition::Verdict> verdictsOnEventName(const EventCatalog& catalog,
+                                                         const CellCondition& comparison) {
     return verdictsByType(catalog, [&](std::size_t index) {
         const EventCatalog::Type& type = catalog.types()[index];
         const Cell name = Cell::ofText(type.name);
@@ -27,16 +30,16 @@ std::vector<EventTest::Verdict> verdictsOnEventName(const EventCatalog& catalog,
             return alias.isInjected && comparison.holdsForEither(name, Cell::ofText(alias.name)) != holds;
         };
         if (type.carriesMessage && std::ranges::any_of(catalog.names(), overturnsIt))
-            return EventTest::Maybe;
-        return holds ? EventTest::Yes : EventTest::No;
+            return EventCondition::Maybe;
+        return holds ? EventCondition::Yes : EventCondition::No;
     });
 }
 
 std::string hintForUnknownField(std::string_view name, const EventCatalog& catalog) {
     std::vector<std::string> tables;
-    for (std::size_t table = 0; table < tableNames.size(); ++table) {
-        if (findColumnOrShortName(columnsOf(static_cast<Table>(table)), name))
-            tables.emplace_back(tableNames[table]);
+    for (const Table table : allTables()) {
+        if (findColumnOrShortName(columnsOf(table), name))
+            tables.emplace_back(nameOf(table));
     }
     if (!tables.empty())
         return fmt::format(" It is a column of the {} table{}.", listInWords(tables, "and"),
@@ -51,31 +54,32 @@ std::string hintForUnknownField(std::string_view name, const EventCatalog& catal
 
 } // namespace
 
-EventFilter::EventFilter(std::string_view text, const EventCatalog& catalog) : catalog_(&catalog) {
-    root_ = std::make_shared<const EventTest>(compile(parseFilter(text)));
+EventFilter::EventFilter(std::string_view text, const EventCatalog& catalog, SearchScope scope)
+    : catalog_(&catalog), scope_(scope) {
+    root_ = std::make_shared<const EventCondition>(compile(parseFilter(text)));
 }
 
-EventTest EventFilter::compile(const FilterNode& node) {
-    using Kind = EventTest::Kind;
+EventCondition EventFilter::compile(const FilterNode& node) {
+    using Kind = EventCondition::Kind;
     if (node.kind == FilterNode::Kind::Compare)
         return compileName(node);
     if (node.kind == FilterNode::Kind::Words)
         return {.kind = Kind::Words, .readsFile = true, .words = node.value.text, .memo = memoCount_++};
-    EventTest test{node.kind == FilterNode::Kind::All   ? Kind::All
-                   : node.kind == FilterNode::Kind::Any ? Kind::Any
-                                                        : Kind::Not};
-    std::vector<EventTest> slow;
+    EventCondition condition{node.kind == FilterNode::Kind::All   ? Kind::All
+                             : node.kind == FilterNode::Kind::Any ? Kind::Any
+                                                                  : Kind::Not};
+    std::vector<EventCondition> slow;
     for (const FilterNode& child : node.children) {
-        EventTest compiled = compile(child);
-        (compiled.readsFile ? slow : test.children).push_back(std::move(compiled));
+        EventCondition compiled = compile(child);
+        (compiled.readsFile ? slow : condition.children).push_back(std::move(compiled));
     }
-    test.readsFile = !slow.empty();
-    for (EventTest& child : slow)
-        test.children.push_back(std::move(child));
-    return test;
+    condition.readsFile = !slow.empty();
+    for (EventCondition& child : slow)
+        condition.children.push_back(std::move(child));
+    return condition;
 }
 
-EventTest EventFilter::compileName(const FilterNode& node) {
+EventCondition EventFilter::compileName(const FilterNode& node) {
     constexpr std::string_view prefix = "field_";
     const std::vector<ColumnInfo>& columns = columnsOf(Table::Events);
     const auto isField = [&](const std::string& name) {
@@ -94,47 +98,74 @@ EventTest EventFilter::compileName(const FilterNode& node) {
                               node.name.offset, node.name.length);
         return compileColumn(node, static_cast<EventColumn>(*column));
     }
-    EventTest test = compileField(node, name);
-    test.memo = memoCount_++;
+    EventCondition condition = compileField(node, name);
+    condition.memo = memoCount_++;
     const bool isPattern = node.op == FilterOperator::Match || node.op == FilterOperator::NoMatch;
-    if (column && (isPattern || !test.comparison->isTextual())) // no such column holds words
-        test.children.push_back(compileColumn(node, static_cast<EventColumn>(*column)));
-    return test;
+    if (column && (isPattern || !condition.comparison->isTextual())) // no such column holds words
+        condition.children.push_back(compileColumn(node, static_cast<EventColumn>(*column)));
+    return condition;
 }
 
-EventTest EventFilter::compileColumn(const FilterNode& node, EventColumn column) {
+EventCondition EventFilter::compileColumn(const FilterNode& node, EventColumn column) {
     const Trace& trace = catalog_->trace();
-    EventTest test{
-        .kind = EventTest::Kind::Column, .readsFile = column == EventColumn::Details, .column = column};
-    const CellTest& comparison =
-        test.comparison.emplace(node, columnsOf(Table::Events)[static_cast<std::size_t>(column)], trace);
+    EventCondition condition{
+        .kind = EventCondition::Kind::Column, .readsFile = column == EventColumn::Details, .column = column};
+    const CellCondition& comparison =
+        condition.comparison.emplace(node, columnsOf(Table::Events)[static_cast<std::size_t>(column)], trace);
     if (column == EventColumn::Cpu || column == EventColumn::Instance) {
-        test.kind = EventTest::Kind::Origin;
+        condition.kind = EventCondition::Kind::Origin;
         for (const Origin origin : trace.info().origins) {
             const Cell cell = column == EventColumn::Cpu ? cellOfCpu(origin.cpu)
                                                          : Cell::ofText(trace.info().buffers[origin.buffer]);
-            test.verdicts.push_back(comparison.holds(cell) ? EventTest::Yes : EventTest::No);
+            condition.verdicts.push_back(comparison.holds(cell) ? EventCondition::Yes : EventCondition::No);
         }
     } else if (column == EventColumn::Tid || column == EventColumn::Comm) {
-        test.kind = EventTest::Kind::Thread;
-        test.memo = memoCount_++;
+        condition.kind = EventCondition::Kind::Thread;
+        condition.memo = memoCount_++;
     } else if (column == EventColumn::Event) {
-        test.kind = EventTest::Kind::Type;
-        test.verdicts = verdictsOnEventName(*catalog_, comparison);
+        condition.kind = EventCondition::Kind::Type;
+        condition.verdicts = verdictsOnEventName(*catalog_, comparison);
         const bool isEquality = node.op == FilterOperator::Equal || node.op == FilterOperator::NotEqual;
         if (auto message = isEquality ? catalog_->missingEventMessage(node.value.text) : std::nullopt)
             warnings_.push_back(std::move(*message));
     }
-    return test;
+    return condition;
 }
 
-EventTest EventFilter::compileField(const FilterNode& node, const std::string& name) const {
-    EventTest test{.kind = EventTest::Kind::Field, .readsFile = true};
-    test.comparison.emplace(node, ColumnInfo{name, ColumnInfo::Type::Any}, catalog_->trace());
-    const EventField& field = test.field.emplace(*catalog_, name);
-    test.verdicts = verdictsByType(
-        *catalog_, [&](std::size_t type) { return field.mayBeIn(type) ? EventTest::Maybe : EventTest::No; });
-    return test;
+EventCondition EventFilter::compileField(const FilterNode& node, const std::string& name) const {
+    EventCondition condition{.kind = EventCondition::Kind::Field, .readsFile = true};
+    condition.comparison.emplace(node, ColumnInfo{name, ColumnInfo::Type::Any}, catalog_->trace());
+    const EventField& field = condition.field.emplace(*catalog_, name);
+    condition.verdicts = verdictsByType(*catalog_, [&](std::size_t type) {
+        return field.mayBeIn(type) ? EventCondition::Maybe : EventCondition::No;
+    });
+    return condition;
+}
+
+std::vector<EventId> EventFilter::list(const EventView& view, TimeRange range, Job& job) const {
+    const EventParts pieces(catalog_->trace().events.within(range));
+    std::vector<std::vector<EventId>> eventsOfPiece(pieces.count());
+    std::vector<std::unique_ptr<EventMatcher>> matchers(job.threads());
+    std::atomic<std::size_t> count = 0;
+    parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned worker) {
+        if (!matchers[worker])
+            matchers[worker] = std::make_unique<EventMatcher>(*this);
+        std::vector<EventId> found;
+        for (EventId event = pieces[piece].first, last = pieces[piece].last; event < last; ++event) {
+            if (view.contains(event) && matchers[worker]->matches(event))
+                found.push_back(event);
+        }
+        eventsOfPiece[piece].assign(found.begin(), found.end());
+        count += found.size();
+        watchMemory();
+        job.setProgress(pieces.progressAfter(piece));
+    });
+    requireMemory(count * sizeof(EventId));
+    std::vector<EventId> events;
+    events.reserve(count);
+    for (const std::vector<EventId>& piece : eventsOfPiece)
+        events.insert(events.end(), piece.begin(), piece.end());
+    return events;
 }
 
 void EventFilter::findAll(HitSet& hits, Job& job) const {

@@ -5,7 +5,7 @@
 
 namespace wakeline {
 
-/// Tests events against a filter, quickest in time order. Each thread needs its own. It may read the file.
+/// Matches events against a filter, quickest in time order. Each thread needs its own. It may read the file.
 class EventMatcher {
 public:
     explicit EventMatcher(const EventFilter& filter);
@@ -26,18 +26,19 @@ private:
     };
 
     /// Reads no file. The rest is then settled event by event, so that the file is read once and in order.
-    Bounds bound(const EventTest& test, EventRange events);
-    Bounds boundByType(const EventTest& test, EventRange events);
-    bool passes(const EventTest& test, EventId event);
-    bool threadPasses(const EventTest& test, EventId event);
-    bool rememberThread(const EventTest& test, EventId event);
-    bool fieldPasses(const EventTest& test, EventId event);
-    bool numberPassesAsPrinted(const EventTest& test, EventId event, const Cell& number);
-    bool wordsPass(const EventTest& test, EventId event);
+    Bounds bound(const EventCondition& condition, EventRange events);
+    Bounds boundByType(const EventCondition& condition, EventRange events);
+    bool passes(const EventCondition& condition, EventId event);
+    bool threadPasses(const EventCondition& condition, EventId event);
+    bool rememberThread(const EventCondition& condition, EventId event);
+    bool fieldPasses(const EventCondition& condition, EventId event);
+    bool numberPassesAsPrinted(const EventCondition& condition, EventId event, const Cell& number);
+    bool wordsPass(const EventCondition& condition, EventId event);
 
     const EventCatalog& catalog_;
     const Trace& trace_;
-    std::shared_ptr<const EventTest> root_;
+    SearchScope scope_;
+    std::shared_ptr<const EventCondition> root_;
     EventReader reader_;
     std::vector<Memo> memos_;
     std::string line_;

@@ -22,8 +22,7 @@ std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& ca
     const auto merit = [](const FilterError& error) {
         return std::pair(error.offset, contains(error.what(), "Did you mean"));
     };
-    for (std::size_t number = 0; number < tableNames.size(); ++number) {
-        const auto table = static_cast<Table>(number);
+    for (const Table table : allTables()) {
         try {
             if (table == Table::Events) [[maybe_unused]]
                 const EventFilter checked(text, catalog);
@@ -38,6 +37,24 @@ std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& ca
     if (tables.empty())
         throw FilterError(*best);
     return tables;
+}
+
+std::string bothFilters(std::string_view first, std::string_view second) {
+    std::string both;
+    for (const std::string_view text : {trimmed(first), trimmed(second)}) {
+        if (text.empty())
+            continue;
+        const FilterNode node = parseFilter(text);
+        both.append(both.empty() ? "" : " && ");
+        if (node.kind == FilterNode::Kind::Words)
+            both.append(quotedForFilter(node.value.text));
+        else if (node.kind == FilterNode::Kind::Any) // a bare value that opens a bracket would take ours
+            both.append("(").append(text).append(contains(text.substr(text.rfind(' ') + 1), "(") ? " )"
+                                                                                                 : ")");
+        else
+            both.append(text);
+    }
+    return both;
 }
 
 std::string quotedForFilter(std::string_view value) {

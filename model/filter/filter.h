@@ -30,6 +30,10 @@ std::vector<std::string> doubtsAbout(std::string_view text, const Trace& trace, 
 /// The same for the events, with the warnings of EventFilter.
 std::vector<std::string> doubtsAbout(std::string_view text, const EventCatalog& catalog);
 
+/// A filter that keeps what both keep, with the brackets and quotes that this needs. Either may be empty.
+/// Throws FilterError.
+std::string bothFilters(std::string_view first, std::string_view second);
+
 /// A value as a filter must spell it, in quotes if it needs them.
 std::string quotedForFilter(std::string_view value);
 

@@ -17,49 +17,57 @@ namespace {
         list.append(list.empty() ? " It has " : ", ").append(column.name);
     }
     const std::string suggestion = didYouMean(name.text, names);
-    throw FilterError(fmt::format("The {} table has no column called {}.{}",
-                                  tableNames[static_cast<std::size_t>(table)], name.text,
+    throw FilterError(fmt::format("The {} table has no column called {}.{}", nameOf(table), name.text,
                                   suggestion.empty() ? list + '.' : suggestion),
                       name.offset, name.length);
 }
 
 } // namespace
 
-RowFilter::RowFilter(std::string_view text, const Trace& trace, Table table)
-    : trace_(&trace), table_(table), root_(compile(parseFilter(text))) {}
+RowFilter::RowFilter(std::string_view text, const Trace& trace, Table table, SearchScope scope)
+    : trace_(&trace), table_(table), root_(compile(parseFilter(text))) {
+    for (std::size_t column = 0; column < columnsOf(table).size(); ++column) {
+        const std::string& name = columnsOf(table)[column].name;
+        if (scope.eventText || (scope.threadNames && name == "comm") || (scope.spanNames && name == "name"))
+            searchedColumns_.push_back(column);
+    }
+}
 
-RowFilter::Test RowFilter::compile(const FilterNode& node) const {
-    Test test{node.kind};
+RowFilter::Condition RowFilter::compile(const FilterNode& node) const {
+    Condition condition{node.kind};
     for (const FilterNode& child : node.children)
-        test.children.push_back(compile(child));
+        condition.children.push_back(compile(child));
     if (node.kind == FilterNode::Kind::Words)
-        test.words.emplace(node.value.text);
+        condition.words.emplace(node.value.text);
     if (node.kind == FilterNode::Kind::Compare) {
         const auto column = findColumnOrShortName(columnsOf(table_), node.name.text);
         if (!column)
             failForUnknownColumn(node.name, table_);
-        test.column = *column;
-        test.comparison.emplace(node, columnsOf(table_)[*column], *trace_);
+        condition.column = *column;
+        condition.comparison.emplace(node, columnsOf(table_)[*column], *trace_);
     }
-    return test;
+    return condition;
 }
 
 bool RowFilter::matches(IntervalRef ref) const {
-    TableRow row;
-    return readIntervalRow(*trace_, table_, ref, row) && matches(row);
+    thread_local TableRow row; // a new one for each interval would allocate
+    row.clear();
+    const auto readInterval = definitionOf(table_).readInterval;
+    return readInterval != nullptr && readInterval(*trace_, ref, row) && matches(row);
 }
 
-bool RowFilter::passes(const Test& test, const TableRow& row) const {
-    const auto childPasses = [&](const Test& child) { return passes(child, row); };
-    switch (test.kind) {
-    case FilterNode::Kind::All: return std::ranges::all_of(test.children, childPasses);
-    case FilterNode::Kind::Any: return std::ranges::any_of(test.children, childPasses);
-    case FilterNode::Kind::Not: return !passes(test.children.front(), row);
-    case FilterNode::Kind::Compare: return test.comparison->holds(row.cells[test.column]);
+bool RowFilter::passes(const Condition& condition, const TableRow& row) const {
+    const auto childPasses = [&](const Condition& child) { return passes(child, row); };
+    switch (condition.kind) {
+    case FilterNode::Kind::All: return std::ranges::all_of(condition.children, childPasses);
+    case FilterNode::Kind::Any: return std::ranges::any_of(condition.children, childPasses);
+    case FilterNode::Kind::Not: return !passes(condition.children.front(), row);
+    case FilterNode::Kind::Compare: return condition.comparison->holds(row.cells[condition.column]);
     case FilterNode::Kind::Words: break;
     }
-    return std::any_of(row.cells.begin(), row.cells.begin() + std::ssize(columnsOf(table_)),
-                       [&](const Cell& cell) { return test.words->matches(cell.text); });
+    return std::ranges::any_of(searchedColumns_, [&](std::size_t column) {
+        return condition.words->matches(row.cells[column].text);
+    });
 }
 
 } // namespace wakeline

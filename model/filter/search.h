@@ -6,7 +6,8 @@
 
 namespace wakeline {
 
-/// Every hit is an event, so that one set serves the timeline, the table and stepping.
+/// Where bare words are looked for. Every hit is an event, so that one set serves the timeline, the table and
+/// stepping.
 struct SearchScope {
     /// The switch that starts each slice of a thread so named; its first event if it never ran.
     bool threadNames = true;
@@ -14,9 +15,11 @@ struct SearchScope {
     bool spanNames = true;
     /// Each event whose `name: text` holds the words.
     bool eventText = true;
+
+    bool operator==(const SearchScope&) const = default;
 };
 
-/// The part of a search that needs no reading of the file: the names of threads and spans.
+/// The share of a search that needs no reading of the file: the names of threads and spans.
 class NameSearch {
 public:
     NameSearch(const Trace& trace, std::string_view text, SearchScope scope);

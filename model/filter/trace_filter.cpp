@@ -13,14 +13,15 @@ TraceFilter::TraceFilter(std::string text, SearchScope scope, std::shared_ptr<co
     for (const Table table : words_ ? std::vector{Table::Slices, Table::Waits, Table::Spans, Table::States}
                                     : tablesForFilter(text_, catalog_->get(job))) {
         if (table == Table::Events)
-            events_.emplace(text_, catalog_->get(job));
+            events_.emplace(text_, catalog_->get(job), scope_);
         else
-            rows_.emplace(table, RowFilter(text_, *trace_, table));
+            rows_.emplace(table, RowFilter(text_, *trace_, table, scope_));
     }
     if (!fits(Table::Events) && !fits(Table::Slices) && !fits(Table::Waits) && !fits(Table::Spans) &&
         !fits(Table::States))
-        throw FilterError("Only the counters or the threads table has these columns. Ask the SQL panel.", 0,
-                          text_.size());
+        throw FilterError("Only the " + std::string(nameOf(rows_.begin()->first)) +
+                              " table has these columns. Ask the SQL panel.",
+                          0, text_.size());
     if (!words_)
         warnings_ = events_ ? doubtsAbout(text_, catalog_->get(job))
                             : doubtsAbout(text_, *trace_, rows_.begin()->first);

@@ -17,6 +17,7 @@ public:
                 std::shared_ptr<CatalogCache> catalog, Job& job);
 
     [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] SearchScope scope() const { return scope_; }
     [[nodiscard]] bool fits(Table table) const {
         return table == Table::Events ? words_ || events_ : rows_.contains(table);
     }

@@ -4,7 +4,7 @@
 
 namespace wakeline {
 
-/// Labelled facts about a trace, for people. Counts and times are those of the events in `window`.
-std::vector<std::pair<std::string, std::string>> overviewOf(const Trace& trace, TimeRange window);
+/// Labelled lines about a trace, for people. Counts and times are those of the events in `range`.
+std::vector<std::pair<std::string, std::string>> overviewOf(const Trace& trace, TimeRange range);
 
 } // namespace wakeline

@@ -1,30 +1,49 @@
 #pragma once
 
-#include "model/analysis/comparison.h"
-#include "model/analysis/usage.h"
+#include "model/reports/results.h"
 #include "model/reports/sheet.h"
-
-#include <memory>
 
 namespace wakeline {
 
-// The results of analyses as tables. A sheet has one row for each element of its result, in order.
-
-template <typename T>
-using Shared = std::shared_ptr<const T>;
-
-template <typename T>
-Shared<T> share(T value) {
-    return std::make_shared<const T>(std::move(value));
+// OLD: goes, with sheet.h and csv_stream.h, when the window uses Rows.
+inline Sheet sheetOf(const Rows& rows) {
+    using enum Sheet::Column::Format;
+    constexpr std::array formats{Number, Count, Time, Duration, Rounded, Change, Number, Share, Text, Text};
+    Sheet sheet{{},
+                rows.count,
+                [rows](std::size_t row, std::size_t column) {
+                    const Rows::CellReader read = rows.makeReader();
+                    const Cell cell = read(row, column);
+                    return cell.isEmpty()                     ? Sheet::Cell()
+                           : cell.type == Cell::Type::Integer ? Sheet::Cell(cell.integer)
+                           : cell.type == Cell::Type::Real    ? Sheet::Cell(cell.real())
+                                                              : Sheet::Cell(cell.toString());
+                },
+                rows.clock};
+    for (const ColumnInfo& column : rows.columns)
+        sheet.columns.push_back({column.title, column.name, formats[column.type], column.width});
+    return sheet;
 }
-
-Sheet waitsSheet(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits);
-Sheet latencySheet(const Shared<Trace>& trace, const Shared<LatencyReport>& report);
-Sheet comparisonSheet(const Clock& clock, const Shared<Comparison>& comparison);
-Sheet threadUsageSheet(const Shared<Trace>& trace, const Shared<WindowTotals>& totals);
-Sheet processUsageSheet(const Shared<Trace>& trace, const Shared<std::vector<ProcessUsage>>& usage,
-                        Duration window);
-Sheet stateUsageSheet(const Shared<Trace>& trace, const Shared<std::vector<StateUsage>>& usage);
-Sheet spanUsageSheet(const Shared<Trace>& trace, const Shared<std::vector<SpanUsage>>& usage);
+Sheet waitsSheet(const auto&... a) {
+    return sheetOf(waitRows(a...));
+}
+Sheet latencySheet(const auto&... a) {
+    return sheetOf(latencyRows(a...));
+}
+Sheet comparisonSheet(const auto&... a) {
+    return sheetOf(comparisonRows(a...));
+}
+Sheet threadUsageSheet(const auto&... a) {
+    return sheetOf(threadUsageRows(a...));
+}
+Sheet processUsageSheet(const auto&... a) {
+    return sheetOf(processUsageRows(a...));
+}
+Sheet stateUsageSheet(const auto&... a) {
+    return sheetOf(stateUsageRows(a...));
+}
+Sheet spanUsageSheet(const auto&... a) {
+    return sheetOf(spanUsageRows(a...));
+}
 
 } // namespace wakeline

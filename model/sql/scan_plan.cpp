@@ -21,10 +21,10 @@ enum PlanStep : char {
     Descending = 'd'
 };
 
-PlanStep planStepFor(const ColumnInfo& column, int op) {
+PlanStep planStepFor(const ColumnInfo& column, bool isInTimeOrder, int op) {
     if (column.type == ColumnInfo::Type::Any)
         return Unused;
-    if (column.name == "ts_ns") {
+    if (column.name == "ts_ns" && isInTimeOrder) {
         switch (op) {
         case SQLITE_INDEX_CONSTRAINT_EQ: return TimeIs;
         case SQLITE_INDEX_CONSTRAINT_GT: return TimeAfter;
@@ -55,8 +55,6 @@ double shareKeptBy(PlanStep step) {
 
 void narrowTimes(TimeRange& range, char step, sqlite3_value* value) {
     const int type = sqlite3_value_type(value);
-    if (type == SQLITE_NULL)
-        range = {1, 0};
     if (type != SQLITE_INTEGER && type != SQLITE_FLOAT)
         return;
     const long double exact = type == SQLITE_INTEGER ? static_cast<long double>(sqlite3_value_int64(value))
@@ -72,14 +70,15 @@ void narrowTimes(TimeRange& range, char step, sqlite3_value* value) {
 
 } // namespace
 
-std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, double rows) {
+std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, bool isInTimeOrder,
+                     double rows) {
     std::string plan;
     for (int at = 0; at < info.nConstraint; ++at) {
         const auto& constraint = info.aConstraint[at];
         if (constraint.usable == 0 || constraint.iColumn < 0)
             continue;
         const PlanStep step =
-            planStepFor(columns[static_cast<std::size_t>(constraint.iColumn)], constraint.op);
+            planStepFor(columns[static_cast<std::size_t>(constraint.iColumn)], isInTimeOrder, constraint.op);
         if (step == Unused || sqlite3_stricmp(sqlite3_vtab_collation(&info, at), "BINARY") != 0)
             continue;
         plan.push_back(step);
@@ -88,7 +87,7 @@ std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> colum
     }
     if (info.nOrderBy == 1 && info.aOrderBy[0].iColumn >= 0) {
         const PlanStep step = planStepFor(columns[static_cast<std::size_t>(info.aOrderBy[0].iColumn)],
-                                          SQLITE_INDEX_CONSTRAINT_EQ);
+                                          isInTimeOrder, SQLITE_INDEX_CONSTRAINT_EQ);
         info.orderByConsumed = step == TimeIs || step == IndexIs ? 1 : 0;
         if (info.orderByConsumed != 0 && info.aOrderBy[0].desc != 0)
             plan.push_back(Descending);
@@ -99,23 +98,25 @@ std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> colum
     return plan;
 }
 
-RowSeek seekOfPlan(std::string_view plan, std::span<sqlite3_value*> values) {
-    RowSeek seek;
-    seek.isDescending = plan.ends_with(Descending);
+std::optional<RowSeek> seekOfPlan(std::string_view plan, std::span<sqlite3_value*> values) {
+    RowSeek seek{.isDescending = plan.ends_with(Descending)};
     for (std::size_t at = 0; at < values.size(); ++at) {
         const int type = sqlite3_value_type(values[at]);
+        if (type == SQLITE_NULL)
+            return std::nullopt;
         if (plan[at] == TrackIs) {
-            if (type == SQLITE_TEXT || type == SQLITE_NULL) {
+            if (type == SQLITE_TEXT) {
                 const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(values[at]));
-                seek.track =
-                    text == nullptr ? std::string() : std::string(text, sqlite3_value_bytes(values[at]));
+                seek.track = std::string(text, sqlite3_value_bytes(values[at]));
             }
         } else if (plan[at] == TidIs || plan[at] == CpuIs || plan[at] == IndexIs) {
-            auto& wanted = plan[at] == TidIs ? seek.tid : plan[at] == CpuIs ? seek.cpu : seek.index;
-            if (type == SQLITE_INTEGER)
-                wanted = sqlite3_value_int64(values[at]);
-            else if (type == SQLITE_NULL)
-                seek.starts = {1, 0};
+            // Only this integer can equal a real or a text, if any does.
+            const std::int64_t key = type == SQLITE_INTEGER ? sqlite3_value_int64(values[at])
+                                                            : std::llround(sqlite3_value_double(values[at]));
+            if (plan[at] == IndexIs)
+                seek.events = {static_cast<EventId>(key), static_cast<EventId>(key) + 1};
+            else
+                (plan[at] == TidIs ? seek.tid : seek.cpu) = key;
         } else {
             narrowTimes(seek.starts, plan[at], values[at]);
         }

@@ -1,6 +1,6 @@
 #include "model/sql/sql.h"
 
-#include "model/export/csv_stream.h"
+#include "model/base/memory_guard.h"
 #include "model/filter/filter.h"
 #include "model/sql/hints.h"
 #include "model/sql/virtual_table.h"
@@ -44,15 +44,19 @@ class TraceDatabase {
 public:
     using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-    explicit TraceDatabase(SqlScope& scope) : scope_(scope) {
+    explicit TraceDatabase(SqlScope scope) : scope_(std::move(scope)) {
+        const std::vector<Table> fitting = tablesForFilter(scope_.request.filter, scope_.catalog);
         sqlite3* database = nullptr;
         const int status =
             sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
         database_.reset(database);
         check(status);
         confine();
-        for (SqlTable& table : sqlTables(scope.catalog))
-            check(offerTable(database, tables_.emplace_back(OfferedTable{scope, std::move(table)})));
+        for (SqlTable& table : sqlTables(scope_.catalog)) {
+            const bool isNarrowed = std::ranges::count(fitting, table.table) != 0;
+            check(offerTable(database,
+                             tables_.emplace_back(OfferedTable{scope_, std::move(table), isNarrowed})));
+        }
     }
 
     Statement prepareOnlyStatement(const std::string& query) {
@@ -70,22 +74,24 @@ public:
         return statement;
     }
 
-    void check(int status, std::optional<std::size_t> offset = {}) const {
+    void check(int status, std::optional<std::size_t> offset = {}) {
         if (scope_.failure)
             std::rethrow_exception(scope_.failure);
         scope_.job.throwIfCancelled();
         if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
             return;
+        if (status == SQLITE_NOMEM)
+            throw std::bad_alloc();
         if (status == SQLITE_AUTH)
             throw SqlError(onlyReading);
         throw SqlError(withHint(sqlite3_errmsg(database_.get()), scope_.catalog, usedTables()), offset);
     }
 
-    [[nodiscard]] std::vector<SqlTable> usedTables() const {
-        std::vector<SqlTable> used;
-        for (const OfferedTable& offered : tables_) {
-            if (offered.isUsed)
-                used.push_back(offered.table);
+    [[nodiscard]] std::vector<OfferedTable*> usedTables() {
+        std::vector<OfferedTable*> used;
+        for (OfferedTable& offered : tables_) {
+            if (!offered.columns.empty())
+                used.push_back(&offered);
         }
         return used;
     }
@@ -96,16 +102,22 @@ private:
         sqlite3* const database = database_.get();
         // Sorts stay in memory, so that no query writes a file. One that runs away must fail by itself.
         check(sqlite3_exec(database, "PRAGMA temp_store = MEMORY", nullptr, nullptr, nullptr));
-        sqlite3_hard_heap_limit64(sqlite3_int64{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 2);
+        // The limit stops a few large allocations, and the guard many small ones.
+        const auto halfOfMachine =
+            static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2);
+        const std::uint64_t limit = std::min(halfOfMachine, availableMemory().value_or(halfOfMachine));
+        sqlite3_hard_heap_limit64(sqlite3_memory_used() + static_cast<sqlite3_int64>(limit));
         sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
         check(sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr));
         check(sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
         std::array<const char*, 3> keptModules{"json_each", "json_tree", nullptr};
         check(sqlite3_drop_modules(database, keptModules.data()));
         check(sqlite3_set_authorizer(database, authorizeSql, nullptr));
-        sqlite3_progress_handler(
-            database, stepsBetweenChecks,
-            [](void* job) { return static_cast<Job*>(job)->isCancelled() ? 1 : 0; }, &scope_.job);
+        const auto mustStop = [](void* data) {
+            SqlScope& scope = *static_cast<SqlScope*>(data);
+            return scope.job.isCancelled() ? 1 : scope.keepingFailure(watchMemory);
+        };
+        sqlite3_progress_handler(database, stepsBetweenChecks, mustStop, &scope_);
     }
 
     /// Null if only comments and semicolons are left.
@@ -123,64 +135,59 @@ private:
         return {statement, sqlite3_finalize};
     }
 
-    SqlScope& scope_;
+    SqlScope scope_;
     std::deque<OfferedTable> tables_;
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
 };
 
-} // namespace
-
-std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, const SqlReceiver& receiver,
-                     Job& job) {
-    SqlScope scope{catalog, request, tablesForFilter(request.filter, catalog), job};
-    TraceDatabase database(scope);
-    const TraceDatabase::Statement statement = database.prepareOnlyStatement(request.query);
-    if (receiver.warning && !request.filter.empty()) {
-        for (const std::string& doubt : doubtsAboutSqlFilter(request.filter, catalog, database.usedTables()))
-            receiver.warning(doubt);
+std::vector<ColumnInfo> columnsOfResult(sqlite3_stmt* statement) {
+    std::vector<ColumnInfo> columns;
+    for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+        const char* name = sqlite3_column_name(statement, column);
+        columns.push_back({name != nullptr ? name : "", ColumnInfo::Any});
     }
-
-    std::vector<std::string> names;
-    for (int column = 0; column < sqlite3_column_count(statement.get()); ++column) {
-        const char* name = sqlite3_column_name(statement.get(), column);
-        names.emplace_back(name != nullptr ? name : "");
-    }
-    receiver.columns(names);
-
-    std::vector<Cell> cells(names.size());
-    for (std::uint64_t rows = 0;; ++rows) {
-        const int status = sqlite3_step(statement.get());
-        database.check(status);
-        if (status != SQLITE_ROW)
-            return rows;
-        for (std::size_t column = 0; column < cells.size(); ++column)
-            cells[column] = cellOfResult(statement.get(), static_cast<int>(column));
-        if (!receiver.row(cells))
-            return rows + 1;
-    }
+    return columns;
 }
 
-std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
-                        Job& job, const WarningSink& warning) {
-    CsvStream csv(sink, request.verbatim);
-    const auto writeHeader = [&](const std::vector<std::string>& names) {
-        for (const std::string& name : names)
-            csv.text(name);
-        csv.endRow();
-    };
-    const auto writeRow = [&](std::span<const Cell> cells) {
-        if (cells.size() == 1 && cells.front().isEmpty()) { // readers would skip an empty line
-            csv.digits(R"("")");
-        } else {
-            for (const Cell& cell : cells)
-                csv.cell(cell);
-        }
-        csv.endRow();
-        return true;
-    };
-    const std::uint64_t rows = runSql(catalog, request, {writeHeader, writeRow, warning}, job);
-    csv.flush();
-    return rows;
+class QueryCursor final : public TableCursor {
+public:
+    QueryCursor(std::unique_ptr<TraceDatabase> database, TraceDatabase::Statement statement)
+        : TableCursor(columnsOfResult(statement.get())), database_(std::move(database)),
+          statement_(std::move(statement)) {}
+
+    void seek(const RowSeek& /*seek*/) override {
+        sqlite3_reset(statement_.get());
+        rowsGiven_ = 0;
+    }
+    bool next() override {
+        const int status = sqlite3_step(statement_.get());
+        database_->check(status);
+        row_.clear();
+        for (std::size_t column = 0; status == SQLITE_ROW && column < columns().size(); ++column)
+            row_.add(cellOfResult(statement_.get(), static_cast<int>(column)));
+        ++rowsGiven_;
+        return status == SQLITE_ROW;
+    }
+    const TableRow& row() override { return row_; }
+    [[nodiscard]] std::int64_t rowId() const override { return rowsGiven_; }
+
+private:
+    std::unique_ptr<TraceDatabase> database_;
+    TraceDatabase::Statement statement_;
+    std::int64_t rowsGiven_ = 0;
+    TableRow row_;
+};
+
+} // namespace
+
+SqlQuery openQuery(const EventCatalog& catalog, const SqlRequest& request, Job& job) {
+    auto database = std::make_unique<TraceDatabase>(SqlScope{catalog, request, job});
+    TraceDatabase::Statement statement = database->prepareOnlyStatement(request.query);
+    SqlQuery query;
+    if (!request.filter.empty())
+        query.warnings = doubtsAboutSqlFilter(request.filter, catalog, database->usedTables());
+    query.cursor = std::make_unique<QueryCursor>(std::move(database), std::move(statement));
+    return query;
 }
 
 } // namespace wakeline

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/export/export.h"
-#include "model/tables/event_catalog.h"
+#include "model/filter/chosen_rows.h"
 
 // SQLite over a trace, read-only and with no copy of its rows. docs/filters-and-sql.md describes the tables.
 
@@ -21,31 +20,22 @@ struct SqlRequest {
     /// One statement.
     std::string query;
     /// Narrows every table, as for an export.
-    TimeRange window = {};
+    TimeRange range = {};
     /// Narrows the tables that it can apply to, and leaves the others whole.
     std::string filter = {};
-    /// Only for CSV.
-    bool verbatim = false;
+    SearchScope scope = {};
 };
 
-/// Takes a sentence on what is no error but may be a mistake.
-using WarningSink = std::function<void(std::string_view)>;
-
-struct SqlReceiver {
-    /// Called once, before any row.
-    std::function<void(const std::vector<std::string>&)> columns;
-    /// The cells are valid during the call. Returns false to end the query.
-    std::function<bool(std::span<const Cell>)> row;
-    /// If set, it is called before `columns`.
-    WarningSink warning = {};
+struct SqlQuery {
+    /// It runs the query as it goes, and so may throw what openQuery() does.
+    std::unique_ptr<TableCursor> cursor;
+    /// Sentences on what is no error but may be a mistake.
+    std::vector<std::string> warnings;
 };
 
-/// Returns the number of rows that it gave. Throws SqlError, FilterError, Error or Cancelled.
-std::uint64_t runSql(const EventCatalog& catalog, const SqlRequest& request, const SqlReceiver& receiver,
-                     Job& job);
-/// The same, to CSV.
-std::uint64_t exportSql(const EventCatalog& catalog, const SqlRequest& request, const ByteSink& sink,
-                        Job& job, const WarningSink& warning = {});
+/// The catalog and the job must outlive the result. Throws SqlError, FilterError, Error, Cancelled or
+/// std::bad_alloc.
+SqlQuery openQuery(const EventCatalog& catalog, const SqlRequest& request, Job& job);
 
 struct SqlTable {
     std::string name;
@@ -56,6 +46,7 @@ struct SqlTable {
 
 /// The export tables, and then one for each event name.
 std::vector<SqlTable> sqlTables(const EventCatalog& catalog);
-std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& table);
 
 } // namespace wakeline
+
+#include "model/reports/old_sql.h" // OLD

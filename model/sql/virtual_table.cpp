@@ -1,5 +1,6 @@
 #include "model/sql/virtual_table.h"
 
+#include "model/base/text.h"
 #include "model/sql/scan_plan.h"
 
 #include <sqlite3.h>
@@ -18,20 +19,30 @@ double expectedRows(const EventCatalog& catalog, const SqlTable& table) {
 }
 
 struct VirtualTable : sqlite3_vtab {
-    explicit VirtualTable(const OfferedTable& offered)
-        : sqlite3_vtab(), scope(offered.scope), columns(sqlColumns(scope.catalog, offered.table)),
-          rows(expectedRows(scope.catalog, offered.table)), factory(scope, offered.table) {}
+    explicit VirtualTable(const OfferedTable& table) : sqlite3_vtab(), offered(table), scope(table.scope) {}
 
+    std::unique_ptr<TableCursor> open() {
+        const SqlRequest& request = scope.request;
+        if (!chosen) {
+            chosen.emplace(scope.catalog.trace(),
+                           RowChoice{.table = offered.table.table,
+                                     .eventName = offered.table.eventName,
+                                     .filter = offered.isNarrowed ? request.filter : "",
+                                     .scope = request.scope},
+                           scope.job, &scope.catalog);
+        }
+        return chosen->open(request.range, scope.job);
+    }
+
+    const OfferedTable& offered;
     SqlScope& scope;
-    std::vector<ColumnInfo> columns;
-    double rows;
-    ScanFactory factory;
-    /// A subquery opens its cursor anew for each outer row, and must find its caches warm.
-    std::vector<std::unique_ptr<TableScan>> idleScans;
+    std::optional<ChosenRows> chosen;
+    /// A subquery opens its cursor anew for each outer row, and must find its indexes and caches warm.
+    std::vector<std::unique_ptr<TableCursor>> idleCursors;
 };
 
 struct VirtualCursor : sqlite3_vtab_cursor {
-    std::unique_ptr<TableScan> scan;
+    std::unique_ptr<TableCursor> rows;
     bool hasRow = false;
 };
 
@@ -42,25 +53,25 @@ VirtualCursor& virtualCursorOf(sqlite3_vtab_cursor* cursor) {
     return *static_cast<VirtualCursor*>(cursor);
 }
 
-template <typename Work>
-int keepingFailure(SqlScope& scope, Work work) noexcept {
-    try {
-        work();
-        return SQLITE_OK;
-    } catch (...) {
-        scope.failure = std::current_exception();
-        return SQLITE_ERROR;
+/// SQL ignores the case of names, so two that differ only in that must be told apart.
+std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& table) {
+    std::vector<ColumnInfo> columns =
+        table.table == Table::Events ? EventView(catalog, table.eventName).columns() : columnsOf(table.table);
+    std::set<std::string> taken;
+    for (ColumnInfo& column : columns) {
+        while (!taken.insert(caseFolded(column.name)).second)
+            column.name.insert(0, "field_");
     }
+    return columns;
 }
 
 std::string declarationOf(std::span<const ColumnInfo> columns) {
-    constexpr std::array<std::string_view, 4> typeNames{" INTEGER", " NUMERIC", " TEXT", ""};
     std::string text;
     for (const ColumnInfo& column : columns) {
         text += text.empty() ? "CREATE TABLE x(\"" : ", \"";
         for (const char c : column.name)
             text.append(c == '"' ? 2 : 1, c == '\0' ? ' ' : c);
-        text.append("\"").append(typeNames[static_cast<std::size_t>(column.type)]);
+        text += column.isNumeric() ? "\" NUMERIC" : column.type == ColumnInfo::Text ? "\" TEXT" : "\"";
     }
     return text += ')';
 }
@@ -68,12 +79,11 @@ std::string declarationOf(std::span<const ColumnInfo> columns) {
 int connectTable(sqlite3* database, void* data, int /*count*/, const char* const* /*arguments*/,
                  sqlite3_vtab** out, char** /*error*/) {
     OfferedTable& offered = *static_cast<OfferedTable*>(data);
-    offered.isUsed = true;
-    return keepingFailure(offered.scope, [&] {
-        auto table = std::make_unique<VirtualTable>(offered);
-        if (sqlite3_declare_vtab(database, declarationOf(table->columns).c_str()) != SQLITE_OK)
+    return offered.scope.keepingFailure([&] {
+        offered.columns = sqlColumns(offered.scope.catalog, offered.table);
+        if (sqlite3_declare_vtab(database, declarationOf(offered.columns).c_str()) != SQLITE_OK)
             throw SqlError(offered.table.name + " cannot be a table: " + sqlite3_errmsg(database));
-        *out = table.release();
+        *out = new VirtualTable(offered);
     });
 }
 
@@ -84,8 +94,12 @@ int disconnectTable(sqlite3_vtab* table) {
 
 int chooseIndex(sqlite3_vtab* base, sqlite3_index_info* info) {
     VirtualTable& table = virtualTableOf(base);
-    return keepingFailure(table.scope, [&] {
-        info->idxStr = sqlite3_mprintf("%s", planScan(*info, table.columns, table.rows).c_str());
+    return table.scope.keepingFailure([&] {
+        const SqlTable& named = table.offered.table;
+        const std::string plan =
+            planScan(*info, table.offered.columns, definitionOf(named.table).isInTimeOrder,
+                     expectedRows(table.scope.catalog, named));
+        info->idxStr = sqlite3_mprintf("%s", plan.c_str());
         if (info->idxStr == nullptr)
             throw std::bad_alloc();
         info->needToFreeIdxStr = 1;
@@ -94,37 +108,39 @@ int chooseIndex(sqlite3_vtab* base, sqlite3_index_info* info) {
 
 int openCursor(sqlite3_vtab* base, sqlite3_vtab_cursor** out) {
     VirtualTable& table = virtualTableOf(base);
-    return keepingFailure(table.scope, [&] {
-        if (table.idleScans.empty())
-            table.idleScans.push_back(table.factory.make());
-        *out = new VirtualCursor{{}, std::move(table.idleScans.back())};
-        table.idleScans.pop_back();
+    return table.scope.keepingFailure([&] {
+        if (table.idleCursors.empty())
+            table.idleCursors.push_back(table.open());
+        *out = new VirtualCursor{{}, std::move(table.idleCursors.back())};
+        table.idleCursors.pop_back();
     });
 }
 
 int closeCursor(sqlite3_vtab_cursor* base) {
     const std::unique_ptr<VirtualCursor> cursor(&virtualCursorOf(base));
     VirtualTable& table = virtualTableOf(base->pVtab);
-    return keepingFailure(table.scope, [&] { table.idleScans.push_back(std::move(cursor->scan)); });
+    return table.scope.keepingFailure([&] { table.idleCursors.push_back(std::move(cursor->rows)); });
 }
 
 int advanceCursor(sqlite3_vtab_cursor* base) {
     VirtualCursor& cursor = virtualCursorOf(base);
-    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] { cursor.hasRow = cursor.scan->next(); });
+    return virtualTableOf(base->pVtab).scope.keepingFailure([&] { cursor.hasRow = cursor.rows->next(); });
 }
 
 int startCursor(sqlite3_vtab_cursor* base, int /*number*/, const char* plan, int count,
                 sqlite3_value** values) {
     VirtualCursor& cursor = virtualCursorOf(base);
-    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] {
-        cursor.scan->seek(seekOfPlan(plan, {values, static_cast<std::size_t>(count)}));
-        cursor.hasRow = cursor.scan->next();
+    return virtualTableOf(base->pVtab).scope.keepingFailure([&] {
+        const std::optional<RowSeek> seek = seekOfPlan(plan, {values, static_cast<std::size_t>(count)});
+        if (seek)
+            cursor.rows->seek(*seek);
+        cursor.hasRow = seek && cursor.rows->next();
     });
 }
 
 int readColumn(sqlite3_vtab_cursor* base, sqlite3_context* result, int column) {
-    return keepingFailure(virtualTableOf(base->pVtab).scope, [&] {
-        const Cell cell = virtualCursorOf(base).scan->cell(static_cast<std::size_t>(column));
+    return virtualTableOf(base->pVtab).scope.keepingFailure([&] {
+        const Cell cell = virtualCursorOf(base).rows->cell(static_cast<std::size_t>(column));
         const auto giveText = [&](std::string_view text) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how SQLite defines SQLITE_TRANSIENT
             sqlite3_result_text64(result, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
@@ -152,7 +168,7 @@ sqlite3_module makeTableModule() {
     module.xColumn = readColumn;
     module.xEof = [](sqlite3_vtab_cursor* cursor) { return virtualCursorOf(cursor).hasRow ? 0 : 1; };
     module.xRowid = [](sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
-        *id = virtualCursorOf(cursor).scan->rowId();
+        *id = virtualCursorOf(cursor).rows->rowId();
         return SQLITE_OK;
     };
     return module;

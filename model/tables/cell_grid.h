@@ -1,17 +1,17 @@
 #pragma once
 
-#include "model/tables/event_view.h"
+#include "model/base/string_table.h"
+#include "model/tables/rows.h"
 
 namespace wakeline {
 
-/// Some columns of some events, read from the file in one pass and kept at 9 bytes a cell.
+/// Some columns of all rows, read in one pass on the job's threads and kept at 9 bytes a cell.
 class CellGrid {
 public:
-    /// Quickest if `events` are in time order.
-    CellGrid(const Trace& trace, const EventView& view, std::span<const EventId> events,
-             std::span<const std::size_t> columns, Job& job);
+    /// Throws std::bad_alloc if memory is short.
+    CellGrid(const Rows& rows, std::span<const std::size_t> columns, Job& job);
 
-    /// By place in `events` and in `columns`. A text's `integer` is its number in texts().
+    /// By index, and by place in `columns`. A text's `integer` is its number in texts().
     [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
         const std::size_t index = row * width_ + column;
         const bool isText = types_[index] == Cell::Type::Text;

@@ -97,15 +97,15 @@ void EventCatalog::findInjections(Job& job) {
         std::vector<Injection> injections;
     };
     const std::vector<bool> isUnderstood = understoodMarkers(trace_, job);
-    const EventParts parts({0, trace_.events.size()});
-    std::vector<Found> foundInPart(parts.count());
+    const EventParts pieces({0, trace_.events.size()});
+    std::vector<Found> foundInPiece(pieces.count());
     std::vector<std::unique_ptr<RecordReader>> readers(job.threads());
-    parallelFor(job, parts.count(), [&](std::size_t part, unsigned worker) {
+    parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned worker) {
         if (!readers[worker])
             readers[worker] = trace_.source->makeReader();
-        Found& found = foundInPart[part];
+        Found& found = foundInPiece[piece];
         Shape shape;
-        const EventRange events = parts[part];
+        const EventRange events = pieces[piece];
         for (EventId event = events.first; event < events.last; ++event) {
             const Type& type = types_[typeIndex(event)];
             if (!type.carriesMessage || isUnderstood[event])
@@ -119,11 +119,11 @@ void EventCatalog::findInjections(Job& job) {
                 shape.emplace_back(field.first);
             found.injections.push_back({event, found.shapes.numberOf(shape)});
         }
-        job.setProgress(parts.progressAfter(part));
+        job.setProgress(pieces.progressAfter(piece));
     });
 
     ShapeNumbers all;
-    for (Found& found : foundInPart) {
+    for (Found& found : foundInPiece) {
         std::vector<std::uint32_t> numbers;
         for (const Shape& shape : found.shapes.shapes)
             numbers.push_back(all.numberOf(shape));

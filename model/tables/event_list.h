@@ -4,13 +4,14 @@
 
 namespace wakeline {
 
-/// The view's events inside `window` that pass the filter, in time order. Throws FilterError.
-std::vector<EventId> listEvents(const EventCatalog& catalog, const EventView& view, std::string_view filter,
-                                TimeRange window, Job& job);
-
-/// Sorts events that are in time order by one of the view's columns. Numbers, hexadecimal ones too, come
-/// before texts; empty cells come last and ties keep time order, in either direction.
-std::vector<EventId> sortEvents(const Trace& trace, const EventView& view, std::vector<EventId> events,
-                                std::size_t column, bool isDescending, Job& job);
+// OLD: goes when the window uses EventListing.
+inline std::vector<EventId> sortEvents(const Trace& trace, const EventView& view, std::vector<EventId> events,
+                                       std::size_t column, bool isDescending, Job& job) {
+    const auto list = share(events);
+    const Rows rows = view.rows(trace, list).sorted(column, isDescending, job);
+    for (std::size_t place = 0; place < rows.count; ++place)
+        events[place] = (*list)[rows.indexAt(place)];
+    return events;
+}
 
 } // namespace wakeline

@@ -6,15 +6,26 @@
 
 namespace wakeline {
 
-EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange window)
+TableDefinition eventsTable() {
+    std::vector<ColumnInfo> columns =
+        columnsCalled("index ts_ns cpu tid comm:text event:text instance:text details:text");
+    columns.back().readsFile = true;
+    return {.name = "events",
+            .summary = "every raw event, with its text",
+            .columns = columns,
+            .isInTimeOrder = true};
+}
+
+EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange range)
     : name_(std::move(name)) {
     if (name_.empty())
         return;
     catalog_ = &catalog;
     columns_.resize(firstFieldColumn);
-    for (const std::string& field : catalog.fieldsOf(name_, catalog.trace().events.within(window))) {
+    for (const std::string& field : catalog.fieldsOf(name_, catalog.trace().events.within(range))) {
         const bool isTaken = findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
-        columns_.push_back({std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Type::Any});
+        columns_.push_back(
+            {std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Any, {}, 0, true});
         fields_.emplace_back(catalog, field, name_);
     }
     const EventCatalog::Name* entry = catalog.find(name_);
@@ -24,6 +35,16 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange wi
                                : mayInject        ? Match::IfInjected
                                                   : Match::Never);
     }
+}
+
+Rows EventView::rows(const Trace& trace, const Shared<std::vector<EventId>>& events) const {
+    const auto makeReader = [&trace, events, view = share(*this)] {
+        return [events, view, reader = std::make_shared<EventReader>(trace)](std::size_t index,
+                                                                             std::size_t column) {
+            return view->cell(*reader, (*events)[index], column);
+        };
+    };
+    return {columns_, events->size(), trace.clock(), makeReader};
 }
 
 std::optional<std::size_t> EventView::findField(std::string_view name) const {

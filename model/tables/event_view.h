@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/tables/event_reader.h"
+#include "model/tables/rows.h"
 
 namespace wakeline {
 
@@ -10,8 +11,8 @@ public:
     /// All events, with `details`.
     EventView() = default;
     /// The events of one name, with a column for each field in place of `details`. Injected events declare no
-    /// fields, so theirs are those that occur in `window`. An empty name gives all events.
-    EventView(const EventCatalog& catalog, std::string name, TimeRange window = {});
+    /// fields, so theirs are those that occur in `range`. An empty name gives all events.
+    EventView(const EventCatalog& catalog, std::string name, TimeRange range = {});
 
     static constexpr auto firstFieldColumn = static_cast<std::size_t>(EventColumn::Details);
 
@@ -37,6 +38,8 @@ public:
             return reader.column(event, static_cast<EventColumn>(column));
         return reader.field(event, fields_[column - firstFieldColumn]).value_or(Cell());
     }
+    /// The events, with these columns. The trace and the catalog must outlive the result.
+    [[nodiscard]] Rows rows(const Trace& trace, const Shared<std::vector<EventId>>& events) const;
 
 private:
     enum class Match : std::uint8_t { Never, Always, IfInjected };

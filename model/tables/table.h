@@ -1,55 +1,55 @@
 #pragma once
 
-#include "model/base/cell.h"
+#include "model/base/job.h"
+#include "model/tables/cursor.h"
 #include "model/trace/rows.h"
 
-#include <array>
-#include <span>
+#include <memory>
 
-// The tables that CSV, filters and SQL share. Columns are only ever added, and at the end.
+// The tables that exports, filters and SQL share. Columns are only ever added, and at the end.
 
 namespace wakeline {
 
+/// A place in the list of table.cpp. Only the tables that other code mentions need a name here.
 enum class Table : std::uint8_t { Events, Slices, Waits, Spans, States, Counters, Threads };
-/// As `--table` and SQL spell them, in the order of Table.
-constexpr std::array<std::string_view, 7> tableNames{"events", "slices",   "waits",  "spans",
-                                                     "states", "counters", "threads"};
-
-struct ColumnInfo {
-    /// A Number is an integer or a real. An event's field is Any: only its cells tell.
-    enum class Type : std::uint8_t { Integer, Number, Text, Any };
-
-    std::string name;
-    Type type = Type::Integer;
-};
 
 /// The columns of Table::Events.
 enum class EventColumn : std::uint8_t { Index, Time, Cpu, Tid, Comm, Event, Instance, Details };
 
-const std::vector<ColumnInfo>& columnsOf(Table table);
-std::optional<std::size_t> findColumn(std::span<const ColumnInfo> columns, std::string_view name);
-/// Also takes short names: `dur` for `dur_ns` and the like, and `pid` for `tid` where there is no `pid`.
-std::optional<std::size_t> findColumnOrShortName(std::span<const ColumnInfo> columns, std::string_view name);
-
-/// A row of any table but the events.
-struct TableRow {
-    /// One for each column; the rest mean nothing.
-    std::array<Cell, 11> cells;
-    /// The tracks that show the row.
-    std::uint32_t cpu = noCpu;
-    ThreadId thread = noThread;
-    std::uint32_t process = noProcess;
+struct TableDefinition {
+    /// As `--table` and SQL spell it.
+    std::string_view name;
+    /// A few words on what a row is.
+    std::string_view summary;
+    std::vector<ColumnInfo> columns;
+    /// The rows that touch the range. Null for the events, whose cursor is built around their filter.
+    std::function<std::unique_ptr<TableCursor>(const TableDefinition&, const Trace&, TimeRange, Job&)> open =
+        {};
+    /// Rows come in order of `ts_ns`, and its cursor obeys RowSeek::starts and RowSeek::isDescending.
+    bool isInTimeOrder = false;
+    /// Set if the rows are intervals of lanes. It fills an empty row, or says that the interval is none.
+    bool (*readInterval)(const Trace&, IntervalRef, TableRow&) = nullptr;
 };
 
-/// For slices, waits, spans and states. Returns false if the interval is no row of that table. The cells live
-/// as long as the trace and the interval's track.
-bool readIntervalRow(const Trace& trace, Table table, IntervalRef ref, TableRow& row);
+const std::vector<Table>& allTables();
+const TableDefinition& definitionOf(Table table);
+std::optional<Table> tableCalled(std::string_view name);
+/// "events, slices, waits..."
+std::string listOfTables();
 
-inline Cell cellOfTid(Tid tid) {
-    return tid == unknownTid ? Cell() : Cell::ofInteger(tid);
+inline std::string_view nameOf(Table table) {
+    return definitionOf(table).name;
 }
-inline Cell cellOfCpu(std::uint32_t cpu) {
-    return cpu == noCpu ? Cell() : Cell::ofInteger(cpu);
+inline const std::vector<ColumnInfo>& columnsOf(Table table) {
+    return definitionOf(table).columns;
 }
+
+inline Cell cellOfThread(const Trace& trace, ThreadId thread) {
+    return thread == noThread ? Cell() : cellOfTid(trace.threads[thread].tid);
+}
+
+// OLD: goes when the window uses allTables().
+constexpr std::array<std::string_view, 7> tableNames{"events", "slices",   "waits",  "spans",
+                                                     "states", "counters", "threads"};
 
 } // namespace wakeline

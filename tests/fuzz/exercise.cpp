@@ -52,10 +52,10 @@ void require(bool holds, std::string_view what) {
     std::abort();
 }
 
-std::string exported(const Trace& trace, const ExportRequest& request, Job& job) {
+std::string exported(const Trace& trace, const RowChoice& request, Job& job) {
     std::string csv;
-    exportCsv(
-        trace, request, [&](std::string_view bytes) { csv += bytes; }, job);
+    CsvSink sink([&](std::string_view bytes) { csv += bytes; });
+    writeRows(ChosenRows(trace, request, job), sink, job);
     return csv;
 }
 
@@ -64,20 +64,20 @@ void exercise(const Trace& trace, Job& job) {
         require(trace.events.time(event - 1) <= trace.events.time(event), "events are in time order");
     readRecords(trace);
     constexpr EventId mostExported = 300;
-    ExportRequest request;
+    RowChoice request;
     if (trace.events.size() > mostExported)
-        request.window.end = trace.events.time(mostExported);
-    for (std::size_t table = 0; table < tableNames.size(); ++table) {
-        request.table = static_cast<Table>(table);
+        request.range.end = trace.events.time(mostExported);
+    for (const Table table : allTables()) {
+        request.table = table;
         const std::string csv = exported(trace, request, job);
         require(validUtf8(csv) == csv, "CSV is UTF-8");
     }
     explainWaits(trace, job);
 }
 
-void comparePart(const Trace& whole, const Trace& part, TimeRange window, Job& job) {
-    ExportRequest request;
-    request.window = window;
+void comparePart(const Trace& whole, const Trace& part, TimeRange range, Job& job) {
+    RowChoice request;
+    request.range = range;
     for (const Table table : {Table::Slices, Table::Waits, Table::Spans, Table::States, Table::Counters}) {
         request.table = table;
         const std::string expected = exported(whole, request, job);

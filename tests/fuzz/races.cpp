@@ -34,14 +34,14 @@ void raceOver(const std::string& path) {
     Job one(1);
     Job several(racingThreads);
     const auto trace = openTrace(path, several);
-    ExportRequest request;
+    RowChoice request;
     request.filter = "next_pid == 10 && comm ~ \"2\"";
     require(exported(*trace, request, several) == exported(*trace, request, one),
             "the rows do not depend on the number of threads");
 
-    const TimeRange window{trace->times.start + 1'000'000, trace->times.start + 1'010'000};
+    const TimeRange range{trace->times.start + 1'000'000, trace->times.start + 1'010'000};
     const LoadWindow offsets{TimeArgument::parse("+1ms"), TimeArgument::parse("+1.01ms")};
-    comparePart(*trace, *openTrace(path, offsets, several), window, several);
+    comparePart(*trace, *openTrace(path, offsets, several), range, several);
     for (const double progress : {0.01, 0.6})
         cancelAt(progress, [&](Job& job) { openTrace(path, job); });
     cancelAt(0.1, [&](Job& job) { exported(*trace, {}, job); });

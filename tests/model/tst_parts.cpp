@@ -25,8 +25,8 @@ LoadWindow windowOf(TimeRange times) {
 
 /// Less the events' index, which is the one thing that a part may change.
 QStringList rowsWithin(const Trace& trace, Table table, TimeRange window) {
-    ExportRequest request = requestFor(table);
-    request.window = window;
+    RowChoice request = requestFor(table);
+    request.range = window;
     QStringList rows = rowsOf(trace, request);
     for (QString& row : rows)
         row.remove(0, table == Table::Events ? row.indexOf(',') : 0);

@@ -39,21 +39,21 @@ std::shared_ptr<const Trace> load(const TraceWriter& writer, unsigned threads) {
     return load(saved(writer.bytes()), threads);
 }
 
-ExportRequest requestFor(Table table) {
-    ExportRequest request;
+RowChoice requestFor(Table table) {
+    RowChoice request;
     request.table = table;
     return request;
 }
 
-std::string csvOf(const Trace& trace, const ExportRequest& request, unsigned threads) {
+std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads) {
     std::string csv;
     Job job(threads);
-    exportCsv(
-        trace, request, [&](std::string_view bytes) { csv += bytes; }, job);
+    CsvSink sink([&](std::string_view bytes) { csv += bytes; });
+    writeRows(ChosenRows(trace, request, job), sink, job);
     return csv;
 }
 
-QStringList rowsOf(const Trace& trace, const ExportRequest& request) {
+QStringList rowsOf(const Trace& trace, const RowChoice& request) {
     return QString::fromStdString(csvOf(trace, request)).split("\r\n", Qt::SkipEmptyParts).mid(1);
 }
 

@@ -21,10 +21,10 @@ QByteArray contentsOf(const QString& path);
 std::shared_ptr<const Trace> load(const QString& path, unsigned threads = 2);
 std::shared_ptr<const Trace> load(const TraceWriter& writer, unsigned threads = 2);
 
-std::string csvOf(const Trace& trace, const ExportRequest& request, unsigned threads = 2);
-ExportRequest requestFor(Table table);
+std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads = 2);
+RowChoice requestFor(Table table);
 /// The lines of a table, without the header.
-QStringList rowsOf(const Trace& trace, const ExportRequest& request);
+QStringList rowsOf(const Trace& trace, const RowChoice& request);
 inline QStringList rowsOf(const Trace& trace, Table table) {
     return rowsOf(trace, requestFor(table));
 }

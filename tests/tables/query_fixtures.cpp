@@ -87,10 +87,10 @@ TraceWriter eventfulSchedule(unsigned seed, int steps) {
     return writer;
 }
 
-QStringList sqlRows(Opened& opened, const std::string& query, TimeRange window, const std::string& filter) {
+QStringList sqlRows(Opened& opened, const std::string& query, TimeRange range, const std::string& filter) {
     std::string csv;
-    exportSql(
-        opened.catalog, {query, window, filter}, [&](std::string_view bytes) { csv += bytes; }, opened.job);
+    CsvSink sink([&](std::string_view bytes) { csv += bytes; });
+    writeRows(*openQuery(opened.catalog, {query, range, filter}, opened.job).cursor, sink, opened.job);
     return QString::fromStdString(csv).split("\r\n", Qt::SkipEmptyParts).mid(1);
 }
 

@@ -25,7 +25,7 @@ TraceWriter eventfulSchedule(unsigned seed, int steps);
 std::shared_ptr<const Trace> withoutQuickFields(std::shared_ptr<const Trace> trace);
 
 /// The rows of a query as CSV lines, without the header.
-QStringList sqlRows(Opened& opened, const std::string& query, TimeRange window = {},
+QStringList sqlRows(Opened& opened, const std::string& query, TimeRange range = {},
                     const std::string& filter = {});
 
 } // namespace wakeline::testing

@@ -31,26 +31,26 @@ private slots:
         QCOMPARE(csvOf(*trace, requestFor(Table::Slices)),
                  "ts_ns,dur_ns,cpu,tid,comm,prio,end_state,complete\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Waits)),
-                 "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete\r\n");
+                 "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete,bound\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Spans)),
                  "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::States)),
                  "ts_ns,dur_ns,tid,comm,state,complete,blocked_function,io_wait\r\n");
     }
 
-    void aWindowKeepsWholeRowsThatTouchIt() {
+    void aRangeKeepsWholeRowsThatTouchIt() {
         const auto trace = load(busySchedule(1, 3, 600, 6));
         for (const Table table : {Table::Events, Table::Slices, Table::Waits, Table::Spans, Table::States}) {
             const QStringList all = rowsOf(*trace, table);
             for (Timestamp start = trace->times.start - 20; start < trace->times.end + 20; start += 13) {
-                ExportRequest request = requestFor(table);
-                request.window = {start, start + start % 7};
+                RowChoice request = requestFor(table);
+                request.range = {start, start + start % 7};
                 QStringList expected = all;
                 expected.removeIf([&](const QString& row) {
                     const Timestamp first = row.section(',', 0, 0).toLongLong();
                     const Timestamp second = row.section(',', 1, 1).toLongLong();
-                    return !request.window.touches(table == Table::Events ? TimeRange{second, second}
-                                                                          : TimeRange{first, first + second});
+                    return !request.range.touches(table == Table::Events ? TimeRange{second, second}
+                                                                         : TimeRange{first, first + second});
                 });
                 QCOMPARE(rowsOf(*trace, request), expected);
             }
@@ -59,7 +59,7 @@ private slots:
 
     void tracksChooseRowsByCpuOrThread() {
         const auto trace = load(busySchedule(2, 3, 600));
-        ExportRequest request = requestFor(Table::Slices);
+        RowChoice request = requestFor(Table::Slices);
         QStringList expected = rowsOf(*trace, request);
         expected.removeIf([](const QString& row) {
             return row.section(',', 2, 2) != "1" && row.section(',', 3, 3) != "104";
@@ -77,7 +77,7 @@ private slots:
         writer.marker({30, 0, 1}, "job:  size=4 id=2");
         writer.marker({40, 0, 1}, "jobs: id=3");
         const auto trace = load(writer);
-        ExportRequest request;
+        RowChoice request;
         request.eventName = "sched_waking";
         QCOMPARE(
             csvOf(*trace, request),
@@ -85,6 +85,22 @@ private slots:
         request.eventName = "job";
         QCOMPARE(csvOf(*trace, request), "index,ts_ns,cpu,tid,comm,event,instance,id,note,size\r\n1,20,0,1,,"
                                          "print,,-1,two words,\r\n2,30,0,1,,print,,2,,4\r\n");
+    }
+
+    void namedRangesShareOneHeader() {
+        TraceWriter writer;
+        writer.marker({10, 0, 1}, "a\rb");
+        writer.marker({20, 0, 1}, "c");
+        const auto trace = load(writer);
+        Job job;
+        std::string csv;
+        CsvSink sink([&](std::string_view bytes) { csv += bytes; });
+        const std::vector<NamedRange> ranges{{"=x,y", {0, 15}}, {"", {10, 20}}};
+        QCOMPARE(writeRanges(ChosenRows(*trace, {Table::Spans}, job), ranges, sink, job), 3U);
+        const QStringList rows = rowsOf(*trace, Table::Spans);
+        QCOMPARE(QString::fromStdString(csv),
+                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track,window\r\n" + rows[0] +
+                     ",\"'=x,y\"\r\n" + rows[0] + ",\r\n" + rows[1] + ",\r\n");
     }
 
     void aCancelledExportLeavesNothingAndHarmsNothing() {
@@ -96,15 +112,13 @@ private slots:
             for (const QString& path : {old, folder.filePath("new.csv")}) {
                 Job job(2);
                 int writes = 0;
-                const auto write = [&](const ByteSink& sink) {
-                    exportCsv(
-                        *trace, requestFor(table),
-                        [&](std::string_view bytes) {
-                            sink(bytes);
-                            if (++writes == 2)
-                                job.cancel();
-                        },
-                        job);
+                const auto write = [&](const ByteSink& file) {
+                    CsvSink sink([&](std::string_view bytes) {
+                        file(bytes);
+                        if (++writes == 2)
+                            job.cancel();
+                    });
+                    writeRows(ChosenRows(*trace, {table}, job), sink, job);
                 };
                 QVERIFY_THROWS_EXCEPTION(Cancelled, writeOutput(path.toStdString(), {trace->path}, write));
             }

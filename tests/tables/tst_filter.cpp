@@ -159,8 +159,9 @@ private slots:
     void otherTablesAgreeWithAScan() {
         const auto trace = load(eventfulSchedule(3, 1500));
         std::mt19937 random(4);
-        for (std::size_t table = 1; table < tableNames.size(); ++table) {
-            ExportRequest request = requestFor(static_cast<Table>(table));
+        for (const Table table :
+             {Table::Slices, Table::Waits, Table::Spans, Table::States, Table::Counters, Table::Threads}) {
+            RowChoice request = requestFor(table);
             const QStringList all = rowsOf(*trace, request);
             QList<Record> records(all.size());
             for (int row = 0; row < all.size(); ++row) {
@@ -184,7 +185,7 @@ private slots:
 
     void manyBlocksGiveTheSameOnAnyThreads() {
         Opened opened(load(busySchedule(5, 4, 140'000)));
-        ExportRequest request;
+        RowChoice request;
         request.filter = "cpu == 1 && next_pid == 104 || t107";
         const std::vector<EventId> hits = hitsOf(opened, request.filter);
         QVERIFY(hits.back() > HitSet::blockEvents);
@@ -225,6 +226,48 @@ private slots:
         QCOMPARE(bareWordsOf("'a == \\'b'").value_or(""), "a == 'b");
         for (const std::string_view text : {"", "a || b", "cpu=1", "cpu ==", "not audio"})
             QVERIFY2(!bareWordsOf(text), text.data());
+    }
+
+    void wordsKeepTheirScope() {
+        for (const SearchScope scope :
+             {SearchScope{true, false, false}, {false, true, false}, {false, false, true}}) {
+            for (const char* words : {"audio", "scan library"}) {
+                HitSet hits(sample_.trace->events.size());
+                search(*sample_.trace, words, scope, hits, sample_.job);
+                QCOMPARE(rowsOf(*sample_.trace, {.filter = words, .scope = scope}).size(),
+                         qsizetype(hits.count()));
+            }
+        }
+        const auto spans = [&](SearchScope scope) {
+            return rowsOf(*sample_.trace, {.table = Table::Spans, .filter = "scan library", .scope = scope})
+                .size();
+        };
+        QVERIFY(spans({false, true, false}) > 0);
+        QCOMPARE(spans({true, false, false}), 0);
+    }
+
+    void twoFiltersKeepWhatBothKeep() {
+        const std::vector<std::string_view> filters{"(cpu==0)or(cpu==1)",
+                                                    "cpu==1||cpu==2",
+                                                    "tid != 0",
+                                                    "",
+                                                    "audio",
+                                                    "B|153|",
+                                                    "scan library",
+                                                    "Box<i>::run",
+                                                    "not cpu == 0",
+                                                    "cpu==0 OR comm==a(",
+                                                    "wait and",
+                                                    "(audio)"};
+        for (const std::string_view first : filters) {
+            for (const std::string_view second : {"tid == 157", "cpu==0\tor\tcpu==3"}) {
+                std::vector<EventId> expected;
+                std::ranges::set_intersection(hitsOf(sample_, first), hitsOf(sample_, second),
+                                              std::back_inserter(expected));
+                QVERIFY2(hitsOf(sample_, bothFilters(first, second)) == expected, first.data());
+            }
+        }
+        QCOMPARE(bothFilters("cpu=1 or cpu=2", "tid=3"), "(cpu=1 or cpu=2) && tid=3");
     }
 
     void mistakesPointAtTheirPlace() {
@@ -289,7 +332,7 @@ private slots:
         }
     }
 
-    void knowsItsTablesAndTestsSingleRows() {
+    void knowsItsTablesAndJudgesSingleRows() {
         const std::string_view text = "dur > 6ms && comm == audio";
         QVERIFY(tablesForFilter(text, sample_.catalog) ==
                 std::vector({Table::Slices, Table::Waits, Table::States}));

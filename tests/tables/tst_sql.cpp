@@ -48,11 +48,11 @@ class TestSql : public QObject {
 
 private slots:
     void sqlTablesAreTheExports() {
-        for (const TimeRange window : {TimeRange(), worstWait}) {
+        for (const TimeRange range : {TimeRange(), worstWait}) {
             for (const SqlTable& table : sqlTables(sample_.catalog)) {
-                const ExportRequest request{table.table, window, {}, table.eventName, false, "tid != 154"};
+                const RowChoice request{table.table, range, {}, table.eventName, "tid != 154"};
                 if (table.table != Table::Counters) {
-                    QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, window, request.filter),
+                    QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, range, request.filter),
                              rowsOf(*sample_.trace, request));
                 }
             }
@@ -98,6 +98,21 @@ private slots:
                  sqlRows(opened, "SELECT * FROM threads WHERE +tid = 110"));
     }
 
+    void aResultIsKeptUpToALimit() {
+        const auto stored = [&](std::size_t mostCells) {
+            const SqlQuery query =
+                openQuery(sample_.catalog, {"VALUES (1, 'b'), (2.5, NULL), (-1, 'a')"}, sample_.job);
+            return storeRows(*query.cursor, {}, mostCells);
+        };
+        QVERIFY(stored(5).isCutShort && stored(5).rows.count == 2);
+        const auto [rows, isCutShort] = stored(6);
+        QVERIFY(!isCutShort && rows.columns[0].isNumeric() && !rows.columns[1].isNumeric());
+        const std::vector<std::size_t> places{0, 1, 2};
+        QCOMPARE(
+            copiedText(rows.sorted(0, true, sample_.job), places, std::span(places).first(2), sample_.job),
+            "2.5\t\n1\tb\n-1\ta\n");
+    }
+
     void aQueryOnlyReads() {
         const std::string file = scratchPath("made.db").toStdString();
         for (const std::string& query :
@@ -135,11 +150,7 @@ private slots:
 
     void aFilterThatNarrowsNothingIsNamed() {
         const auto warningsOf = [&](const std::string& query, const std::string& filter) {
-            std::string warnings;
-            exportSql(
-                sample_.catalog, {query, {}, filter}, [](std::string_view) {}, sample_.job,
-                [&](std::string_view sentence) { warnings += sentence; });
-            return warnings;
+            return listInWords(openQuery(sample_.catalog, {query, {}, filter}, sample_.job).warnings, "and");
         };
         QCOMPARE(warningsOf("SELECT count(*) FROM sched_switch", "dur > 1ms"),
                  "The filter narrows no table of this query. It fits only slices, waits, spans and states.");
@@ -149,12 +160,11 @@ private slots:
 
     void anEndlessQueryCanBeCancelled() {
         Job job(1);
-        std::jthread canceller;
-        const SqlReceiver receiver{[&](const auto&) { canceller = std::jthread([&] { job.cancel(); }); },
-                                   [](auto) { return true; }};
         const SqlRequest request{
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"};
-        QVERIFY_THROWS_EXCEPTION(Cancelled, runSql(sample_.catalog, request, receiver, job));
+        const SqlQuery query = openQuery(sample_.catalog, request, job);
+        const std::jthread canceller([&] { job.cancel(); });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, query.cursor->next());
     }
 
     void theManualsExamplesGiveRows() {
@@ -163,9 +173,9 @@ private slots:
             page.section("| Filter | Table | Keeps |\n|---|---|---|\n", 1).section("\n\n", 0, 0);
         QVERIFY(filters.count('\n') >= 5);
         for (const QString& line : filters.split('\n')) {
-            const auto* table = std::ranges::find(tableNames, line.section('`', 3, 3).toStdString());
-            QVERIFY2(table != tableNames.end(), qPrintable(line));
-            ExportRequest request = requestFor(static_cast<Table>(table - tableNames.begin()));
+            const auto table = tableCalled(line.section('`', 3, 3).toStdString());
+            QVERIFY2(table, qPrintable(line));
+            RowChoice request = requestFor(table.value_or(Table::Events));
             request.filter = line.section('`', 1, 1).toStdString();
             QVERIFY2(!rowsOf(*sample_.trace, request).isEmpty(), qPrintable(line));
         }

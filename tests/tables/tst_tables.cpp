@@ -1,7 +1,8 @@
-#include "model/export/csv_writer.h"
-#include "model/tables/event_list.h"
-#include "model/tables/event_pairs.h"
-#include "model/tables/field_plot.h"
+#include "model/base/memory_guard.h"
+#include "model/reports/event_listing.h"
+#include "model/reports/event_pairs.h"
+#include "model/reports/field_plot.h"
+#include "model/tables/computed_table.h"
 #include "tests/tables/query_fixtures.h"
 
 #include <QTest>
@@ -35,7 +36,7 @@ private slots:
         QCOMPARE(job.progress(), 0.5);
     }
 
-    void threadsCountOnlyWhatIsInsideTheWindow() {
+    void threadsCountOnlyWhatIsInsideTheRange() {
         TraceWriter writer;
         writer.switchTo({10, 0, 0}, 5, Runnable);
         writer.switchTo({30, 0, 5}, 0);
@@ -44,11 +45,11 @@ private slots:
         writer.switchTo({90, 1, 5}, 0, Zombie);
         writer.marker({100, 0, 0}, "C|7|level|2.5");
         const auto trace = load(writer);
-        ExportRequest request = requestFor(Table::Threads);
+        RowChoice request = requestFor(Table::Threads);
         QCOMPARE(csvOf(*trace, request),
                  "tid,pid,comm,running_ns,waiting_ns,blocked_ns,switches,migrations\r\n"
                  "5,,t5,35,5,40,2,1\r\n");
-        request.window = {20, 72};
+        request.range = {20, 72};
         QCOMPARE(rowsOf(*trace, request), QStringList("5,,t5,10,2,40,0,0"));
         QCOMPARE(csvOf(*trace, requestFor(Table::Counters)),
                  "ts_ns,track,value,pid,cpu\r\n100,level,2.5,7,\r\n");
@@ -85,7 +86,7 @@ private slots:
     }
 
     void aFormatNeedsNoQuickFields() {
-        ExportRequest request;
+        RowChoice request;
         request.eventName = "sched_switch";
         request.filter = "prev_state == S && next_pid > 150 && next_comm ~ o";
         const QStringList expected = rowsOf(*sample_.trace, request);
@@ -107,21 +108,90 @@ private slots:
         Opened opened(
             load(markers({"e: v=10", "e: v=b", "e: w=1", "e: v=-3", "e: v=9", "e: v=0xffffffffffffffff",
                           "e: v=a", "e: v=9", "f: v=-0.5", "f: v=-2", "f: v=1.5", "f: v=1"})));
+        const auto sortedBy = [](Opened& of, const std::string& name, std::string_view field,
+                                 bool isDescending) {
+            const EventView view(of.catalog, name);
+            const auto events = share(EventFilter("", of.catalog).list(view, {}, of.job));
+            const Rows rows =
+                view.rows(*of.trace, events).sorted(view.requireField(field), isDescending, of.job);
+            std::vector<EventId> order;
+            for (std::size_t place = 0; place < rows.count; ++place)
+                order.push_back((*events)[rows.indexAt(place)]);
+            return order;
+        };
         const auto sorted = [&](const std::string& name, bool isDescending) {
-            const EventView view(opened.catalog, name);
-            return sortEvents(*opened.trace, view, listEvents(opened.catalog, view, "", {}, opened.job),
-                              view.requireField("v"), isDescending, opened.job);
+            return sortedBy(opened, name, "v", isDescending);
         };
         QVERIFY(sorted("e", false) == std::vector<EventId>({3, 4, 7, 0, 5, 6, 1, 2}));
         QVERIFY(sorted("e", true) == std::vector<EventId>({1, 6, 5, 0, 4, 7, 3, 2}));
         QVERIFY(sorted("f", false) == std::vector<EventId>({9, 8, 11, 10}));
 
         Opened large(load(busySchedule(1, 2, 140'000)));
-        const EventView all;
-        std::vector<EventId> events = listEvents(large.catalog, all, "", {}, large.job);
-        const auto byTid = sortEvents(*large.trace, all, events, all.requireField("tid"), false, large.job);
+        std::vector<EventId> events = EventFilter("", large.catalog).list({}, {}, large.job);
         std::ranges::stable_sort(events, {}, [&](EventId event) { return large.trace->events.tid(event); });
-        QVERIFY(byTid == events);
+        QVERIFY(sortedBy(large, "", "tid", false) == events);
+    }
+
+    void aSortThatCannotFitIsRefusedBeforeItReads() {
+        const std::uint64_t count = availableMemory().value_or(0) / 8;
+        if (count == 0)
+            QSKIP("The system does not say how much memory is left.");
+        const Rows rows =
+            Rows::of(columnsCalled("n"), count, {}, [](std::size_t, TableRow&) { throw Error("read"); });
+        QVERIFY_THROWS_EXCEPTION(std::bad_alloc, (void)rows.sorted(0, false, sample_.job));
+    }
+
+    void aComputedTableSeeksAsAScanWould() {
+        std::vector<std::pair<Timestamp, Tid>> elements;
+        for (int index = 0; index < 60; ++index)
+            elements.emplace_back(index / 2 * 10, index % 7);
+        const TableDefinition table = computedTable(
+            {.name = "t",
+             .summary = "",
+             .columns = columnsCalled("ts_ns tid label:text"),
+             .isInTimeOrder = true},
+            [&](const Trace&, TimeRange, Job&) { return elements; },
+            [](const Trace&, const auto& element, TableRow& row) {
+                row.add(element.first, element.second, std::string(40, 'x') + std::to_string(element.second));
+            });
+        const auto cursor = table.open(table, *sample_.trace, {}, sample_.job);
+        for (int round = 0; round < 90; ++round) {
+            RowSeek seek{{round * 3 - 5, round * 4}, round % 2 == 0};
+            seek.tid = round % 9 == 8 ? std::nullopt : std::optional<std::int64_t>(round % 9);
+            auto expected = elements;
+            std::erase_if(expected, [&](auto one) {
+                return !seek.starts.contains(one.first) || (seek.tid && *seek.tid != one.second);
+            });
+            if (seek.isDescending)
+                std::ranges::reverse(expected);
+            decltype(expected) found;
+            for (cursor->seek(seek); cursor->next();)
+                found.emplace_back(cursor->cell(0).integer, cursor->cell(2).text.back() - '0');
+            QVERIFY(found == expected);
+        }
+    }
+
+    void aListingShowsGapsAndExportsOnlyEvents() {
+        const auto trace = load(markers({"e: v=2", "LOSS", "f: v=1", "e: v=1"}));
+        Job job;
+        const EventListing all(trace);
+        RowsCursor cursor(all.rows());
+        cursor.moveTo(1);
+        QCOMPARE(cursor.text(EventListing::Name), "(gap)");
+        QVERIFY(cursor.text(EventListing::Details).starts_with("1 event lost on CPU 0"));
+        QVERIFY(all.indexOf(1) == 2U && all.firstIndexFrom(1) == 1 && all.at(3).event == 2);
+
+        const auto written = [&](const EventListing& listing, std::size_t column, bool isDescending) {
+            std::string csv;
+            CsvSink sink([&](std::string_view bytes) { csv += bytes; });
+            listing.write(listing.rows().sorted(column, isDescending, job), sink, job);
+            return csv;
+        };
+        QCOMPARE(written(all, EventListing::Time, false), csvOf(*trace, {}));
+        const EventListing some(trace, std::make_shared<CatalogCache>(trace), "e", nullptr, job);
+        QVERIFY(!some.indexOf(1) && some.indexOf(2) == 1U);
+        QCOMPARE(written(some, EventListing::Details, false),
+                 "index,ts_ns,cpu,tid,comm,event,instance,v\r\n2,30,0,1,,print,,1\r\n0,10,0,1,,print,,2\r\n");
     }
 
     void plotsAFieldByAnother() {
@@ -165,6 +235,12 @@ private slots:
         QCOMPARE(found.track.lanes[0].totals(opened.trace->events, {}).busy, 40);
         const Span span = spanAt(*opened.trace, {{LaneRef::Kind::Track, 0, 1, &found.track}, 0});
         QVERIFY(span.name == "go to done" && span.kind == SpanKind::Pair && !span.complete);
+        const SearchScope threadNames{true, false, false};
+        QCOMPARE(
+            pairEvents(opened.catalog, {"go", "go", "tid", "", "go", threadNames}, opened.job).pairs.size(),
+            0U);
+        QCOMPARE(plotField(opened.catalog, {"go", "d", "go", "", threadNames}, opened.job).note,
+                 "No go event passes the filter.");
         QCOMPARE(pairEvents(opened.catalog, {"go", "go", "tid"}, opened.job).pairs.size(), 4U);
         QVERIFY_THROWS_EXCEPTION(Error, pairEvents(opened.catalog, {"go", "done", "d,s", "d"}, opened.job));
     }

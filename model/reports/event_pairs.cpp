@@ -1,11 +1,13 @@
-#include "model/tables/event_pairs.h"
+#include "model/reports/event_pairs.h"
 
 #include "model/base/text.h"
+#include "model/filter/event_filter.h"
 #include "model/tables/cell_grid.h"
-#include "model/tables/event_list.h"
+#include "model/trace/labels.h"
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <unordered_map>
 
 namespace wakeline {
@@ -22,14 +24,14 @@ public:
             columns_.push_back(view_.requireField(trimmed(takeUntil(key, ','))));
     }
 
-    void read(std::string_view filter, Job& job) {
-        events_ = inStage(job, 0.2, [&] { return listEvents(catalog_, view_, filter, {}, job); });
-        grid_.emplace(catalog_.trace(), view_, events_, columns_, job);
+    void read(const EventFilter& filter, Job& job) {
+        events_ = share(inStage(job, 0.2, [&] { return filter.list(view_, {}, job); }));
+        grid_.emplace(view_.rows(catalog_.trace(), events_), columns_, job);
     }
 
     [[nodiscard]] std::size_t keyWidth() const { return columns_.size(); }
-    [[nodiscard]] const std::vector<EventId>& events() const { return events_; }
-    /// Absent if a part is empty: what is unknown matches nothing.
+    [[nodiscard]] const std::vector<EventId>& events() const { return *events_; }
+    /// Absent if one of its values is empty: what is unknown matches nothing.
     [[nodiscard]] std::optional<std::string> key(std::size_t row, char separator) const {
         std::string text;
         for (std::size_t column = 0; column < columns_.size(); ++column) {
@@ -45,7 +47,7 @@ private:
     const EventCatalog& catalog_;
     EventView view_;
     std::vector<std::size_t> columns_;
-    std::vector<EventId> events_;
+    Shared<std::vector<EventId>> events_;
     std::optional<CellGrid> grid_;
 };
 
@@ -120,8 +122,8 @@ EventPairs pairEvents(const EventCatalog& catalog, const PairRequest& request, J
         throw Error(fmt::format("The begin event's key has {}, but the end event's has {}.",
                                 counted(begins.keyWidth(), "field"), ends.keyWidth()));
     }
-    inStage(job, 0.4, [&] { begins.read(request.filter, job); });
-    inStage(job, 0.7, [&] { ends.read({}, job); });
+    inStage(job, 0.4, [&] { begins.read({request.filter, catalog, request.scope}, job); });
+    inStage(job, 0.7, [&] { ends.read({"", catalog}, job); });
 
     EventPairs result;
     const GapSet gaps = gapsOfPairedBuffers(trace, begins, ends);
@@ -142,6 +144,29 @@ EventPairs pairEvents(const EventCatalog& catalog, const PairRequest& request, J
     result.track.title = fmt::format("{} to {}", request.beginEvent, request.endEvent);
     layOutPairs(trace, result, job);
     return result;
+}
+
+Rows pairRows(const Shared<Trace>& trace, const Shared<EventPairs>& result) {
+    const auto fill = [trace, result](std::size_t index, TableRow& row) {
+        const EventPair& pair = result->pairs[index];
+        row.add(pair.duration, nameOfThread(*trace, trace->emitter(pair.begin), pair.begin),
+                cellOfTid(trace->events.tid(pair.begin)), trace->events.time(pair.begin), pair.complete,
+                pair.key);
+    };
+    Rows rows = Rows::of({{"dur_ns", ColumnInfo::Duration, "Took"},
+                          {"comm", ColumnInfo::Text, "Begun by"},
+                          {"tid", ColumnInfo::Integer, "Tid"},
+                          {"ts_ns", ColumnInfo::Time, "Start"},
+                          {"complete", ColumnInfo::Integer, "Complete"},
+                          {"key", ColumnInfo::Text, "Key"}},
+                         result->pairs.size(), trace->clock(), fill);
+    std::vector<std::uint32_t> order(rows.count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t index) {
+        return std::pair(result->pairs[index].complete, result->pairs[index].duration);
+    });
+    rows.order = share(std::move(order));
+    return rows;
 }
 
 } // namespace wakeline

@@ -11,11 +11,11 @@ class RE2;
 
 namespace wakeline {
 
-/// The operator and the value of one comparison, ready to test cells. Safe on any thread.
-class CellTest {
+/// The operator and the value of one comparison, ready to judge cells. Safe on any thread.
+class CellCondition {
 public:
     /// Throws FilterError for a bad pattern, or a value that the column cannot have.
-    CellTest(const FilterNode& node, const ColumnInfo& column, const Trace& trace);
+    CellCondition(const FilterNode& node, const ColumnInfo& column, const Trace& trace);
 
     [[nodiscard]] bool holds(const Cell& cell) const {
         if (cell.type == Cell::Type::Integer && number_.type == Cell::Type::Integer) [[likely]]

@@ -1,8 +1,8 @@
-#include "model/tables/field_plot.h"
+#include "model/reports/field_plot.h"
 
 #include "model/base/text.h"
+#include "model/filter/event_filter.h"
 #include "model/tables/cell_grid.h"
-#include "model/tables/event_list.h"
 
 #include <fmt/core.h>
 
@@ -53,10 +53,11 @@ FieldPlot plotField(const EventCatalog& catalog, const PlotRequest& request, Job
     std::vector<std::size_t> columns{view.requireField(request.field)};
     if (isSplit)
         columns.push_back(view.requireField(request.splitBy));
-    const std::vector<EventId> events =
-        inStage(job, 0.1, [&] { return listEvents(catalog, view, request.filter, {}, job); });
+    const EventFilter filter(request.filter, catalog, request.scope);
+    const auto listed = share(inStage(job, 0.1, [&] { return filter.list(view, {}, job); }));
+    const std::vector<EventId>& events = *listed;
     const CellGrid grid =
-        inStage(job, 0.7, [&] { return CellGrid(catalog.trace(), view, events, columns, job); });
+        inStage(job, 0.7, [&] { return CellGrid(view.rows(catalog.trace(), listed), columns, job); });
 
     std::vector<PlotGroup> groups;
     std::map<std::pair<Cell::Type, std::int64_t>, std::size_t> groupOfValue;

@@ -1,81 +1,16 @@
-#include "model/tables/row_cursor.h"
-
-#include "model/tables/thread_rows.h"
+#include "model/tables/merged_table.h"
 
 #include <unordered_map>
 
 namespace wakeline {
 namespace {
 
-/// Rows that are in order already: a lane's intervals, a counter's samples or a CPU's idle states.
-struct RowRun {
-    LaneRef ref = {};
-    const Lane* lane = nullptr;
-    const Series* series = nullptr;
-    const IdleLog* idle = nullptr;
-    /// Known only where all rows of the run share them.
-    Tid tid = unknownTid;
-    std::uint32_t cpu = noCpu;
-    /// For counters.
-    std::string track = {};
-    Tid pid = unknownTid;
-    std::uint32_t process = noProcess;
-
-    [[nodiscard]] std::size_t size() const {
-        return lane != nullptr ? lane->size() : series != nullptr ? series->size() : idle->events.size();
-    }
-    [[nodiscard]] EventId start(std::size_t index) const {
-        if (lane != nullptr)
-            return (*lane)[index].event;
-        return series != nullptr ? series->event(index) : idle->events[index];
-    }
-    [[nodiscard]] std::size_t countBefore(EventId event) const {
-        return partitionPoint(size(), [&](std::size_t index) { return start(index) < event; });
-    }
-};
-
-std::vector<RowRun> counterRuns(const Trace& trace) {
-    std::vector<RowRun> runs;
-    for (const Counter& counter : trace.counters) {
-        runs.push_back({.series = &counter.series,
-                        .cpu = counter.cpu,
-                        .track = counter.name,
-                        .pid = counter.pid,
-                        .process = counter.process});
-    }
-    for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu) {
-        runs.push_back({.idle = &trace.cpus[cpu].idle,
-                        .cpu = cpu,
-                        .track = std::string("cpu").append(std::to_string(cpu)).append(" idle")});
-    }
-    return runs;
-}
-
-std::vector<RowRun> laneRuns(const Trace& trace, Table table) {
-    std::vector<RowRun> runs;
-    const auto add = [&](LaneRef ref, ThreadId thread, std::uint32_t cpu) {
-        const Tid tid = thread == noThread ? unknownTid : trace.threads[thread].tid;
-        runs.push_back({.ref = ref, .lane = &laneOf(trace, ref), .tid = tid, .cpu = cpu});
-    };
-    if (table == Table::Slices) {
-        for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu)
-            add(LaneRef::slices(cpu), noThread, cpu);
-    } else if (table == Table::Spans) {
-        for (const LaneRef ref : spanLanesOf(trace))
-            ref.track != nullptr ? add(ref, ref.track->thread, ref.track->cpu) : add(ref, ref.owner, noCpu);
-    } else {
-        for (ThreadId thread = 0; thread < trace.threads.size(); ++thread)
-            add(LaneRef::states(thread), thread, noCpu);
-    }
-    return runs;
-}
-
-/// Merges a table's runs.
-class MergingCursor final : public RowCursor {
+class MergingCursor final : public TableCursor {
 public:
-    MergingCursor(const Trace& trace, Table table, TimeRange window, const Job& job)
-        : trace_(trace), table_(table), job_(job), events_(trace.events.within(window)),
-          runs_(table == Table::Counters ? counterRuns(trace) : laneRuns(trace, table)) {
+    MergingCursor(const TableDefinition& table, std::vector<RowRun> runs, ReadSample readSample,
+                  const Trace& trace, TimeRange range, const Job& job)
+        : TableCursor(table.columns), table_(table), readSample_(readSample), trace_(trace), job_(job),
+          events_(trace.events.within(range)), runs_(std::move(runs)) {
         std::erase_if(runs_, [](const RowRun& run) { return run.size() == 0; });
         seek({});
     }
@@ -99,7 +34,7 @@ public:
         std::make_heap(heap_.begin(), heap_.end());
     }
 
-    const TableRow* next() override {
+    bool next() override {
         while (!heap_.empty()) {
             job_.throwIfCancelled();
             std::pop_heap(heap_.begin(), heap_.end());
@@ -111,11 +46,13 @@ public:
             else
                 heap_.pop_back();
             if (read(runs_[run_]))
-                return &row_;
+                return true;
         }
-        return nullptr;
+        return false;
     }
 
+    const TableRow& row() override { return row_; }
+    Cell cell(std::size_t column) override { return row_.cells[column]; }
     [[nodiscard]] std::int64_t rowId() const override {
         return std::int64_t{run_} << 33 | static_cast<std::int64_t>(index_);
     }
@@ -162,8 +99,9 @@ private:
             job_.throwIfCancelled();
             if (!isRow(trace_, {run.ref, index}))
                 continue;
-            const ThreadId thread = table_ == Table::Slices ? (*run.lane)[index].tag.value()
-                                                            : intervalOf(trace_, {run.ref, index}).thread;
+            const ThreadId thread = run.ref.kind == LaneRef::Kind::Slices
+                                        ? (*run.lane)[index].tag.value()
+                                        : intervalOf(trace_, {run.ref, index}).thread;
             if (thread == noThread)
                 continue;
             std::vector<Share>& shares = sharesOfTid_[trace_.threads[thread].tid];
@@ -178,9 +116,9 @@ private:
         if ((seek_.cpu && run.cpu != noCpu && run.cpu != *seek_.cpu) ||
             (seek_.track && run.lane == nullptr && run.track != *seek_.track))
             return;
-        const std::size_t firstInWindow =
+        const std::size_t firstInRange =
             run.lane != nullptr ? run.lane->firstEndingFrom(events_.first) : run.countBefore(events_.first);
-        Head head{0, index, std::max(firstInWindow, run.countBefore(starts.first)),
+        Head head{0, index, std::max(firstInRange, run.countBefore(starts.first)),
                   run.countBefore(std::min(events_.last, starts.last)), picks};
         if (picks != nullptr) {
             for (std::size_t* bound : {&head.first, &head.last})
@@ -202,21 +140,16 @@ private:
     }
 
     bool read(const RowRun& run) {
+        row_.clear();
         if (run.lane != nullptr)
-            return readIntervalRow(trace_, table_, {run.ref, index_}, row_);
-        const Cell value = run.series == nullptr  ? Cell::ofInteger(run.idle->states[index_])
-                           : run.series->isReal() ? Cell::ofReal(run.series->value(index_))
-                                                  : Cell::ofInteger(run.series->whole(index_));
-        row_ = {{Cell::ofInteger(trace_.events.time(run.start(index_))), Cell::ofText(run.track), value,
-                 cellOfTid(run.pid), cellOfCpu(run.cpu)},
-                run.cpu,
-                noThread,
-                run.process};
+            return table_.readInterval(trace_, {run.ref, index_}, row_);
+        readSample_(trace_, run, index_, row_);
         return true;
     }
 
+    const TableDefinition& table_;
+    ReadSample readSample_;
     const Trace& trace_;
-    Table table_;
     const Job& job_;
     EventRange events_;
     std::vector<RowRun> runs_;
@@ -232,10 +165,21 @@ private:
 
 } // namespace
 
-std::unique_ptr<RowCursor> RowCursor::open(const Trace& trace, Table table, TimeRange window, Job& job) {
-    if (table == Table::Threads)
-        return openThreadRows(trace, window, job);
-    return std::make_unique<MergingCursor>(trace, table, window, job);
+TableDefinition mergedTable(TableDefinition table, ListRuns listRuns,
+                            decltype(TableDefinition::readInterval) readInterval, ReadSample readSample) {
+    table.open = [=](const TableDefinition& self, const Trace& trace, TimeRange range, Job& job) {
+        return std::make_unique<MergingCursor>(self, listRuns(trace), readSample, trace, range, job);
+    };
+    table.isInTimeOrder = true;
+    table.readInterval = readInterval;
+    return table;
+}
+
+std::vector<RowRun> stateRuns(const Trace& trace) {
+    std::vector<RowRun> runs;
+    for (ThreadId thread = 0; thread < trace.threads.size(); ++thread)
+        runs.push_back(RowRun::of(trace, LaneRef::states(thread), thread, noCpu));
+    return runs;
 }
 
 } // namespace wakeline

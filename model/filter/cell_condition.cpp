@@ -1,4 +1,4 @@
-#include "model/filter/cell_test.h"
+#include "model/filter/cell_condition.h"
 
 #include "model/base/text.h"
 #include "model/filter/filter.h"
@@ -22,7 +22,7 @@ Cell numberOfFilterValue(std::string_view text, bool isTimestamp, const Trace& t
 
 } // namespace
 
-CellTest::CellTest(const FilterNode& node, const ColumnInfo& column, const Trace& trace)
+CellCondition::CellCondition(const FilterNode& node, const ColumnInfo& column, const Trace& trace)
     : op_(node.op), isNegated_(op_ == FilterOperator::NotEqual || op_ == FilterOperator::NoMatch),
       isQuoted_(node.value.kind == FilterToken::Kind::Quoted), text_(node.value.text) {
     using enum FilterOperator;
@@ -34,8 +34,7 @@ CellTest::CellTest(const FilterNode& node, const ColumnInfo& column, const Trace
         }
         return;
     }
-    const bool isNumeric =
-        column.type == ColumnInfo::Type::Integer || column.type == ColumnInfo::Type::Number;
+    const bool isNumeric = column.isNumeric();
     number_ = numberOfFilterValue(text_, isNumeric && column.name == "ts_ns", trace);
     if (isNumeric && number_.isEmpty() && !text_.empty()) {
         throw FilterError(
@@ -48,13 +47,13 @@ CellTest::CellTest(const FilterNode& node, const ColumnInfo& column, const Trace
                 op_ == Greater || op_ == AtLeast || op_ == NotEqual};
 }
 
-bool CellTest::acceptsUnnegated(std::partial_ordering order) const {
+bool CellCondition::acceptsUnnegated(std::partial_ordering order) const {
     if (order == std::partial_ordering::unordered)
         return false;
     return accepts_[std::is_lt(order) ? 0 : std::is_gt(order) ? 2 : 1] != isNegated_;
 }
 
-bool CellTest::holdsUnnegated(const Cell& cell) const {
+bool CellCondition::holdsUnnegated(const Cell& cell) const {
     if (pattern_) {
         const std::string digits = cell.isNumber() ? cell.toString() : std::string();
         const std::string_view text = cell.isNumber() ? digits : cell.text;

@@ -1,0 +1,141 @@
+#include "model/reports/results.h"
+
+#include "model/tables/table.h"
+#include "model/trace/labels.h"
+
+namespace wakeline {
+namespace {
+
+Cell shareCell(Duration some, Duration whole) {
+    return whole > 0 ? Cell::ofReal(static_cast<double>(some) / static_cast<double>(whole)) : Cell();
+}
+
+} // namespace
+
+Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits) {
+    const auto fill = [trace, waits](std::size_t index, TableRow& row) {
+        const Wait wait = waitAt(*trace, (*waits)[index].thread, (*waits)[index].index).value_or(Wait());
+        row.add(wait.times.length(), nameOfThread(*trace, wait.thread, wait.startEvent),
+                cellOfThread(*trace, wait.thread), wait.priority, wait.cpu, wait.times.start,
+                wait.waker ? labelOfWaker(*trace, *wait.waker) : std::string());
+    };
+    return Rows::of({{"dur_ns", ColumnInfo::Duration, "Waited"},
+                     {"comm", ColumnInfo::Text, "Thread"},
+                     {"tid", ColumnInfo::Integer, "Tid"},
+                     {"prio", ColumnInfo::Integer, "Prio", 3},
+                     {"cpu", ColumnInfo::Integer, "CPU", 3},
+                     {"ts_ns", ColumnInfo::Time, "Start"},
+                     {"waker", ColumnInfo::Text, "Woken by", 8}},
+                    waits->size(), trace->clock(), fill);
+}
+
+Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report) {
+    const auto fill = [trace, report](std::size_t index, TableRow& row) {
+        const auto& [thread, waits] = report->threads[index];
+        row.add(nameOfThread(*trace, thread), cellOfThread(*trace, thread), waits.count, waits.p50, waits.p99,
+                waits.max, waits.total);
+    };
+    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+                     {"tid", ColumnInfo::Integer, "Tid"},
+                     {"count", ColumnInfo::Count, "Waits"},
+                     {"p50_ns", ColumnInfo::Duration, "p50"},
+                     {"p99_ns", ColumnInfo::Duration, "p99"},
+                     {"max_ns", ColumnInfo::Duration, "Maximum"},
+                     {"total_ns", ColumnInfo::Duration, "Total"}},
+                    report->threads.size(), trace->clock(), fill);
+}
+
+Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
+    const auto fill = [comparison](std::size_t index, TableRow& row) {
+        const Comparison::Row& entry = comparison->rows[index];
+        row.add(entry.name, entry.isMatched() ? Cell::ofInteger(entry.after.p99 - entry.before.p99) : Cell());
+        for (const auto figure : {&WaitStatistics::p50, &WaitStatistics::p99, &WaitStatistics::max}) {
+            for (const WaitStatistics& waits : {entry.before, entry.after})
+                row.add(waits.count != 0 ? Cell::ofInteger(waits.*figure) : Cell());
+        }
+        row.add(entry.before.count, entry.after.count);
+    };
+    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+                     {"p99_change_ns", ColumnInfo::Change, "p99 change"},
+                     {"p50_before_ns", ColumnInfo::Rounded, "p50 before"},
+                     {"p50_after_ns", ColumnInfo::Rounded, "p50 after"},
+                     {"p99_before_ns", ColumnInfo::Rounded, "p99 before"},
+                     {"p99_after_ns", ColumnInfo::Rounded, "p99 after"},
+                     {"max_before_ns", ColumnInfo::Rounded, "Max before"},
+                     {"max_after_ns", ColumnInfo::Rounded, "Max after"},
+                     {"count_before", ColumnInfo::Count, "Waits before"},
+                     {"count_after", ColumnInfo::Count, "Waits after"}},
+                    comparison->rows.size(), clock, fill);
+}
+
+Rows threadUsageRows(const Shared<Trace>& trace, const Shared<WindowTotals>& totals) {
+    const auto fill = [trace, totals](std::size_t index, TableRow& row) {
+        const WindowTotals::ThreadTotals& entry = totals->threads[index];
+        const Process& process = trace->processes[trace->threads[entry.thread].process];
+        row.add(nameOfThread(*trace, entry.thread), cellOfThread(*trace, entry.thread), entry.running,
+                shareCell(entry.running, totals->window.length()), entry.waiting, cellOfTid(process.pid),
+                process.pid == unknownTid ? std::string() : nameOfProcess(*trace, process));
+    };
+    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+                     {"tid", ColumnInfo::Integer, "Tid"},
+                     {"running_ns", ColumnInfo::Duration, "Running"},
+                     {"cpu_share", ColumnInfo::Share, "Of a CPU"},
+                     {"waiting_ns", ColumnInfo::Duration, "Waiting"},
+                     {"pid", ColumnInfo::Integer, "Pid"},
+                     {"process", ColumnInfo::Text, "Process"}},
+                    totals->threads.size(), trace->clock(), fill);
+}
+
+Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<ProcessUsage>>& usage,
+                      Duration length) {
+    const auto fill = [trace, usage, length](std::size_t index, TableRow& row) {
+        const ProcessUsage& entry = (*usage)[index];
+        const Process& process = trace->processes[entry.process];
+        row.add(nameOfProcess(*trace, process), cellOfTid(process.pid), entry.running,
+                shareCell(entry.running, length), entry.waiting, entry.threads);
+    };
+    return Rows::of({{"process", ColumnInfo::Text, "Process", 28},
+                     {"pid", ColumnInfo::Integer, "Pid"},
+                     {"running_ns", ColumnInfo::Duration, "Running"},
+                     {"cpu_share", ColumnInfo::Share, "Of a CPU"},
+                     {"waiting_ns", ColumnInfo::Duration, "Waiting"},
+                     {"threads", ColumnInfo::Count, "Threads"}},
+                    usage->size(), trace->clock(), fill);
+}
+
+Rows stateUsageRows(const Shared<Trace>& trace, const Shared<std::vector<StateUsage>>& usage) {
+    const auto fill = [trace, usage](std::size_t index, TableRow& row) {
+        const StateUsage& entry = (*usage)[index];
+        row.add(nameOfThread(*trace, entry.thread), cellOfThread(*trace, entry.thread));
+        for (const Phase phase :
+             {Phase::Running, Phase::Woken, Phase::Preempted, Phase::Sleeping, Phase::Stalled})
+            row.add(entry.in(phase));
+    };
+    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+                     {"tid", ColumnInfo::Integer, "Tid"},
+                     {"running_ns", ColumnInfo::Duration, "Running"},
+                     {"woken_ns", ColumnInfo::Duration, "Woken, waiting"},
+                     {"preempted_ns", ColumnInfo::Duration, "Preempted"},
+                     {"sleeping_ns", ColumnInfo::Duration, "Sleeping"},
+                     {"uninterruptible_ns", ColumnInfo::Duration, "Uninterruptible"}},
+                    usage->size(), trace->clock(), fill);
+}
+
+Rows spanUsageRows(const Shared<Trace>& trace, const Shared<std::vector<SpanUsage>>& usage) {
+    // The trace holds the names.
+    const auto fill = [trace, usage](std::size_t index, TableRow& row) {
+        const SpanUsage& entry = (*usage)[index];
+        row.add(entry.name, spanKindName(entry.kind), entry.count, entry.total, entry.self, entry.max,
+                entry.incomplete);
+    };
+    return Rows::of({{"name", ColumnInfo::Text, "Span", 36},
+                     {"kind", ColumnInfo::Text, "Kind", 8},
+                     {"count", ColumnInfo::Count, "Count"},
+                     {"total_ns", ColumnInfo::Duration, "Total"},
+                     {"self_ns", ColumnInfo::Duration, "Self"},
+                     {"max_ns", ColumnInfo::Duration, "Maximum"},
+                     {"incomplete", ColumnInfo::Count, "Incomplete"}},
+                    usage->size(), trace->clock(), fill);
+}
+
+} // namespace wakeline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/analysis/comparison.h"
+#include "model/analysis/usage.h"
+#include "model/tables/rows.h"
+
+namespace wakeline {
+
+// The results of analyses as tables. A row's index is that of its element in the result.
+
+Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits);
+Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report);
+Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison);
+Rows threadUsageRows(const Shared<Trace>& trace, const Shared<WindowTotals>& totals);
+/// `length` is that of the range which the usage covers.
+Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<ProcessUsage>>& usage,
+                      Duration length);
+Rows stateUsageRows(const Shared<Trace>& trace, const Shared<std::vector<StateUsage>>& usage);
+Rows spanUsageRows(const Shared<Trace>& trace, const Shared<std::vector<SpanUsage>>& usage);
+
+} // namespace wakeline
