@@ -8,7 +8,7 @@ _wakeline_options() {
     info) echo --filter --json ;;
     export) echo --filter --table --event --cpu --tid --verbatim --output ;;
     snapshot) echo --filter --workspace --size --output ;;
-    latency) echo --filter --json --tid --kind --real-time --top --fail-over ;;
+    latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over ;;
     explain) echo --json --tid --at ;;
     compare) echo --filter --json --kind --real-time --top ;;
     sql) echo --filter --verbatim --output ;;
@@ -35,7 +35,7 @@ _wakeline() {
     local choices=()
     case $previous in
     --table) choices=(-W 'events slices waits spans states counters threads') ;;
-    --kind) choices=(-W 'wakeup preempt') ;;
+    --kind) choices=(-W 'wakeup preempt all') ;;
     --output | -o | --workspace) choices=(-f) ;;
     --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads)
         choices=(-W '')

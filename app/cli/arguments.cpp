@@ -79,9 +79,10 @@ void setSize(Arguments& arguments, std::string_view size) {
 }
 
 void setKind(Arguments& arguments, std::string_view name) {
-    if (name != "wakeup" && name != "preempt")
-        throw Expected{"wakeup or preempt"};
-    arguments.kind = name == "wakeup" ? WaitKind::Wakeup : WaitKind::Preempt;
+    const auto* kind = std::ranges::find(waitKindNames, name);
+    if (kind == waitKindNames.end())
+        throw Expected{"wakeup, preempt or all"};
+    arguments.kind = static_cast<WaitKind>(kind - waitKindNames.begin());
 }
 
 /// A bare number would be seconds, which nobody means for a wait.
@@ -116,16 +117,17 @@ constexpr std::array<Option, 21> options{{
     {"--table", "", "TABLE", bit(Command::Export), "which of the tables below to write (events)", setTable},
     {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
      [](Arguments& a, Value v) { a.event = v; }},
-    {"--cpu", "", "LIST", bit(Command::Export), "only the tracks of these CPUs, and of any --tid",
+    {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency),
+     "only these CPUs; export takes their tracks and those of any --tid",
      [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
     {"--tid", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Explain),
      "only these threads", [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
-    {"--kind", "", "KIND", rankingCommands, "wakeup (the default) or preempt", setKind},
+    {"--kind", "", "KIND", rankingCommands, "wakeup (the default), preempt or all", setKind},
     {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
      [](Arguments& a, Value) { a.realTime = true; }},
     {"--top", "", "N", rankingCommands, "how many rows to list (latency 10, compare all)",
      [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
-    {"--fail-over", "", "DURATION", bit(Command::Latency), "exit with status 3 if a wait is longer",
+    {"--fail-over", "", "DURATION", bit(Command::Latency), "exit with 3 if a wait is longer, with 1 if one may be",
      setLimit},
     {"--at", "", "TIME", bit(Command::Explain), "a moment of the wait",
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
@@ -299,7 +301,7 @@ std::string helpText(Command command) {
            "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
            "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
            "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
-           "Exit status: 0 done, 1 cannot read or write, 2 wrong usage, 3 over the --fail-over limit.\n";
+           "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 over the --fail-over limit.\n";
 }
 
 } // namespace wakeline

@@ -2,6 +2,7 @@
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
 #include "model/analysis/explanation.h"
+#include "model/analysis/gate.h"
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
 #include "model/filter/filter.h"
@@ -30,11 +31,17 @@ Json cpuOf(std::uint32_t cpu) {
 
 Json figuresOf(const WaitStatistics& waits) {
     const auto known = [&](Duration length) { return waits.count == 0 ? Json() : Json(length); };
+    const auto inexact = [](WaitStatistics::Inexact some) {
+        return Json{{"count", some.count}, {"max_ns", some.count == 0 ? Json() : Json(some.max)}};
+    };
     return {{"count", waits.count},
             {"p50_ns", known(waits.p50)},
             {"p99_ns", known(waits.p99)},
-            {"max_ns", known(waits.max)},
-            {"total_ns", waits.total}};
+            {"max_ns", waits.hasMax() ? Json(waits.max) : Json()},
+            {"total_ns", waits.total},
+            {"at_least", inexact(waits.atLeast)},
+            {"at_most", inexact(waits.atMost)},
+            {"unjudged", inexact(waits.unjudged)}};
 }
 
 Json jsonOf(const Trace& trace, const Wait& wait) {
@@ -57,6 +64,7 @@ Json jsonOf(const Trace& trace, const Wait& wait) {
             {"prio", orNull(wait.priority)},
             {"cpu", orNull(wait.cpu)},
             {"complete", wait.complete},
+            {"bound", wait.bound == Bound::None ? Json() : Json(boundName(wait.bound))},
             {"waker", waker}};
 }
 
@@ -80,16 +88,25 @@ Json jsonOf(const Trace& trace, const Explanation& explanation) {
 }
 
 std::string_view kindName(WaitKind kind) {
-    return kind == WaitKind::Wakeup ? "wakeup" : "preempt";
+    return waitKindNames[static_cast<std::size_t>(kind)];
 }
 
 std::string sentenceOf(const Clock& clock, WaitKind kind, const WaitStatistics& waits) {
-    const std::string count = fmt::format("{} after a {}", counted(waits.count, "complete wait"),
-                                          kind == WaitKind::Wakeup ? "wakeup" : "preemption");
-    if (waits.count == 0)
-        return count + ".\n";
-    return fmt::format("{}: p50 {}, p99 {}, maximum {}.\n", count, clock.exactDuration(waits.p50),
-                       clock.exactDuration(waits.p99), clock.exactDuration(waits.max));
+    constexpr std::array causes{" after a wakeup", " after a preemption", ""};
+    std::string text = counted(waits.count, "complete wait") + causes[static_cast<std::size_t>(kind)];
+    if (waits.count != 0)
+        text += fmt::format(": p50 {}, p99 {}, maximum {}{}", clock.exactDuration(waits.p50),
+                            clock.exactDuration(waits.p99),
+                            signOfBound(waits.atLeast.max == waits.max && waits.atLeast.count != 0 ? Bound::AtLeast : Bound::Exact),
+                            clock.exactDuration(waits.max));
+    text += '.';
+    if (waits.atLeast.count != 0)
+        text += fmt::format(" {} still under way at the end (≥), the longest for {}.",
+                            counted(waits.atLeast.count, "wait"), clock.exactDuration(waits.atLeast.max));
+    if (waits.atMost.count != 0)
+        text += fmt::format(" {} with events missing on another CPU (≤), up to {}.",
+                            counted(waits.atMost.count, "wait"), clock.exactDuration(waits.atMost.max));
+    return text + '\n';
 }
 
 WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
@@ -101,6 +118,8 @@ WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
         };
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);
+    if (!arguments.cpus.empty())
+        query.cpus = arguments.cpus;
     printWarnings(*trace, doubtsAbout(arguments.filter, *trace, Table::Waits));
     printWarning(*trace, whyNoWaits(*trace, query));
     return query;
@@ -110,21 +129,28 @@ WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
 void explainEmptyRanking(const Arguments& arguments) {
     warnIfOnlyWords(arguments.filter);
     if (arguments.kind == WaitKind::Wakeup && contains(arguments.filter, "preempt"))
-        printWarning("Waits after a preemption are ranked only with --kind preempt.");
+        printWarning("Waits after a preemption are ranked only with --kind preempt or all.");
 }
 
-/// A gate that has seen no wait must not pass in silence.
-ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const WaitStatistics& waits,
-                      Duration limit) {
-    if (const std::string reason = whyNoWaits(trace, query); !reason.empty())
-        throw Error(fmt::format("Cannot apply --fail-over to {}. {}", trace.path, reason));
-    if (waits.count == 0)
-        printWarning(trace, "No wait was chosen, so --fail-over had nothing to check.");
-    if (waits.max <= limit)
-        return ExitStatus::Done;
-    printError(fmt::format("{}: the longest wait, {}, is over the limit of {}.", trace.path,
-                           trace.clock().exactDuration(waits.max), trace.clock().exactDuration(limit)));
-    return ExitStatus::OverLimit;
+ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Arguments& arguments, Job& job) {
+    const auto cannotJudge = [&](std::string_view reason) {
+        return Error(fmt::format("Cannot apply --fail-over to {}. {}", trace.path, reason));
+    };
+    const Duration limit = arguments.failOver.value_or(TimeArgument()).resolve(trace.clock(), 0);
+    const Verdict verdict = judgeWaits(trace, query, limit, job);
+    if (verdict.outcome == Verdict::Outcome::Fails) {
+        printError(fmt::format("{}: {}", trace.path, verdict.reason));
+        return ExitStatus::OverLimit;
+    }
+    for (const Tid tid : arguments.tids) {
+        if (trace.threadFinder.find(tid, 0) == noThread)
+            throw cannotJudge(fmt::format("It has no thread {}.", tid));
+    }
+    if (!arguments.cpus.empty() && *arguments.cpus.rbegin() >= trace.cpus.size())
+        throw cannotJudge(fmt::format("It has no CPU {}.", *arguments.cpus.rbegin()));
+    if (verdict.outcome == Verdict::Outcome::CannotJudge)
+        throw cannotJudge(verdict.reason);
+    return ExitStatus::Done;
 }
 
 /// Prints why, if the thread is not waiting at that time.
@@ -175,14 +201,16 @@ ExitStatus runLatency(const Arguments& arguments) {
     } else {
         std::string text = sentenceOf(clock, query.kind, report->all);
         if (!worst->empty())
-            text += "\nWorst waits:\n" + tableText(waitRows(trace, worst), top) + "\nThreads:\n" +
-                    tableText(latencyRows(trace, report), top);
+            text += "\nWorst waits:\n" + tableText(waitRows(trace, worst), top);
+        if (report->all.unjudged.count != 0)
+            text += sayUnjudged(*trace, report->all.unjudged.count) + '\n';
+        if (!worst->empty())
+            text += "\nThreads:\n" + tableText(latencyRows(trace, report), top);
         print(text);
     }
-    if (report->all.count == 0)
+    if (!report->all.hasRanked())
         explainEmptyRanking(arguments);
-    return arguments.failOver ? applyLimit(*trace, query, report->all, arguments.failOver->resolve(clock, 0))
-                              : ExitStatus::Done;
+    return arguments.failOver ? applyLimit(*trace, query, arguments, job) : ExitStatus::Done;
 }
 
 ExitStatus runExplain(const Arguments& arguments) {
@@ -210,8 +238,10 @@ ExitStatus runExplain(const Arguments& arguments) {
 
 ExitStatus runCompare(const Arguments& arguments) {
     Job job(arguments.threads);
-    const auto before = arguments.traceAt(arguments.file).load(job);
-    const auto after = arguments.traceAt(arguments.operand).load(job);
+    auto before = arguments.traceAt(arguments.file).load(job);
+    auto after = arguments.traceAt(arguments.operand).load(job);
+    before = alignedWith(before, *after, arguments.kind, job);
+    after = alignedWith(after, *before, arguments.kind, job);
     const WaitQuery beforeQuery = queryOf(before, arguments);
     const auto comparison = share(compare(*before, beforeQuery, *after, queryOf(after, arguments), job));
     if (comparison->rows.empty())
@@ -232,8 +262,8 @@ ExitStatus runCompare(const Arguments& arguments) {
          std::span(comparison->rows).first(std::min(top, comparison->rows.size())))
         json["threads"].push_back(
             {{"comm", row.name},
-             {"before", row.before.count == 0 ? Json() : figuresOf(row.before)},
-             {"after", row.after.count == 0 ? Json() : figuresOf(row.after)},
+             {"before", !row.before.hasRanked() ? Json() : figuresOf(row.before)},
+             {"after", !row.after.hasRanked() ? Json() : figuresOf(row.after)},
              {"p99_change_ns", row.isMatched() ? Json(row.after.p99 - row.before.p99) : Json()}});
     print(jsonText(json));
     return ExitStatus::Done;

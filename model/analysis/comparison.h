@@ -11,7 +11,6 @@ namespace wakeline {
 struct Comparison {
     struct Row {
         std::string name;
-        /// A count of 0 means that no such thread waited in that trace.
         WaitStatistics before = {};
         WaitStatistics after = {};
 
@@ -23,6 +22,12 @@ struct Comparison {
     std::vector<Row> rows;
 };
 
+/// `trace` itself or, if its waits start at sched_waking and those of `other` cannot, a reading of it in which
+/// they start at sched_wakeup. The two can lie tens of microseconds apart.
+std::shared_ptr<const Trace> alignedWith(const std::shared_ptr<const Trace>& trace, const Trace& other,
+                                         WaitKind kind, Job& job);
+
+/// Throws Error if the clocks cannot be compared, or if the waits start at different events.
 Comparison compare(const Trace& before, const WaitQuery& beforeQuery, const Trace& after,
                    const WaitQuery& afterQuery, Job& job);
 

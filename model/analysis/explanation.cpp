@@ -21,6 +21,7 @@ public:
         if (cpu == noCpu)
             return unknown("its CPU was not recorded", range.length());
         layers_.clear();
+        lastIdleSlice_.reset();
         for (const SpanKind kind : {SpanKind::Irq, SpanKind::Softirq}) {
             for (const std::uint32_t index : trace_.cpus[cpu].spanTracks) {
                 const SpanTrack& track = trace_.spanTracks[index];
@@ -32,7 +33,7 @@ public:
         Timestamp done = range.start;
         for (const TimeRange gap : trace_.cpus[cpu].gaps.within(range)) {
             cover(0, {done, gap.start});
-            unknown("events were lost", gap.overlap(range));
+            unknown("events are missing", gap.overlap(range));
             done = std::max(done, gap.end);
         }
         cover(0, {done, range.end});
@@ -87,12 +88,12 @@ private:
             if (slice.thread == noThread || (slices.isDoubtful(index) && !isAtEdge))
                 return;
             rest -= times.overlap(range);
-            if (slice.thread == idleThread)
-                credit(
-                    Cause::Idle,
-                    idleStateDuring({std::max(times.start, range_.start), std::min(times.end, range_.end)}),
-                    times.overlap(range));
-            else
+            if (slice.thread == idleThread) {
+                // Interrupts cut one idle slice into many pieces, which all have the same answer.
+                if (std::exchange(lastIdleSlice_, index) != index)
+                    lastIdleState_ = idleStateDuring(times.clampedTo(range_));
+                credit(Cause::Idle, lastIdleState_, times.overlap(range));
+            } else
                 credit(Cause::Thread, trace_.threadName(slice.thread, slice.startEvent), times.overlap(range),
                        slice.thread, slice.priority);
         });
@@ -118,6 +119,8 @@ private:
     std::uint32_t cpu_ = noCpu;
     TimeRange range_;
     std::vector<std::pair<Cause, const Lane*>> layers_;
+    std::optional<std::size_t> lastIdleSlice_;
+    std::string lastIdleState_;
     std::map<Key, Duration> durations_;
 };
 

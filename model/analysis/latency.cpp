@@ -1,5 +1,6 @@
 #include "model/analysis/latency.h"
 
+#include "model/base/text.h"
 #include "model/source/advice.h"
 
 #include <algorithm>
@@ -8,29 +9,45 @@
 namespace wakeline {
 namespace {
 
-Phase phaseOf(WaitKind kind) {
-    return kind == WaitKind::Wakeup ? Phase::Woken : Phase::Preempted;
+bool isOfKind(Tag state, WaitKind kind) {
+    const unsigned phases = (kind != WaitKind::Preempt ? 1U << static_cast<unsigned>(Phase::Woken) : 0) |
+                            (kind != WaitKind::Wakeup ? 1U << static_cast<unsigned>(Phase::Preempted) : 0);
+    return (phases >> static_cast<unsigned>(StateTag(state).phase()) & 1) != 0;
+}
+
+/// At the end of the state or, if that was not seen, in the thread's last run.
+std::int16_t priorityAfter(const Lane& states, std::size_t index) {
+    const StateTag next(states[index + 1].tag);
+    if (next.phase() == Phase::Running)
+        return next.priority();
+    if (next.isStarved())
+        return next.starvedPriority();
+    constexpr std::size_t farthest = 8;
+    for (std::size_t back = 1; back <= std::min(index, farthest); ++back) {
+        if (const StateTag earlier(states[index - back].tag); earlier.phase() == Phase::Running)
+            return earlier.priority();
+    }
+    return unknownPriority;
 }
 
 /// For a state of the right phase, in the window.
-[[gnu::always_inline]] inline bool isWanted(const Trace& trace, const WaitQuery& query, IntervalRef ref,
+[[gnu::always_inline]] inline bool isWanted(const Trace& trace, const WaitQuery& query, StateRef wait,
                                             TimeRange times) {
-    const Lane& states = trace.threads[ref.lane.owner].states;
-    if (times.length() < query.shortest || times.length() > query.longest || states.isDoubtful(ref.index) ||
-        (!trace.gaps.empty() && !isComplete(trace, ref, times)))
-        return false;
-    const std::int16_t priority = StateTag(states[ref.index + 1].tag).priority();
-    const bool isRealTime = priority != unknownPriority && priority < firstNormalPriority;
-    return (!query.realTimeOnly || isRealTime) && (!query.accepts || query.accepts(ref));
+    return times.length() >= query.shortest && times.length() <= query.longest &&
+           ((!query.realTimeOnly && !query.cpus && !query.accepts) || isChosen(trace, query, wait));
 }
 
-/// Calls `take(index, times)` for each of the thread's waits that the query takes.
+[[gnu::always_inline]] inline Bound quickBoundOf(const Trace& trace, const Lane& states, StateRef wait,
+                                                 TimeRange times) {
+    return trace.gaps.empty() && !states.isDoubtful(wait.index) ? Bound::Exact : boundOf(trace, wait, times);
+}
+
+/// Calls `take(wait, times, bound)` for each of the thread's waits that the query takes.
 template <typename Take>
 void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, ThreadId thread, Take take) {
     if (query.threads && !query.threads->contains(thread))
         return;
     const Lane& states = trace.threads[thread].states;
-    const Phase wanted = phaseOf(query.kind);
     // Steps and times are scattered over memory. Each turn asks for the steps of a later batch and for
     // the times of the next, and reads only those that were asked for a turn ago.
     constexpr std::size_t batchSteps = Column<Step>::blockSize;
@@ -47,7 +64,7 @@ void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, 
         std::size_t count = 0;
         for (std::size_t index = start; index < std::min(last, start + batchSteps); ++index) {
             batch[count] = index;
-            count += StateTag(states[index].tag).phase() == wanted ? 1U : 0U;
+            count += isOfKind(states[index].tag, query.kind) ? 1U : 0U;
         }
         for (const std::size_t wait : std::span(batch).first(count)) {
             trace.events.prefetchTime(states[wait].event);
@@ -55,9 +72,9 @@ void forEachWait(const Trace& trace, const WaitQuery& query, EventRange events, 
         }
         for (const std::size_t wait : std::exchange(ready, std::span(batch).first(count))) {
             const TimeRange times = states.times(trace.events, wait);
-            if (states[wait].event < events.last &&
-                isWanted(trace, query, {LaneRef::states(thread), wait}, times))
-                take(wait, times);
+            if (const StateRef ref{thread, static_cast<std::uint32_t>(wait)};
+                states[wait].event < events.last && isWanted(trace, query, ref, times))
+                take(ref, times, quickBoundOf(trace, states, ref, times));
         }
     }
 }
@@ -102,7 +119,7 @@ bool hasPriorities(const Trace& trace) {
 std::string whyNoWaits(const Trace& trace, const WaitQuery& query) {
     if (!trace.hasSwitches)
         return sayNotRecorded("switch events", Lack::Switches, trace.info());
-    if (query.kind == WaitKind::Wakeup && !trace.hasWakeups)
+    if (query.kind != WaitKind::Preempt && !trace.hasWakeups)
         return sayNotRecorded("wakeup events", Lack::Wakeups, trace.info());
     if (query.realTimeOnly && !hasPriorities(trace))
         return sayNotRecorded("priorities", Lack::Priorities, trace.info());
@@ -124,11 +141,10 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
             return summary.waiting < least || summary.longest < static_cast<float>(least);
         };
         states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
-            if (times.length() >= ranking.threshold() &&
-                StateTag(states[index].tag).phase() == phaseOf(query.kind) &&
-                isWanted(trace, query, {LaneRef::states(thread), index}, times))
-                ranking.offer(
-                    {times.length(), states[index].event, {thread, static_cast<std::uint32_t>(index)}});
+            const StateRef wait{thread, static_cast<std::uint32_t>(index)};
+            if (times.length() >= ranking.threshold() && isOfKind(states[index].tag, query.kind) &&
+                quickBoundOf(trace, states, wait, times) != Bound::None && isWanted(trace, query, wait, times))
+                ranking.offer({times.length(), states[index].event, wait});
         });
     });
     Ranking all{most};
@@ -141,6 +157,55 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
         worst.push_back(all.waits.top().state);
     std::reverse(worst.begin(), worst.end());
     return worst;
+}
+
+bool isChosen(const Trace& trace, const WaitQuery& query, StateRef state) {
+    const Lane& states = trace.threads[state.thread].states;
+    // What is not known may be what is asked for, but only of a wait that cannot be judged anyway.
+    const bool hasEnd = states[state.index + 1].tag.activity() == Activity::Busy ||
+                        StateTag(states[state.index + 1].tag).isStarved();
+    if (query.realTimeOnly) {
+        const std::int16_t priority = priorityAfter(states, state.index);
+        if (priority == unknownPriority ? hasEnd : priority >= firstNormalPriority)
+            return false;
+    }
+    if (const std::uint32_t cpu = query.cpus ? likelyCpuOf(trace, state) : noCpu;
+        cpu != noCpu && !query.cpus->contains(cpu))
+        return false;
+    return !query.accepts || query.accepts({LaneRef::states(state.thread), state.index});
+}
+
+Bound WaitStatistics::boundOfLongest() const {
+    if (atMost.max > max || !hasMax())
+        return atMost.count != 0 ? Bound::AtMost : Bound::None;
+    return atLeast.count != 0 && atLeast.max == max ? Bound::AtLeast : Bound::Exact;
+}
+
+void WaitSample::add(const Trace& trace, const WaitQuery& query, ThreadId thread) {
+    forEachWait(trace, query, trace.events.within(query.window), thread,
+                [&](StateRef, TimeRange times, Bound bound) {
+                    if (bound == Bound::Exact)
+                        return exact_.push_back(times.length());
+                    WaitStatistics::Inexact& waits = inexact_[static_cast<std::size_t>(bound)];
+                    waits = {waits.count + 1, std::max(waits.max, times.length())};
+                });
+}
+
+void WaitSample::add(const WaitSample& other) {
+    exact_.insert(exact_.end(), other.exact_.begin(), other.exact_.end());
+    for (std::size_t bound = 0; bound < inexact_.size(); ++bound)
+        inexact_[bound] = {inexact_[bound].count + other.inexact_[bound].count,
+                           std::max(inexact_[bound].max, other.inexact_[bound].max)};
+}
+
+WaitStatistics WaitSample::statistics() {
+    const auto inexact = [&](Bound bound) { return inexact_[static_cast<std::size_t>(bound)]; };
+    WaitStatistics statistics = WaitStatistics::of(exact_);
+    statistics.atLeast = inexact(Bound::AtLeast);
+    statistics.atMost = inexact(Bound::AtMost);
+    statistics.unjudged = inexact(Bound::None);
+    statistics.max = std::max(statistics.max, statistics.atLeast.max);
+    return statistics;
 }
 
 WaitStatistics WaitStatistics::of(std::span<Duration> lengths) {
@@ -161,49 +226,46 @@ WaitStatistics WaitStatistics::of(std::span<Duration> lengths) {
     return statistics;
 }
 
-void collectWaits(const Trace& trace, const WaitQuery& query, ThreadId thread,
-                  std::vector<Duration>& lengths) {
-    forEachWait(trace, query, trace.events.within(query.window), thread,
-                [&](std::size_t, TimeRange times) { lengths.push_back(times.length()); });
-}
-
 LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job) {
-    std::vector<std::vector<Duration>> lengthsOfWorker(job.threads());
+    std::vector<WaitSample> ofWorker(job.threads());
     std::vector<WaitStatistics> ofThread(trace.threads.size());
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
-        std::vector<Duration>& lengths = lengthsOfWorker[worker];
-        const std::size_t first = lengths.size();
-        collectWaits(trace, query, thread, lengths);
-        ofThread[thread] = WaitStatistics::of(std::span(lengths).subspan(first));
+        WaitSample sample;
+        sample.add(trace, query, thread);
+        ofThread[thread] = sample.statistics();
+        ofWorker[worker].add(sample);
         job.setProgress(thread, ofThread.size());
     });
-    std::vector<Duration>& all = lengthsOfWorker.front();
-    for (; lengthsOfWorker.size() > 1; lengthsOfWorker.pop_back())
-        all.insert(all.end(), lengthsOfWorker.back().begin(), lengthsOfWorker.back().end());
-    LatencyReport report{WaitStatistics::of(all), {}};
+    for (; ofWorker.size() > 1; ofWorker.pop_back())
+        ofWorker.front().add(ofWorker.back());
+    LatencyReport report{ofWorker.front().statistics(), {}};
     for (ThreadId thread = 0; thread < ofThread.size(); ++thread) {
-        if (ofThread[thread].count != 0)
+        if (ofThread[thread].hasRanked())
             report.threads.emplace_back(thread, ofThread[thread]);
     }
     std::ranges::stable_sort(report.threads, std::greater(),
-                             [](const auto& entry) { return entry.second.max; });
+                             [](const auto& entry) { return entry.second.longest(); });
     return report;
 }
 
 WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, const Job& job) {
-    if (query.takesEveryWakeup())
-        return trace.wakeupDistribution;
     const EventRange events = trace.events.within(query.window);
-    std::vector<WaitTally> tallies(job.threads(),
-                                   WaitTally({std::max(query.window.start, trace.loadedTimes().start),
-                                              std::min(query.window.end, trace.loadedTimes().end)}));
+    std::vector<WaitTally> tallies(job.threads(), WaitTally(query.window.clampedTo(trace.loadedTimes())));
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
         const Lane& states = trace.threads[thread].states;
-        forEachWait(trace, query, events, thread, [&](std::size_t index, TimeRange times) {
-            tallies[worker].add({thread, static_cast<std::uint32_t>(index)}, states[index].event, times);
+        forEachWait(trace, query, events, thread, [&](StateRef wait, TimeRange times, Bound bound) {
+            tallies[worker].add(wait, states[wait.index].event, times, bound);
         });
     });
     return WaitTally::sumOf(tallies);
+}
+
+std::string sayUnjudged(const Trace& trace, std::uint64_t count) {
+    if (count == 0)
+        return {};
+    return counted(count, "wait") + " cannot be judged, because " +
+           (trace.gaps.empty() ? (count == 1 ? "its end was not seen." : "their ends were not seen.")
+                               : "events are missing.");
 }
 
 } // namespace wakeline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/wait_distribution.h"
 #include "model/base/job.h"
 #include "model/trace/rows.h"
 
@@ -8,9 +9,11 @@
 
 namespace wakeline {
 
-// Rankings and statistics of waits. Only complete ones count.
+// Rankings and statistics of waits. Percentiles and totals count only the exact ones.
 
-enum class WaitKind : std::uint8_t { Wakeup, Preempt };
+enum class WaitKind : std::uint8_t { Wakeup, Preempt, All };
+/// As `--kind` spells them, in that order.
+constexpr std::array<std::string_view, 3> waitKindNames{"wakeup", "preempt", "all"};
 
 struct WaitQuery {
     WaitKind kind = WaitKind::Wakeup;
@@ -18,7 +21,8 @@ struct WaitQuery {
     TimeRange window = {};
     /// Absent for all.
     std::optional<std::set<ThreadId>> threads = {};
-    /// Only the waits after which the thread ran at a real-time or deadline priority.
+    std::optional<std::set<std::uint32_t>> cpus = {};
+    /// Only the waits of threads at a real-time or deadline priority.
     bool realTimeOnly = false;
     /// Inclusive.
     Duration shortest = 0;
@@ -28,7 +32,7 @@ struct WaitQuery {
 
     /// Whether it asks for the waits that a load has ranked and counted already.
     [[nodiscard]] bool takesEveryWakeup() const {
-        return kind == WaitKind::Wakeup && window == TimeRange() && !threads && !realTimeOnly &&
+        return kind == WaitKind::Wakeup && window == TimeRange() && !threads && !cpus && !realTimeOnly &&
                shortest == 0 && longest == std::numeric_limits<Duration>::max() && !accepts;
     }
 };
@@ -36,20 +40,51 @@ struct WaitQuery {
 /// A sentence on why the trace cannot have the waits that the query is after, with advice; empty if it can.
 std::string whyNoWaits(const Trace& trace, const WaitQuery& query);
 
-/// Longest first, then earliest.
+/// Longest first, then earliest. Waits that cannot be judged are left out.
 std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std::size_t most,
                                  const Job& job);
 
+/// Whether a state that touches the query's range is of its threads, CPUs and priorities, and is accepted.
+bool isChosen(const Trace& trace, const WaitQuery& query, StateRef state);
+
 /// Percentiles are by nearest rank, so each is the length of a real wait.
 struct WaitStatistics {
+    struct Inexact {
+        std::uint64_t count = 0;
+        Duration max = 0;
+    };
+
     std::uint64_t count = 0;
     Duration p50 = 0;
     Duration p99 = 0;
+    /// Also of the waits that are at least so long.
     Duration max = 0;
     Duration total = 0;
+    Inexact atLeast = {};
+    Inexact atMost = {};
+    Inexact unjudged = {};
 
-    /// Reorders `lengths`.
+    /// Of exact lengths, which it reorders.
     static WaitStatistics of(std::span<Duration> lengths);
+
+    [[nodiscard]] bool hasMax() const { return count + atLeast.count != 0; }
+    [[nodiscard]] bool hasRanked() const { return hasMax() || atMost.count != 0; }
+    /// The length and the bound of the wait that leads their ranking.
+    [[nodiscard]] Duration longest() const { return std::max(max, atMost.max); }
+    [[nodiscard]] Bound boundOfLongest() const;
+};
+
+/// Gathers the waits of some threads for their statistics.
+class WaitSample {
+public:
+    void add(const Trace& trace, const WaitQuery& query, ThreadId thread);
+    void add(const WaitSample& other);
+    WaitStatistics statistics();
+
+private:
+    std::vector<Duration> exact_;
+    /// By Bound.
+    std::array<WaitStatistics::Inexact, 4> inexact_{};
 };
 
 struct LatencyReport {
@@ -62,8 +97,7 @@ LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job
 
 WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, const Job& job);
 
-/// The length of every wait of one thread that the query takes, appended to `lengths`.
-void collectWaits(const Trace& trace, const WaitQuery& query, ThreadId thread,
-                  std::vector<Duration>& lengths);
+/// "3 waits cannot be judged, because events are missing." Empty for none.
+std::string sayUnjudged(const Trace& trace, std::uint64_t count);
 
 } // namespace wakeline

@@ -5,10 +5,6 @@
 namespace wakeline {
 namespace {
 
-std::uint32_t cpuOrNone(std::uint16_t cpu) {
-    return cpu == Migration::unknownCpu ? noCpu : cpu;
-}
-
 Series runningSum(std::vector<std::pair<EventId, int>>& changes) {
     std::ranges::sort(changes);
     Series series;
@@ -33,7 +29,7 @@ std::vector<Stay> staysOf(const Trace& trace, ThreadId thread, std::size_t index
     Stay stay{start.event, end.event,
               tag.phase() == Phase::Woken ? tag.targetCpu() : trace.origin(start.event).cpu};
     if (stay.cpu >= trace.cpus.size())
-        stay.cpu = ranOn;
+        stay.cpu = StateTag(end.tag).isStarved() ? StateTag(end.tag).starvedCpu() : ranOn;
     std::vector<Stay> stays;
     for (const Migration& move : moves) {
         stays.push_back({stay.start, move.event, cpuOrNone(move.from)});

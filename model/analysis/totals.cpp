@@ -1,5 +1,6 @@
 #include "model/analysis/totals.h"
 #include "model/trace/event_parts.h"
+#include "model/trace/rows.h"
 
 namespace wakeline {
 
@@ -8,11 +9,13 @@ WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
     totals.window = window;
     totals.events = trace.events.within(window).size();
     totals.overlapsGap = trace.scheduleGaps.overlaps(window);
-    for (const Cpu& cpu : trace.cpus)
-        totals.cpuBusy.push_back(cpu.slices.totals(trace.events, window).busy);
+    for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu) {
+        totals.cpuBusy.push_back(knownTotals(trace, LaneRef::slices(cpu), window).busy);
+        totals.cpuKnown.push_back(window.length() - trace.cpus[cpu].gaps.timeWithin(window));
+    }
     for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
         job.throwIfCancelled();
-        const LaneTotals sum = trace.threads[thread].states.totals(trace.events, window);
+        const LaneTotals sum = knownTotals(trace, LaneRef::states(thread), window);
         if (sum.busy > 0 || sum.waiting > 0)
             totals.threads.push_back({thread, sum.busy, sum.waiting});
     }
@@ -64,8 +67,6 @@ std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job&
         const TimeRange all = trace.loadedTimes();
         return all.start + static_cast<Duration>(__int128_t{all.length()} * bucket / buckets);
     };
-    const auto scheduledCpus =
-        std::ranges::count_if(trace.cpus, [](const Cpu& cpu) { return !cpu.slices.empty(); });
     std::vector<float> profile(buckets);
     parallelFor(job, buckets, [&](std::size_t bucket, unsigned) {
         const TimeRange times{edge(bucket), edge(bucket + 1)};
@@ -73,10 +74,14 @@ std::vector<float> activityProfile(const Trace& trace, std::size_t buckets, Job&
             profile[bucket] = static_cast<float>(trace.events.within(times).size());
         } else if (times.length() > 0) {
             double busy = 0;
-            for (const Cpu& cpu : trace.cpus)
-                busy += static_cast<double>(cpu.slices.totals(trace.events, times).busy);
-            profile[bucket] = static_cast<float>(busy / static_cast<double>(times.length()) /
-                                                 static_cast<double>(scheduledCpus));
+            double known = 0;
+            for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu) {
+                if (trace.cpus[cpu].slices.empty())
+                    continue;
+                busy += static_cast<double>(knownTotals(trace, LaneRef::slices(cpu), times).busy);
+                known += static_cast<double>(times.length() - trace.cpus[cpu].gaps.timeWithin(times));
+            }
+            profile[bucket] = known > 0 ? static_cast<float>(busy / known) : 0;
         }
     });
     if (!trace.hasSwitches) {

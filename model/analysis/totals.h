@@ -19,9 +19,11 @@ struct WindowTotals {
     EventId events = 0;
     /// By CPU number.
     std::vector<Duration> cpuBusy;
+    /// How long each CPU was being recorded. Time in a gap counts to no thread and to no load.
+    std::vector<Duration> cpuKnown;
     /// The threads that ran or waited, busiest first.
     std::vector<ThreadTotals> threads;
-    /// Events were lost in the window, so some of the time is not certain.
+    /// Events are missing in the window, so some of its time is unknown.
     bool overlapsGap = false;
 };
 

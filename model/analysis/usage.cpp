@@ -43,7 +43,7 @@ std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& 
         usage[thread].thread = static_cast<ThreadId>(thread);
         states.forEach(trace.events, window, [&](std::size_t index, TimeRange times) {
             usage[thread].timeOfPhase[static_cast<std::size_t>(StateTag(states[index].tag).phase())] +=
-                times.overlap(window);
+                knownTime(trace, {LaneRef::states(usage[thread].thread), index}, times.clampedTo(window));
         });
         job.setProgress(thread, usage.size());
     });

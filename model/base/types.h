@@ -27,6 +27,15 @@ constexpr ThreadId idleThread = 0;
 constexpr std::uint32_t noCpu = std::numeric_limits<std::uint32_t>::max();
 /// No kernel configuration allows more.
 constexpr std::uint32_t maxCpus = 8192;
+/// A CPU's number, where bytes count.
+using ShortCpu = std::uint16_t;
+constexpr ShortCpu noShortCpu = std::numeric_limits<ShortCpu>::max();
+constexpr ShortCpu shortCpu(std::uint32_t cpu) {
+    return cpu < maxCpus ? static_cast<ShortCpu>(cpu) : noShortCpu;
+}
+constexpr std::uint32_t cpuOrNone(ShortCpu cpu) {
+    return cpu == noShortCpu ? noCpu : cpu;
+}
 constexpr NameId noName = 0;
 constexpr Tid unknownTid = std::numeric_limits<Tid>::min();
 
@@ -44,6 +53,10 @@ struct TimeRange {
     [[nodiscard]] bool touches(TimeRange other) const { return start <= other.end && other.start <= end; }
     [[nodiscard]] Duration overlap(TimeRange other) const {
         return std::max<Duration>(0, std::min(end, other.end) - std::max(start, other.start));
+    }
+    /// What lies inside `other`, which it must touch.
+    [[nodiscard]] TimeRange clampedTo(TimeRange other) const {
+        return {std::max(start, other.start), std::min(end, other.end)};
     }
     bool operator==(const TimeRange&) const = default;
 };

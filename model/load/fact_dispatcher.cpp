@@ -1,136 +1,162 @@
 #include "model/load/fact_dispatcher.h"
 
-#include "model/base/text.h"
-
-#include <fmt/core.h>
-
 #include <map>
 
 namespace wakeline {
 namespace {
 
-std::string describeLosses(const std::vector<Gap>& gaps) {
-    std::uint64_t lost = 0;
-    bool allCounted = true;
-    for (const Gap& gap : gaps) {
-        allCounted = allCounted && gap.lost != unknownLoss;
-        lost += gap.lost == unknownLoss ? 0 : gap.lost;
-    }
-    if (lost == 0)
-        return fmt::format("The file does not say how many, in {}.", counted(gaps.size(), "gap"));
-    return fmt::format("Missing: {}{} in {}.", allCounted ? "" : "more than ", counted(lost, "event"),
-                       counted(gaps.size(), "gap"));
+/// No event has this emitter.
+constexpr ThreadId neverRoutine = noThread - 1;
+constexpr std::uint64_t allFactKinds = (std::uint64_t{1} << factKindCount) - 1;
+
+constexpr std::uint64_t bitOf(FactKind kind) {
+    return std::uint64_t{1} << static_cast<unsigned>(kind);
 }
 
 } // namespace
 
-FactDispatcher::FactDispatcher(Trace& trace, const Survey* survey)
-    : trace_(trace), threads_(trace), schedule_(trace), spans_(trace), tracks_(trace) {
-    if (survey != nullptr)
-        providers_ = survey->providers;
+FactDispatcher::FactDispatcher(Trace& trace, const Reading& reading)
+    : trace_(trace), providers_(reading.survey != nullptr ? reading.survey->providers : Providers()),
+      coverage_(trace, providers_), threads_(trace,
+                                             [this](ThreadId thread, EventId event) {
+                                                 schedule_.retire(thread, event);
+                                                 spans_.retire(thread, event);
+                                             }),
+      schedule_(trace, coverage_), spans_(trace), tracks_(trace), presences_(trace.info().cpuCount) {
+    if (reading.statesAreShifted) {
+        schedule_.doubtPreemptions(shiftedStates_.emplace(trace.strings).idleLetters());
+        trace.diagnostics.add(Problem::ShiftedStates);
+    }
     std::map<std::pair<std::uint32_t, std::uint32_t>, const OriginState*> latest;
     origins_.reserve(trace.info().origins.size());
     for (const Origin origin : trace.info().origins) {
         OriginState& state = origins_.emplace_back();
+        state.routineEmitter = &neverRoutine;
         state.origin = origin;
+        state.givesSchedule = origin.cpu != noCpu && providers_.provides(origin, FactGroup::Switches);
         state.previous = std::exchange(latest[{origin.cpu, origin.buffer}], &state);
         for (unsigned kind = 0; kind < factKindCount; ++kind) {
             const FactGroup group = groupOf(static_cast<FactKind>(kind));
             const bool needsCpu = group == FactGroup::Switches || group == FactGroup::Interrupts ||
                                   group == FactGroup::Softirqs;
             if (group == FactGroup::None ||
-                (provides(origin.buffer, group) && (origin.cpu != noCpu || !needsCpu)))
+                (providers_.provides(origin, group) && (origin.cpu != noCpu || !needsCpu)))
                 state.providedKinds |= std::uint64_t{1} << kind;
         }
+        if (reading.ignoresWakings)
+            state.providedKinds &= ~bitOf(FactKind::Waking);
     }
-}
-
-bool FactDispatcher::provides(std::uint32_t buffer, FactGroup group) const {
-    return providers_[static_cast<std::size_t>(group)] == buffer;
-}
-
-bool FactDispatcher::shapesTimeline(std::uint32_t buffer) const {
-    return provides(buffer, FactGroup::Switches) || provides(buffer, FactGroup::Wakeups) ||
-           provides(buffer, FactGroup::Markers);
 }
 
 void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* const> events) {
     trace_.times = {firstEvent == 0 ? events.front()->time : trace_.times.start, events.back()->time};
     eventCount_ = firstEvent + static_cast<EventId>(events.size());
-    EventId next = firstEvent;
+    EventId nextId = firstEvent;
     for (const DecodedEvent* event : events) {
         prefetchAfter(event);
-        const Fact& fact = event->fact;
-        const EventId id = next++;
+        const Moment now{event->time, nextId++};
         OriginState& origin = origins_[event->origin];
-        const ThreadId emitter = threads_.find(event->tid, id);
-        const bool counts =
-            (origin.isRoutine && event->lostBefore == 0) || examine(*event, origin, emitter, id);
-        origin.lastTime = event->time;
-        if (!counts) [[unlikely]] {
-            ++(origin.origin.cpu == noCpu ? factsWithNoCpu_ : ignoredFacts_);
-        } else if (fact.kind == FactKind::Switch) {
-            const ThreadId previous = threads_.find(fact.other, fact.otherName, id);
-            const ThreadId next = threads_.find(fact.subject, fact.subjectName, id);
-            tracks_.leaveInterrupts(origin.origin.cpu);
-            schedule_.switchThreads(origin.origin.cpu, previous, next, fact, id);
+        const ThreadId emitter = threads_.find(event->tid, now.event);
+        const Fact* checked = &event->fact;
+        if (emitter != *origin.routineEmitter || event->lostBefore != 0) [[unlikely]]
+            checked = &examine(*event, origin, emitter, now.event);
+        const Fact& fact = *checked;
+        origin.lastTime = now.time;
+        if (fact.kind == FactKind::Switch) {
+            const ThreadId previous = threads_.find(fact.other, fact.otherName, now.event);
+            const ThreadId next = threads_.find(fact.subject, fact.subjectName, now.event);
+            tracks_.switchThreads(origin.origin.cpu, previous, next, fact.otherPhase, now.event);
+            schedule_.switchThreads(origin.origin, previous, next, fact, now);
+            if (fact.otherPhase == Phase::Dead) [[unlikely]]
+                threads_.bury(fact);
         } else if (fact.kind == FactKind::Waking || fact.kind == FactKind::Wakeup) {
-            schedule_.wake(threads_.find(fact.subject, fact.subjectName, id), fact, id);
+            schedule_.wake(threads_.find(fact.subject, fact.subjectName, now.event), fact, now);
         } else if (fact.kind == FactKind::Idle) {
-            tracks_.idle(fact, id);
+            tracks_.idle(fact, now.event);
         } else if (fact.kind != FactKind::None) {
-            handleRareFact(fact, emitter, origin.origin.cpu, id);
+            handleRareFact(fact, emitter, origin.origin, now);
         }
     }
 }
 
-bool FactDispatcher::examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id) {
+const Fact& FactDispatcher::examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter,
+                                    EventId id) {
+    const Moment now{event.time, id};
     if (event.lostBefore != 0)
-        addGap(origin, event.time, id, event.lostBefore);
-    if (const std::uint32_t cpu = origin.origin.cpu; cpu != noCpu && schedule_.hasSwitched(cpu))
-        origin.isRoutine = origin.providedKinds == (std::uint64_t{1} << factKindCount) - 1;
-    else if (cpu != noCpu)
-        schedule_.sawBeforeFirstSwitch(cpu, emitter, id);
-    return (origin.providedKinds >> static_cast<unsigned>(event.fact.kind) & 1) != 0;
+        addMarkedGap(origin, now, event.lostBefore);
+    if (const FactGroup group = groupOf(event.fact.kind); group == FactGroup::Switches || group == FactGroup::Wakeups)
+        coverage_.sawScheduling(now.time);
+    if (const std::uint32_t cpu = origin.origin.cpu; origin.givesSchedule) {
+        if (!presences_[cpu].first) {
+            presences_[cpu].first = now;
+            if (coverage_.doubtsHead(origin.origin))
+                schedule_.forgetAll();
+        }
+        if (!schedule_.hasSwitched(cpu))
+            schedule_.sawBeforeFirstSwitch(cpu, emitter, now);
+        else if (origin.providedKinds == allFactKinds && !shiftedStates_)
+            origin.routineEmitter = &schedule_.expectedEmitter(cpu);
+        if (groupOf(event.fact.kind) != FactGroup::Switches)
+            schedule_.sawEmitter(cpu, emitter, now);
+    }
+    if ((origin.providedKinds & bitOf(event.fact.kind)) == 0) {
+        ++(origin.origin.cpu == noCpu ? factsWithNoCpu_ : ignoredFacts_);
+        return substitute_ = Fact();
+    }
+    if (shiftedStates_ && event.fact.kind == FactKind::Switch)
+        return substitute_ = shiftedStates_->corrected(event.fact);
+    return event.fact;
 }
 
-void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, std::uint32_t cpu, EventId event) {
+void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, Origin origin, Moment now) {
+    const EventId event = now.event;
+    if (fact.kind == FactKind::Unreadable)
+        return addGap({{now.time, now.time}, origin, event, 1, {Evidence::Sign::Unreadable}});
     switch (groupOf(fact.kind)) {
     case FactGroup::Switches:
         if (fact.kind == FactKind::SwitchIn)
-            schedule_.enter(cpu, threads_.find(fact.subject, fact.subjectName, event), fact, event);
+            schedule_.enter(origin, threads_.find(fact.subject, fact.subjectName, event), fact, now);
         else
-            schedule_.leave(cpu, threads_.find(fact.other, fact.otherName, event), fact, event);
+            schedule_.leave(origin, threads_.find(fact.other, fact.otherName, event), fact, now);
         break;
     case FactGroup::Births:
-        if (const ThreadId replaced = threads_.birth(fact, emitter, event); replaced != noThread)
-            retire(replaced, event);
+        if (const ThreadId child = threads_.birth(fact, emitter, event);
+            child != noThread && !fact.isBookkeeping())
+            schedule_.birth(child, now);
         break;
     case FactGroup::Renames: threads_.rename(fact, emitter, event); break;
-    case FactGroup::Execs: threads_.exec(fact, event); break;
+    case FactGroup::Execs: handleExec(fact, origin, now); break;
     case FactGroup::Exits: threads_.exit(fact, event); break;
-    case FactGroup::Migrations: migrate(fact, event); break;
+    case FactGroup::Migrations: migrate(fact, now); break;
     case FactGroup::BlockedReasons: {
         const ThreadId thread = threads_.find(fact.subject, event);
         trace_.threads[thread].blockedReasons.push_back({event, fact.subjectName, fact.value() != 0});
         break;
     }
     case FactGroup::Interrupts:
-    case FactGroup::Softirqs: tracks_.interrupt(fact, cpu, event); break;
+    case FactGroup::Softirqs: tracks_.interrupt(fact, origin.cpu, event); break;
     case FactGroup::Frequencies: tracks_.frequency(fact, event); break;
     case FactGroup::Counters: tracks_.count(fact, event); break;
     case FactGroup::Calls:
         if (emitter != noThread)
-            tracks_.call(fact, emitter, cpu, event);
+            tracks_.call(fact, emitter, origin.cpu, event);
         break;
     default: handleMarker(fact, emitter, event);
     }
 }
 
+void FactDispatcher::handleExec(const Fact& fact, Origin origin, Moment now) {
+    const bool changesTid = fact.other > 0 && fact.other != fact.subject;
+    const ThreadId caller = changesTid ? threads_.find(fact.other, now.event) : noThread;
+    const ThreadId successor = threads_.exec(fact, caller, now.event);
+    if (changesTid && origin.cpu != noCpu && successor != idleThread)
+        schedule_.handOver(origin.cpu, caller, successor, now);
+}
+
 void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId event) {
     if (fact.kind >= FactKind::AsyncBegin)
         return tracks_.processSpan(fact, event);
-    if (emitter == noThread || fact.kind == FactKind::Unreadable)
+    if (emitter == noThread)
         return;
     threads_.claimProcess(emitter, fact.other);
     if (fact.kind == FactKind::SpanBegin)
@@ -141,28 +167,33 @@ void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId ev
         tracks_.instant(emitter, fact.subjectName, event);
 }
 
-void FactDispatcher::migrate(const Fact& fact, EventId event) {
-    const auto known = [&](std::uint32_t cpu) {
-        return cpu < trace_.cpus.size() ? static_cast<std::uint16_t>(cpu) : Migration::unknownCpu;
-    };
-    trace_.migrations.append(trace_.stepMemory, {event, threads_.find(fact.subject, fact.subjectName, event),
-                                                 known(fact.movedFrom()), known(fact.movedTo())});
+void FactDispatcher::migrate(const Fact& fact, Moment now) {
+    const auto listed = [&](std::uint32_t cpu) { return cpu < presences_.size() ? shortCpu(cpu) : noShortCpu; };
+    const ThreadId thread = threads_.find(fact.subject, fact.subjectName, now.event);
+    trace_.migrations.append(trace_.stepMemory,
+                             {now.event, thread, listed(fact.movedFrom()), listed(fact.movedTo())});
+    schedule_.migrate(thread, shortCpu(fact.movedFrom()), shortCpu(fact.movedTo()), now);
 }
 
-void FactDispatcher::addGap(const OriginState& origin, Timestamp end, EventId nextEvent, LossCount lost) {
+void FactDispatcher::addMarkedGap(const OriginState& origin, Moment end, LossCount lost) {
     const bool isFirst = origin.lastTime == -timeLimit && origin.previous != nullptr;
-    trace_.gaps.push_back(
-        {{isFirst ? origin.previous->lastTime : origin.lastTime, end}, origin.origin, nextEvent, lost});
-    if (shapesTimeline(origin.origin.buffer))
+    addGap({{isFirst ? origin.previous->lastTime : origin.lastTime, end.time}, origin.origin, end.event, lost});
+}
+
+void FactDispatcher::addGap(const Gap& gap) {
+    coverage_.addGap(gap);
+    if (providers_.shapesTimeline(gap.origin))
         schedule_.forgetAll();
-    if (origin.origin.cpu != noCpu)
-        tracks_.leaveInterrupts(origin.origin.cpu);
+    if (gap.origin.cpu == noCpu)
+        return;
+    tracks_.loseInterrupts(gap.origin.cpu);
+    if (providers_.provides(gap.origin, FactGroup::Switches))
+        schedule_.resume(gap.origin.cpu, gap.times.end, gap.evidence.sign == Evidence::Sign::Marked);
 }
 
 std::vector<EventId> FactDispatcher::pendingEvents() const {
     std::vector<EventId> events;
-    for (std::uint32_t cpu = 0; cpu < trace_.cpus.size(); ++cpu)
-        events.push_back(schedule_.occupiedSince(cpu));
+    schedule_.addPendingEvents(events);
     for (const Thread& thread : trace_.threads) // where its spans and calls may be closed
         events.insert(events.end(), {thread.exitEvent, thread.lastEvent});
     return events;
@@ -170,44 +201,29 @@ std::vector<EventId> FactDispatcher::pendingEvents() const {
 
 void FactDispatcher::addFinalLoss(OriginId origin, LossCount lost) {
     if (eventCount_ != 0)
-        addGap(origins_[origin], trace_.times.end, eventCount_, lost);
-}
-
-void FactDispatcher::retire(ThreadId thread, EventId event) {
-    schedule_.retire(thread, event);
-    spans_.retire(thread, event);
+        addMarkedGap(origins_[origin], {trace_.times.end, eventCount_}, lost);
 }
 
 void FactDispatcher::finish() {
     const EventId lastEvent = eventCount_ == 0 ? 0 : eventCount_ - 1;
+    for (const OriginState& origin : origins_) {
+        if (origin.givesSchedule)
+            presences_[origin.origin.cpu].last = std::max(presences_[origin.origin.cpu].last, origin.lastTime);
+    }
     if (eventCount_ != 0) {
         for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
             if (trace_.threads[thread].lastEvent == noEvent)
-                retire(thread, lastEvent);
+                spans_.retire(thread, lastEvent);
         }
-        schedule_.finish(lastEvent);
+        schedule_.finish(presences_, {trace_.times.end, lastEvent});
     }
+    if (!shiftedStates_ && schedule_.statesSeemShifted())
+        throw StatesAreShifted();
     threads_.finish(lastEvent);
     tracks_.finish(lastEvent);
-    indexGaps();
+    coverage_.finish(presences_, eventCount_);
     trace_.diagnostics.add(Problem::OtherBuffersIgnored, ignoredFacts_);
     trace_.diagnostics.add(Problem::NoCpu, factsWithNoCpu_);
-}
-
-void FactDispatcher::indexGaps() {
-    std::vector<TimeRange> ofAll;
-    std::vector<std::vector<TimeRange>> ofCpu(trace_.cpus.size());
-    for (Gap& gap : trace_.gaps) {
-        gap.times.start = std::max(gap.times.start, trace_.times.start);
-        if (shapesTimeline(gap.origin.buffer))
-            ofAll.push_back(gap.times);
-        if (provides(gap.origin.buffer, FactGroup::Switches) && gap.origin.cpu != noCpu)
-            ofCpu[gap.origin.cpu].push_back(gap.times);
-    }
-    trace_.scheduleGaps = GapSet(std::move(ofAll));
-    for (std::size_t cpu = 0; cpu < ofCpu.size(); ++cpu)
-        trace_.cpus[cpu].gaps = GapSet(std::move(ofCpu[cpu]));
-    trace_.diagnostics.add(Problem::LostEvents, trace_.gaps.size(), describeLosses(trace_.gaps));
 }
 
 } // namespace wakeline

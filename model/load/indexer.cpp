@@ -1,6 +1,5 @@
 #include "model/load/indexer.h"
 
-#include "model/analysis/latency.h"
 #include "model/load/lane_sweep.h"
 
 #include <tuple>
@@ -69,7 +68,6 @@ void buildIndexes(Trace& trace, Job& job) {
     sweepLanes(trace, job);
     parallelFor(job, trace.counters.size(),
                 [&](std::size_t counter, unsigned) { trace.counters[counter].series.summarize(); });
-    trace.longestWaits = worstWaits(trace, {}, Trace::rankedWaits, job);
     attachTracks(trace);
     orderProcesses(trace);
 }

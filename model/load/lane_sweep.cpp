@@ -13,13 +13,12 @@ constexpr std::size_t lanesPerTask = 16;
 
 class LaneSweep {
 public:
-    LaneSweep(Trace& trace, Job& job)
-        : trace_(trace), job_(job), tallies_(job.threads(), WaitTally(trace.loadedTimes())) {
+    LaneSweep(Trace& trace, Job& job) : trace_(trace), job_(job) {
         for (Cpu& cpu : trace.cpus)
             enlist(cpu.slices);
-        for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
-            enlist(trace.threads[thread].states, thread);
-            for (Lane& spans : trace.threads[thread].spans)
+        for (Thread& thread : trace.threads) {
+            enlist(thread.states);
+            for (Lane& spans : thread.spans)
                 enlist(spans);
         }
         for (SpanTrack& track : trace.spanTracks) {
@@ -41,22 +40,19 @@ public:
 
         const std::size_t stretches = stretchStarts_.size() - 1;
         parallelFor(job_, (stretches + stretchesPerTask - 1) / stretchesPerTask,
-                    [&](std::size_t task, unsigned worker) {
+                    [&](std::size_t task, unsigned) {
                         const std::size_t first = task * stretchesPerTask;
                         job_.setProgress(first, stretches);
                         for (std::size_t stretch = first;
                              stretch < std::min(stretches, first + stretchesPerTask); ++stretch)
-                            summarize(stretch, tallies_[worker]);
+                            summarize(stretch);
                     });
         forEachLane([](const Entry& entry, unsigned) { entry.lane->finishSummaries(); });
-        trace_.wakeupDistribution = WaitTally::sumOf(tallies_);
     }
 
 private:
     struct Entry {
         Lane* lane;
-        /// `noThread` unless the lane holds states.
-        ThreadId thread;
         /// How many blocks the lanes before it have.
         std::size_t firstBlock;
     };
@@ -66,9 +62,9 @@ private:
         std::uint32_t index;
     };
 
-    void enlist(Lane& lane, ThreadId thread = noThread) {
+    void enlist(Lane& lane) {
         if (!lane.empty())
-            entries_.push_back({&lane, thread, std::exchange(blockCount_, blockCount_ + lane.blockCount())});
+            entries_.push_back({&lane, std::exchange(blockCount_, blockCount_ + lane.blockCount())});
     }
 
     template <typename Work>
@@ -107,38 +103,16 @@ private:
         __builtin_prefetch(&lane[last]);
     }
 
-    void summarize(std::size_t stretch, WaitTally& tally) const {
+    void summarize(std::size_t stretch) const {
         constexpr std::size_t timesInCacheLine = 16;
         constexpr std::size_t blocksAhead = 4;
         const std::size_t end = std::min<std::size_t>(trace_.events.size(), (stretch + 3) * eventsPerStretch);
         for (std::size_t event = (stretch + 2) * eventsPerStretch; event < end; event += timesInCacheLine)
             trace_.events.prefetchTime(static_cast<EventId>(event));
 
-        Lane::BlockTimes times;
         for (std::size_t at = stretchStarts_[stretch]; at < stretchStarts_[stretch + 1]; ++at) {
             prefetchSteps(blocks_[std::min(at + blocksAhead, blocks_.size() - 1)]);
-            const Block block = blocks_[at];
-            const Entry& entry = entries_[block.entry];
-            const std::span<const Step> steps = entry.lane->summarizeBlock(trace_.events, block.index, times);
-            if (entry.thread != noThread)
-                countWaits(entry, block.index * Lane::blockSize, steps, times, tally);
-        }
-    }
-
-    void countWaits(const Entry& entry, std::size_t first, std::span<const Step> steps,
-                    const Lane::BlockTimes& times, WaitTally& tally) const {
-        // Picked out first and with no branch, because the order of phases cannot be predicted.
-        std::array<std::uint8_t, Lane::blockSize> waits;
-        std::size_t count = 0;
-        for (std::size_t at = 0; at < steps.size(); ++at) {
-            waits[count] = static_cast<std::uint8_t>(at);
-            count += StateTag(steps[at].tag).phase() == Phase::Woken ? 1U : 0U;
-        }
-        const bool hasGaps = !trace_.scheduleGaps.within({times[0], times[steps.size()]}).empty();
-        for (const std::size_t at : std::span(waits).first(count)) {
-            const TimeRange wait{times[at], times[at + 1]};
-            if (!entry.lane->isDoubtful(first + at) && !(hasGaps && trace_.scheduleGaps.overlaps(wait)))
-                tally.add({entry.thread, static_cast<std::uint32_t>(first + at)}, steps[at].event, wait);
+            entries_[blocks_[at].entry].lane->summarizeBlock(trace_.events, blocks_[at].index);
         }
     }
 
@@ -149,7 +123,6 @@ private:
     /// Ordered by the stretch of events in which they start, and where each stretch begins among them.
     std::vector<Block> blocks_;
     std::vector<std::size_t> stretchStarts_;
-    std::vector<WaitTally> tallies_;
 };
 
 } // namespace

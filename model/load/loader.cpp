@@ -21,18 +21,37 @@ void noteWhatIsMissing(Trace& trace) {
                               sayNotRecorded("wakeup events", Lack::Wakeups, trace.info()));
 }
 
-std::shared_ptr<const Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                                   const Diagnostics& known, const Survey* survey, const LoadWindow& window,
+std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
+                                   const Diagnostics& known, const Reading& reading, const LoadWindow& window,
                                    Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
     trace->diagnostics = source->info().diagnostics;
     trace->diagnostics.add(known);
-    inStage(job, 0.85, [&] { runPipeline(*trace, survey, window, job); });
+    inStage(job, 0.85, [&] { runPipeline(*trace, reading, window, job); });
     buildIndexes(*trace, job);
     noteWhatIsMissing(*trace);
     return trace;
+}
+
+std::shared_ptr<Trace> buildUntilRight(const std::string& path,
+                                             const std::shared_ptr<const TraceSource>& source,
+                                             const Diagnostics& known, Reading reading, const LoadWindow& window,
+                                             Job& job) {
+    std::optional<Survey> survey;
+    for (bool needsSurvey = source->info().buffers.size() != 1;; job.resetProgress()) {
+        if (needsSurvey && !survey)
+            reading.survey = &survey.emplace(Survey::take(*source, job));
+        try {
+            return build(path, source, known, reading, window, job);
+        } catch (const NeedsSurvey&) {
+            if (std::exchange(needsSurvey, true))
+                throw FileChanged("it changed while it was being read");
+        } catch (const StatesAreShifted&) {
+            reading.statesAreShifted = true;
+        }
+    }
 }
 
 } // namespace
@@ -40,19 +59,18 @@ std::shared_ptr<const Trace> build(const std::string& path, const std::shared_pt
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
                                         const Diagnostics& known, const LoadWindow& window, Job& job) {
-    if (source->info().buffers.size() == 1) {
-        try {
-            return build(path, source, known, nullptr, window, job);
-        } catch (const NeedsSurvey&) {
-            job.resetProgress();
-        }
-    }
-    const Survey survey = Survey::take(*source, job);
-    try {
-        return build(path, source, known, &survey, window, job);
-    } catch (const NeedsSurvey&) {
-        throw FileChanged("it changed while it was being read");
-    }
+    return buildUntilRight(path, source, known, {}, window, job);
+}
+
+std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job) {
+    LoadWindow window;
+    if (trace.part)
+        window = {TimeArgument::parse(std::to_string(trace.part->start) + "ns"),
+                  TimeArgument::parse(std::to_string(trace.part->end) + "ns")};
+    const std::shared_ptr<Trace> rebuilt =
+        buildUntilRight(trace.path, trace.source, {}, {.ignoresWakings = true}, window, job);
+    rebuilt->diagnostics = trace.diagnostics; // they are about the file, and include those of its wrapping
+    return rebuilt;
 }
 
 } // namespace wakeline

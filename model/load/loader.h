@@ -12,4 +12,7 @@ std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
                                         const Diagnostics& known, const LoadWindow& window, Job& job);
 
+/// The same trace as if sched_waking had not been recorded, so that its waits start at sched_wakeup.
+std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job);
+
 } // namespace wakeline

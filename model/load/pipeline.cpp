@@ -53,8 +53,8 @@ private:
 
 class Pipeline {
 public:
-    Pipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job)
-        : trace_(trace), job_(job), queue_(trace.info(), survey), dispatcher_(trace, survey) {
+    Pipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job)
+        : trace_(trace), job_(job), queue_(trace.info(), reading.survey), dispatcher_(trace, reading) {
         if (!window.isWhole())
             part_ = std::make_unique<PartKeeper>(trace, dispatcher_, window);
     }
@@ -202,8 +202,8 @@ private:
 
 } // namespace
 
-void runPipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job) {
-    Pipeline(trace, survey, window, job).run();
+void runPipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job) {
+    Pipeline(trace, reading, window, job).run();
 }
 
 } // namespace wakeline

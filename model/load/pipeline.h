@@ -2,13 +2,13 @@
 
 #include "model/base/job.h"
 #include "model/load/load_window.h"
-#include "model/load/survey.h"
+#include "model/load/fact_dispatcher.h"
 #include "model/trace/trace.h"
 
 namespace wakeline {
 
-/// Fills an empty trace's events, lanes, threads and gaps from its source. May throw NeedsSurvey if `survey`
-/// is null.
+/// Fills an empty trace's events, lanes, threads and gaps from its source. May throw NeedsSurvey or
+/// StatesAreShifted, if the reading does not allow for that.
 ///
 /// Events flow through three stages in batches small enough to stay in cache:
 ///
@@ -17,6 +17,6 @@ namespace wakeline {
 /// A worker takes its own batch through all three while the next worker collects the next, because moving
 /// events between cores costs about as much as decoding them. Only a worker with nothing else to do helps
 /// with another's. Where batches are cut depends on timing, but the order of events does not.
-void runPipeline(Trace& trace, const Survey* survey, const LoadWindow& window, Job& job);
+void runPipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job);
 
 } // namespace wakeline

@@ -1,192 +1,187 @@
 #include "model/load/schedule_tracker.h"
 
 namespace wakeline {
-namespace {
 
-Tag sliceTag(ThreadId thread) {
-    return {thread == idleThread ? Activity::None : Activity::Busy, thread};
-}
-
-/// A thread that is switched out was running, so a wait that it seemed to be in was none.
-void withdrawWait(Column<Step>& steps) {
-    if (steps.empty() || steps.back().tag.activity() != Activity::Waiting)
-        return;
-    const bool followsRunning = steps.size() == 1 || steps[steps.size() - 2].tag.activity() == Activity::Busy;
-    if (StateTag(steps.back().tag).phase() == Phase::Woken && followsRunning)
-        steps.removeLast();
-    else
-        steps.back().tag = StateTag::unknown().doubtingPrevious(steps.back().tag.doubtsPrevious());
-}
-
-} // namespace
-
-ScheduleTracker::ScheduleTracker(Trace& trace) : trace_(trace), cpus_(trace.info().cpuCount) {
+ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
+    : trace_(trace), coverage_(coverage), cpus_(trace.info().cpuCount), lettersR_(static_cast<StateId>(trace.strings.states.intern("R").id)), lettersS_(static_cast<StateId>(trace.strings.states.intern("S").id)) {
     trace.cpus.resize(cpus_.size());
 }
 
-[[gnu::always_inline]] inline ScheduleTracker::ThreadState& ScheduleTracker::stateOf(ThreadId thread) {
-    if (thread >= threads_.size()) [[unlikely]]
-        threads_.resize(trace_.threads.size());
-    ThreadState& state = threads_[thread];
-    if (state.era != era_) [[unlikely]]
-        state = {era_, state.lastSwitch};
-    return state;
-}
-
-inline void ScheduleTracker::switchOut(ThreadId thread, EventId sliceStart, const Fact& fact, EventId event) {
+[[gnu::always_inline]] inline void ScheduleTracker::switchOut(ThreadId thread, std::uint32_t cpu,
+                                                              EventId sliceStart, const Fact& fact, Moment now) {
     ThreadState& state = stateOf(thread);
-    bool endsKnownSlice = sliceStart != noEvent && sliceStart == state.lastSwitch;
-    Column<Step>& steps = trace_.threads[thread].states.steps();
-    if (state.status != Status::Running) [[unlikely]] {
-        withdrawWait(steps);
-        endsKnownSlice = endsKnownSlice && !steps.empty() && steps.back().tag.activity() == Activity::Busy;
+    bool isDoubtful = false;
+    if (state.status != Status::Running || sliceStart != state.lastSwitch) [[unlikely]] {
+        // With clocks that differ, its switch in on another CPU can be sorted first.
+        if (state.status == Status::Running && sliceStart != noEvent && state.cpu != cpu &&
+            now.time - state.switchedAt <= clockSkew)
+            return;
+        isDoubtful = switchOutUnusually(thread, state, sliceStart);
     }
-    steps.append(
+    stepsOf(thread).append(
         trace_.stepMemory,
-        {event, StateTag::switchedOut(fact.otherPhase, fact.otherState).doubtingPrevious(!endsKnownSlice)});
-    state.status = fact.otherPhase == Phase::Preempted ? Status::Waiting : Status::Blocked;
-    state.lastSwitch = event;
+        {now.event, StateTag::switchedOut(fact.otherPhase, fact.otherState).doubtingPrevious(isDoubtful)});
+    state.status = fact.otherPhase == Phase::Preempted ? Status::Preempted : Status::Blocked;
+    state.lastSwitch = now.event;
+    state.switchedAt = now.time;
+    state.cpu = static_cast<ShortCpu>(cpu);
 }
 
-inline void ScheduleTracker::switchIn(ThreadId thread, const Fact& fact, EventId event) {
+[[gnu::always_inline]] inline void ScheduleTracker::switchIn(ThreadId thread, std::uint32_t cpu,
+                                                             const Fact& fact, Moment now) {
     ThreadState& state = stateOf(thread);
-    const bool isSurprise = state.status <= Status::Running;
-    trace_.threads[thread].states.steps().append(
-        trace_.stepMemory, {event, StateTag::running(fact.subjectPriority).doubtingPrevious(isSurprise)});
+    bool isDoubtful = false;
+    if (state.status > Status::Preempted || (hasMigrations_ && state.cpu != cpu) || sleepLikePreemption_)
+        [[unlikely]]
+        isDoubtful = switchInUnusually(thread, state, cpu, now);
+    stepsOf(thread).append(trace_.stepMemory,
+                           {now.event, StateTag::running(fact.subjectPriority).doubtingPrevious(isDoubtful)});
     state.status = Status::Running;
     state.isBeingWoken = false;
-    state.lastSwitch = event;
+    state.lastSwitch = now.event;
+    state.switchedAt = now.time;
+    state.cpu = static_cast<ShortCpu>(cpu);
+    state.priority = fact.subjectPriority;
 }
 
-inline void ScheduleTracker::addSlice(std::uint32_t cpu, Step step, Cpu::SliceDetail detail) {
-    trace_.cpus[cpu].slices.steps().append(trace_.stepMemory, step);
-    trace_.cpus[cpu].details.append(trace_.stepMemory, detail);
-}
-
-void ScheduleTracker::displace(const CpuState& state, EventId event) {
-    if (state.current != idleThread && state.current != noThread &&
-        stateOf(state.current).lastSwitch == state.since)
-        loseTrackOf(state.current, event);
-}
-
-void ScheduleTracker::enter(std::uint32_t cpuNumber, ThreadId next, const Fact& fact, EventId event) {
-    CpuState& state = cpus_[cpuNumber];
-    const bool isOccupied = state.hasSwitched && state.current != noThread;
-    if (isOccupied) {
-        // A recording of chosen tasks has no record of the idle task's going.
-        mismatches_ += state.current != idleThread ? 1U : 0U;
-        displace(state, event);
+void ScheduleTracker::switchThreads(Origin origin, ThreadId previous, ThreadId next, const Fact& fact,
+                                    Moment now) {
+    CpuState& state = cpus_[origin.cpu];
+    ++switches_;
+    bool isExpected = state.hasSwitched && state.current == previous;
+    if (isExpected) [[likely]] {
+        trace_.cpus[origin.cpu].details.back().endState = fact.otherState;
+    } else {
+        previous = meetStranger(origin, previous, next, fact, now);
+        isExpected = state.hasSwitched && state.current == previous;
     }
-    addSlice(cpuNumber, {event, sliceTag(next).doubtingPrevious(isOccupied)}, {fact.subjectPriority, 0});
+    addSlice(origin.cpu, {now.event, sliceTag(next).doubtingPrevious(!isExpected)}, {fact.subjectPriority, 0});
+    if (previous == idleThread)
+        ++idleExits_[fact.otherState == lettersS_ ? 1 : 0];
+    else if (previous != noThread)
+        switchOut(previous, origin.cpu, isExpected ? state.since : noEvent, fact, now);
     if (next != idleThread)
-        switchIn(next, fact, event);
-    state = {next, event, true};
+        switchIn(next, origin.cpu, fact, now);
+    state = {next, next, previous, now.event, now.time, true};
 }
 
-void ScheduleTracker::leave(std::uint32_t cpuNumber, ThreadId previous, const Fact& fact, EventId event) {
-    CpuState& state = cpus_[cpuNumber];
-    Cpu& cpu = trace_.cpus[cpuNumber];
+void ScheduleTracker::enter(Origin origin, ThreadId next, const Fact& fact, Moment now) {
+    CpuState& state = cpus_[origin.cpu];
+    hasHalfSwitches_ = true;
+    const bool isOccupied = state.hasSwitched && state.current != noThread;
+    if (isOccupied) // a recording of chosen tasks has no record of the idle task's going
+        displace(origin, state.current != idleThread, now);
+    addSlice(origin.cpu, {now.event, sliceTag(next).doubtingPrevious(isOccupied)}, {fact.subjectPriority, 0});
+    if (next != idleThread)
+        switchIn(next, origin.cpu, fact, now);
+    state = {next, next, state.leaving, now.event, now.time, true};
+}
+
+void ScheduleTracker::leave(Origin origin, ThreadId previous, const Fact& fact, Moment now) {
+    CpuState& state = cpus_[origin.cpu];
+    Cpu& cpu = trace_.cpus[origin.cpu];
     const bool isExpected = state.hasSwitched && state.current == previous;
     if (!state.hasSwitched) {
-        addOpeningSlice(cpuNumber, previous, state.current == previous ? state.since : event);
-    } else if (state.current == noThread) { // its coming is missing, and was no earlier than the last going
-        Step& vacancy = cpu.slices.steps().back();
-        vacancy.tag = sliceTag(previous).doubtingPrevious(vacancy.tag.doubtsPrevious());
-        mismatches_ += previous != idleThread ? 1U : 0U;
-    } else if (!isExpected) {
-        ++mismatches_;
-        displace(state, event);
-        addSlice(cpuNumber, {event, sliceTag(previous).doubtingPrevious()}, {});
+        addOpeningSlice(origin.cpu, previous, state.current == previous ? state.since : now.event);
+    } else if (!isExpected) { // the record of its coming is missing, and one record makes no slice
+        displace(origin, state.current != noThread || previous != idleThread, now);
+        addSlice(origin.cpu, {now.event, sliceTag(previous).doubtingPrevious()}, {});
     }
     cpu.details.back().endState = fact.otherState;
-    addSlice(cpuNumber, {event, Tag(Activity::None, Cpu::vacant).doubtingPrevious(!isExpected)}, {});
+    addSlice(origin.cpu, {now.event, Tag(Activity::None, Cpu::vacant).doubtingPrevious(!isExpected)}, {});
     if (previous != idleThread)
-        switchOut(previous, isExpected ? state.since : noEvent, fact, event);
-    state = {noThread, event, true};
+        switchOut(previous, origin.cpu, isExpected ? state.since : noEvent, fact, now);
+    state = {noThread, nobody, previous, now.event, now.time, true};
 }
 
-void ScheduleTracker::switchThreads(std::uint32_t cpuNumber, ThreadId previous, ThreadId next,
-                                    const Fact& fact, EventId event) {
-    CpuState& state = cpus_[cpuNumber];
-    Cpu& cpu = trace_.cpus[cpuNumber];
-    const bool isExpected = state.hasSwitched && state.current == previous;
-    if (isExpected) [[likely]] {
-        cpu.details.back().endState = fact.otherState;
-    } else if (state.hasSwitched) {
-        mismatches_ += previous != noThread && state.current != noThread ? 1U : 0U;
-        displace(state, event);
-    } else if (state.current == previous && previous != noThread && state.since < event) {
-        addOpeningSlice(cpuNumber, previous, state.since);
-        cpu.details.back().endState = fact.otherState;
-    }
-    addSlice(cpuNumber, {event, sliceTag(next).doubtingPrevious(!isExpected)}, {fact.subjectPriority, 0});
-    if (previous != idleThread && previous != noThread)
-        switchOut(previous, isExpected ? state.since : noEvent, fact, event);
-    if (next != idleThread)
-        switchIn(next, fact, event);
-    state = {next, event, true};
+void ScheduleTracker::startWait(ThreadId id, ThreadState& state, const Fact& fact, EventId event,
+                                bool doubtsPrevious) {
+    state.status = Status::Woken;
+    state.cpu = shortCpu(static_cast<std::uint32_t>(fact.other));
+    state.priority = fact.subjectPriority;
+    const Tag woken = StateTag::woken(state.waker, state.cpu, fact.kind == FactKind::Wakeup);
+    stepsOf(id).append(trace_.stepMemory, {event, woken.doubtingPrevious(doubtsPrevious)});
 }
 
-/// The thread that a CPU's first switch takes off it, from the first event that shows it there.
-void ScheduleTracker::addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event) {
-    addSlice(cpu, {event, sliceTag(thread)}, {});
-    if (thread == idleThread)
-        return;
-    Column<Step>& steps = trace_.threads[thread].states.steps();
-    withdrawWait(steps);
-    if (steps.empty())
-        steps.append(trace_.stepMemory, {event, StateTag::running(unknownPriority)});
-}
-
-void ScheduleTracker::loseTrackOf(ThreadId thread, EventId event) {
-    stateOf(thread).status = Status::Unseen;
-    if (trace_.threads[thread].lastEvent == noEvent) // not retired
-        trace_.threads[thread].states.steps().append(trace_.stepMemory,
-                                                     {event, StateTag::unknown().doubtingPrevious()});
-}
-
-void ScheduleTracker::wake(ThreadId id, const Fact& fact, EventId event) {
+void ScheduleTracker::wake(ThreadId id, const Fact& fact, Moment now) {
     if (id == idleThread)
         return;
     ThreadState& state = stateOf(id);
     Thread& thread = trace_.threads[id];
     const bool isWaking = fact.kind == FactKind::Waking;
-    if (isWaking || !state.isBeingWoken) {
-        thread.wakeups.append(trace_.stepMemory, event);
-        state.waker = fact.context;
-    }
     const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking;
-    const Tag woken = StateTag::woken(state.waker, isWaking ? -1 : fact.other);
-    if (state.status == Status::Blocked || state.status == Status::Unseen) {
-        thread.states.steps().append(trace_.stepMemory,
-                                     {event, woken.doubtingPrevious(state.status == Status::Unseen)});
-        state.status = Status::Waiting;
-    } else if (completesWaking && state.status == Status::Waiting) {
+    if (completesWaking) {
+        hasBothWakeEvents_ = true;
+    } else {
+        thread.wakeups.append(trace_.stepMemory, now.event);
+        state.waker = fact.context;
+        hasWakeups_ = true;
+        hasWakings_ |= isWaking;
+    }
+    if (completesWaking && state.status == Status::Woken) {
+        state.cpu = shortCpu(static_cast<std::uint32_t>(fact.other));
         Step& step = thread.states.steps().back();
-        if (step.event == thread.wakeups.back())
-            step.tag = woken.doubtingPrevious(step.tag.doubtsPrevious());
+        step.tag = StateTag::woken(state.waker, state.cpu, true).doubtingPrevious(step.tag.doubtsPrevious());
+    } else if (state.status == Status::Blocked && (fact.other == state.cpu || !isWaking)) {
+        wokenAfterS_ += isInSuspectSleep(id) ? 1U : 0U;
+        startWait(id, state, fact, now.event, false);
+    } else {
+        wakeUnusually(id, state, fact, completesWaking, now);
+    }
+    state.wokenAt = now.time;
+}
+
+void ScheduleTracker::migrate(ThreadId id, ShortCpu from, ShortCpu to, Moment now) {
+    hasMigrations_ = true;
+    if (id == idleThread)
+        return;
+    ThreadState& state = stateOf(id);
+    if (state.cpu != from && state.cpu != noShortCpu)
+        coverage_.addSuspicion({Evidence::Sign::RanUnseen, id, cpuOrNone(from), {now.time, now.time}});
+    state.cpu = to;
+}
+
+void ScheduleTracker::birth(ThreadId id, Moment now) {
+    ThreadState& state = stateOf(id);
+    state.status = Status::New;
+    state.lastSwitch = now.event;
+}
+
+void ScheduleTracker::addPendingEvents(std::vector<EventId>& events) const {
+    for (const CpuState& cpu : cpus_)
+        events.push_back(cpu.since);
+    for (const ThreadState& thread : threads_) {
+        if (thread.status == Status::New)
+            events.push_back(thread.lastSwitch);
     }
 }
 
 void ScheduleTracker::retire(ThreadId id, EventId event) {
-    Thread& thread = trace_.threads[id];
-    if (!thread.states.steps().empty())
-        thread.states.steps().append(trace_.stepMemory, {event, StateTag::unknown().doubtingPrevious()});
+    if (!stepsOf(id).empty())
+        stepsOf(id).append(trace_.stepMemory, {event, StateTag::unknown().doubtingPrevious()});
 }
 
-void ScheduleTracker::finish(EventId lastEvent) {
-    for (Cpu& cpu : trace_.cpus) {
-        if (cpu.details.empty())
-            continue;
-        cpu.slices.steps().append(trace_.stepMemory, {lastEvent, Tag().doubtingPrevious()});
-        trace_.hasSwitches = true;
-    }
-    for (Thread& thread : trace_.threads) {
-        trace_.hasWakeups = trace_.hasWakeups || !thread.wakeups.empty();
+void ScheduleTracker::finish(std::span<const Presence> presences, Moment last) {
+    trace_.hasSwitches = std::ranges::any_of(cpus_, &CpuState::hasSwitched);
+    trace_.hasWakeups = hasWakeups_;
+    trace_.hasWakings = hasWakings_;
+    trace_.hasBothWakeEvents = hasBothWakeEvents_;
+    for (ThreadId id = 0; id < trace_.threads.size(); ++id) {
         if (!trace_.hasSwitches) // every thread that was woken would seem to wait for ever
-            thread.states = {};
+            trace_.threads[id].states = {};
+        Column<Step>& steps = stepsOf(id);
+        if (trace_.threads[id].lastEvent != noEvent || steps.empty())
+            continue;
+        if (Step& step = steps.back(); step.event == last.event && step.tag.activity() == Activity::Waiting)
+            step.tag = StateTag::unknown().doubtingPrevious(step.tag.doubtsPrevious()); // none of it was seen
+        else
+            steps.append(trace_.stepMemory, {last.event, closingTag(id, presences, last.time).doubtingPrevious()});
     }
-    trace_.diagnostics.add(Problem::SwitchMismatch, mismatches_);
+    doubtUnfollowedThreads();
+    for (Cpu& cpu : trace_.cpus) {
+        if (!cpu.details.empty())
+            cpu.slices.steps().append(trace_.stepMemory, {last.event, Tag().doubtingPrevious()});
+    }
 }
 
 } // namespace wakeline

@@ -3,6 +3,7 @@
 #include "model/base/memory_guard.h"
 
 #include <atomic>
+#include <map>
 
 namespace wakeline {
 namespace {
@@ -11,25 +12,33 @@ unsigned bitOf(FactGroup group) {
     return 1U << static_cast<unsigned>(group);
 }
 
-std::array<std::uint32_t, factGroupCount>
-chooseProviders(const std::vector<std::atomic<unsigned>>& groupsOfBuffer) {
-    const auto firstWith = [&](FactGroup group, std::uint32_t preferred) {
-        if ((groupsOfBuffer[preferred] & bitOf(group)) != 0)
-            return preferred;
-        for (std::uint32_t buffer = 0; buffer < groupsOfBuffer.size(); ++buffer) {
-            if ((groupsOfBuffer[buffer] & bitOf(group)) != 0)
-                return buffer;
-        }
-        return preferred;
-    };
-    const std::uint32_t schedule = firstWith(FactGroup::Switches, 0);
-    std::array<std::uint32_t, factGroupCount> providers{};
-    for (std::size_t group = 0; group < factGroupCount; ++group)
-        providers[group] = firstWith(static_cast<FactGroup>(group), schedule);
-    return providers;
-}
-
 } // namespace
+
+Providers::Providers(const SourceInfo& info, const std::vector<unsigned>& groupsOfOrigin)
+    : buffers_(info.cpuCount + 1) {
+    using GroupsOfBuffer = std::map<std::uint32_t, unsigned>;
+    std::vector<GroupsOfBuffer> ofCpu(buffers_.size());
+    GroupsOfBuffer anywhere;
+    for (std::size_t index = 0; index < info.origins.size(); ++index) {
+        const Origin origin = info.origins[index];
+        ofCpu[std::min(origin.cpu, info.cpuCount)][origin.buffer] |= groupsOfOrigin[index];
+        anywhere[origin.buffer] |= groupsOfOrigin[index];
+    }
+    const auto firstWith = [](const GroupsOfBuffer& buffers, FactGroup group, std::uint32_t otherwise) {
+        const auto found =
+            std::ranges::find_if(buffers, [&](const auto& entry) { return (entry.second & bitOf(group)) != 0; });
+        return found == buffers.end() ? otherwise : found->first;
+    };
+    const std::uint32_t usual = firstWith(anywhere, FactGroup::Switches, 0);
+    for (std::size_t cpu = 0; cpu < buffers_.size(); ++cpu) {
+        const std::uint32_t schedule = firstWith(ofCpu[cpu], FactGroup::Switches, usual);
+        for (std::size_t index = 0; index < factGroupCount; ++index) {
+            const auto group = static_cast<FactGroup>(index);
+            const bool isInSchedule = (ofCpu[cpu][schedule] & bitOf(group)) != 0;
+            buffers_[cpu][index] = isInSchedule ? schedule : firstWith(ofCpu[cpu], group, schedule);
+        }
+    }
+}
 
 FactGroup groupOf(FactKind kind) {
     switch (kind) {
@@ -86,7 +95,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
     Dictionaries unused;
     std::vector<std::unique_ptr<ChunkDecoder>> decoders(job.threads());
     std::vector<DecodedChunk> scratch(job.threads());
-    std::vector<std::atomic<unsigned>> groupsOfBuffer(info.buffers.size());
+    std::vector<std::atomic<unsigned>> groupsOfOrigin(info.origins.size());
     parallelFor(job, chunks.size(), [&](std::size_t item, unsigned worker) {
         if (!decoders[worker])
             decoders[worker] = source.makeDecoder(unused);
@@ -98,7 +107,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
         Timestamp earliest = timeLimit;
         for (const DecodedEvent& event : decoded.events) {
             earliest = std::min(earliest, event.time);
-            std::atomic<unsigned>& groups = groupsOfBuffer[info.origins[event.origin].buffer];
+            std::atomic<unsigned>& groups = groupsOfOrigin[event.origin];
             if (const unsigned bit = bitOf(groupOf(event.fact.kind)); (groups & bit) == 0)
                 groups |= bit;
         }
@@ -110,7 +119,7 @@ Survey Survey::take(const TraceSource& source, Job& job) {
         for (std::size_t chunk = earliest.size(); chunk > 1; --chunk)
             earliest[chunk - 2] = std::min(earliest[chunk - 2], earliest[chunk - 1]);
     }
-    survey.providers = chooseProviders(groupsOfBuffer);
+    survey.providers = Providers(info, {groupsOfOrigin.begin(), groupsOfOrigin.end()});
     return survey;
 }
 

@@ -32,13 +32,39 @@ constexpr std::size_t factGroupCount = static_cast<std::size_t>(FactGroup::Count
 
 FactGroup groupOf(FactKind kind);
 
+/// The buffer from which each CPU's facts of each group are taken.
+class Providers {
+public:
+    /// All come from the top buffer.
+    Providers() = default;
+    /// Takes a bit for each group that occurs in each of the source's origins.
+    Providers(const SourceInfo& info, const std::vector<unsigned>& groupsOfOrigin);
+
+    [[nodiscard]] std::uint32_t bufferOf(FactGroup group, std::uint32_t cpu) const {
+        return buffers_.empty() ? 0
+                                : buffers_[std::min<std::size_t>(cpu, buffers_.size() - 1)]
+                                          [static_cast<std::size_t>(group)];
+    }
+    [[nodiscard]] bool provides(Origin origin, FactGroup group) const {
+        return bufferOf(group, origin.cpu) == origin.buffer;
+    }
+    /// Whether a gap there can hide a switch, a wakeup or a marker.
+    [[nodiscard]] bool shapesTimeline(Origin origin) const {
+        return provides(origin, FactGroup::Switches) || provides(origin, FactGroup::Wakeups) ||
+               provides(origin, FactGroup::Markers);
+    }
+
+private:
+    /// By CPU, and last for events that name none.
+    std::vector<std::array<std::uint32_t, factGroupCount>> buffers_;
+};
+
 /// What a first pass over all chunks finds. Most loads need none: only files with several buffers, or with
 /// time stamps that go far backwards, pay for it.
 struct Survey {
     /// For each stream and chunk, the earliest time in it or in any later chunk of that stream.
     std::vector<std::vector<Timestamp>> earliestFrom;
-    /// The buffer that provides each group of facts.
-    std::array<std::uint32_t, factGroupCount> providers{};
+    Providers providers;
 
     static Survey take(const TraceSource& source, Job& job);
 };

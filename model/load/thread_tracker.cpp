@@ -18,7 +18,9 @@ EventId endOfLife(const Thread& thread) {
 
 } // namespace
 
-ThreadTracker::ThreadTracker(Trace& trace) : trace_(trace), threads_(trace.threads) {
+ThreadTracker::ThreadTracker(Trace& trace, std::function<void(ThreadId, EventId)> retire)
+    : trace_(trace), threads_(trace.threads), retire_(std::move(retire)),
+      doubtfulDeath_(static_cast<StateId>(trace.strings.states.intern("x").id)) {
     create(0, 0);
     threads_[idleThread].names.push_back({0, trace.strings.names.intern("<idle>").id});
 }
@@ -53,12 +55,30 @@ ThreadId ThreadTracker::findSlowly(Tid tid, EventId event) {
     return known != noThread ? known : create(tid, event);
 }
 
-ThreadId ThreadTracker::findAndName(Tid tid, NameId name, EventId event) {
-    const ThreadId id = find(tid, event);
-    if (id != noThread && id != idleThread && name != noName && threads_[id].lastName() != name) {
-        threads_[id].names.push_back({event, name});
-        slotOf(tid).name = name;
+/// Starts a new life of the tid, and ends the last if there was one.
+ThreadId ThreadTracker::replace(Tid tid, EventId event) {
+    if (const ThreadId last = slotOf(tid).thread; last != noThread) {
+        threads_[last].lastEvent = event;
+        retire_(last, event);
     }
+    return create(tid, event);
+}
+
+ThreadId ThreadTracker::findAndName(Tid tid, NameId name, EventId event) {
+    ThreadId id = find(tid, event);
+    if (id == noThread || id == idleThread || name == noName)
+        return id;
+    if (lineages_[id].isBuried) {
+        id = replace(tid, event);
+        threads_[id].wasBorn = threads_[id].followsDeadThread = true;
+    }
+    if (const NameId last = threads_[id].lastName(); last != name) {
+        const auto rename = looseRenames_.extract({last, name});
+        const bool isInOrder = rename && rename.mapped().event >= threads_[id].names.back().from;
+        threads_[id].names.push_back({isInOrder ? rename.mapped().event + 1 : event, name});
+    }
+    lineages_[id].lastNamed = event;
+    slotOf(tid).name = name;
     return id;
 }
 
@@ -66,14 +86,12 @@ ThreadId ThreadTracker::birth(const Fact& fact, ThreadId parent, EventId event) 
     if (fact.subject == 0)
         return noThread;
     ThreadId child = slotOf(fact.subject).thread;
-    ThreadId replaced = noThread;
     const FactKind earlier = child == noThread ? FactKind::None : lineages_[child].unpairedBirth;
     const bool isSecondReport = earlier != FactKind::None &&
                                 (earlier == FactKind::Fork) != (fact.kind == FactKind::Fork) &&
                                 threads_[child].states.steps().empty();
     if (!isSecondReport) {
-        replaced = child;
-        child = create(fact.subject, event);
+        child = replace(fact.subject, event);
         threads_[child].wasBorn = true;
     }
     lineages_[child].unpairedBirth = isSecondReport ? FactKind::None : fact.kind;
@@ -82,22 +100,61 @@ ThreadId ThreadTracker::birth(const Fact& fact, ThreadId parent, EventId event) 
         threads_[child].pid = fact.subject;
     else if (fact.kind == FactKind::NewThread && parent != noThread && parent != idleThread)
         lineages_[child].root = lineages_[parent].root;
-    if (replaced != noThread)
-        threads_[replaced].lastEvent = event;
-    return replaced;
+    return child;
+}
+
+void ThreadTracker::bury(const Fact& fact) {
+    if (fact.other == 0 || fact.other == unknownTid || fact.otherState == doubtfulDeath_)
+        return;
+    // Under a swapped tid, it is the dead leader of a thread that lives on.
+    if (Slot& slot = slotOf(fact.other); !threads_[slot.thread].states.steps().empty() &&
+                                         StateTag(threads_[slot.thread].states.steps().back().tag).phase() ==
+                                             Phase::Dead) {
+        lineages_[slot.thread].isBuried = true;
+        slot.name = unchecked;
+    }
 }
 
 void ThreadTracker::rename(const Fact& fact, ThreadId emitter, EventId event) {
-    const Tid tid = fact.subject == unknownTid && emitter != noThread ? threads_[emitter].tid : fact.subject;
-    findAndName(tid, fact.otherName, event);
-    // The kernel reports a rename before it makes it.
-    findAndName(tid, fact.subjectName, event + 1);
+    if (fact.subject != unknownTid) {
+        findAndName(fact.subject, fact.otherName, event);
+        // The kernel reports a rename before it makes it.
+        findAndName(fact.subject, fact.subjectName, event + 1);
+    } else if (emitter != noThread && emitter != idleThread && fact.otherName != noName) {
+        // One thread may rename another, so wait and see who has the new name.
+        looseRenames_[{fact.otherName, fact.subjectName}] = {emitter, event};
+        slotOf(threads_[emitter].tid).name = unchecked;
+    }
 }
 
-void ThreadTracker::exec(const Fact& fact, EventId event) {
+/// A rename that no thread has owned up to is its emitter's, unless that kept its name.
+void ThreadTracker::settleLooseRenames() {
+    std::map<EventId, std::tuple<ThreadId, NameId, NameId>> inOrder;
+    for (const auto& [names, rename] : looseRenames_)
+        inOrder[rename.event] = {rename.emitter, names.first, names.second};
+    for (const auto& [event, rename] : inOrder) {
+        const auto [emitter, oldName, newName] = rename;
+        std::vector<Thread::Name>& names = threads_[emitter].names;
+        if (names.empty())
+            names.push_back({0, oldName});
+        if (lineages_[emitter].lastNamed <= event && names.back().name == oldName && newName != noName)
+            names.push_back({event + 1, newName});
+    }
+}
+
+ThreadId ThreadTracker::exec(const Fact& fact, ThreadId caller, EventId event) {
+    ThreadId thread = find(fact.subject, event);
+    if (thread == idleThread)
+        return thread;
+    if (caller != noThread && !threads_[thread].followsDeadThread && threads_[thread].firstEvent != event) {
+        thread = replace(fact.subject, event);
+        threads_[thread].wasBorn = true;
+    }
+    if (caller != noThread && threads_[thread].names.empty() && !threads_[caller].names.empty())
+        threads_[thread].names.push_back({event, threads_[caller].lastName()});
     // Whichever thread calls exec comes out of it as its process's main thread.
-    if (const ThreadId thread = find(fact.subject, event); thread != idleThread)
-        threads_[thread].pid = fact.subject;
+    threads_[thread].pid = fact.subject;
+    return thread;
 }
 
 void ThreadTracker::exit(const Fact& fact, EventId event) {
@@ -112,6 +169,7 @@ void ThreadTracker::claimProcess(ThreadId thread, Tid pid) {
 
 void ThreadTracker::finish(EventId lastEvent) {
     const SourceInfo& info = trace_.info();
+    settleLooseRenames();
     for (ThreadId id = 0; id < threads_.size(); ++id) {
         Thread& thread = threads_[id];
         if (slotOf(thread.tid).thread != id)

@@ -2,6 +2,8 @@
 
 #include "model/trace/trace.h"
 
+#include <functional>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -10,7 +12,8 @@ namespace wakeline {
 /// Keeps track of who is who: which thread a tid means now, its names, and its process.
 class ThreadTracker {
 public:
-    explicit ThreadTracker(Trace& trace);
+    /// `retire(thread, event)` is called when a thread's tid goes to another.
+    ThreadTracker(Trace& trace, std::function<void(ThreadId, EventId)> retire);
 
     /// The thread that has this tid now. It is created if the tid is new.
     ThreadId find(Tid tid, EventId event) {
@@ -28,10 +31,13 @@ public:
         return name == noName ? find(tid, event) : findAndName(tid, name, event);
     }
 
-    /// Handles a Fork, NewThread or NewProcess. Returns the thread that had the tid before, or `noThread`.
+    /// Handles a Fork, NewThread or NewProcess. Returns the child, or `noThread`.
     ThreadId birth(const Fact& fact, ThreadId parent, EventId event);
+    /// Handles a switch that takes a dead thread off. The next event that names its tid starts another.
+    void bury(const Fact& fact);
     void rename(const Fact& fact, ThreadId emitter, EventId event);
-    void exec(const Fact& fact, EventId event);
+    /// Returns the thread that comes out of it. `caller` is set if that had another tid.
+    ThreadId exec(const Fact& fact, ThreadId caller, EventId event);
     void exit(const Fact& fact, EventId event);
     void claimProcess(ThreadId thread, Tid pid);
 
@@ -39,27 +45,43 @@ public:
     void finish(EventId lastEvent);
 
 private:
+    static constexpr NameId unchecked = std::numeric_limits<NameId>::max();
+
     struct Slot {
         ThreadId thread = noThread;
-        /// Equal to no name while the slot is empty.
-        NameId name = std::numeric_limits<NameId>::max();
+        /// `unchecked` while the next event that names the tid needs a closer look.
+        NameId name = unchecked;
     };
     struct Lineage {
         /// The earliest thread known to be in the same process.
         ThreadId root = 0;
         /// One birth is reported by up to two events. This is the first, until the second comes.
         FactKind unpairedBirth = FactKind::None;
+        bool isBuried = false;
+        /// The last event that was seen to give its name, since it emitted a rename that names no thread.
+        EventId lastNamed = 0;
+    };
+    struct LooseRename {
+        ThreadId emitter = 0;
+        EventId event = 0;
     };
 
     Slot& slotOf(Tid tid);
     ThreadId findSlowly(Tid tid, EventId event);
     ThreadId findAndName(Tid tid, NameId name, EventId event);
     ThreadId create(Tid tid, EventId event);
+    ThreadId replace(Tid tid, EventId event);
+    void settleLooseRenames();
     void resolvePids();
     void groupIntoProcesses();
 
     Trace& trace_;
     std::vector<Thread>& threads_;
+    std::function<void(ThreadId, EventId)> retire_;
+    /// Old kernels and trace-cmd's plugin also print this for a thread that is only parked.
+    StateId doubtfulDeath_;
+    /// Renames that name no thread, by old and new name, until a thread turns up with that change.
+    std::map<std::pair<NameId, NameId>, LooseRename> looseRenames_;
     std::vector<Lineage> lineages_;
     std::vector<Slot> byTid_;
     /// Tids that no kernel hands out.

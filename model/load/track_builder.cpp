@@ -75,6 +75,7 @@ void TrackBuilder::interrupt(const Fact& fact, std::uint32_t cpu, EventId event)
     Interrupts& state = interrupts_[cpu];
     std::uint32_t& track = state.tracks[isSoft ? 1 : 0];
     if (fact.kind == FactKind::IrqEnd || fact.kind == FactKind::SoftirqEnd) {
+        softirqExitBalance_ += isSoft ? 1 : 0;
         state.open -= track != noTrack && pop(track, event) ? 1U : 0U;
         return;
     }
@@ -82,9 +83,10 @@ void TrackBuilder::interrupt(const Fact& fact, std::uint32_t cpu, EventId event)
         track = addTrack({isSoft ? SpanKind::Softirq : SpanKind::Irq, {}, noThread, cpu});
     // No handler interrupts itself, and no softirq starts inside an interrupt: their exits are missing.
     const std::uint32_t depth = states_[track].depth;
-    if (isSoft || depth == deepestHard ||
-        (depth != 0 && stepsOf(track, depth - 1).back().tag.value() == fact.subjectName))
-        leaveInterrupts(cpu);
+    softirqExitBalance_ -= isSoft && depth != 0 ? 1 : 0;
+    if (state.open != 0 &&
+        (isSoft || depth == deepestHard || (depth != 0 && innermost(track) == fact.subjectName)))
+        abandonInterrupts(cpu);
     push(track, fact.subjectName, event);
     ++state.open;
 }
@@ -99,6 +101,33 @@ void TrackBuilder::abandonInterrupts(std::uint32_t cpu) {
         }
     }
     interrupts_[cpu].open = 0;
+}
+
+void TrackBuilder::loseInterrupts(std::uint32_t cpu) {
+    abandonInterrupts(cpu);
+    if (std::exchange(hasPreemptedSoftirqs_, false))
+        preemptedSoftirqs_.clear();
+}
+
+bool TrackBuilder::isInSoftirq(std::uint32_t cpu) const {
+    return cpu != noCpu && interrupts_[cpu].tracks[1] != noTrack &&
+           states_[interrupts_[cpu].tracks[1]].depth != 0;
+}
+
+/// A softirq goes off the CPU with its thread and comes back with it, as a span for each stretch. No other
+/// interrupt lasts beyond a switch.
+void TrackBuilder::switchSoftirqs(std::uint32_t cpu, ThreadId previous, ThreadId next, Phase phase,
+                                  EventId event) {
+    const bool exitsAreRecorded =
+        softirqExitBalance_ > 0 || (softirqExitBalance_ == 0 && phase == Phase::Preempted);
+    if (isInSoftirq(cpu) && interrupts_[cpu].open == 1 && previous != idleThread && exitsAreRecorded) {
+        preemptedSoftirqs_[previous] = innermost(interrupts_[cpu].tracks[1]);
+        pop(interrupts_[cpu].tracks[1], event);
+    }
+    abandonInterrupts(cpu);
+    if (const auto resumed = preemptedSoftirqs_.extract(next))
+        interrupt({.kind = FactKind::SoftirqBegin, .subjectName = resumed.mapped()}, cpu, event);
+    hasPreemptedSoftirqs_ = !preemptedSoftirqs_.empty();
 }
 
 void TrackBuilder::frequency(const Fact& fact, EventId event) {
@@ -130,11 +159,29 @@ void TrackBuilder::count(const Fact& fact, EventId event) {
 
 void TrackBuilder::call(const Fact& fact, ThreadId thread, std::uint32_t cpu, EventId event) {
     const std::uint32_t track = threadTrack(fact.spanKind, thread, cpu);
+    if (fact.spanKind == SpanKind::Workqueue)
+        return workItem(fact, track, cpu, event);
     if (fact.kind == FactKind::CallEnd) {
         pop(track, event); // a recording starts inside many calls, which is no news
         return;
     }
     if (fact.spanKind != SpanKind::Function) // the others do not nest, so an open one has lost its end
+        pop(track, event, true);
+    push(track, fact.subjectName, event);
+}
+
+/// Since Linux 6.9 a work item can run in a softirq, and so inside one other.
+void TrackBuilder::workItem(const Fact& fact, std::uint32_t track, std::uint32_t cpu, EventId event) {
+    const std::uint32_t& depth = states_[track].depth;
+    if (fact.kind == FactKind::CallEnd) {
+        if (depth == 2 && fact.subjectName != noName && innermost(track) != fact.subjectName)
+            pop(track, event, true);
+        pop(track, event);
+        return;
+    }
+    const bool mayNest = fact.context == Context::Softirq || isInSoftirq(cpu) ||
+                         (fact.context == Context::Unknown && depth == 1 && innermost(track) != fact.subjectName);
+    while (depth > (mayNest ? 1 : 0))
         pop(track, event, true);
     push(track, fact.subjectName, event);
 }
@@ -179,7 +226,7 @@ void TrackBuilder::overlappingSpan(const Fact& fact, EventId event) {
 
 void TrackBuilder::finish(EventId lastEvent) {
     for (std::uint32_t cpu = 0; cpu < interrupts_.size(); ++cpu)
-        leaveInterrupts(cpu);
+        abandonInterrupts(cpu);
     for (const auto& [key, lane] : openSpans_)
         stepsOf(key.first, lane).append(trace_.stepMemory, {lastEvent, Tag().doubtingPrevious()});
     trace_.diagnostics.add(Problem::UnfinishedSpan, openSpans_.size());

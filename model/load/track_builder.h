@@ -15,11 +15,12 @@ public:
     explicit TrackBuilder(Trace& trace);
 
     void interrupt(const Fact& fact, std::uint32_t cpu, EventId event);
-    /// A CPU that switches threads, or has lost events, is in no interrupt that began before.
-    void leaveInterrupts(std::uint32_t cpu) {
-        if (interrupts_[cpu].open != 0) [[unlikely]]
-            abandonInterrupts(cpu);
+    void switchThreads(std::uint32_t cpu, ThreadId previous, ThreadId next, Phase phase, EventId event) {
+        if (interrupts_[cpu].open != 0 || hasPreemptedSoftirqs_) [[unlikely]]
+            switchSoftirqs(cpu, previous, next, phase, event);
     }
+    /// A CPU that has lost events is in no interrupt that began before.
+    void loseInterrupts(std::uint32_t cpu);
 
     void idle(const Fact& fact, EventId event) {
         if (const auto cpu = static_cast<std::uint32_t>(fact.subject); cpu < trace_.cpus.size()) {
@@ -66,11 +67,22 @@ private:
     void mark(std::uint32_t track, NameId name, EventId event);
     void overlappingSpan(const Fact& fact, EventId event);
     void abandonInterrupts(std::uint32_t cpu);
+    void switchSoftirqs(std::uint32_t cpu, ThreadId previous, ThreadId next, Phase phase, EventId event);
+    void workItem(const Fact& fact, std::uint32_t track, std::uint32_t cpu, EventId event);
+    [[nodiscard]] bool isInSoftirq(std::uint32_t cpu) const;
+    [[nodiscard]] NameId innermost(std::uint32_t track) {
+        return stepsOf(track, states_[track].depth - 1).back().tag.value();
+    }
 
     Trace& trace_;
     /// In the order of the trace's span tracks.
     std::vector<TrackState> states_;
     std::vector<Interrupts> interrupts_;
+    /// On PREEMPT_RT, the softirq that a thread was in when it was switched out.
+    std::unordered_map<ThreadId, NameId> preemptedSoftirqs_;
+    bool hasPreemptedSoftirqs_ = false;
+    /// How many softirqs were seen to end, less those that were not.
+    std::int64_t softirqExitBalance_ = 0;
     std::unordered_map<std::uint64_t, std::uint32_t> threadTracks_;
     std::map<std::tuple<SpanKind, Tid, NameId, std::optional<std::int64_t>>, std::uint32_t> processTracks_;
     /// The lane of each open span, by track and cookie.

@@ -1,6 +1,7 @@
 #include "model/analysis/explanation.h"
 #include "model/base/text.h"
 #include "model/source/advice.h"
+#include "model/trace/gap_text.h"
 #include "model/trace/labels.h"
 
 #include <fmt/format.h>
@@ -12,16 +13,6 @@ namespace {
 
 using Cause = Explanation::Cause;
 using Part = Explanation::Part;
-
-std::string listOfCpus(const std::vector<std::uint32_t>& cpus) {
-    constexpr std::size_t mostNamed = 12;
-    std::vector<std::string> numbers;
-    for (std::size_t at = 0; at < std::min(cpus.size(), mostNamed); ++at)
-        numbers.push_back(std::to_string(cpus[at]));
-    if (cpus.size() > mostNamed)
-        numbers.push_back(counted(cpus.size() - mostNamed, "other"));
-    return fmt::format("{} {}", cpus.size() == 1 ? "CPU" : "CPUs", listInWords(numbers, "and"));
-}
 
 std::string clauseOf(const Trace& trace, const Part& part) {
     const std::string length = trace.clock().roundedDuration(part.duration);
@@ -37,9 +28,12 @@ std::string clauseOf(const Trace& trace, const Part& part) {
 std::string summaryOf(const Trace& trace, const Explanation& explanation) {
     constexpr std::size_t mostClauses = 3;
     const Wait& wait = explanation.wait;
-    std::string text = fmt::format(
-        "{} waited {} after {}", labelOfThread(trace, wait.thread, wait.startEvent),
-        trace.clock().roundedDuration(wait.times.length()), wait.waker ? "its wakeup" : "it was preempted");
+    const std::string_view bound = wait.bound == Bound::AtLeast  ? "at least "
+                                   : wait.bound == Bound::AtMost ? "at most "
+                                                                 : "";
+    std::string text = fmt::format("{} waited {}{} after {}", labelOfThread(trace, wait.thread, wait.startEvent),
+                                   bound, trace.clock().roundedDuration(wait.times.length()),
+                                   wait.waker ? "its wakeup" : "it was preempted");
     std::vector<std::string> clauses;
     for (const Part& part : explanation.parts) {
         if (clauses.empty() || (clauses.size() < mostClauses && part.duration >= wait.times.length() / 10))
@@ -47,7 +41,9 @@ std::string summaryOf(const Trace& trace, const Explanation& explanation) {
     }
     if (!clauses.empty())
         text.append(": ").append(listInWords(clauses, "and"));
-    return text.append(wait.complete ? "." : ". The wait is incomplete, so its length may be wrong.");
+    if (wait.bound == Bound::AtLeast)
+        return text.append(". It was still waiting when the trace ended.");
+    return text.append(wait.bound != Bound::None ? "." : ". The wait is incomplete, so its length may be wrong.");
 }
 
 std::string idleElsewhereOf(const Explanation& explanation) {
@@ -60,7 +56,7 @@ std::string idleElsewhereOf(const Explanation& explanation) {
     std::vector<std::string> clauses;
     for (std::size_t group = 0; group < groups.size(); ++group) {
         if (!groups[group].empty())
-            clauses.push_back(fmt::format("{} {}{}", listOfCpus(groups[group]),
+            clauses.push_back(fmt::format("{} {}{}", labelOfCpus(groups[group]),
                                           clauses.empty() ? "sat idle " : "", words[group]));
     }
     return clauses.empty() ? "" : fmt::format("Meanwhile {}.", fmt::join(clauses, "; "));
@@ -78,10 +74,17 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
     const auto advise = [&](std::string_view words, Lack lack) {
         caveats.push_back(fmt::format("{}: {}.", words, adviceOn(lack, trace.info())));
     };
-    if (trace.scheduleGaps.overlaps(wait.times))
-        advise("Events were lost during this wait, so it is not ranked", Lack::BufferSpace);
-    else if (!wait.complete)
-        caveats.emplace_back("The start or the end of this wait was not recorded, so it is not ranked.");
+    const auto gap = std::ranges::find_if(trace.gaps, [&](const Gap& one) {
+        return one.times.start < wait.times.end && one.times.end > wait.times.start;
+    });
+    if (gap != trace.gaps.end() && !wait.complete)
+        caveats.push_back(fmt::format("{} {} {}",
+                                      wait.bound == Bound::AtMost
+                                          ? "The thread may have run unseen on another CPU during this wait."
+                                          : "Events are missing during this wait, so it is not ranked.",
+                                      evidenceOf(trace, *gap), cureOf(trace, *gap)));
+    else if (wait.bound == Bound::None)
+        caveats.emplace_back("The end of this wait was not recorded, so it is not ranked.");
     if (explanation.stays.back().cpu == noCpu)
         advise("The trace does not show when it came to the CPU where it ran", Lack::Queues);
     else if (wait.waker && StateTag(start.tag).targetCpu() == noCpu && trace.migrations.empty() &&
@@ -133,7 +136,7 @@ std::vector<std::string> explanationLines(const Trace& trace, const Explanation&
     const Wait& wait = explanation.wait;
     std::vector<std::string> lines{explanation.summary, "", fmt::format("Trace:     {}", trace.path),
                                    fmt::format("Start:     {}", clock.timeWithUnit(wait.times.start)),
-                                   fmt::format("Duration:  {}", clock.exactDuration(wait.times.length()))};
+                                   fmt::format("Duration:  {}{}", signOfBound(wait.bound), clock.exactDuration(wait.times.length()))};
     if (wait.priority)
         lines.push_back(fmt::format("Priority:  {} ({})", *wait.priority, labelOfPriority(*wait.priority)));
     if (wait.waker)

@@ -17,22 +17,26 @@ struct Advice {
 Advice adviceForEveryTool(Lack lack) {
     switch (lack) {
     case Lack::Switches:
-        return {"add -e sched_switch -e sched_waking", "record with perf sched record",
-                "add sched/sched_switch and sched/sched_waking to ftrace_events",
+        return {"add -e sched_switch -e sched_waking -e sched_wakeup_new",
+                "record with sudo perf sched record, then make the file yours with sudo chown $USER perf.data",
+                "add sched/sched_switch, sched/sched_waking and sched/sched_wakeup_new to ftrace_events",
                 "add the atrace category sched", "record with process trace start --per-cpu-tracing"};
     case Lack::Wakeups:
-        return {"add -e sched_waking", "add -e sched:sched_waking", "add sched/sched_waking to ftrace_events",
+        return {"add -e sched_waking -e sched_wakeup_new", "add -e sched:sched_waking -e sched:sched_wakeup_new",
+                "add sched/sched_waking and sched/sched_wakeup_new to ftrace_events",
                 "add the atrace category sched"};
     case Lack::Priorities:
         return {"add -e sched_switch", "add -e sched:sched_switch", "add sched/sched_switch to ftrace_events",
                 "add the atrace category sched"};
     case Lack::Queues:
-        return {"add -e sched_wakeup -e sched_migrate_task",
-                "add -e sched:sched_wakeup -e sched:sched_migrate_task",
-                "add sched/sched_wakeup and sched/sched_migrate_task to ftrace_events",
-                "record sched/sched_wakeup and sched/sched_migrate_task with Perfetto"};
+        return {"add -e sched_wakeup -e sched_wakeup_new -e sched_migrate_task",
+                "add -e sched:sched_wakeup -e sched:sched_wakeup_new -e sched:sched_migrate_task",
+                "add sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task to ftrace_events",
+                "record sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task with Perfetto"};
     case Lack::Interrupts:
-        return {"add -e irq", "add -e 'irq:*'", "add irq/* to ftrace_events", "add the atrace category irq"};
+        return {"add -e irq, and on x86 -e irq_vectors", "add -e 'irq:*', and on x86 -e 'irq_vectors:*'",
+                "add irq/*, and on x86 irq_vectors/*, to ftrace_events",
+                "add the atrace category irq, which needs a rooted phone"};
     case Lack::InterruptVectors:
         return {"add -e irq_vectors", "add -e 'irq_vectors:*'", "add irq_vectors/* to ftrace_events",
                 "record irq_vectors/* with Perfetto"};
@@ -42,11 +46,19 @@ Advice adviceForEveryTool(Lack lack) {
     case Lack::Frequencies:
         return {"add -e cpu_frequency", "add -e power:cpu_frequency",
                 "add power/cpu_frequency to ftrace_events", "add the atrace category freq"};
+    case Lack::AllCpus:
+        return {"record all CPUs (no -M or tracing_cpumask)", "record all CPUs (-a, and no -C)",
+                "record all CPUs, into a larger buffer (size_kb in buffers)",
+                "record all CPUs, into a larger buffer (-b 32768)"};
+    case Lack::AllThreads:
+        return {"record all threads (no -P, -F or filter on the scheduler's events)", "record all threads (-a)",
+                "record all threads, into a larger buffer (size_kb in buffers)",
+                "record with a larger buffer (-b 32768)"};
     case Lack::BufferSpace: break;
     }
-    return {"record with a larger buffer (-b)", "record with a larger buffer (-m)",
+    return {"record with a larger buffer (-b 50000)", "record with a larger buffer (-m 32M)",
             "raise buffer_size_kb in ftrace_config, or size_kb in buffers",
-            "record with a larger buffer (-b)", "record a shorter run"};
+            "record with a larger buffer (-b 32768)", "record a shorter run"};
 }
 
 } // namespace

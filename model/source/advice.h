@@ -20,6 +20,8 @@ enum class Lack : std::uint8_t {
     IdleStates,
     Frequencies,
     BufferSpace,
+    AllCpus,
+    AllThreads,
 };
 
 /// A clause to follow a colon, with no full stop: "add -e sched_waking" for a trace.dat.

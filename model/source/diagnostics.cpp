@@ -38,8 +38,8 @@ ProblemWording wordingOf(Problem problem) {
                 "The kernel overwrote events before they were read. Record with a larger buffer (-b)."};
     case Problem::DroppedEvents:
         return {"dropped_events",
-                "The kernel refused new events because a buffer was full. The file does not "
-                "say when. Record with a larger buffer (-b)."};
+                "The kernel refused new events because a buffer was full. "
+                "Record with a larger buffer (-b)."};
     case Problem::OutOfOrder:
         return {"out_of_order", "Time stamps go backwards on a CPU. The events were sorted by time."};
     case Problem::TimeOutOfRange:
@@ -47,9 +47,19 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::MixedClocks:
         return {"mixed_clocks", "The buffers use different clocks, so their times cannot be compared."};
     case Problem::SwitchMismatch:
-        return {"switch_mismatch",
-                "Switches name another thread than the one known to be running, so switches "
-                "are missing. Those slices are marked incomplete."};
+        return {"switch_mismatch", "Switches name another thread than the one known to be running, so switches "
+                                   "are missing. Those stretches are gaps."};
+    case Problem::InferredGaps: return {"inferred_gaps", "Part of the schedule was not recorded."};
+    case Problem::Contradictions:
+        return {"contradictions",
+                "Some events do not fit those before them, although every CPU was being recorded. The rows "
+                "concerned are marked incomplete.",
+                false};
+    case Problem::ShiftedStates:
+        return {"shifted_states",
+                "This kernel records the state of a thread that is switched out one bit too high. The events "
+                "show what was recorded, and the schedule uses the true states.",
+                false};
     case Problem::NoCpu:
         return {"no_cpu", "Switches or interrupts do not say on which CPU they happened, so the schedule "
                           "does not use them."};

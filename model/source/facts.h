@@ -111,6 +111,10 @@ struct Fact {
     void setFutile(bool isFutile) { otherState = isFutile ? 1 : 0; }
     [[nodiscard]] bool isFutile() const { return otherState != 0; }
 
+    /// perf's own record of a birth is written before the child is ready to run, so no wait starts at it.
+    void setBookkeeping() { otherState = 1; }
+    [[nodiscard]] bool isBookkeeping() const { return otherState != 0; }
+
     /// A negative CPU is unknown.
     void setMove(std::int32_t from, std::int32_t to) {
         setValue(std::int64_t{to} << 32 | static_cast<std::uint32_t>(from));

@@ -25,18 +25,22 @@ void addUpStates(const Trace& trace, TimeRange range, EventRange events, ThreadR
     const Lane& states = trace.threads[figures.thread].states;
     if (states.empty())
         return;
-    const LaneTotals totals = states.totals(trace.events, range);
+    const LaneTotals totals = knownTotals(trace, LaneRef::states(figures.thread), range);
     figures.running = totals.busy;
     figures.waiting = totals.waiting;
-    // By subtraction, which needs the times of only the rare states that are none of the three.
-    figures.blocked = states.extent().overlap(range) - totals.busy - totals.waiting;
+    const bool hasGaps = !trace.scheduleGaps.within(range).empty();
+    // With no gaps, by subtraction, which needs the times of only the rare states that are none of the three.
+    figures.blocked = hasGaps ? 0 : states.extent().overlap(range) - totals.busy - totals.waiting;
     const bool infersMigrations = trace.migrations.empty();
     for (std::size_t index = states.firstEndingFrom(events.first);
          index < states.size() && states[index].event < events.last; ++index) {
         const Step& step = states[index];
         const Phase phase = StateTag(step.tag).phase();
-        if (phase == Phase::Unknown || phase == Phase::Dead)
+        if (!hasGaps && (phase == Phase::Unknown || phase == Phase::Dead))
             figures.blocked -= states.times(trace.events, index).overlap(range);
+        if (hasGaps && (phase == Phase::Sleeping || phase == Phase::Stalled))
+            figures.blocked += knownTime(trace, {LaneRef::states(figures.thread), index},
+                                         states.times(trace.events, index).clampedTo(range));
         if (phase != Phase::Running || step.event < events.first)
             continue;
         ++figures.switches;

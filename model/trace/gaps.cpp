@@ -11,6 +11,9 @@ GapSet::GapSet(std::vector<TimeRange> gaps) {
         else
             stretches_.push_back(gap);
     }
+    Duration sum = 0;
+    for (const TimeRange stretch : stretches_)
+        timeBefore_.push_back(std::exchange(sum, sum + stretch.length()));
 }
 
 bool GapSet::overlaps(TimeRange interval) const {
@@ -21,6 +24,15 @@ bool GapSet::overlaps(TimeRange interval) const {
 std::span<const TimeRange> GapSet::within(TimeRange range) const {
     const auto first = std::ranges::lower_bound(stretches_, range.start, {}, &TimeRange::end);
     return {first, std::ranges::upper_bound(first, stretches_.end(), range.end, {}, &TimeRange::start)};
+}
+
+Duration GapSet::timeWithin(TimeRange range) const {
+    const std::span<const TimeRange> gaps = within(range);
+    if (gaps.size() < 2)
+        return gaps.empty() ? 0 : gaps.front().overlap(range);
+    const auto first = static_cast<std::size_t>(gaps.data() - stretches_.data());
+    return gaps.front().overlap(range) + (timeBefore_[first + gaps.size() - 1] - timeBefore_[first + 1]) +
+           gaps.back().overlap(range);
 }
 
 } // namespace wakeline

@@ -1,5 +1,7 @@
 #include "model/trace/labels.h"
 
+#include "model/base/text.h"
+
 #include <fmt/format.h>
 
 namespace wakeline {
@@ -20,6 +22,16 @@ std::string nameOfProcess(const Trace& trace, const Process& process) {
 
 std::string labelOfCpu(std::uint32_t cpu) {
     return cpu == noCpu ? "an unknown CPU" : fmt::format("CPU {}", cpu);
+}
+
+std::string labelOfCpus(const std::vector<std::uint32_t>& cpus) {
+    constexpr std::size_t mostNamed = 12;
+    std::vector<std::string> numbers;
+    for (std::size_t at = 0; at < std::min(cpus.size(), mostNamed); ++at)
+        numbers.push_back(std::to_string(cpus[at]));
+    if (cpus.size() > mostNamed)
+        numbers.push_back(counted(cpus.size() - mostNamed, "other"));
+    return fmt::format("{} {}", cpus.size() == 1 ? "CPU" : "CPUs", listInWords(numbers, "and"));
 }
 
 std::string labelOfPriority(int priority) {
@@ -57,6 +69,10 @@ std::string labelOfWaker(const Trace& trace, const Waker& waker) {
     else if (waker.thread == noThread)
         who = "an unknown thread";
     return fmt::format("{} on {}", who, labelOfCpu(trace.origin(waker.event).cpu));
+}
+
+std::string_view signOfBound(Bound bound) {
+    return bound == Bound::AtLeast ? "≥ " : bound == Bound::AtMost ? "≤ " : "";
 }
 
 std::string_view nameOfPhase(Phase phase) {

@@ -15,10 +15,14 @@ std::string labelOfThread(const Trace& trace, ThreadId thread, EventId event = n
 std::string nameOfProcess(const Trace& trace, const Process& process);
 /// "CPU 1", or "an unknown CPU"
 std::string labelOfCpu(std::uint32_t cpu);
+/// "CPUs 0, 2 and 3"
+std::string labelOfCpus(const std::vector<std::uint32_t>& cpus);
 /// "real-time 80", "nice 0" or "deadline", from the kernel's priority.
 std::string labelOfPriority(int priority);
 /// "player 153 on CPU 0", or "softirq TIMER on CPU 1"
 std::string labelOfWaker(const Trace& trace, const Waker& waker);
+/// "≥ ", "≤ " or nothing, to go before a wait's length.
+std::string_view signOfBound(Bound bound);
 /// "Waiting", "Sleeping"...
 std::string_view nameOfPhase(Phase phase);
 

@@ -63,9 +63,8 @@ std::size_t Lane::readLeaf(const EventTable& events, std::size_t leaf, TimeRange
 
 void Lane::summarize(const EventTable& events, Arena& arena) {
     startSummaries(events, arena);
-    BlockTimes times;
     for (std::size_t block = 0; block < blockCount(); ++block)
-        summarizeBlock(events, block, times);
+        summarizeBlock(events, block);
     finishSummaries();
 }
 
@@ -77,7 +76,8 @@ void Lane::startSummaries(const EventTable& events, Arena& arena) {
     summaries_ = arena.allocate<Summary>(levels.offset[levels.count]);
 }
 
-std::span<const Step> Lane::summarizeBlock(const EventTable& events, std::size_t block, BlockTimes& times) {
+void Lane::summarizeBlock(const EventTable& events, std::size_t block) {
+    std::array<Timestamp, blockSize + 1> times;
     const std::size_t first = block * blockSize;
     const std::span<const Step> steps(&steps_[first], std::min(blockSize, size() - first));
     const Timestamp start = events.time(steps.front().event);
@@ -97,7 +97,6 @@ std::span<const Step> Lane::summarizeBlock(const EventTable& events, std::size_t
         leaves[leaf] = summaryOfSteps(steps.subspan(at, std::min(leafSize, steps.size() - at)), &times[at]);
     if (const std::size_t allLeaves = (size() + leafSize - 1) / leafSize; allLeaves > 1)
         summaries_[allLeaves + block] = summaryOfNodes(leaves);
-    return steps;
 }
 
 void Lane::finishSummaries() {

@@ -71,10 +71,8 @@ public:
     /// The same in three steps, for a caller that has many lanes. Blocks may be summarised in any order and
     /// on any thread.
     static constexpr std::size_t blockSize = Column<Step>::blockSize;
-    using BlockTimes = std::array<Timestamp, blockSize + 1>;
     void startSummaries(const EventTable& events, Arena& arena);
-    /// Returns the block's intervals, and leaves in `times` when each starts and when the last ends.
-    std::span<const Step> summarizeBlock(const EventTable& events, std::size_t block, BlockTimes& times);
+    void summarizeBlock(const EventTable& events, std::size_t block);
     void finishSummaries();
     [[nodiscard]] std::size_t blockCount() const { return (size() + blockSize - 1) / blockSize; }
 

@@ -53,17 +53,42 @@ bool isComplete(const Trace& trace, IntervalRef ref, TimeRange times) {
         return false;
     if (trace.gaps.empty())
         return true;
+    const bool isInstant = ref.lane.kind == LaneRef::Kind::Track && ref.lane.track->kind == SpanKind::Instant;
+    return isInstant || !gapsOf(trace, ref).overlaps(times);
+}
+
+const GapSet& gapsOf(const Trace& trace, IntervalRef ref) {
     if (ref.lane.kind == LaneRef::Kind::Slices)
-        return !trace.cpus[ref.lane.owner].gaps.overlaps(times);
-    if (ref.lane.kind == LaneRef::Kind::Track && ref.lane.track->kind == SpanKind::Instant)
-        return true;
+        return trace.cpus[ref.lane.owner].gaps;
     if (ref.lane.kind == LaneRef::Kind::Track && ref.lane.track->cpu != noCpu)
-        return !trace.cpus[ref.lane.track->cpu].gaps.overlaps(times);
+        return trace.cpus[ref.lane.track->cpu].gaps;
     // A running state is a slice seen from the thread, so only its own CPU's gaps matter.
-    const Step& step = lane[ref.index];
+    const Step& step = laneOf(trace, ref.lane)[ref.index];
     if (ref.lane.kind == LaneRef::Kind::States && step.tag.activity() == Activity::Busy)
-        return !trace.cpus[trace.origin(step.event).cpu].gaps.overlaps(times);
-    return !trace.scheduleGaps.overlaps(times);
+        return trace.cpus[trace.origin(step.event).cpu].gaps;
+    return trace.scheduleGaps;
+}
+
+LaneTotals knownTotals(const Trace& trace, LaneRef ref, TimeRange range) {
+    const Lane& lane = laneOf(trace, ref);
+    const GapSet& gaps = ref.kind == LaneRef::Kind::Slices ? trace.cpus[ref.owner].gaps : trace.scheduleGaps;
+    LaneTotals sum;
+    lane.walk(
+        trace.events, range,
+        [&](const Summary& summary, TimeRange times) {
+            if (!range.contains(times) || !gaps.within(times).empty())
+                return false;
+            sum.busy += summary.busy;
+            sum.waiting += summary.waiting;
+            return true;
+        },
+        [&](std::size_t index, TimeRange times) {
+            const Activity activity = lane[index].tag.activity();
+            if (activity == Activity::Busy || activity == Activity::Waiting)
+                (activity == Activity::Busy ? sum.busy : sum.waiting) +=
+                    knownTime(trace, {ref, index}, times.clampedTo(range));
+        });
+    return sum;
 }
 
 Interval intervalOf(const Trace& trace, IntervalRef ref) {
@@ -111,9 +136,40 @@ std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t in
     if (const StateTag next(thread.states[index + 1].tag); next.phase() == Phase::Running) {
         wait.cpu = trace.origin(wait.endEvent).cpu;
         wait.priority = knownPriority(next.priority());
+    } else if (next.isStarved()) {
+        wait.cpu = next.starvedCpu();
+        wait.priority = knownPriority(next.starvedPriority());
     }
-    wait.bound = wait.complete ? Bound::Exact : Bound::None;
+    wait.bound = boundOf(trace, {threadId, static_cast<std::uint32_t>(index)}, wait.times);
     return wait;
+}
+
+Bound boundOf(const Trace& trace, StateRef wait, TimeRange times) {
+    const Lane& states = trace.threads[wait.thread].states;
+    const bool overlapsGap = !trace.gaps.empty() && trace.scheduleGaps.overlaps(times);
+    if (states.isDoubtful(wait.index))
+        return StateTag(states[wait.index + 1].tag).isStarved() && !overlapsGap ? Bound::AtLeast : Bound::None;
+    if (!overlapsGap)
+        return Bound::Exact;
+    const Step& start = states[wait.index];
+    const StateTag tag(start.tag);
+    const std::uint32_t queuedOn = tag.phase() == Phase::Woken ? tag.targetCpu() : trace.origin(start.event).cpu;
+    const auto isCovered = [&](std::uint32_t cpu) {
+        return cpu < trace.cpus.size() && !trace.cpus[cpu].gaps.overlaps(times);
+    };
+    return isCovered(likelyCpuOf(trace, wait)) && (queuedOn == noCpu || isCovered(queuedOn)) ? Bound::AtMost
+                                                                                             : Bound::None;
+}
+
+std::uint32_t likelyCpuOf(const Trace& trace, StateRef wait) {
+    const Step& start = trace.threads[wait.thread].states[wait.index];
+    const Step& end = trace.threads[wait.thread].states[wait.index + 1];
+    if (end.tag.activity() == Activity::Busy)
+        return trace.origin(end.event).cpu;
+    if (StateTag(end.tag).isStarved())
+        return StateTag(end.tag).starvedCpu();
+    return StateTag(start.tag).phase() == Phase::Woken ? StateTag(start.tag).likelyCpu()
+                                                       : trace.origin(start.event).cpu;
 }
 
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref) {

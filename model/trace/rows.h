@@ -49,7 +49,7 @@ enum class Bound : std::uint8_t {
 struct Wait : Interval {
     /// Present for a wait after a wakeup; absent for one after a preemption.
     std::optional<Waker> waker;
-    /// Where, and at what priority, the thread then ran.
+    /// Where, and at what priority, the thread then ran or is still waiting.
     std::optional<std::uint32_t> cpu;
     std::optional<int> priority;
     Bound bound = Bound::None;
@@ -105,6 +105,10 @@ State stateAt(const Trace& trace, ThreadId thread, std::size_t index);
 Span spanAt(const Trace& trace, IntervalRef ref);
 /// The wait that this state is, if it is one.
 std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t index);
+/// Of a state that is a wait.
+Bound boundOf(const Trace& trace, StateRef wait, TimeRange times);
+/// The CPU that a wait was for, as far as the trace says; else `noCpu`.
+std::uint32_t likelyCpuOf(const Trace& trace, StateRef wait);
 /// The wait that this interval is, or that ended when this slice or running state began.
 std::optional<Wait> waitOf(const Trace& trace, IntervalRef ref);
 std::optional<StateRef> waitStateOf(const Trace& trace, IntervalRef ref);
@@ -116,6 +120,15 @@ std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event);
 
 /// Why the thread slept, if this state is a sleep and the trace says.
 const BlockedReason* blockedReasonOf(const Trace& trace, ThreadId threadId, std::size_t index);
+
+/// The gaps in which this slice or state may not have been what it seems.
+const GapSet& gapsOf(const Trace& trace, IntervalRef ref);
+/// How much of `times`, a stretch of that slice or state, lies in no such gap.
+inline Duration knownTime(const Trace& trace, IntervalRef ref, TimeRange times) {
+    return times.length() - (trace.gaps.empty() ? 0 : gapsOf(trace, ref).timeWithin(times));
+}
+/// The totals of a CPU's slices or a thread's states in `range`. Time in a gap counts to nothing.
+LaneTotals knownTotals(const Trace& trace, LaneRef ref, TimeRange range);
 
 /// The lanes of all spans: the threads' own, then those of the span tracks.
 std::vector<LaneRef> spanLanesOf(const Trace& trace);

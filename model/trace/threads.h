@@ -15,21 +15,32 @@ public:
     static Tag running(std::int16_t priority) {
         return pack(Phase::Running, static_cast<std::uint16_t>(priority));
     }
-    /// `cpu` is where a sched_wakeup queued the thread, or negative. A sched_waking comes before that choice.
-    static Tag woken(Context waker, std::int32_t cpu) {
-        const std::uint32_t code =
-            static_cast<std::uint32_t>(cpu) < maxCpus ? static_cast<std::uint32_t>(cpu) + 1 : 0;
-        return pack(Phase::Woken, code << 2 | static_cast<unsigned>(waker));
+    /// `cpu` is where the thread was queued or, unless `isQueued`, only where it last ran: a sched_waking comes
+    /// before the CPU is chosen.
+    static Tag woken(Context waker, ShortCpu cpu, bool isQueued) {
+        return pack(Phase::Woken, std::uint32_t{cpu} << 3 | (isQueued ? 4U : 0U) | static_cast<unsigned>(waker));
     }
     static Tag switchedOut(Phase phase, StateId letters) { return pack(phase, letters); }
     static Tag unknown() { return pack(Phase::Unknown, 0); }
+    /// Closes a wait that still lasts when the trace ends, on a CPU that is seen to be busy.
+    static Tag starved(ShortCpu cpu, std::int16_t priority) {
+        const bool fits = priority >= -1 && priority < 254;
+        return pack(Phase::Unknown, std::uint32_t{cpu} << 9 | (fits ? priority + 2U : 0U) << 1 | 1U);
+    }
 
     [[nodiscard]] Phase phase() const { return static_cast<Phase>(value_ & 7); }
     /// Each of these belongs to the phases of the function above that takes it.
     [[nodiscard]] std::int16_t priority() const { return static_cast<std::int16_t>(value_ >> 3); }
     [[nodiscard]] Context wakerContext() const { return static_cast<Context>(value_ >> 3 & 3); }
-    [[nodiscard]] std::uint32_t targetCpu() const { return (value_ >> 5) - 1; }
+    [[nodiscard]] std::uint32_t likelyCpu() const { return cpuOrNone(static_cast<ShortCpu>(value_ >> 6)); }
+    [[nodiscard]] std::uint32_t targetCpu() const { return (value_ >> 5 & 1) != 0 ? likelyCpu() : noCpu; }
     [[nodiscard]] StateId letters() const { return static_cast<StateId>(value_ >> 3); }
+    [[nodiscard]] bool isStarved() const { return (value_ & 15) == 8; }
+    [[nodiscard]] std::uint32_t starvedCpu() const { return value_ >> 12; }
+    [[nodiscard]] std::int16_t starvedPriority() const {
+        const auto code = static_cast<std::int16_t>(value_ >> 4 & 0xff);
+        return code == 0 ? unknownPriority : static_cast<std::int16_t>(code - 2);
+    }
 
 private:
     static Tag pack(Phase phase, std::uint32_t detail) {
@@ -76,6 +87,8 @@ struct Thread {
     /// The first event that names it, and whether that was its creation.
     EventId firstEvent = 0;
     bool wasBorn = false;
+    /// Its tid came back after an exit, with no event to say how.
+    bool followsDeadThread = false;
     EventId exitEvent = noEvent;
     /// Where the tid is reused, or the trace ends.
     EventId lastEvent = noEvent;

@@ -5,7 +5,6 @@
 #include "model/trace/gaps.h"
 #include "model/trace/threads.h"
 #include "model/trace/tracks.h"
-#include "model/trace/wait_distribution.h"
 
 #include <memory>
 #include <string>
@@ -26,7 +25,7 @@ struct Cpu {
     Lane slices;
     /// One for each slice.
     Column<SliceDetail> details;
-    /// The gaps that can hide a switch here.
+    /// Where it is not known which thread was here.
     GapSet gaps;
     IdleLog idle;
     /// Indexes of the trace's span tracks and counters.
@@ -37,8 +36,6 @@ struct Cpu {
 /// A loaded trace. It is shared as `shared_ptr<const Trace>` and never changes, so readers take no locks.
 /// The functions of rows.h turn its lanes into slices, waits, states and spans.
 struct Trace {
-    static constexpr std::size_t rankedWaits = 500;
-
     std::string path;
     std::shared_ptr<const TraceSource> source;
     Dictionaries strings;
@@ -68,12 +65,11 @@ struct Trace {
     /// The gaps of all CPUs that can hide a switch, a wakeup or a marker.
     GapSet scheduleGaps;
 
-    /// The longest complete waits after a wakeup, longest first.
-    std::vector<StateRef> longestWaits;
-    /// Of all complete waits after a wakeup.
-    WaitDistribution wakeupDistribution;
     bool hasSwitches = false;
     bool hasWakeups = false;
+    /// Whether sched_waking was recorded, and whether sched_wakeup was too.
+    bool hasWakings = false;
+    bool hasBothWakeEvents = false;
     bool hasInterrupts = false;
     Diagnostics diagnostics;
 

@@ -46,12 +46,10 @@ struct IdleLog {
 };
 
 struct Migration {
-    static constexpr std::uint16_t unknownCpu = 0xffff;
-
     EventId event = 0;
     ThreadId thread = 0;
-    std::uint16_t from = 0;
-    std::uint16_t to = 0;
+    ShortCpu from = 0;
+    ShortCpu to = 0;
 };
 
 /// What `sched_blocked_reason` says of a sleep. It comes when the sleep ends.

@@ -102,6 +102,7 @@ void EventDecoder::readTask(const Record& record, DecodedEvent& event) {
         fact = {.kind = task.pid == task.tid ? FactKind::NewProcess : FactKind::NewThread,
                 .subject = task.tid,
                 .subjectName = names_.intern(change->earlierName)};
+        fact.setBookkeeping();
     }
 }
 

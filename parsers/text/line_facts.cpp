@@ -211,6 +211,7 @@ bool LineFacts::readTaskRecord(const Plan& plan, const EventLine& line, Fact& fa
         fact.kind = FactKind::Exit;
     } else {
         fact.kind = pid->text == tid->text ? FactKind::NewProcess : FactKind::NewThread;
+        fact.setBookkeeping();
     }
     return true;
 }

@@ -116,7 +116,6 @@ private slots:
             {{"info", "--filter", "event == sched_swich"}, "Did you mean sched_switch?"},
             {{"latency", "--filter", "comm == audoi"}, "Did you mean audio?"},
             {{"latency", "--filter", "kind == preempt"}, "only with --kind preempt"},
-            {{"latency", "--tid", "0", "--fail-over", "1ms"}, "nothing to check"},
             {{"explain", "--tid", "157", "--at", "9.04", "--from", "9.5"}, "--at lies outside"},
             {{"sql", "select count(*) from events", "--filter", "dur > 1ms"}, "narrows no table"}};
         for (auto [arguments, words] : cases) {

@@ -49,7 +49,8 @@ bool mentions(const Explanation& explanation, std::string_view words) {
 }
 
 /// Events in any order at all, so that switches, exits and moves are missing too.
-TextTrace chaos(unsigned seed) {
+/// With `namedCpus` above 3, events name a CPU that has none, which is then one gap.
+TextTrace chaos(unsigned seed, unsigned namedCpus = 4) {
     std::mt19937 random(seed);
     TextTrace text;
     std::array<Tid, 3> running{};
@@ -65,9 +66,9 @@ TextTrace chaos(unsigned seed) {
         if (const unsigned dice = random() % 100; dice < 25)
             text.switchTo(at, running[cpu] = tid, dice % 3 == 0 ? "R+" : "S", dice % 2 == 0 ? 50 : 120);
         else if (dice < 45)
-            text.wakeup(at, tid, random() % 4, dice % 4 == 0 ? "d.h." : "....");
+            text.wakeup(at, tid, random() % namedCpus, dice % 4 == 0 ? "d.h." : "....");
         else if (dice < 52)
-            text.migrate(at, tid, random() % 3, random() % 4);
+            text.migrate(at, tid, random() % 3, random() % namedCpus);
         else if (dice == 52 && seed % 2 == 0)
             text.lose(cpu);
         else
@@ -85,7 +86,7 @@ class TestAnalysis : public QObject {
 private slots:
     void theSamplesWorstWait() {
         const auto trace = load(samplePath);
-        const Explanation explanation = explain(*trace, trace->longestWaits.at(0), Job());
+        const Explanation explanation = explain(*trace, worstWaits(*trace, {}, 1, Job()).at(0), Job());
         QCOMPARE(explanation.wait.times, worstWait);
         QCOMPARE(explanation.parts.size(), 2U);
         QCOMPARE(explanation.parts[0].name, "hog");
@@ -142,16 +143,16 @@ private slots:
         QCOMPARE(partsOf(*trace, moved), QStringList{"100 unknown: its CPU was not recorded"});
         QVERIFY(mentions(moved, "-e sched_migrate_task") && mentions(moved, "-e irq"));
         const Explanation lost = explanationAt(*trace, 8, 450);
-        QCOMPARE(partsOf(*trace, lost), QStringList({"70 unknown: events were lost", "30 t5 5 (nice 0)"}));
+        QCOMPARE(partsOf(*trace, lost), QStringList({"70 unknown: events are missing", "30 t5 5 (nice 0)"}));
         QVERIFY(!lost.wait.complete && mentions(lost, "not ranked"));
-        QCOMPARE(trace->longestWaits.size(), 1U);
+        QCOMPARE(worstWaits(*trace, {}, 9, Job()).size(), 1U);
     }
 
     void adviceSuitsTheRecorder() {
         TextTrace text;
         text.switchTo({10, 0, 0}, 5).switchTo({20, 0, 5}, 0);
         QCOMPARE(whyNoWaits(*text.loaded(), WaitQuery()),
-                 "No wakeup events were recorded: add -e sched_waking.");
+                 "No wakeup events were recorded: add -e sched_waking -e sched_wakeup_new.");
         QCOMPARE(whyNoWaits(*text.loaded(), WaitQuery{.kind = WaitKind::Preempt, .realTimeOnly = true}), "");
 
         const auto perf =
@@ -160,8 +161,8 @@ private slots:
                        "b 6 [000] 1.000020: sched:sched_switch: prev_comm=b prev_pid=6 prev_prio=120 "
                        "prev_state=S ==> next_comm=a next_pid=5 next_prio=120\n"));
         QCOMPARE(whyNoWaits(*perf, WaitQuery()),
-                 "No wakeup events were recorded: add -e sched:sched_waking.");
-        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000), "add -e 'irq:*'."));
+                 "No wakeup events were recorded: add -e sched:sched_waking -e sched:sched_wakeup_new.");
+        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000), "add -e 'irq:*', and on x86 -e 'irq_vectors:*'."));
 
         SourceInfo source;
         for (const Recorder recorder : {Recorder::Perfetto, Recorder::Atrace, Recorder::Lldb}) {
@@ -215,15 +216,19 @@ private slots:
 
     void rankingsAndStatisticsAgreeWithAScan() {
         for (unsigned seed = 0; seed < 8; ++seed) {
-            const auto trace = chaos(seed).loaded();
+            const auto trace = chaos(seed, 3).loaded();
             WaitQuery query{seed % 4 < 2 ? WaitKind::Wakeup : WaitKind::Preempt, {3000, 25'000}};
             query.realTimeOnly = seed >= 4;
             std::vector<Duration> lengths;
+            std::vector<Duration> ranked;
             WaitHistogram histogram;
             for (const StateRef state : allWaits(*trace)) {
                 const Wait wait = waitAt(*trace, state.thread, state.index).value_or(Wait());
-                if (!wait.complete || wait.waker.has_value() != (query.kind == WaitKind::Wakeup) ||
+                if (wait.bound == Bound::None || wait.waker.has_value() != (query.kind == WaitKind::Wakeup) ||
                     !wait.times.touches(query.window) || (query.realTimeOnly && wait.priority != 50))
+                    continue;
+                ranked.push_back(wait.times.length());
+                if (!wait.complete)
                     continue;
                 lengths.push_back(wait.times.length());
                 std::size_t bin = 0;
@@ -232,6 +237,7 @@ private slots:
                 ++histogram.counts[bin];
             }
             std::ranges::sort(lengths);
+            std::ranges::sort(ranked, std::greater());
             QVERIFY(lengths.size() > 5);
             Job job(2);
             const WaitStatistics all = latencyReport(*trace, query, job).all;
@@ -244,12 +250,13 @@ private slots:
             const std::vector<StateRef> worst = worstWaits(*trace, query, 5, job);
             for (std::size_t rank = 0; rank < 5; ++rank)
                 QCOMPARE(stateAt(*trace, worst.at(rank).thread, worst[rank].index).times.length(),
-                         lengths[lengths.size() - 1 - rank]);
+                         ranked[rank]);
             const WaitDistribution distribution = waitDistribution(*trace, query, job);
             QCOMPARE(distribution.histogram.counts, histogram.counts);
-            QCOMPARE(trace->wakeupDistribution.histogram.counts,
-                     waitDistribution(*trace, {.window = trace->times}, job).histogram.counts);
-            QVERIFY(std::ranges::find(distribution.peaks, worst.front()) != distribution.peaks.end());
+            QCOMPARE(distribution.count(Bound::AtLeast) + distribution.count(Bound::AtMost), ranked.size() - lengths.size());
+            QVERIFY(std::ranges::any_of(distribution.peaks, [&](StateRef peak) {
+                return stateAt(*trace, peak.thread, peak.index).times.length() == lengths.back();
+            }));
         }
     }
 

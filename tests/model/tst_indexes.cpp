@@ -154,19 +154,12 @@ private slots:
             }
         }
         std::ranges::sort(all, std::greater());
-        QCOMPARE(trace->longestWaits.size(), 500U);
-        for (std::size_t rank = 0; rank < trace->longestWaits.size(); ++rank)
-            QCOMPARE(stateAt(*trace, trace->longestWaits[rank].thread, trace->longestWaits[rank].index)
+        const std::vector<StateRef> longest = worstWaits(*trace, {}, 500, Job());
+        QCOMPARE(longest.size(), 500U);
+        for (std::size_t rank = 0; rank < longest.size(); ++rank)
+            QCOMPARE(stateAt(*trace, longest[rank].thread, longest[rank].index)
                          .times.length(),
                      all[rank]);
-    }
-
-    void theLoadCountsWaitsAsALaterQueryDoes() {
-        const auto trace = load(busySchedule(4, 12, 60000));
-        const WaitDistribution asked = waitDistribution(*trace, {.window = trace->times}, Job());
-        QVERIFY(asked.peaks.size() > WaitDistribution::parts / 2);
-        QCOMPARE(trace->wakeupDistribution.histogram.counts, asked.histogram.counts);
-        QVERIFY(trace->wakeupDistribution.peaks == asked.peaks);
     }
 
     void gapSetEqualsAScan() {

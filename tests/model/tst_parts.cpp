@@ -1,3 +1,4 @@
+#include "model/analysis/latency.h"
 #include "model/analysis/explanation.h"
 #include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
@@ -124,7 +125,7 @@ private slots:
         comparePart(*whole, *part, worstWait);
         QCOMPARE(rowsWithin(*part, Table::Threads, worstWait), rowsWithin(*whole, Table::Threads, worstWait));
         const auto lines = [](const Trace& trace) {
-            return explanationLines(trace, explain(trace, trace.longestWaits.front(), Job()));
+            return explanationLines(trace, explain(trace, worstWaits(trace, {}, 1, Job()).at(0), Job()));
         };
         QCOMPARE(lines(*part), lines(*whole));
     }

@@ -1,3 +1,4 @@
+#include "model/analysis/latency.h"
 #include "model/trace/rows.h"
 #include "tests/support/fixtures.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 QStringList completeRows(const Trace& trace, Table table) {
     QStringList rows = rowsOf(trace, table);
-    rows.removeIf([](const QString& row) { return !row.endsWith(",1"); });
+    rows.removeIf([](const QString& row) { return !row.endsWith(",1") && !row.endsWith(",1,exact"); });
     return rows;
 }
 
@@ -39,8 +40,8 @@ private slots:
                  QStringList({"110,20,0,0,<idle>,,R,0", "130,70,0,5,t5,120,R+,1", "200,50,0,6,t6,120,D,1",
                               "250,50,0,5,t5,120,S,1", "300,50,0,0,<idle>,120,R,1", "350,50,0,6,t6,120,,0"}));
         QCOMPARE(rowsOf(*trace, Table::Waits),
-                 QStringList({"100,30,5,t5,120,wakeup,0,7,thread,1", "200,50,5,t5,120,preempt,0,,,1",
-                              "320,30,6,t6,120,wakeup,0,,softirq,1"}));
+                 QStringList({"100,30,5,t5,120,wakeup,0,7,thread,1,exact", "200,50,5,t5,120,preempt,0,,,1,exact",
+                              "320,30,6,t6,120,wakeup,0,,softirq,1,exact"}));
         QCOMPARE(rowsOf(*trace, Table::States).filter(",6,t6,"),
                  QStringList({"200,50,6,t6,Running,1,,", "250,70,6,t6,D,1,,", "320,30,6,t6,R,1,,",
                               "350,50,6,t6,Running,0,,"}));
@@ -54,7 +55,7 @@ private slots:
         w.switchTo({30, 0, 5}, 0);
         w.wakeup({40, 0, 0}, 5, InIrq);
         w.switchTo({50, 0, 0}, 5);
-        QCOMPARE(rowsOf(*load(w), Table::Waits), QStringList("40,10,5,t5,120,wakeup,0,7,thread,1"));
+        QCOMPARE(rowsOf(*load(w), Table::Waits), QStringList("40,10,5,t5,120,wakeup,0,7,thread,1,exact"));
     }
 
     void aThreadThatIsSwitchedOutWasNotWaiting() {
@@ -83,7 +84,7 @@ private slots:
         QCOMPARE(completeRows(*trace, Table::Slices),
                  QStringList({"10,30,0,5,t5,120,R+,1", "20,10,1,6,t6,120,S,1"}));
         QCOMPARE(rowsOf(*trace, Table::Waits),
-                 QStringList({"25,5,8,t8,120,wakeup,1,5,thread,1", "40,30,5,t5,120,preempt,1,,,0"}));
+                 QStringList({"25,5,8,t8,120,wakeup,1,5,thread,1,exact", "40,30,5,t5,120,preempt,1,,,0,"}));
         QCOMPARE(rowsOf(*trace, Table::Spans).filter(",sync,"), QStringList("20,60,5,5,across,0,sync,0,,"));
         QCOMPARE(diagnosticCodes(*trace), QStringList("lost_events"));
     }
@@ -101,7 +102,7 @@ private slots:
             w.waking({30, 1, 7}, 5);
             w.switchTo({45, 1, 7}, 5);
             const auto trace = load(w);
-            QCOMPARE(completeRows(*trace, Table::Waits), QStringList("30,15,5,t5,120,wakeup,1,7,thread,1"));
+            QCOMPARE(completeRows(*trace, Table::Waits), QStringList("30,15,5,t5,120,wakeup,1,7,thread,1,exact"));
             QCOMPARE(completeRows(*trace, Table::Slices), QStringList());
         }
     }
@@ -167,14 +168,14 @@ private slots:
         const auto trace = load(w);
         QCOMPARE(trace->events.size(), 5U);
         QCOMPARE(completeRows(*trace, Table::Slices), QStringList("20,10,0,5,t5,120,S,1"));
-        QCOMPARE(rowsOf(*trace, Table::Waits), QStringList("10,10,5,t5,120,wakeup,0,,irq,1"));
+        QCOMPARE(rowsOf(*trace, Table::Waits), QStringList("10,10,5,t5,120,wakeup,0,,irq,1,exact"));
         QCOMPARE(diagnosticCodes(*trace),
                  QStringList({"lost_events", "mixed_clocks", "other_buffers_ignored"}));
     }
 
     void theSampleTellsItsStory() {
         const auto trace = load(samplePath);
-        const StateRef longest = trace->longestWaits.at(0);
+        const StateRef longest = worstWaits(*trace, {}, 1, Job()).at(0);
         const Wait wait = waitAt(*trace, longest.thread, longest.index).value_or(Wait());
         QCOMPARE(wait.times, worstWait);
         QCOMPARE(trace->threadName(wait.thread), "audio");

@@ -105,6 +105,7 @@ void PerfWriter::sideBand(At at, unsigned type, unsigned misc, const std::string
 }
 
 void PerfWriter::switchTo(At at, Tid next, unsigned previousState) {
+    previousState = stateBits(previousState, at);
     tracepoint(at, SwitchAttribute,
                commField(at.tid) + number(at.tid, 4) + number(previousState) + commField(next) +
                    number(next, 4) + number(120, 4));

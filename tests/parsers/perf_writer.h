@@ -32,7 +32,7 @@ public:
     void setProcess(Tid tid, Tid pid) { processes_[tid] = pid; }
 
     // Tracepoint samples, which call a thread `t` and its tid.
-    void switchTo(At at, Tid next, unsigned previousState = Sleeping);
+    void switchTo(At at, Tid next, unsigned previousState = Usual);
     void waking(At at, Tid woken, unsigned flags = InThread);
     void processFork(At at, Tid child);
     void newTask(At at, Tid child, bool isThread);

@@ -85,6 +85,8 @@ void PerfettoWriter::compactEvent(At at, unsigned commField, Tid named,
 }
 
 void PerfettoWriter::switchTo(At at, Tid next, unsigned previousState) {
+    previousState = stateBits(previousState, at);
+    setLastCpu(next, at.cpu);
     if (sched_ == Sched::Compact)
         return compactEvent(at, 6, next, {{1, at.time}, {2, previousState}, {3, next}, {4, 120}});
     Proto payload;
@@ -93,9 +95,10 @@ void PerfettoWriter::switchTo(At at, Tid next, unsigned previousState) {
 }
 
 void PerfettoWriter::waking(At at, Tid woken, unsigned flags) {
+    const std::uint32_t lastCpu = lastCpus_.try_emplace(woken, at.cpu).first->second;
     if (sched_ == Sched::Compact)
-        return compactEvent(at, 11, woken, {{7, at.time}, {8, woken}, {9, at.cpu}, {10, 120}, {12, flags}});
-    event(at, 20, Proto().text(1, comm(woken)).number(2, woken).number(3, 120).number(5, at.cpu));
+        return compactEvent(at, 11, woken, {{7, at.time}, {8, woken}, {9, lastCpu}, {10, 120}, {12, flags}});
+    event(at, 20, Proto().text(1, comm(woken)).number(2, woken).number(3, 120).number(5, lastCpu));
 }
 
 void PerfettoWriter::marker(At at, const std::string& text) {

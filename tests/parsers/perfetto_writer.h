@@ -39,7 +39,10 @@ public:
     /// Later events carry this name for the thread. It starts as `t` and the tid.
     void setName(Tid tid, const std::string& name) { names_[tid] = name; }
 
-    void switchTo(At at, Tid next, unsigned previousState = Sleeping);
+    /// Where later wakings say that the thread last ran. A switch sets it too.
+    void setLastCpu(Tid tid, std::uint32_t cpu) { lastCpus_[tid] = cpu; }
+
+    void switchTo(At at, Tid next, unsigned previousState = Usual);
     void waking(At at, Tid woken, unsigned flags = InThread);
     void marker(At at, const std::string& text);
     void newTask(At at, Tid child, bool isThread);
@@ -72,6 +75,7 @@ private:
     Sched sched_;
     std::size_t eventsPerBundle_;
     std::map<Tid, std::string> names_;
+    std::map<Tid, std::uint32_t> lastCpus_;
     std::map<std::uint32_t, Bundle> bundles_;
     std::string file_;
 };

@@ -89,7 +89,7 @@ private slots:
         QCOMPARE(figure(*trace, "executions"), 7);
         QCOMPARE(rowsOf(*trace, Table::Slices),
                  QStringList({"100,0,0,61,,,,0", "110,10,0,62,,,,0", "120,10,0,63,,,,0", "130,0,0,64,,,,0",
-                              "130,10,0,65,,,,0", "150,10,0,66,,,R+,1", "170,0,0,67,,,,0"}));
+                              "140,0,0,65,,,,0", "150,10,0,66,,,R+,1", "170,0,0,67,,,,0"}));
     }
 
     void blocksGoToTheirExecutions() {

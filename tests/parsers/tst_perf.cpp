@@ -149,7 +149,7 @@ private slots:
         const auto trace = loadPerf(w);
         QCOMPARE(rowsOf(*trace, Table::Slices),
                  QStringList({"100,50,1,5,,,R+,1", "152,48,1,6,,,,1", "203,57,1,5,,,,1"}));
-        QCOMPARE(rowsOf(*trace, Table::Waits), QStringList("150,53,5,,,preempt,1,,,1"));
+        QCOMPARE(rowsOf(*trace, Table::Waits), QStringList("150,53,5,,,preempt,1,,,1,exact"));
         QCOMPARE(warningsOf(*trace), QStringList());
     }
 

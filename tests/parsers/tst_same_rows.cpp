@@ -21,6 +21,7 @@ public:
                               : state == Sleeping  ? "S"
                               : state == DiskSleep ? "D"
                                                    : "R";
+        lastCpus_[next] = at.cpu;
         line(at, InThread,
              fmt::format("sched_switch: prev_comm={} prev_pid={} prev_prio=120 prev_state={} ==> "
                          "next_comm={} next_pid={} next_prio=120",
@@ -29,7 +30,7 @@ public:
     void waking(At at, Tid woken, unsigned flags) {
         line(at, flags,
              fmt::format("sched_waking: comm={} pid={} prio=120 target_cpu={:03}", comm(woken), woken,
-                         at.cpu));
+                         lastCpus_.try_emplace(woken, at.cpu).first->second));
     }
     void marker(At at, const std::string& text) {
         line(at, InThread, fmt::format("tracing_mark_write: {}", text));
@@ -59,6 +60,7 @@ private:
     }
 
     std::map<Tid, std::string> names_;
+    std::map<Tid, std::uint32_t> lastCpus_;
     std::string text_ = "# tracer: nop\n#\n";
 };
 
@@ -102,6 +104,11 @@ std::string scenario(Writer writer) {
             if (at.tid != 0)
                 state == Preempted ? runnable.push_back(at.tid) : asleep.push_back(at.tid);
         }
+    }
+    // Only some writers say where a woken thread is queued, which matters to a wait that has no end.
+    for (; !runnable.empty(); runnable.pop_front()) {
+        const At at{time += 1000, 0, std::exchange(running[0], runnable.front())};
+        writer.switchTo(at, running[0], at.tid == 0 ? Runnable : Sleeping);
     }
     return writer.bytes();
 }

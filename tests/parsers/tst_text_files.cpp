@@ -102,7 +102,7 @@ private slots:
         QCOMPARE(diagnosticCodes(*trace), QStringList());
         QCOMPARE(trace->events.size(), 6U);
         QVERIFY(rowsOf(*trace, Table::Slices).contains("5000020000,40000,0,7,t7,120,S,1"));
-        QCOMPARE(rowsOf(*trace, Table::Waits), {"5000010000,10000,7,t7,120,wakeup,0,0,thread,1"});
+        QCOMPARE(rowsOf(*trace, Table::Waits), {"5000010000,10000,7,t7,120,wakeup,0,0,thread,1,exact"});
     }
 
     void givesTheSameRowsHoweverItIsSaved() {

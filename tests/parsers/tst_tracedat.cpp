@@ -214,7 +214,7 @@ private slots:
         QCOMPARE(rowsOf(*trace, Table::Events).at(0),
                  "0,10,0,1,,unknown_999,,e7 03 00 00 01 00 00 00 61 62 00 00");
         QCOMPARE(diagnosticCodes(*trace),
-                 QStringList({"short_event", "unknown_event_type", "no_switch_events"}));
+                 QStringList({"short_event", "unknown_event_type", "inferred_gaps", "no_switch_events"}));
     }
 
     void saysWhyAFileCannotBeOpened() {

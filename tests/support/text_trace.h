@@ -24,6 +24,10 @@ public:
                      fmt::format("sched_wakeup: comm=t{0} pid={0} prio=120 target_cpu={1:03}", woken, target),
                      flags);
     }
+    TextTrace& waking(At at, Tid woken, std::uint32_t lastCpu, int priority = 120) {
+        return event(at, fmt::format("sched_waking: comm=t{0} pid={0} prio={1} target_cpu={2:03}", woken, priority,
+                                     lastCpu));
+    }
     TextTrace& migrate(At at, Tid moved, std::uint32_t from, std::uint32_t to) {
         return event(at,
                      fmt::format("sched_migrate_task: comm=t{0} pid={0} prio=120 orig_cpu={1} dest_cpu={2}",

@@ -92,6 +92,7 @@ void TraceWriter::useBuffer(const std::string& name, const std::string& clock) {
 }
 
 void TraceWriter::switchTo(At at, Tid next, unsigned previousState) {
+    previousState = stateBits(previousState, at);
     event(at, Switch,
           comm(at.tid) + number(at.tid, 4) + number(previousState, flavour_.longSize) + comm(next) +
               number(next, 4) + number(120, 4));

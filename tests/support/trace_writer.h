@@ -23,7 +23,9 @@ enum TaskState : std::uint16_t {
     Sleeping = 1,
     DiskSleep = 2,
     Zombie = 0x20,
-    Preempted = 0x100
+    Preempted = 0x100,
+    /// Sleeping, but for the idle task, which is always runnable.
+    Usual = 0xffff
 };
 enum EventFlags : std::uint8_t { InThread = 0, InIrq = 0x08, InSoftirq = 0x10 };
 
@@ -33,6 +35,10 @@ struct At {
     std::uint32_t cpu = 0;
     Tid tid = 0;
 };
+
+constexpr unsigned stateBits(unsigned state, At at) {
+    return state != Usual ? state : at.tid == 0 ? unsigned{Runnable} : unsigned{Sleeping};
+}
 
 /// Writes trace.dat files of any flavour. It shares no code with the reader.
 class TraceWriter {
@@ -47,7 +53,7 @@ public:
     void setName(Tid tid, const std::string& name) { names_[tid] = name; }
 
     /// The emitter is the thread that is switched out.
-    void switchTo(At at, Tid next, unsigned previousState = Sleeping);
+    void switchTo(At at, Tid next, unsigned previousState = Usual);
     void waking(At at, Tid woken, unsigned flags = InThread);
     void wakeup(At at, Tid woken, unsigned flags = InThread);
     void marker(At at, const std::string& text);

@@ -1,3 +1,4 @@
+#include "model/analysis/latency.h"
 #include "model/filter/event_matcher.h"
 #include "model/filter/row_filter.h"
 #include "model/filter/search.h"
@@ -337,7 +338,7 @@ private slots:
         QVERIFY(tablesForFilter(text, sample_.catalog) ==
                 std::vector({Table::Slices, Table::Waits, Table::States}));
         QVERIFY(tablesForFilter("next_pid == 1", sample_.catalog) == std::vector({Table::Events}));
-        const StateRef worst = sample_.trace->longestWaits.front();
+        const StateRef worst = worstWaits(*sample_.trace, {}, 1, Job()).at(0);
         const RowFilter filter(text, *sample_.trace, Table::Waits);
         QVERIFY(filter.matches({LaneRef::states(worst.thread), worst.index}));
         QVERIFY(!filter.matches({LaneRef::states(worst.thread), worst.index + 1}));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace/threads.h"
+#include "model/trace/rows.h"
 
 #include <array>
 #include <bit>
@@ -41,9 +41,14 @@ private:
 struct WaitDistribution {
     static constexpr std::size_t parts = 200;
 
+    /// Of the exact waits, as are the peaks.
     WaitHistogram histogram;
+    /// By Bound.
+    std::array<std::uint64_t, 4> counts{};
     /// The longest wait that starts in each of the window's equal parts, so that no peak is averaged away.
     std::vector<StateRef> peaks;
+
+    [[nodiscard]] std::uint64_t count(Bound bound) const { return counts[static_cast<std::size_t>(bound)]; }
 };
 
 struct RankedWait {
@@ -62,7 +67,10 @@ class WaitTally {
 public:
     explicit WaitTally(TimeRange window);
 
-    void add(StateRef wait, EventId start, TimeRange times) {
+    void add(StateRef wait, EventId start, TimeRange times, Bound bound) {
+        ++counts_[static_cast<std::size_t>(bound)];
+        if (bound != Bound::Exact)
+            return;
         ++histogram_.counts[WaitHistogram::binOf(times.length())];
         const auto part = static_cast<Duration>(
             static_cast<double>(std::max<Duration>(0, times.start - start_)) * partsPerTick_);
@@ -77,6 +85,7 @@ private:
     Timestamp start_;
     double partsPerTick_;
     WaitHistogram histogram_;
+    std::array<std::uint64_t, 4> counts_{};
     std::array<RankedWait, WaitDistribution::parts> peaks_;
 };
 

@@ -1,4 +1,4 @@
-#include "model/trace/wait_distribution.h"
+#include "model/analysis/wait_distribution.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,6 +24,8 @@ WaitTally::WaitTally(TimeRange window)
 WaitDistribution WaitTally::sumOf(std::span<const WaitTally> tallies) {
     WaitDistribution sum;
     for (const WaitTally& tally : tallies) {
+        for (std::size_t bound = 0; bound < sum.counts.size(); ++bound)
+            sum.counts[bound] += tally.counts_[bound];
         for (std::size_t bin = 0; bin < WaitHistogram::binCount; ++bin)
             sum.histogram.counts[bin] += tally.histogram_.counts[bin];
     }
