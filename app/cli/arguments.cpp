@@ -127,8 +127,8 @@ constexpr std::array<Option, 21> options{{
      [](Arguments& a, Value) { a.realTime = true; }},
     {"--top", "", "N", rankingCommands, "how many rows to list (latency 10, compare all)",
      [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
-    {"--fail-over", "", "DURATION", bit(Command::Latency), "exit with 3 if a wait is longer, with 1 if one may be",
-     setLimit},
+    {"--fail-over", "", "DURATION", bit(Command::Latency),
+     "exit with 3 if a wait is longer, with 1 if one may be", setLimit},
     {"--at", "", "TIME", bit(Command::Explain), "a moment of the wait",
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
     {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
@@ -295,13 +295,13 @@ std::string helpText(Command command) {
         for (const Table table : allTables())
             text += fmt::format("  {:<22}{}\n", nameOf(table), definitionOf(table).summary);
     }
-    return text +
-           "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
-           "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
-           "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
-           "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
-           "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
-           "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 over the --fail-over limit.\n";
+    return text + "\nTIME is seconds as traces print them (164.689822), a number with a unit\n"
+                  "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
+                  "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
+                  "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
+                  "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
+                  "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 over the --fail-over "
+                  "limit.\n";
 }
 
 } // namespace wakeline

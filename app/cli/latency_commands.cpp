@@ -95,10 +95,11 @@ std::string sentenceOf(const Clock& clock, WaitKind kind, const WaitStatistics& 
     constexpr std::array causes{" after a wakeup", " after a preemption", ""};
     std::string text = counted(waits.count, "complete wait") + causes[static_cast<std::size_t>(kind)];
     if (waits.count != 0)
-        text += fmt::format(": p50 {}, p99 {}, maximum {}{}", clock.exactDuration(waits.p50),
-                            clock.exactDuration(waits.p99),
-                            signOfBound(waits.atLeast.max == waits.max && waits.atLeast.count != 0 ? Bound::AtLeast : Bound::Exact),
-                            clock.exactDuration(waits.max));
+        text += fmt::format(
+            ": p50 {}, p99 {}, maximum {}{}", clock.exactDuration(waits.p50), clock.exactDuration(waits.p99),
+            signOfBound(waits.atLeast.max == waits.max && waits.atLeast.count != 0 ? Bound::AtLeast
+                                                                                   : Bound::Exact),
+            clock.exactDuration(waits.max));
     text += '.';
     if (waits.atLeast.count != 0)
         text += fmt::format(" {} still under way at the end (≥), the longest for {}.",

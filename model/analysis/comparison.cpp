@@ -28,9 +28,10 @@ std::string whyUnlike(const Trace& one, const Trace& other, WaitKind kind) {
     if (clock.name == "counter")
         return "the clock counter counts events, not time";
     if (startsEarlier(one, other, kind))
-        return fmt::format("the waits of {} start at sched_waking, and those of {} later, at sched_wakeup. For "
-                           "the next recording of the latter, {}",
-                           one.path, other.path, adviceOn(Lack::Wakeups, other.info()));
+        return fmt::format(
+            "the waits of {} start at sched_waking, and those of {} later, at sched_wakeup. For "
+            "the next recording of the latter, {}",
+            one.path, other.path, adviceOn(Lack::Wakeups, other.info()));
     return {};
 }
 
@@ -73,7 +74,8 @@ Comparison compare(const Trace& before, const WaitQuery& beforeQuery, const Trac
         comparison.rows.push_back(std::move(row));
     std::ranges::stable_sort(comparison.rows, std::greater(), [](const Comparison::Row& row) {
         // A thread that starves has no percentiles, and is the worst news.
-        const Duration starving = row.after.boundOfLongest() == Bound::AtLeast ? row.after.max - row.before.max : 0;
+        const Duration starving =
+            row.after.boundOfLongest() == Bound::AtLeast ? row.after.max - row.before.max : 0;
         const Duration growth = row.isMatched() ? row.after.p99 - row.before.p99 : 0;
         return std::tuple(row.isMatched() || starving > 0, starving > 0 ? std::max(starving, growth) : growth,
                           row.after.longest() - row.before.longest());

@@ -22,8 +22,8 @@ struct Comparison {
     std::vector<Row> rows;
 };
 
-/// `trace` itself or, if its waits start at sched_waking and those of `other` cannot, a reading of it in which
-/// they start at sched_wakeup. The two can lie tens of microseconds apart.
+/// `trace` itself or, if its waits start at sched_waking and those of `other` cannot, a reading of it in
+/// which they start at sched_wakeup. The two can lie tens of microseconds apart.
 std::shared_ptr<const Trace> alignedWith(const std::shared_ptr<const Trace>& trace, const Trace& other,
                                          WaitKind kind, Job& job);
 

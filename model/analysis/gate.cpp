@@ -45,7 +45,9 @@ public:
         const GapSet spots(spots_);
         TimeRange best{0, -1};
         Timestamp start = all.start;
-        const auto offer = [&](Timestamp end) { best = end - start > best.length() ? TimeRange{start, end} : best; };
+        const auto offer = [&](Timestamp end) {
+            best = end - start > best.length() ? TimeRange{start, end} : best;
+        };
         for (const TimeRange spot : spots.within(all)) {
             offer(spot.start - 1);
             start = spot.end + 1;
@@ -90,7 +92,8 @@ private:
             if (phase == Phase::Woken || phase == Phase::Preempted) {
                 if (!trace_.gaps.empty() || states.isDoubtful(index))
                     checkWait({thread, index}, phase);
-            } else if ((phase == Phase::Sleeping || phase == Phase::Stalled) && query_.kind != WaitKind::Preempt) {
+            } else if ((phase == Phase::Sleeping || phase == Phase::Stalled) &&
+                       query_.kind != WaitKind::Preempt) {
                 endedSleeps_ += next == Phase::Running || next == Phase::Woken ? 1 : 0;
                 if (next == Phase::Running)
                     checkUnwokenSleep({thread, index});
@@ -120,16 +123,18 @@ private:
             return;
         ++unwokenSleeps_;
         if (times.length() > limit_)
-            add(times, reason_.empty() ? sayState(sleep, times, "ran with no recorded wakeup, after a sleep of",
-                                                  trace_.gaps.empty() ? sayWakeupsAreMissing() : "")
-                                       : "");
+            add(times, reason_.empty()
+                           ? sayState(sleep, times, "ran with no recorded wakeup, after a sleep of",
+                                      trace_.gaps.empty() ? sayWakeupsAreMissing() : "")
+                           : "");
     }
 
     /// Clocks that differ can sort a wakeup just outside the sleep that it ends.
     [[nodiscard]] bool hasWakeupNear(const Thread& thread, TimeRange sleep) const {
-        const std::size_t next = thread.wakeups.countWhile(
-            [&](EventId event) { return trace_.events.time(event) < sleep.end; });
-        return next < thread.wakeups.size() && trace_.events.time(thread.wakeups[next]) - sleep.end <= clockSkew;
+        const std::size_t next =
+            thread.wakeups.countWhile([&](EventId event) { return trace_.events.time(event) < sleep.end; });
+        return next < thread.wakeups.size() &&
+               trace_.events.time(thread.wakeups[next]) - sleep.end <= clockSkew;
     }
 
     [[nodiscard]] std::string sayWakeupsAreMissing() const {
@@ -161,7 +166,8 @@ bool canBeJudged(const Trace& trace, const WaitQuery& query, Duration limit, con
 std::string optionsToJudge(const Trace& trace, WaitQuery query, Duration limit, const BlindSpots& spots,
                            const Job& job) {
     const auto times = [&](TimeRange range) {
-        return fmt::format("--from {} --to {}", trace.clock().time(range.start), trace.clock().time(range.end));
+        return fmt::format("--from {} --to {}", trace.clock().time(range.start),
+                           trace.clock().time(range.end));
     };
     std::vector<std::string> choices;
     WaitQuery shorter = query;
@@ -200,8 +206,9 @@ Verdict judgeWaits(const Trace& trace, const WaitQuery& query, Duration limit, J
                                  (options.empty() ? "" : " What can be judged: " + options)};
     }
     if (!waits.hasRanked())
-        return {CannotJudge, fmt::format("The options leave no wait to judge. The trace runs --from {} --to {}",
-                                         clock.time(trace.loadedTimes().start), clock.time(trace.loadedTimes().end))};
+        return {CannotJudge,
+                fmt::format("The options leave no wait to judge. The trace runs --from {} --to {}",
+                            clock.time(trace.loadedTimes().start), clock.time(trace.loadedTimes().end))};
     return {};
 }
 

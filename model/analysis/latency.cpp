@@ -143,7 +143,8 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
         states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
             const StateRef wait{thread, static_cast<std::uint32_t>(index)};
             if (times.length() >= ranking.threshold() && isOfKind(states[index].tag, query.kind) &&
-                quickBoundOf(trace, states, wait, times) != Bound::None && isWanted(trace, query, wait, times))
+                quickBoundOf(trace, states, wait, times) != Bound::None &&
+                isWanted(trace, query, wait, times))
                 ranking.offer({times.length(), states[index].event, wait});
         });
     });

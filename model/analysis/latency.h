@@ -29,12 +29,6 @@ struct WaitQuery {
     Duration longest = std::numeric_limits<Duration>::max();
     /// If set, a further test, which is called on several threads at once.
     std::function<bool(IntervalRef)> accepts = {};
-
-    /// Whether it asks for the waits that a load has ranked and counted already.
-    [[nodiscard]] bool takesEveryWakeup() const {
-        return kind == WaitKind::Wakeup && window == TimeRange() && !threads && !cpus && !realTimeOnly &&
-               shortest == 0 && longest == std::numeric_limits<Duration>::max() && !accepts;
-    }
 };
 
 /// A sentence on why the trace cannot have the waits that the query is after, with advice; empty if it can.

@@ -36,14 +36,17 @@ void CsvSink::addBatch(RowSink& batch) {
 }
 
 void TextTableSink::begin(std::span<const ColumnInfo> columns) {
-    columns_.assign(columns.begin(), columns.end());
-    for (const ColumnInfo& column : columns)
+    columns_.assign(columns.begin(), columns.begin() + static_cast<std::ptrdiff_t>(countShown(columns)));
+    for (const ColumnInfo& column : columns_)
         texts_.push_back(printable(column.heading()));
 }
 
 void TextTableSink::add(std::span<const Cell> cells) {
-    for (std::size_t column = 0; column < cells.size(); ++column)
-        texts_.push_back(printable(columns_[column].textOf(cells[column], clock_)));
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        const ColumnInfo& info = columns_[column];
+        texts_.emplace_back(info.boundColumn == 0 ? "" : signOfBound(cells[info.boundColumn]));
+        texts_.back() += printable(info.textOf(cells[column], clock_));
+    }
 }
 
 void TextTableSink::finish() {

@@ -100,7 +100,8 @@ void CoverageTracker::addSilences(std::uint32_t cpu, const Presence& presence, T
     using enum CountedLoss::Kind;
     const Origin origin{cpu, providers_.bufferOf(FactGroup::Switches, cpu)};
     const bool hasEvents = presence.first.has_value();
-    const auto add = [&](TimeRange times, EventId next, CountedLoss::Kind kind, std::optional<Evidence> found) {
+    const auto add = [&](TimeRange times, EventId next, CountedLoss::Kind kind,
+                         std::optional<Evidence> found) {
         const CountedLoss* loss = countedLoss(kind, origin, hasEvents);
         const auto sign = kind == Overwritten ? Evidence::Sign::Overwritten : Evidence::Sign::Dropped;
         if (loss != nullptr)
@@ -190,7 +191,9 @@ void CoverageTracker::reportGaps() {
     if (longestInferred != nullptr)
         diagnostics.add(Problem::InferredGaps, inferred,
                         evidenceOf(trace_, *longestInferred) + " " + cureOf(trace_, *longestInferred));
-    const auto isUnexplained = [&](const Evidence& one) { return trace_.scheduleGaps.within(one.times).empty(); };
+    const auto isUnexplained = [&](const Evidence& one) {
+        return trace_.scheduleGaps.within(one.times).empty();
+    };
     if (trace_.hasSwitches)
         diagnostics.add(Problem::Contradictions,
                         static_cast<std::uint64_t>(std::ranges::count_if(contradictions_, isUnexplained)));

@@ -33,7 +33,9 @@ public:
     /// A gap whose place is known. It accounts for the contradictions since its start.
     void addGap(const Gap& gap);
     /// The CPU's thread is unknown for a stretch, though no event is missing there.
-    void addUnknownOccupant(std::uint32_t cpu, TimeRange times) { unknownOccupants_.emplace_back(cpu, times); }
+    void addUnknownOccupant(std::uint32_t cpu, TimeRange times) {
+        unknownOccupants_.emplace_back(cpu, times);
+    }
     /// Events are missing, on any CPU.
     void addContradiction(const Evidence& evidence);
     /// Events are missing only if the CPU that it names was silent.

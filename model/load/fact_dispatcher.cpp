@@ -84,7 +84,8 @@ const Fact& FactDispatcher::examine(const DecodedEvent& event, OriginState& orig
     const Moment now{event.time, id};
     if (event.lostBefore != 0)
         addMarkedGap(origin, now, event.lostBefore);
-    if (const FactGroup group = groupOf(event.fact.kind); group == FactGroup::Switches || group == FactGroup::Wakeups)
+    if (const FactGroup group = groupOf(event.fact.kind);
+        group == FactGroup::Switches || group == FactGroup::Wakeups)
         coverage_.sawScheduling(now.time);
     if (const std::uint32_t cpu = origin.origin.cpu; origin.givesSchedule) {
         if (!presences_[cpu].first) {
@@ -168,7 +169,9 @@ void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId ev
 }
 
 void FactDispatcher::migrate(const Fact& fact, Moment now) {
-    const auto listed = [&](std::uint32_t cpu) { return cpu < presences_.size() ? shortCpu(cpu) : noShortCpu; };
+    const auto listed = [&](std::uint32_t cpu) {
+        return cpu < presences_.size() ? shortCpu(cpu) : noShortCpu;
+    };
     const ThreadId thread = threads_.find(fact.subject, fact.subjectName, now.event);
     trace_.migrations.append(trace_.stepMemory,
                              {now.event, thread, listed(fact.movedFrom()), listed(fact.movedTo())});
@@ -177,7 +180,8 @@ void FactDispatcher::migrate(const Fact& fact, Moment now) {
 
 void FactDispatcher::addMarkedGap(const OriginState& origin, Moment end, LossCount lost) {
     const bool isFirst = origin.lastTime == -timeLimit && origin.previous != nullptr;
-    addGap({{isFirst ? origin.previous->lastTime : origin.lastTime, end.time}, origin.origin, end.event, lost});
+    addGap(
+        {{isFirst ? origin.previous->lastTime : origin.lastTime, end.time}, origin.origin, end.event, lost});
 }
 
 void FactDispatcher::addGap(const Gap& gap) {
@@ -208,7 +212,8 @@ void FactDispatcher::finish() {
     const EventId lastEvent = eventCount_ == 0 ? 0 : eventCount_ - 1;
     for (const OriginState& origin : origins_) {
         if (origin.givesSchedule)
-            presences_[origin.origin.cpu].last = std::max(presences_[origin.origin.cpu].last, origin.lastTime);
+            presences_[origin.origin.cpu].last =
+                std::max(presences_[origin.origin.cpu].last, origin.lastTime);
     }
     if (eventCount_ != 0) {
         for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {

@@ -36,7 +36,8 @@ public:
 
 private:
     struct OriginState {
-        /// The thread whose events need no further questions: every fact counts, and the CPU is known to be its.
+        /// The thread whose events need no further questions: every fact counts, and the CPU is known to be
+        /// its.
         const ThreadId* routineEmitter = nullptr;
         Timestamp lastTime = -timeLimit;
         Origin origin;

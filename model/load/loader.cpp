@@ -22,8 +22,8 @@ void noteWhatIsMissing(Trace& trace) {
 }
 
 std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                                   const Diagnostics& known, const Reading& reading, const LoadWindow& window,
-                                   Job& job) {
+                             const Diagnostics& known, const Reading& reading, const LoadWindow& window,
+                             Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
@@ -36,9 +36,9 @@ std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<cons
 }
 
 std::shared_ptr<Trace> buildUntilRight(const std::string& path,
-                                             const std::shared_ptr<const TraceSource>& source,
-                                             const Diagnostics& known, Reading reading, const LoadWindow& window,
-                                             Job& job) {
+                                       const std::shared_ptr<const TraceSource>& source,
+                                       const Diagnostics& known, Reading reading, const LoadWindow& window,
+                                       Job& job) {
     std::optional<Survey> survey;
     for (bool needsSurvey = source->info().buffers.size() != 1;; job.resetProgress()) {
         if (needsSurvey && !survey)

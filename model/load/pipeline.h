@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/base/job.h"
-#include "model/load/load_window.h"
 #include "model/load/fact_dispatcher.h"
+#include "model/load/load_window.h"
 #include "model/trace/trace.h"
 
 namespace wakeline {

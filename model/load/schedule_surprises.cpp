@@ -75,7 +75,8 @@ void ScheduleTracker::addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventI
         stepsOf(thread).append(trace_.stepMemory, {event, StateTag::running(unknownPriority)});
 }
 
-ThreadId ScheduleTracker::meetStranger(Origin origin, ThreadId previous, ThreadId next, const Fact& fact, Moment now) {
+ThreadId ScheduleTracker::meetStranger(Origin origin, ThreadId previous, ThreadId next, const Fact& fact,
+                                       Moment now) {
     const CpuState& state = cpus_[origin.cpu];
     const auto isTask = [](ThreadId thread) { return thread != idleThread && thread != noThread; };
     if (!state.hasSwitched) {
@@ -87,8 +88,8 @@ ThreadId ScheduleTracker::meetStranger(Origin origin, ThreadId previous, ThreadI
         // In an exec, a thread swaps tids with its dead leader well before the event that says so.
         handOver(origin.cpu, state.current, previous, now);
     } else if (isTask(state.current) && trace_.threads[state.current].exitEvent != noEvent &&
-               trace_.threads[state.current].lastEvent == noEvent &&
-               fact.otherPhase == Phase::Dead && !state.hasMarkedLoss) {
+               trace_.threads[state.current].lastEvent == noEvent && fact.otherPhase == Phase::Dead &&
+               !state.hasMarkedLoss) {
         previous = state.current; // the leader of such a swap
     } else {
         const bool isMismatch = previous != noThread && state.current != noThread;
@@ -115,8 +116,8 @@ void ScheduleTracker::handOver(std::uint32_t cpu, ThreadId id, ThreadId successo
     withdrawWait(id);
     threads_[id].status = Status::Unseen;
     stepsOf(id).append(trace_.stepMemory, {now.event, StateTag::unknown()});
-    stepsOf(successor).append(trace_.stepMemory,
-                              {now.event, StateTag::running(threads_[successor].priority).doubtingPrevious()});
+    stepsOf(successor).append(
+        trace_.stepMemory, {now.event, StateTag::running(threads_[successor].priority).doubtingPrevious()});
     place.current = place.expected = successor;
 }
 
@@ -140,8 +141,8 @@ void ScheduleTracker::displace(Origin origin, bool isSwitchMissing, Moment now) 
     forgetAll();
 }
 
-/// A recording of chosen threads has every switch of theirs, and mismatches all over. The other threads come and
-/// go unseen, even where the switches happen to match.
+/// A recording of chosen threads has every switch of theirs, and mismatches all over. The other threads come
+/// and go unseen, even where the switches happen to match.
 void ScheduleTracker::doubtUnfollowedThreads() {
     constexpr std::uint64_t fewestMismatches = 4;
     if (mismatches_ < fewestMismatches || mismatches_ * 20 < switches_)
@@ -224,7 +225,8 @@ void ScheduleTracker::wakeUnusually(ThreadId id, ThreadState& state, const Fact&
         // A thread that was first seen being woken may have been running all along.
         if (!stepsOf(id).back().tag.doubtsPrevious() || state.cpu >= cpus_.size() ||
             cpus_[state.cpu].current != id)
-            coverage_.addContradiction({Sign::WokenTwice, id, cpuOrNone(state.cpu), {state.wokenAt, now.time}});
+            coverage_.addContradiction(
+                {Sign::WokenTwice, id, cpuOrNone(state.cpu), {state.wokenAt, now.time}});
         break;
     case Status::Unseen:
         if (named < cpus_.size() && cpus_[named].current == id)
@@ -245,7 +247,8 @@ bool ScheduleTracker::isSeenToBeBusy(std::uint32_t cpu, Duration silence, std::i
     const std::int16_t holder = details.empty() ? unknownPriority : details.back().priority;
     const bool needNotYield = holder != unknownPriority && holder < firstNormalPriority &&
                               (waiterPriority == unknownPriority || holder <= waiterPriority);
-    return needNotYield && std::ranges::find(trace_.spanTracks, cpu, &SpanTrack::cpu) == trace_.spanTracks.end();
+    return needNotYield &&
+           std::ranges::find(trace_.spanTracks, cpu, &SpanTrack::cpu) == trace_.spanTracks.end();
 }
 
 Tag ScheduleTracker::closingTag(ThreadId id, std::span<const Presence> presences, Timestamp end) {

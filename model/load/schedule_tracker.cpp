@@ -3,12 +3,15 @@
 namespace wakeline {
 
 ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
-    : trace_(trace), coverage_(coverage), cpus_(trace.info().cpuCount), lettersR_(static_cast<StateId>(trace.strings.states.intern("R").id)), lettersS_(static_cast<StateId>(trace.strings.states.intern("S").id)) {
+    : trace_(trace), coverage_(coverage), cpus_(trace.info().cpuCount),
+      lettersR_(static_cast<StateId>(trace.strings.states.intern("R").id)),
+      lettersS_(static_cast<StateId>(trace.strings.states.intern("S").id)) {
     trace.cpus.resize(cpus_.size());
 }
 
 [[gnu::always_inline]] inline void ScheduleTracker::switchOut(ThreadId thread, std::uint32_t cpu,
-                                                              EventId sliceStart, const Fact& fact, Moment now) {
+                                                              EventId sliceStart, const Fact& fact,
+                                                              Moment now) {
     ThreadState& state = stateOf(thread);
     bool isDoubtful = false;
     if (state.status != Status::Running || sliceStart != state.lastSwitch) [[unlikely]] {
@@ -55,7 +58,8 @@ void ScheduleTracker::switchThreads(Origin origin, ThreadId previous, ThreadId n
         previous = meetStranger(origin, previous, next, fact, now);
         isExpected = state.hasSwitched && state.current == previous;
     }
-    addSlice(origin.cpu, {now.event, sliceTag(next).doubtingPrevious(!isExpected)}, {fact.subjectPriority, 0});
+    addSlice(origin.cpu, {now.event, sliceTag(next).doubtingPrevious(!isExpected)},
+             {fact.subjectPriority, 0});
     if (previous == idleThread)
         ++idleExits_[fact.otherState == lettersS_ ? 1 : 0];
     else if (previous != noThread)
@@ -175,7 +179,8 @@ void ScheduleTracker::finish(std::span<const Presence> presences, Moment last) {
         if (Step& step = steps.back(); step.event == last.event && step.tag.activity() == Activity::Waiting)
             step.tag = StateTag::unknown().doubtingPrevious(step.tag.doubtsPrevious()); // none of it was seen
         else
-            steps.append(trace_.stepMemory, {last.event, closingTag(id, presences, last.time).doubtingPrevious()});
+            steps.append(trace_.stepMemory,
+                         {last.event, closingTag(id, presences, last.time).doubtingPrevious()});
     }
     doubtUnfollowedThreads();
     for (Cpu& cpu : trace_.cpus) {

@@ -8,8 +8,8 @@
 
 namespace wakeline {
 
-/// Turns switches and wakeups into CPU slices and thread states, and reports what does not add up. A wait is a
-/// state, so these are the rules for waits too (docs/semantics.md).
+/// Turns switches and wakeups into CPU slices and thread states, and reports what does not add up. A wait is
+/// a state, so these are the rules for waits too (docs/semantics.md).
 ///
 /// schedule_tracker.cpp has what a sound trace needs for nearly every event, and schedule_surprises.cpp the
 /// rest.
@@ -22,7 +22,8 @@ public:
     [[nodiscard]] const ThreadId& expectedEmitter(std::uint32_t cpu) const { return cpus_[cpu].expected; }
     /// Events already past at which a step may yet be put.
     void addPendingEvents(std::vector<EventId>& events) const;
-    /// Whether S seems to mean runnable: the idle task always leaves in it, and others need no wakeup after it.
+    /// Whether S seems to mean runnable: the idle task always leaves in it, and others need no wakeup after
+    /// it.
     [[nodiscard]] bool statesSeemShifted() const {
         return idleExits_[0] == 0 && idleExits_[1] != 0 && unwokenAfterS_ >= wokenAfterS_;
     }
@@ -121,7 +122,8 @@ private:
     void startWait(ThreadId id, ThreadState& state, const Fact& fact, EventId event, bool doubtsPrevious);
 
     void refresh(ThreadId thread);
-    /// Returns the thread that the switch really takes off. The CPU's current one is that, if nothing is missing.
+    /// Returns the thread that the switch really takes off. The CPU's current one is that, if nothing is
+    /// missing.
     ThreadId meetStranger(Origin origin, ThreadId previous, ThreadId next, const Fact& fact, Moment now);
     void addOpeningSlice(std::uint32_t cpu, ThreadId thread, EventId event);
     /// The CPU is found without the thread that should be on it.
@@ -158,7 +160,6 @@ private:
     /// Counted only once the idle task has left in S.
     std::uint64_t wokenAfterS_ = 0;
     std::uint64_t unwokenAfterS_ = 0;
-};
 };
 
 } // namespace wakeline

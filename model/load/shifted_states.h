@@ -6,8 +6,8 @@
 
 namespace wakeline {
 
-/// Linux 4.14.64 to 4.14.101 and 4.15 to 4.19.8 record `prev_state` one bit too high: a runnable thread leaves
-/// in S, a sleeping one in D, and an idle kernel thread in R+, as a preempted one does.
+/// Linux 4.14.64 to 4.14.101 and 4.15 to 4.19.8 record `prev_state` one bit too high: a runnable thread
+/// leaves in S, a sleeping one in D, and an idle kernel thread in R+, as a preempted one does.
 class ShiftedStates {
 public:
     explicit ShiftedStates(Dictionaries& dictionaries);

@@ -25,8 +25,8 @@ Providers::Providers(const SourceInfo& info, const std::vector<unsigned>& groups
         anywhere[origin.buffer] |= groupsOfOrigin[index];
     }
     const auto firstWith = [](const GroupsOfBuffer& buffers, FactGroup group, std::uint32_t otherwise) {
-        const auto found =
-            std::ranges::find_if(buffers, [&](const auto& entry) { return (entry.second & bitOf(group)) != 0; });
+        const auto found = std::ranges::find_if(
+            buffers, [&](const auto& entry) { return (entry.second & bitOf(group)) != 0; });
         return found == buffers.end() ? otherwise : found->first;
     };
     const std::uint32_t usual = firstWith(anywhere, FactGroup::Switches, 0);

@@ -107,9 +107,9 @@ void ThreadTracker::bury(const Fact& fact) {
     if (fact.other == 0 || fact.other == unknownTid || fact.otherState == doubtfulDeath_)
         return;
     // Under a swapped tid, it is the dead leader of a thread that lives on.
-    if (Slot& slot = slotOf(fact.other); !threads_[slot.thread].states.steps().empty() &&
-                                         StateTag(threads_[slot.thread].states.steps().back().tag).phase() ==
-                                             Phase::Dead) {
+    if (Slot& slot = slotOf(fact.other);
+        !threads_[slot.thread].states.steps().empty() &&
+        StateTag(threads_[slot.thread].states.steps().back().tag).phase() == Phase::Dead) {
         lineages_[slot.thread].isBuried = true;
         slot.name = unchecked;
     }

@@ -179,8 +179,9 @@ void TrackBuilder::workItem(const Fact& fact, std::uint32_t track, std::uint32_t
         pop(track, event);
         return;
     }
-    const bool mayNest = fact.context == Context::Softirq || isInSoftirq(cpu) ||
-                         (fact.context == Context::Unknown && depth == 1 && innermost(track) != fact.subjectName);
+    const bool mayNest =
+        fact.context == Context::Softirq || isInSoftirq(cpu) ||
+        (fact.context == Context::Unknown && depth == 1 && innermost(track) != fact.subjectName);
     while (depth > (mayNest ? 1 : 0))
         pop(track, event, true);
     push(track, fact.subjectName, event);

@@ -1,6 +1,7 @@
 #include "model/reports/event_listing.h"
 
 #include "model/base/memory_guard.h"
+#include "model/trace/gap_text.h"
 #include "model/trace/labels.h"
 
 #include <fmt/core.h>
@@ -67,9 +68,7 @@ Cell EventListing::cell(Content content, std::size_t column, EventReader& reader
     }
     if (gap == nullptr)
         return view_->cell(reader, event, column - Details + EventView::firstFieldColumn);
-    text = fmt::format("{} lost on {} since {}",
-                       gap->lost == unknownLoss ? "Events" : counted(gap->lost, "event"),
-                       labelOfCpu(origin.cpu), trace_->clock().timeWithUnit(gap->times.start));
+    text = fmt::format("{} since {}", titleOf(*gap), trace_->clock().timeWithUnit(gap->times.start));
     return Cell::ofText(text);
 }
 

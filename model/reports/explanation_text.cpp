@@ -31,9 +31,9 @@ std::string summaryOf(const Trace& trace, const Explanation& explanation) {
     const std::string_view bound = wait.bound == Bound::AtLeast  ? "at least "
                                    : wait.bound == Bound::AtMost ? "at most "
                                                                  : "";
-    std::string text = fmt::format("{} waited {}{} after {}", labelOfThread(trace, wait.thread, wait.startEvent),
-                                   bound, trace.clock().roundedDuration(wait.times.length()),
-                                   wait.waker ? "its wakeup" : "it was preempted");
+    std::string text = fmt::format(
+        "{} waited {}{} after {}", labelOfThread(trace, wait.thread, wait.startEvent), bound,
+        trace.clock().roundedDuration(wait.times.length()), wait.waker ? "its wakeup" : "it was preempted");
     std::vector<std::string> clauses;
     for (const Part& part : explanation.parts) {
         if (clauses.empty() || (clauses.size() < mostClauses && part.duration >= wait.times.length() / 10))
@@ -43,7 +43,8 @@ std::string summaryOf(const Trace& trace, const Explanation& explanation) {
         text.append(": ").append(listInWords(clauses, "and"));
     if (wait.bound == Bound::AtLeast)
         return text.append(". It was still waiting when the trace ended.");
-    return text.append(wait.bound != Bound::None ? "." : ". The wait is incomplete, so its length may be wrong.");
+    return text.append(wait.bound != Bound::None ? "."
+                                                 : ". The wait is incomplete, so its length may be wrong.");
 }
 
 std::string idleElsewhereOf(const Explanation& explanation) {
@@ -134,9 +135,10 @@ void putIntoWords(const Trace& trace, Explanation& explanation) {
 std::vector<std::string> explanationLines(const Trace& trace, const Explanation& explanation) {
     const Clock& clock = trace.clock();
     const Wait& wait = explanation.wait;
-    std::vector<std::string> lines{explanation.summary, "", fmt::format("Trace:     {}", trace.path),
-                                   fmt::format("Start:     {}", clock.timeWithUnit(wait.times.start)),
-                                   fmt::format("Duration:  {}{}", signOfBound(wait.bound), clock.exactDuration(wait.times.length()))};
+    std::vector<std::string> lines{
+        explanation.summary, "", fmt::format("Trace:     {}", trace.path),
+        fmt::format("Start:     {}", clock.timeWithUnit(wait.times.start)),
+        fmt::format("Duration:  {}{}", signOfBound(wait.bound), clock.exactDuration(wait.times.length()))};
     if (wait.priority)
         lines.push_back(fmt::format("Priority:  {} ({})", *wait.priority, labelOfPriority(*wait.priority)));
     if (wait.waker)

@@ -10,6 +10,19 @@ Cell shareCell(Duration some, Duration whole) {
     return whole > 0 ? Cell::ofReal(static_cast<double>(some) / static_cast<double>(whole)) : Cell();
 }
 
+ColumnInfo boundedBy(std::size_t boundColumn, ColumnInfo column) {
+    column.boundColumn = boundColumn;
+    return column;
+}
+
+Cell exactCell(const WaitStatistics& waits, Duration figure) {
+    return waits.count != 0 ? Cell::ofInteger(figure) : Cell();
+}
+
+Cell longestCell(const WaitStatistics& waits) {
+    return waits.hasRanked() ? Cell::ofInteger(waits.longest()) : Cell();
+}
+
 } // namespace
 
 Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits) {
@@ -17,31 +30,34 @@ Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& w
         const Wait wait = waitAt(*trace, (*waits)[index].thread, (*waits)[index].index).value_or(Wait());
         row.add(wait.times.length(), nameOfThread(*trace, wait.thread, wait.startEvent),
                 cellOfThread(*trace, wait.thread), wait.priority, wait.cpu, wait.times.start,
-                wait.waker ? labelOfWaker(*trace, *wait.waker) : std::string());
+                wait.waker ? labelOfWaker(*trace, *wait.waker) : std::string(), boundName(wait.bound));
     };
-    return Rows::of({{"dur_ns", ColumnInfo::Duration, "Waited"},
+    return Rows::of({boundedBy(7, {"dur_ns", ColumnInfo::Duration, "Waited"}),
                      {"comm", ColumnInfo::Text, "Thread"},
                      {"tid", ColumnInfo::Integer, "Tid"},
                      {"prio", ColumnInfo::Integer, "Prio", 3},
                      {"cpu", ColumnInfo::Integer, "CPU", 3},
                      {"ts_ns", ColumnInfo::Time, "Start"},
-                     {"waker", ColumnInfo::Text, "Woken by", 8}},
+                     {"waker", ColumnInfo::Text, "Woken by", 8},
+                     ColumnInfo::ofBounds("bound")},
                     waits->size(), trace->clock(), fill);
 }
 
 Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report) {
     const auto fill = [trace, report](std::size_t index, TableRow& row) {
         const auto& [thread, waits] = report->threads[index];
-        row.add(nameOfThread(*trace, thread), cellOfThread(*trace, thread), waits.count, waits.p50, waits.p99,
-                waits.max, waits.total);
+        row.add(nameOfThread(*trace, thread), cellOfThread(*trace, thread), waits.count,
+                exactCell(waits, waits.p50), exactCell(waits, waits.p99), longestCell(waits), waits.total,
+                boundName(waits.boundOfLongest()));
     };
     return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
                      {"tid", ColumnInfo::Integer, "Tid"},
                      {"count", ColumnInfo::Count, "Waits"},
                      {"p50_ns", ColumnInfo::Duration, "p50"},
                      {"p99_ns", ColumnInfo::Duration, "p99"},
-                     {"max_ns", ColumnInfo::Duration, "Maximum"},
-                     {"total_ns", ColumnInfo::Duration, "Total"}},
+                     boundedBy(7, {"max_ns", ColumnInfo::Duration, "Maximum"}),
+                     {"total_ns", ColumnInfo::Duration, "Total"},
+                     ColumnInfo::ofBounds("max_bound")},
                     report->threads.size(), trace->clock(), fill);
 }
 
@@ -49,11 +65,11 @@ Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
     const auto fill = [comparison](std::size_t index, TableRow& row) {
         const Comparison::Row& entry = comparison->rows[index];
         row.add(entry.name, entry.isMatched() ? Cell::ofInteger(entry.after.p99 - entry.before.p99) : Cell());
-        for (const auto figure : {&WaitStatistics::p50, &WaitStatistics::p99, &WaitStatistics::max}) {
-            for (const WaitStatistics& waits : {entry.before, entry.after})
-                row.add(waits.count != 0 ? Cell::ofInteger(waits.*figure) : Cell());
-        }
-        row.add(entry.before.count, entry.after.count);
+        const WaitStatistics& before = entry.before;
+        const WaitStatistics& after = entry.after;
+        row.add(exactCell(before, before.p50), exactCell(after, after.p50), exactCell(before, before.p99),
+                exactCell(after, after.p99), longestCell(before), longestCell(after), before.count,
+                after.count, boundName(before.boundOfLongest()), boundName(after.boundOfLongest()));
     };
     return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
                      {"p99_change_ns", ColumnInfo::Change, "p99 change"},
@@ -61,10 +77,12 @@ Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
                      {"p50_after_ns", ColumnInfo::Rounded, "p50 after"},
                      {"p99_before_ns", ColumnInfo::Rounded, "p99 before"},
                      {"p99_after_ns", ColumnInfo::Rounded, "p99 after"},
-                     {"max_before_ns", ColumnInfo::Rounded, "Max before"},
-                     {"max_after_ns", ColumnInfo::Rounded, "Max after"},
+                     boundedBy(10, {"max_before_ns", ColumnInfo::Rounded, "Max before"}),
+                     boundedBy(11, {"max_after_ns", ColumnInfo::Rounded, "Max after"}),
                      {"count_before", ColumnInfo::Count, "Waits before"},
-                     {"count_after", ColumnInfo::Count, "Waits after"}},
+                     {"count_after", ColumnInfo::Count, "Waits after"},
+                     ColumnInfo::ofBounds("max_before_bound"),
+                     ColumnInfo::ofBounds("max_after_bound")},
                     comparison->rows.size(), clock, fill);
 }
 

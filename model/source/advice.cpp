@@ -17,22 +17,25 @@ struct Advice {
 Advice adviceForEveryTool(Lack lack) {
     switch (lack) {
     case Lack::Switches:
-        return {"add -e sched_switch -e sched_waking -e sched_wakeup_new",
-                "record with sudo perf sched record, then make the file yours with sudo chown $USER perf.data",
-                "add sched/sched_switch, sched/sched_waking and sched/sched_wakeup_new to ftrace_events",
-                "add the atrace category sched", "record with process trace start --per-cpu-tracing"};
+        return {
+            "add -e sched_switch -e sched_waking -e sched_wakeup_new",
+            "record with sudo perf sched record, then make the file yours with sudo chown $USER perf.data",
+            "add sched/sched_switch, sched/sched_waking and sched/sched_wakeup_new to ftrace_events",
+            "add the atrace category sched", "record with process trace start --per-cpu-tracing"};
     case Lack::Wakeups:
-        return {"add -e sched_waking -e sched_wakeup_new", "add -e sched:sched_waking -e sched:sched_wakeup_new",
+        return {"add -e sched_waking -e sched_wakeup_new",
+                "add -e sched:sched_waking -e sched:sched_wakeup_new",
                 "add sched/sched_waking and sched/sched_wakeup_new to ftrace_events",
                 "add the atrace category sched"};
     case Lack::Priorities:
         return {"add -e sched_switch", "add -e sched:sched_switch", "add sched/sched_switch to ftrace_events",
                 "add the atrace category sched"};
     case Lack::Queues:
-        return {"add -e sched_wakeup -e sched_wakeup_new -e sched_migrate_task",
-                "add -e sched:sched_wakeup -e sched:sched_wakeup_new -e sched:sched_migrate_task",
-                "add sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task to ftrace_events",
-                "record sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task with Perfetto"};
+        return {
+            "add -e sched_wakeup -e sched_wakeup_new -e sched_migrate_task",
+            "add -e sched:sched_wakeup -e sched:sched_wakeup_new -e sched:sched_migrate_task",
+            "add sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task to ftrace_events",
+            "record sched/sched_wakeup, sched/sched_wakeup_new and sched/sched_migrate_task with Perfetto"};
     case Lack::Interrupts:
         return {"add -e irq, and on x86 -e irq_vectors", "add -e 'irq:*', and on x86 -e 'irq_vectors:*'",
                 "add irq/*, and on x86 irq_vectors/*, to ftrace_events",
@@ -51,8 +54,8 @@ Advice adviceForEveryTool(Lack lack) {
                 "record all CPUs, into a larger buffer (size_kb in buffers)",
                 "record all CPUs, into a larger buffer (-b 32768)"};
     case Lack::AllThreads:
-        return {"record all threads (no -P, -F or filter on the scheduler's events)", "record all threads (-a)",
-                "record all threads, into a larger buffer (size_kb in buffers)",
+        return {"record all threads (no -P, -F or filter on the scheduler's events)",
+                "record all threads (-a)", "record all threads, into a larger buffer (size_kb in buffers)",
                 "record with a larger buffer (-b 32768)"};
     case Lack::BufferSpace: break;
     }

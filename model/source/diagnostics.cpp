@@ -37,9 +37,8 @@ ProblemWording wordingOf(Problem problem) {
         return {"overwritten_events",
                 "The kernel overwrote events before they were read. Record with a larger buffer (-b)."};
     case Problem::DroppedEvents:
-        return {"dropped_events",
-                "The kernel refused new events because a buffer was full. "
-                "Record with a larger buffer (-b)."};
+        return {"dropped_events", "The kernel refused new events because a buffer was full. "
+                                  "Record with a larger buffer (-b)."};
     case Problem::OutOfOrder:
         return {"out_of_order", "Time stamps go backwards on a CPU. The events were sorted by time."};
     case Problem::TimeOutOfRange:
@@ -47,8 +46,9 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::MixedClocks:
         return {"mixed_clocks", "The buffers use different clocks, so their times cannot be compared."};
     case Problem::SwitchMismatch:
-        return {"switch_mismatch", "Switches name another thread than the one known to be running, so switches "
-                                   "are missing. Those stretches are gaps."};
+        return {"switch_mismatch",
+                "Switches name another thread than the one known to be running, so switches "
+                "are missing. Those stretches are gaps."};
     case Problem::InferredGaps: return {"inferred_gaps", "Part of the schedule was not recorded."};
     case Problem::Contradictions:
         return {"contradictions",

@@ -1,6 +1,7 @@
 #include "model/tables/cursor.h"
 
 #include "model/base/text.h"
+#include "model/trace/labels.h"
 
 #include <fmt/core.h>
 
@@ -18,6 +19,16 @@ std::string ColumnInfo::textOf(const Cell& cell, const Clock& clock) const {
     case Change: return fmt::format("{}{}", number < 0 ? '-' : '+', clock.roundedDuration(std::abs(number)));
     default: return cell.toString();
     }
+}
+
+std::string_view signOfBound(const Cell& bound) {
+    return signOfBound(bound.text == boundName(Bound::AtLeast)  ? Bound::AtLeast
+                       : bound.text == boundName(Bound::AtMost) ? Bound::AtMost
+                                                                : Bound::None);
+}
+
+std::size_t countShown(std::span<const ColumnInfo> columns) {
+    return static_cast<std::size_t>(std::ranges::count_if(columns, &ColumnInfo::isShown));
 }
 
 std::vector<ColumnInfo> columnsCalled(std::string_view names) {

@@ -27,12 +27,25 @@ struct ColumnInfo {
     int width = 0;
     /// Its cells come from the trace's file, so the window must fetch them in the background.
     bool readsFile = false;
+    /// Unless 0, the column of bounds that puts ≥ or ≤ before this one's cells.
+    std::size_t boundColumn = 0;
+    /// False for a column of bounds, which people see in that way. Such columns come last.
+    bool isShown = true;
+
+    static ColumnInfo ofBounds(std::string name) {
+        return {.name = std::move(name), .type = Text, .isShown = false};
+    }
 
     [[nodiscard]] bool isNumeric() const { return type < Text; }
     [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
     /// One of its cells, for people.
     [[nodiscard]] std::string textOf(const Cell& cell, const Clock& clock) const;
 };
+
+/// "≥ ", "≤ " or nothing, for a cell of a column of bounds.
+std::string_view signOfBound(const Cell& bound);
+/// How many of the columns people see.
+std::size_t countShown(std::span<const ColumnInfo> columns);
 
 /// Columns from names such as "ts_ns tid comm:text value:number". One with no type holds integers.
 std::vector<ColumnInfo> columnsCalled(std::string_view names);

@@ -52,7 +52,11 @@ public:
 
     void moveTo(std::size_t place);
     /// A cell of the present row, for people.
-    std::string text(std::size_t column) { return columns()[column].textOf(cell(column), rows_.clock); }
+    std::string text(std::size_t column) {
+        const ColumnInfo& info = columns()[column];
+        std::string text(info.boundColumn == 0 ? "" : signOfBound(cell(info.boundColumn)));
+        return text += info.textOf(cell(column), rows_.clock);
+    }
 
     void seek(const RowSeek& /*seek*/) override { nextPlace_ = 0; }
     bool next() override;

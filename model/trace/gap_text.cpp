@@ -33,12 +33,18 @@ std::string contradictionOf(const Trace& trace, const Gap& gap) {
     case Sign::NeverWoken: return fmt::format("{} ran at {}, and nothing was seen to wake it", thread, last);
     case Sign::RanElsewhere:
         return fmt::format("{} was on {} and turned up elsewhere at {}", thread, place, last);
-    case Sign::RanUnseen: return fmt::format("at {} the kernel says that {} last ran on {}", last, thread, place);
+    case Sign::RanUnseen:
+        return fmt::format("at {} the kernel says that {} last ran on {}", last, thread, place);
     default: return fmt::format("{} was queued on {} at {} and never ran", thread, place, first);
     }
 }
 
 } // namespace
+
+std::string titleOf(const Gap& gap) {
+    return fmt::format("{} {} on {}", gap.lost == unknownLoss ? "Events" : counted(gap.lost, "event"),
+                       gap.evidence.sign == Sign::Marked ? "lost" : "missing", labelOfCpu(gap.origin.cpu));
+}
 
 std::string evidenceOf(const Trace& trace, const Gap& gap) {
     const std::string cpu = labelOfCpu(gap.origin.cpu);
@@ -55,7 +61,8 @@ std::string evidenceOf(const Trace& trace, const Gap& gap) {
     case Sign::Unreadable: return fmt::format("A scheduler event of {} cannot be read.", cpu);
     case Sign::SwitchMismatch:
         return fmt::format("The last switch put {} on {}, yet another thread was there at {}.",
-                           gap.evidence.thread == noThread ? "no thread" : labelOfThread(trace, gap.evidence.thread),
+                           gap.evidence.thread == noThread ? "no thread"
+                                                           : labelOfThread(trace, gap.evidence.thread),
                            cpu, trace.clock().timeWithUnit(gap.times.end));
     default: return fmt::format("{}, yet {}.", silenceOf(trace, gap), contradictionOf(trace, gap));
     }

@@ -148,12 +148,14 @@ Bound boundOf(const Trace& trace, StateRef wait, TimeRange times) {
     const Lane& states = trace.threads[wait.thread].states;
     const bool overlapsGap = !trace.gaps.empty() && trace.scheduleGaps.overlaps(times);
     if (states.isDoubtful(wait.index))
-        return StateTag(states[wait.index + 1].tag).isStarved() && !overlapsGap ? Bound::AtLeast : Bound::None;
+        return StateTag(states[wait.index + 1].tag).isStarved() && !overlapsGap ? Bound::AtLeast
+                                                                                : Bound::None;
     if (!overlapsGap)
         return Bound::Exact;
     const Step& start = states[wait.index];
     const StateTag tag(start.tag);
-    const std::uint32_t queuedOn = tag.phase() == Phase::Woken ? tag.targetCpu() : trace.origin(start.event).cpu;
+    const std::uint32_t queuedOn =
+        tag.phase() == Phase::Woken ? tag.targetCpu() : trace.origin(start.event).cpu;
     const auto isCovered = [&](std::uint32_t cpu) {
         return cpu < trace.cpus.size() && !trace.cpus[cpu].gaps.overlaps(times);
     };

@@ -15,10 +15,11 @@ public:
     static Tag running(std::int16_t priority) {
         return pack(Phase::Running, static_cast<std::uint16_t>(priority));
     }
-    /// `cpu` is where the thread was queued or, unless `isQueued`, only where it last ran: a sched_waking comes
-    /// before the CPU is chosen.
+    /// `cpu` is where the thread was queued or, unless `isQueued`, only where it last ran: a sched_waking
+    /// comes before the CPU is chosen.
     static Tag woken(Context waker, ShortCpu cpu, bool isQueued) {
-        return pack(Phase::Woken, std::uint32_t{cpu} << 3 | (isQueued ? 4U : 0U) | static_cast<unsigned>(waker));
+        return pack(Phase::Woken,
+                    std::uint32_t{cpu} << 3 | (isQueued ? 4U : 0U) | static_cast<unsigned>(waker));
     }
     static Tag switchedOut(Phase phase, StateId letters) { return pack(phase, letters); }
     static Tag unknown() { return pack(Phase::Unknown, 0); }

@@ -162,7 +162,8 @@ private slots:
                        "prev_state=S ==> next_comm=a next_pid=5 next_prio=120\n"));
         QCOMPARE(whyNoWaits(*perf, WaitQuery()),
                  "No wakeup events were recorded: add -e sched:sched_waking -e sched:sched_wakeup_new.");
-        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000), "add -e 'irq:*', and on x86 -e 'irq_vectors:*'."));
+        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000),
+                         "add -e 'irq:*', and on x86 -e 'irq_vectors:*'."));
 
         SourceInfo source;
         for (const Recorder recorder : {Recorder::Perfetto, Recorder::Atrace, Recorder::Lldb}) {
@@ -253,7 +254,8 @@ private slots:
                          ranked[rank]);
             const WaitDistribution distribution = waitDistribution(*trace, query, job);
             QCOMPARE(distribution.histogram.counts, histogram.counts);
-            QCOMPARE(distribution.count(Bound::AtLeast) + distribution.count(Bound::AtMost), ranked.size() - lengths.size());
+            QCOMPARE(distribution.count(Bound::AtLeast) + distribution.count(Bound::AtMost),
+                     ranked.size() - lengths.size());
             QVERIFY(std::ranges::any_of(distribution.peaks, [&](StateRef peak) {
                 return stateAt(*trace, peak.thread, peak.index).times.length() == lengths.back();
             }));

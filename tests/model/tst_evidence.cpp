@@ -23,9 +23,9 @@ QStringList waitsOf(const Trace& trace) {
     for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
         for (std::size_t index = 0; index < trace.threads[thread].states.size(); ++index) {
             if (const auto wait = waitAt(trace, thread, index))
-                rows << QString::fromStdString(fmt::format("{} {} {} {}", trace.threads[thread].tid,
-                                                           wait->times.start / 1000, wait->times.length() / 1000,
-                                                           boundName(wait->bound)))
+                rows << QString::fromStdString(
+                            fmt::format("{} {} {} {}", trace.threads[thread].tid, wait->times.start / 1000,
+                                        wait->times.length() / 1000, boundName(wait->bound)))
                             .trimmed();
         }
     }
@@ -39,7 +39,8 @@ QStringList spansOf(const Trace& trace, SpanKind kind) {
         for (std::size_t index = 0; index < laneOf(trace, lane).size(); ++index) {
             const Span span = isRow(trace, {lane, index}) ? spanAt(trace, {lane, index}) : Span();
             if (span.complete && span.kind == kind)
-                rows << QString::fromStdString(fmt::format("{} {} {}", span.name, span.times.start, span.times.length()));
+                rows << QString::fromStdString(
+                    fmt::format("{} {} {}", span.name, span.times.start, span.times.length()));
         }
     }
     return rows;
@@ -71,9 +72,10 @@ private slots:
         QCOMPARE(waitsOf(*trace), QStringList({"5 10000 390000", "5 400000 1000 at_most"}));
         QCOMPARE(trace->gaps.size(), 1U);
         QCOMPARE(trace->gaps[0].times, (TimeRange{2 * ms, 401 * ms}));
-        QCOMPARE(evidenceOf(*trace, trace->gaps[0]),
-                 "CPU 1 is silent from 0.002000000 s, yet t5 5 was woken onto it at 0.010000000 s and again at "
-                 "0.400000000 s, so it ran unseen in between.");
+        QCOMPARE(
+            evidenceOf(*trace, trace->gaps[0]),
+            "CPU 1 is silent from 0.002000000 s, yet t5 5 was woken onto it at 0.010000000 s and again at "
+            "0.400000000 s, so it ran unseen in between.");
         QCOMPARE(diagnosticCodes(*trace), QStringList("inferred_gaps"));
     }
 
@@ -127,14 +129,17 @@ private slots:
 
     void aStarvedThreadLeadsTheRanking() {
         TextTrace text = twoCpus();
-        text.switchTo({3 * ms, 1, 0}, 6, "R", 9).waking({4 * ms, 0, 7}, 5, 1, 49).marker({504 * ms, 0, 7}, "end");
+        text.switchTo({3 * ms, 1, 0}, 6, "R", 9)
+            .waking({4 * ms, 0, 7}, 5, 1, 49)
+            .marker({504 * ms, 0, 7}, "end");
         const auto trace = text.loaded();
         const Explanation explanation = explain(*trace, worstWaits(*trace, {}, 1, Job()).at(0), Job());
         QCOMPARE(explanation.wait.bound, Bound::AtLeast);
         QCOMPARE(explanation.wait.priority, 49);
         QCOMPARE(explanation.wait.cpu, 1U);
-        QCOMPARE(explanation.summary, "t5 5 waited at least 500 ms after its wakeup: t6 6 (real-time 90) held CPU 1 "
-                                      "for 500 ms. It was still waiting when the trace ended.");
+        QCOMPARE(explanation.summary,
+                 "t5 5 waited at least 500 ms after its wakeup: t6 6 (real-time 90) held CPU 1 "
+                 "for 500 ms. It was still waiting when the trace ended.");
         QCOMPARE(judged(*trace, ms).outcome, Verdict::Outcome::Fails);
         QCOMPARE(judged(*trace, ms, {.realTimeOnly = true}).outcome, Verdict::Outcome::Fails);
     }
@@ -149,12 +154,15 @@ private slots:
 
     void theGateNamesWhatCanBeJudged() {
         TextTrace text = twoCpus();
-        text.waking({3 * ms, 0, 7}, 5, 1).switchTo({3 * ms + 10'000, 1, 0}, 5).marker({50 * ms, 0, 7}, "before");
+        text.waking({3 * ms, 0, 7}, 5, 1)
+            .switchTo({3 * ms + 10'000, 1, 0}, 5)
+            .marker({50 * ms, 0, 7}, "before");
         const auto trace = text.lose(0).marker({60 * ms, 0, 7}, "after").loaded();
         const Verdict verdict = judged(*trace, ms);
         QCOMPARE(verdict.outcome, Verdict::Outcome::CannotJudge);
-        QVERIFY2(verdict.reason.ends_with("What can be judged: --from 0.001000000 --to 0.049999999 or --cpu 1"),
-                 verdict.reason.c_str());
+        QVERIFY2(
+            verdict.reason.ends_with("What can be judged: --from 0.001000000 --to 0.049999999 or --cpu 1"),
+            verdict.reason.c_str());
         QCOMPARE(judged(*trace, ms, {.cpus = {{1}}}).outcome, Verdict::Outcome::Passes);
         QCOMPARE(judged(*trace, 11 * ms).outcome, Verdict::Outcome::Passes);
 
@@ -181,13 +189,15 @@ private slots:
 
     void timeInAGapCountsToNobody() {
         TextTrace text = twoCpus();
-        const auto trace = text.marker({10 * ms, 0, 7}, "before").lose(0).switchTo({60 * ms, 0, 7}, 0).loaded();
+        const auto trace =
+            text.marker({10 * ms, 0, 7}, "before").lose(0).switchTo({60 * ms, 0, 7}, 0).loaded();
         Job job;
         const WindowTotals totals = totalsWithin(*trace, {5 * ms, 40 * ms}, job);
         QCOMPARE(totals.cpuBusy[0], 5 * ms);
         QCOMPARE(totals.cpuKnown, std::vector<Duration>({5 * ms, 35 * ms}));
         QCOMPARE(totals.threads.at(0).running, 5 * ms);
-        QCOMPARE(rowsOf(*trace, Table::Threads), QStringList({"7,,t7,9000000,0,0,1,0", "5,,t5,1000000,0,8000000,1,0"}));
+        QCOMPARE(rowsOf(*trace, Table::Threads),
+                 QStringList({"7,,t7,9000000,0,0,1,0", "5,,t5,1000000,0,8000000,1,0"}));
     }
 
     void aGapSetAddsUpAsAScanDoes() {
@@ -203,7 +213,8 @@ private slots:
         for (int count = 0; count < 500; ++count) {
             const auto [start, end] = std::minmax({random() % 1100, random() % 1100});
             const TimeRange range{static_cast<Timestamp>(start), static_cast<Timestamp>(end)};
-            QCOMPARE(set.timeWithin(range), std::count(isLost.begin() + range.start, isLost.begin() + range.end, true));
+            QCOMPARE(set.timeWithin(range),
+                     std::count(isLost.begin() + range.start, isLost.begin() + range.end, true));
         }
     }
 
@@ -323,8 +334,10 @@ private slots:
 
     void aWorkItemNestsInASoftirq() {
         TextTrace text;
-        text.event({10, 0, 5}, "workqueue_execute_start: work struct 00000000aaaa0001: function outer", "d...")
-            .event({20, 0, 5}, "workqueue_execute_start: work struct 00000000bbbb0002: function inner", "..s1")
+        text.event({10, 0, 5}, "workqueue_execute_start: work struct 00000000aaaa0001: function outer",
+                   "d...")
+            .event({20, 0, 5}, "workqueue_execute_start: work struct 00000000bbbb0002: function inner",
+                   "..s1")
             .event({30, 0, 5}, "workqueue_execute_end: work struct 00000000bbbb0002: function inner", "..s1")
             .event({90, 0, 5}, "workqueue_execute_end: work struct 00000000aaaa0001: function outer", "d...");
         QCOMPARE(spansOf(*text.loaded(), SpanKind::Workqueue), QStringList({"outer 10 80", "inner 20 10"}));

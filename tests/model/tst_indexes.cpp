@@ -157,9 +157,7 @@ private slots:
         const std::vector<StateRef> longest = worstWaits(*trace, {}, 500, Job());
         QCOMPARE(longest.size(), 500U);
         for (std::size_t rank = 0; rank < longest.size(); ++rank)
-            QCOMPARE(stateAt(*trace, longest[rank].thread, longest[rank].index)
-                         .times.length(),
-                     all[rank]);
+            QCOMPARE(stateAt(*trace, longest[rank].thread, longest[rank].index).times.length(), all[rank]);
     }
 
     void gapSetEqualsAScan() {

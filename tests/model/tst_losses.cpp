@@ -103,8 +103,8 @@ private:
 enum class Format : std::uint8_t { TraceDat, Text, Perfetto, CompactPerfetto, Perf };
 enum class Loss : std::uint8_t { None, Marked, Cpu, Head, Tail, Hole, Threads, Wakeups };
 
-/// Takes out a stretch of the CPU. Unless it is marked, it ends where another thread is there than before, since
-/// nothing can show a hole that leaves everything as it was.
+/// Takes out a stretch of the CPU. Unless it is marked, it ends where another thread is there than before,
+/// since nothing can show a hole that leaves everything as it was.
 void cutHole(std::vector<TrueEvent>& events, std::uint32_t cpu, bool isMarked, std::mt19937& random) {
     std::size_t at = events.size() / 5 + random() % (events.size() / 2);
     while (events[at].at.cpu != cpu)
@@ -190,7 +190,8 @@ Duration worstOf(const Truth& truth) {
     Duration worst = 0;
     for (const auto& [tid, waits] : truth.waits) {
         for (const Truth::TrueWait& wait : waits)
-            worst = wait.followsWakeup && wait.times.end != timeLimit ? std::max(worst, wait.times.length()) : worst;
+            worst = wait.followsWakeup && wait.times.end != timeLimit ? std::max(worst, wait.times.length())
+                                                                      : worst;
     }
     return worst;
 }
@@ -244,7 +245,8 @@ private slots:
             if (loss == Loss::None) {
                 QVERIFY2(trace->gaps.empty(), fmt::format("seed {}", seed).c_str());
                 QCOMPARE(verdict.outcome, Verdict::Outcome::Fails);
-                QCOMPARE(judgeWaits(*trace, {}, trace->times.length(), job).outcome, Verdict::Outcome::Passes);
+                QCOMPARE(judgeWaits(*trace, {}, trace->times.length(), job).outcome,
+                         Verdict::Outcome::Passes);
             }
         }
         QVERIFY(counts[Bound::Exact] > 3000);

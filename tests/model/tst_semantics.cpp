@@ -39,9 +39,9 @@ private slots:
         QCOMPARE(rowsOf(*trace, Table::Slices),
                  QStringList({"110,20,0,0,<idle>,,R,0", "130,70,0,5,t5,120,R+,1", "200,50,0,6,t6,120,D,1",
                               "250,50,0,5,t5,120,S,1", "300,50,0,0,<idle>,120,R,1", "350,50,0,6,t6,120,,0"}));
-        QCOMPARE(rowsOf(*trace, Table::Waits),
-                 QStringList({"100,30,5,t5,120,wakeup,0,7,thread,1,exact", "200,50,5,t5,120,preempt,0,,,1,exact",
-                              "320,30,6,t6,120,wakeup,0,,softirq,1,exact"}));
+        QCOMPARE(rowsOf(*trace, Table::Waits), QStringList({"100,30,5,t5,120,wakeup,0,7,thread,1,exact",
+                                                            "200,50,5,t5,120,preempt,0,,,1,exact",
+                                                            "320,30,6,t6,120,wakeup,0,,softirq,1,exact"}));
         QCOMPARE(rowsOf(*trace, Table::States).filter(",6,t6,"),
                  QStringList({"200,50,6,t6,Running,1,,", "250,70,6,t6,D,1,,", "320,30,6,t6,R,1,,",
                               "350,50,6,t6,Running,0,,"}));
@@ -102,7 +102,8 @@ private slots:
             w.waking({30, 1, 7}, 5);
             w.switchTo({45, 1, 7}, 5);
             const auto trace = load(w);
-            QCOMPARE(completeRows(*trace, Table::Waits), QStringList("30,15,5,t5,120,wakeup,1,7,thread,1,exact"));
+            QCOMPARE(completeRows(*trace, Table::Waits),
+                     QStringList("30,15,5,t5,120,wakeup,1,7,thread,1,exact"));
             QCOMPARE(completeRows(*trace, Table::Slices), QStringList());
         }
     }

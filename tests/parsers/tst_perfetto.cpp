@@ -287,7 +287,9 @@ private slots:
         for (std::size_t size = 30; size < whole.size(); size += 3) {
             const auto trace = opened(whole.substr(0, size));
             for (const QString& row : rowsOf(*trace, Table::Slices) + rowsOf(*trace, Table::Waits))
-                QVERIFY2(row.contains(QRegularExpression(",0(,|,at_least|,at_most)?$")) || slices.contains(row) || waits.contains(row), qPrintable(row));
+                QVERIFY2(row.contains(QRegularExpression(",0(,|,at_least|,at_most)?$")) ||
+                             slices.contains(row) || waits.contains(row),
+                         qPrintable(row));
         }
     }
 

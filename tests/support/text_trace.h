@@ -25,8 +25,8 @@ public:
                      flags);
     }
     TextTrace& waking(At at, Tid woken, std::uint32_t lastCpu, int priority = 120) {
-        return event(at, fmt::format("sched_waking: comm=t{0} pid={0} prio={1} target_cpu={2:03}", woken, priority,
-                                     lastCpu));
+        return event(at, fmt::format("sched_waking: comm=t{0} pid={0} prio={1} target_cpu={2:03}", woken,
+                                     priority, lastCpu));
     }
     TextTrace& migrate(At at, Tid moved, std::uint32_t from, std::uint32_t to) {
         return event(at,

@@ -2,6 +2,7 @@
 
 #include "model/analysis/critical_path.h"
 #include "model/base/text.h"
+#include "model/trace/gap_text.h"
 #include "model/trace/labels.h"
 
 namespace wakeline {
@@ -19,12 +20,16 @@ QString phaseName(Phase phase) {
     return qt(nameOfPhase(phase));
 }
 
-void addInterval(const Trace& trace, const Interval& interval, Description& description) {
+void addInterval(const Trace& trace, const Interval& interval, Description& description,
+                 Bound bound = Bound::None) {
     description.properties.emplace_back("Start", qt(trace.clock().timeWithUnit(interval.times.start)));
-    description.properties.emplace_back("Duration", qt(trace.clock().exactDuration(interval.times.length())));
-    if (!interval.complete)
+    description.properties.emplace_back(
+        "Duration", qt(signOfBound(bound)) + qt(trace.clock().exactDuration(interval.times.length())));
+    if (bound == Bound::AtLeast)
+        description.properties.emplace_back("Incomplete", "it still lasts when the trace ends");
+    else if (!interval.complete)
         description.properties.emplace_back("Incomplete", trace.scheduleGaps.overlaps(interval.times)
-                                                              ? "events were lost during it"
+                                                              ? "events are missing during it"
                                                               : "its start or its end was not recorded");
 }
 
@@ -45,7 +50,8 @@ void addWait(const Trace& trace, const Wait& wait, Description& description) {
 
 void addWaitBefore(const Trace& trace, IntervalRef ref, Description& description) {
     if (const auto wait = waitOf(trace, ref)) {
-        description.properties.emplace_back("Waited", qt(trace.clock().exactDuration(wait->times.length())));
+        description.properties.emplace_back(
+            "Waited", qt(signOfBound(wait->bound)) + qt(trace.clock().exactDuration(wait->times.length())));
         addWait(trace, *wait, description);
     } else {
         description.properties.emplace_back("Waited", trace.hasWakeups
@@ -84,8 +90,8 @@ Description describeState(const Trace& trace, IntervalRef ref) {
     Description description;
     description.title =
         threadName(trace, state.thread, state.startEvent) + ": " + phaseName(state.phase).toLower();
-    addInterval(trace, state, description);
     const auto wait = waitAt(trace, ref.lane.owner, ref.index);
+    addInterval(trace, state, description, wait ? wait->bound : Bound::None);
     if (const auto wakeup = wait ? wait : waitAfterSleep(trace, ref.lane.owner, ref.index))
         addWait(trace, *wakeup, description);
     if (const BlockedReason* reason = blockedReasonOf(trace, ref.lane.owner, ref.index))
@@ -111,7 +117,7 @@ Description describeSpan(const Trace& trace, IntervalRef ref) {
     const bool isThreads =
         span.thread != noThread && (span.track == nullptr || span.track->thread == span.thread);
     if (isThreads && span.kind != SpanKind::Instant && !trace.threads[span.thread].states.empty()) {
-        const LaneTotals totals = trace.threads[span.thread].states.totals(trace.events, span.times);
+        const LaneTotals totals = knownTotals(trace, LaneRef::states(span.thread), span.times);
         description.properties.emplace_back("Running", qt(trace.clock().exactDuration(totals.busy)));
         description.properties.emplace_back("Waiting", qt(trace.clock().exactDuration(totals.waiting)));
     }
@@ -142,6 +148,10 @@ QString threadLabel(const Trace& trace, ThreadId thread, EventId event) {
     return oneLine(qt(labelOfThread(trace, thread, event)));
 }
 
+QString waitLength(const Trace& trace, const Wait& wait) {
+    return qt(signOfBound(wait.bound)) + qt(trace.clock().roundedDuration(wait.times.length()));
+}
+
 QString wakerLabel(const Trace& trace, const Waker& waker) {
     return oneLine(qt(labelOfWaker(trace, waker)));
 }
@@ -154,7 +164,7 @@ QString Description::toolTip() const {
     for (const auto& [name, value] : properties)
         html += "<tr><td style='white-space:pre'>" + name.toHtmlEscaped() +
                 "  </td><td style='white-space:pre'>" + value.toHtmlEscaped() + "</td></tr>";
-    return html + "</table></qt>";
+    return html + "</table>" + escaped(note) + "</qt>";
 }
 
 Description describe(const Trace& trace, IntervalRef interval) {
@@ -166,8 +176,8 @@ Description describe(const Trace& trace, IntervalRef interval) {
 
 Description describe(const Trace& trace, const Gap& gap) {
     Description description;
-    description.title = qt(gap.lost == unknownLoss ? "Events" : counted(gap.lost, "event")) + " lost on " +
-                        cpuLabel(gap.origin.cpu);
+    description.title = qt(titleOf(gap));
+    description.note = qt(evidenceOf(trace, gap));
     description.properties = {{"From", qt(trace.clock().timeWithUnit(gap.times.start))},
                               {"To", qt(trace.clock().timeWithUnit(gap.times.end))},
                               {"Duration", qt(trace.clock().exactDuration(gap.times.length()))}};
@@ -195,7 +205,7 @@ Description describeThread(const Trace& trace, ThreadId id) {
                                         thread.pid == unknownTid ? "unknown" : QString::number(thread.pid));
     if (thread.names.size() > 1)
         description.properties.emplace_back("First name", threadName(trace, id, 0));
-    const LaneTotals totals = thread.states.totals(trace.events, trace.times);
+    const LaneTotals totals = knownTotals(trace, LaneRef::states(id), trace.times);
     description.properties.emplace_back("Running", qt(trace.clock().roundedDuration(totals.busy)));
     description.properties.emplace_back("Waiting", qt(trace.clock().roundedDuration(totals.waiting)));
     description.properties.emplace_back("Wakeups", qt(groupedNumber(thread.wakeups.size())));

@@ -24,6 +24,8 @@ QString escaped(const QString& text);
 /// Those of model/trace/labels.h, on one line.
 QString threadName(const Trace& trace, ThreadId thread, EventId event = noEvent);
 QString threadLabel(const Trace& trace, ThreadId thread, EventId event = noEvent);
+/// Rounded, with the sign of its bound.
+QString waitLength(const Trace& trace, const Wait& wait);
 QString wakerLabel(const Trace& trace, const Waker& waker);
 
 /// Names, each with its value.
@@ -33,6 +35,8 @@ struct Description {
     QString title;
 
     Properties properties;
+    /// A sentence for the tooltip.
+    QString note = {};
 
     [[nodiscard]] QString toolTip() const;
 };

@@ -42,6 +42,8 @@ private:
     BackgroundTask chartTask_;
     /// People open the new run and compare it with an old one.
     bool openIsAfter_ = true;
+    /// The two as they were compared.
+    std::array<Shared<Trace>, 2> aligned_;
     Shared<Comparison> comparison_;
 };
 
@@ -95,22 +97,27 @@ void ComparePanel::refresh() {
     for (const Shared<Trace>& trace : traces()) {
         summary += (summary.isEmpty() ? "Before: " : "\nAfter: ") + QFileInfo(qt(trace->path)).fileName();
         if (const std::string reason = whyNoWaits(*trace, {kind()}); !reason.empty() || !trace->gaps.empty())
-            summary += " (" + (reason.empty() ? "has lost events" : qt(reason)) + ')';
+            summary += " (" + (reason.empty() ? "has gaps" : qt(reason)) + ')';
     }
     summary_->setText(summary);
-    tableTask_.start([pair = traces(), query = WaitQuery{kind()}](
-                         Job& job) { return share(compare(*pair[0], query, *pair[1], query, job)); },
-                     [this](Shared<Comparison> comparison) {
-                         comparison_ = std::move(comparison);
-                         table_->setEmptyText("Neither trace has such waits.");
-                         table_->setSheet(comparisonSheet(session_.trace().clock(), comparison_));
-                         chart(std::nullopt);
-                     });
+    tableTask_.start(
+        [opened = traces(), query = WaitQuery{kind()}](Job& job) {
+            auto pair = opened;
+            pair[0] = alignedWith(pair[0], *pair[1], query.kind, job);
+            pair[1] = alignedWith(pair[1], *pair[0], query.kind, job);
+            return std::pair(pair, share(compare(*pair[0], query, *pair[1], query, job)));
+        },
+        [this](auto result) {
+            std::tie(aligned_, comparison_) = std::move(result);
+            table_->setEmptyText("Neither trace has such waits.");
+            table_->setSheet(comparisonSheet(session_.trace().clock(), comparison_));
+            chart(std::nullopt);
+        });
 }
 
 void ComparePanel::chart(const std::optional<std::string>& name) {
     chartTask_.start(
-        [pair = traces(), wanted = kind(), name](Job& job) {
+        [pair = aligned_, wanted = kind(), name](Job& job) {
             std::vector<WaitChart::Histogram> histograms;
             for (const Shared<Trace>& trace : pair) {
                 WaitQuery query{wanted};

@@ -130,10 +130,10 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
         interval.properties.removeIf([](const auto& property) { return property.first == "Woken by"; });
     const auto wait = waitOf(trace, ref);
     const bool isTheWait = wait && wait->startEvent == laneOf(trace, ref.lane)[ref.index].event;
-    const QString question = wait ? QStringLiteral("Why did %1 wait %2?")
-                                        .arg(threadName(trace, wait->thread, wait->startEvent),
-                                             qt(trace.clock().roundedDuration(wait->times.length())))
-                                  : QString();
+    const QString question =
+        wait ? QStringLiteral("Why did %1 wait %2?")
+                   .arg(threadName(trace, wait->thread, wait->startEvent), waitLength(trace, *wait))
+             : QString();
     article.title(isTheWait ? question : interval.title);
     if (!isTheWait)
         article.properties(interval.properties);
@@ -166,11 +166,10 @@ void DetailsPanel::writeIntroduction(Article& article) const {
         article.title("Nothing is selected");
     } else {
         const StateRef longest = worst_->front();
-        const State wait = stateAt(trace, longest.thread, longest.index);
+        const Wait wait = waitAt(trace, longest.thread, longest.index).value_or(Wait());
         article.title("The worst wait");
         article.sentence(QStringLiteral("%1 waited %2 after a wakeup at %3.")
-                             .arg(threadLabel(trace, wait.thread, wait.startEvent),
-                                  qt(trace.clock().roundedDuration(wait.times.length())),
+                             .arg(threadLabel(trace, wait.thread, wait.startEvent), waitLength(trace, wait),
                                   qt(trace.clock().timeWithUnit(wait.times.start))));
         article.links({{"longest", "Show it, and say why"}});
     }

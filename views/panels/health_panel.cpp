@@ -1,6 +1,7 @@
 #include "model/base/text.h"
 #include "model/reports/overview.h"
 #include "model/source/advice.h"
+#include "model/trace/gap_text.h"
 #include "views/common/article.h"
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
@@ -44,6 +45,24 @@ Properties unrecordedIn(const Trace& trace) {
     return missing;
 }
 
+void writeGaps(const Trace& trace, Article& article) {
+    constexpr std::size_t mostListed = 50;
+    if (!trace.gaps.empty())
+        article.heading(trace.gaps.size() > mostListed ? QStringLiteral("The first %1 gaps").arg(mostListed)
+                                                       : "Gaps");
+    std::string lastCure;
+    for (std::size_t index = 0; index < std::min(trace.gaps.size(), mostListed); ++index) {
+        const Gap& gap = trace.gaps[index];
+        article.links({{QString::number(index),
+                        qt(titleOf(gap) + " from " + trace.clock().timeWithUnit(gap.times.start) + ", for " +
+                           trace.clock().roundedDuration(gap.times.length()))}});
+        const std::string cure = cureOf(trace, gap);
+        const bool isNewCure = std::exchange(lastCure, cure) != cure;
+        if (gap.evidence.sign != Evidence::Sign::Marked || isNewCure)
+            article.sentence(oneLine(qt(evidenceOf(trace, gap) + (isNewCure ? " " + cure : ""))));
+    }
+}
+
 HealthPanel::HealthPanel(Session& session) : session_(session) {
     setObjectName("health");
     setAccessibleName("Trace health");
@@ -53,11 +72,10 @@ HealthPanel::HealthPanel(Session& session) : session_(session) {
 }
 
 void HealthPanel::write(Article& article) const {
-    constexpr std::size_t mostListedGaps = 50;
     const Trace& trace = session_.trace();
     const std::vector<Diagnostic> diagnostics = trace.diagnostics.list();
     if (std::ranges::none_of(diagnostics, &Diagnostic::isWarning))
-        article.sentence("The file reports no lost events, and no damage was found.");
+        article.sentence("No events are known to be missing, and no damage was found.");
     for (const Diagnostic& diagnostic : diagnostics) {
         const QString lead = qt(diagnostic.code) + " (" + qt(groupedNumber(diagnostic.count)) + "):";
         if (diagnostic.isWarning)
@@ -66,6 +84,7 @@ void HealthPanel::write(Article& article) const {
             article.sentence(lead + ' ' + qt(diagnostic.message));
     }
 
+    writeGaps(trace, article);
     if (const Properties missing = unrecordedIn(trace); !missing.isEmpty()) {
         article.heading("Not in this trace");
         article.properties(missing);
@@ -75,18 +94,6 @@ void HealthPanel::write(Article& article) const {
     for (const auto& [name, value] : overviewOf(trace, trace.times))
         properties.append({qt(name), qt(value)});
     article.properties(properties);
-
-    if (!trace.gaps.empty())
-        article.heading(trace.gaps.size() > mostListedGaps
-                            ? QStringLiteral("The first %1 gaps").arg(mostListedGaps)
-                            : "Gaps");
-    for (std::size_t index = 0; index < std::min(trace.gaps.size(), mostListedGaps); ++index) {
-        const Gap& gap = trace.gaps[index];
-        article.links(
-            {{QString::number(index), describe(trace, gap).title + " from " +
-                                          qt(trace.clock().timeWithUnit(gap.times.start)) + ", for " +
-                                          qt(trace.clock().roundedDuration(gap.times.length()))}});
-    }
 }
 
 } // namespace

@@ -55,9 +55,8 @@ private:
     std::function<void(Session&, std::size_t)> follow_;
 };
 
-QString percentage(double share, Duration whole) {
-    return QString::number(whole > 0 ? 100 * share / static_cast<double>(whole) : 0, 'f', 1) + QChar::Nbsp +
-           '%';
+QString percentage(double share, double whole) {
+    return QString::number(whole > 0 ? 100 * share / whole : 0, 'f', 1) + QChar::Nbsp + '%';
 }
 
 QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
@@ -67,19 +66,25 @@ QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
                                                 : qt(trace.clock().exactDuration(length) + " from " +
                                                      trace.clock().timeWithUnit(totals.window.start) + ".");
     if (totals.overlapsGap)
-        text += " Events were lost here, so the totals include incomplete intervals.";
+        text += " Events are missing here, and time in a gap counts to nothing.";
     QStringList loads;
     double busy = 0;
+    double known = 0;
     for (std::size_t cpu = 0; cpu < totals.cpuBusy.size(); ++cpu) {
-        busy += static_cast<double>(totals.cpuBusy[cpu]);
-        if (!trace.cpus[cpu].slices.empty())
-            loads << QStringLiteral("CPU\u00a0%1:\u00a0%2")
-                         .arg(cpu)
-                         .arg(percentage(static_cast<double>(totals.cpuBusy[cpu]), length));
+        const auto cpuBusy = static_cast<double>(totals.cpuBusy[cpu]);
+        const Duration cpuKnown = totals.cpuKnown[cpu];
+        if (trace.cpus[cpu].slices.empty() && cpuKnown == length)
+            continue;
+        busy += cpuBusy;
+        known += static_cast<double>(cpuKnown);
+        QString load = percentage(cpuBusy, static_cast<double>(cpuKnown));
+        if (cpuKnown != length)
+            load = cpuKnown == 0 ? "unknown"
+                                 : load + " of the " + qt(trace.clock().roundedDuration(cpuKnown)) + " seen";
+        loads << QStringLiteral("CPU\u00a0%1:\u00a0%2").arg(cpu).arg(load);
     }
     if (loads.size() > qsizetype{mostListedCpus})
-        return text + " The CPUs were " + percentage(busy / static_cast<double>(loads.size()), length) +
-               " busy.";
+        return known == 0 ? text : text + " The CPUs were " + percentage(busy, known) + " busy.";
     return loads.isEmpty() ? text : text + " Load of " + loads.join(", ") + '.';
 }
 

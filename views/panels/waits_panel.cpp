@@ -17,7 +17,6 @@
 #include <QLineEdit>
 #include <QSplitter>
 #include <QToolButton>
-#include <numeric>
 
 namespace wakeline {
 namespace {
@@ -60,6 +59,7 @@ private:
     QCheckBox* inRange_;
     QToolButton* binButton_;
     QLabel* summary_;
+    QLabel* unjudged_ = plainLabel({}, QPalette::PlaceholderText);
     SheetView* table_;
     WaitChart* histogram_;
     WaitChart* overTime_;
@@ -131,6 +131,10 @@ WaitsPanel::WaitsPanel(Session& session)
     auto* progress = new TaskProgress(tableTask_);
     layOutPanel(this, {view_, kind_, thread_, realTime_, inRange_, binButton_, summary_, progress}, summary_,
                 body_);
+    unjudged_->setObjectName("waitsUnjudged");
+    unjudged_->setContentsMargins(8, 2, 8, 2);
+    unjudged_->hide();
+    layout()->addWidget(unjudged_);
     connect(progress, &TaskProgress::cancelled, this,
             [this] { table_->showMessage("Cancelled. Change a choice above to start again."); });
 
@@ -198,9 +202,7 @@ void WaitsPanel::refresh() {
 void WaitsPanel::refreshTable() {
     Scope wanted = scope();
     const std::string reason = whyNoWaits(session_.trace(), wanted.query);
-    table_->setEmptyText(reason.empty()
-                             ? "No complete wait matches. Waits that overlap lost events are never ranked."
-                             : qt(reason));
+    table_->setEmptyText(reason.empty() ? "No wait that can be judged matches." : qt(reason));
     binButton_->setVisible(bin_ && view_->current() == 0);
     if (view_->current() == 1) {
         return tableTask_.start(
@@ -245,6 +247,10 @@ void WaitsPanel::refreshCharts() {
             const WaitQuery query = wanted.resolved(*trace);
             WaitDistribution distribution = waitDistribution(*trace, query, job);
             std::vector<StateRef> worst = worstWaits(*trace, query, chartedWorst, job);
+            // A bound is no length to plot.
+            std::erase_if(worst, [&](StateRef wait) {
+                return !intervalOf(*trace, {LaneRef::states(wait.thread), wait.index}).complete;
+            });
             std::erase_if(distribution.peaks,
                           [&](StateRef peak) { return std::ranges::find(worst, peak) != worst.end(); });
             distribution.peaks.insert(distribution.peaks.begin(), worst.begin(), worst.end());
@@ -257,10 +263,13 @@ void WaitsPanel::refreshCharts() {
             times.reserve(points_.size());
             for (const StateRef wait : points_)
                 times.push_back(trace.threads[wait.thread].states.times(trace.events, wait.index));
-            const auto& counts = distribution.histogram.counts;
-            const std::uint64_t count = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+            const std::uint64_t bounded =
+                distribution.count(Bound::AtLeast) + distribution.count(Bound::AtMost);
+            unjudged_->setText(qt(sayUnjudged(trace, distribution.count(Bound::None))));
+            unjudged_->setVisible(!unjudged_->text().isEmpty());
             const auto filter = session_.search.filter();
-            summary_->setText(qt(counted(count, "wait") + (trace.gaps.empty() ? "" : " outside gaps") +
+            summary_->setText(qt(counted(distribution.count(Bound::Exact) + bounded, "wait") +
+                                 (bounded == 0 ? "" : " (" + groupedNumber(bounded) + " with only a bound)") +
                                  (!filter                      ? ""
                                   : filter->fits(Table::Waits) ? ", filtered"
                                                                : "; the filter does not apply to waits")));
@@ -275,7 +284,7 @@ void WaitsPanel::chooseRow(std::size_t row) {
     const auto& [thread, statistics] = report_->threads[row];
     WaitQuery query = scope().query;
     query.threads = {thread};
-    query.shortest = statistics.max;
+    query.shortest = statistics.longest();
     tableTask_.start(
         [trace = session_.sharedTrace(), query](Job& job) { return worstWaits(*trace, query, 1, job); },
         [this](const std::vector<StateRef>& worst) {

@@ -182,7 +182,7 @@ private:
         if (wait.waker)
             paintDot(from);
 
-        QString text = "waited " + qt(trace_.clock().roundedDuration(wait.times.length()));
+        QString text = "waited " + waitLength(trace_, wait);
         text += wait.waker ? ", woken by " + wakerLabel(trace_, *wait.waker) : ", preempted";
         const double middle =
             (std::max<double>(left, layout_.plot.left()) + std::min<double>(tip.x(), layout_.plot.right())) /
@@ -190,7 +190,7 @@ private:
         const double offset = painter_.fontMetrics().height() / 2.0 + 8;
         const bool fitsBelow = tip.y() + 2 * offset < layout_.plot.bottom();
         paintTag({middle, fitsBelow ? tip.y() + offset : band.top() - offset},
-                 wait.complete ? text : text + " (incomplete)", theme_.text);
+                 wait.bound != Bound::None ? text : text + " (incomplete)", theme_.text);
     }
 
     QPainter& painter_;

@@ -12,8 +12,10 @@ public:
 
     [[nodiscard]] Title title() const override { return {qt(labelOfCpu(cpu_))}; }
     [[nodiscard]] QString note(const TrackList& /*list*/) const override {
-        return trace_.hasSwitches && trace_.cpus[cpu_].slices.empty() ? "No switch was recorded on this CPU."
-                                                                      : "";
+        return trace_.hasSwitches && trace_.cpus[cpu_].slices.empty() &&
+                       trace_.cpus[cpu_].gaps.within({}).empty()
+                   ? "No switch was recorded on this CPU."
+                   : "";
     }
     [[nodiscard]] std::optional<LaneRef> lane(std::size_t index) const override {
         return index == 0 ? std::optional(LaneRef::slices(cpu_)) : std::nullopt;
@@ -133,7 +135,7 @@ void addCpuTracks(TrackList& list) {
         // CPUs of which the trace says nothing get no track.
         if (const Cpu& cpu = trace.cpus[number]; recorded.contains(number) || !cpu.slices.empty() ||
                                                  !cpu.spanTracks.empty() || !cpu.counters.empty() ||
-                                                 !cpu.idle.events.empty())
+                                                 !cpu.idle.events.empty() || !cpu.gaps.within({}).empty())
             list.cpus[number] = list.add<CpuTrack>(heading, number);
     }
 }

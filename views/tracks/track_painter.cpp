@@ -211,7 +211,7 @@ void TrackPainter::paintLoss(QRect rect, const Canvas& canvas) {
     const QRgb pale = blend(theme_->background, theme_->danger, 48);
     canvas.wash(rect, pale, 228);
     canvas.hatch(rect, pixels(8), theme_->danger, 110);
-    const QImage& mask = labels_.mask("events lost");
+    const QImage& mask = labels_.mask("not recorded");
     rect.setRight(std::min(rect.right(), canvas.width() - 1));
     if (rect.width() < mask.width() + pixels(16))
         return;
