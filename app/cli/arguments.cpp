@@ -299,7 +299,7 @@ std::string helpText(Command command) {
                   "(164689822643ns; also us, ms and s), or an offset from the first event (+200ms).\n"
                   "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
                   "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
-                  "FILE may be - for standard input, and may be compressed with gzip or zstd.\n"
+                  "FILE may be - for standard input, and may be compressed, or in a zip or tar archive.\n"
                   "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 over the --fail-over "
                   "limit.\n";
 }

@@ -9,7 +9,8 @@ std::vector<std::string> inputsOf(const Trace& trace);
 
 /// Calls `write` and puts its output at `path`, whole or not at all: if anything throws, or the process dies,
 /// an old file stays as it was and no new one appears. An empty path or `-` means standard output.
-/// Refuses to replace any of `inputs`. Throws Error, or whatever `write` throws.
+/// A terminal gets it as printable() text, so no piece may end within a character. What comes from `inputs`
+/// never replaces one of them, nor any other trace. Throws Error, or whatever `write` throws.
 void writeOutput(const std::string& path, const std::vector<std::string>& inputs,
                  const std::function<void(const ByteSink&)>& write);
 

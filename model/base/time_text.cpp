@@ -17,8 +17,13 @@ struct Unit {
     Duration length;
     int decimals;
 };
-constexpr std::array<Unit, 5> units{
-    {{"s", second, 9}, {"ms", 1'000'000, 6}, {"µs", 1'000, 3}, {"us", 1'000, 3}, {"ns", 1, 0}}};
+/// The first of each length is the one that is written. Keyboards give either a micro sign or a Greek mu.
+constexpr std::array<Unit, 6> units{{{"s", second, 9},
+                                     {"ms", 1'000'000, 6},
+                                     {"µs", 1'000, 3},
+                                     {"us", 1'000, 3},
+                                     {"\u03bcs", 1'000, 3},
+                                     {"ns", 1, 0}}};
 
 const Unit& unitFor(Duration duration) {
     for (const Unit& unit : units) {

@@ -47,6 +47,13 @@ CellCondition::CellCondition(const FilterNode& node, const ColumnInfo& column, c
                 op_ == Greater || op_ == AtLeast || op_ == NotEqual};
 }
 
+bool CellCondition::seemsMistypedNumber() const {
+    if (!isTextual() || pattern_ || text_.empty())
+        return false;
+    // Digits, and then what may be meant as a unit of time. `8,0` and `1f` are ways to print a number.
+    return isOrdering() || re2::RE2::FullMatch(text_, "[-+]?[.,]?[0-9][0-9.,_]* ?(?i:[smunµ])\\pL*");
+}
+
 bool CellCondition::acceptsUnnegated(std::partial_ordering order) const {
     if (order == std::partial_ordering::unordered)
         return false;

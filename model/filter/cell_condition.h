@@ -29,6 +29,10 @@ public:
     }
     /// The value is a word or a pattern.
     [[nodiscard]] bool isTextual() const { return number_.isEmpty(); }
+    /// The operator is `<`, `<=`, `>` or `>=`.
+    [[nodiscard]] bool isOrdering() const { return accepts_[0] != accepts_[2]; }
+    /// The value is no number, and cannot be meant as the word that a number prints as either.
+    [[nodiscard]] bool seemsMistypedNumber() const;
 
 private:
     [[nodiscard]] bool holdsUnnegated(const Cell& cell) const;

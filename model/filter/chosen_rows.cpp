@@ -147,11 +147,14 @@ ChosenRows::ChosenRows(const Trace& trace, RowChoice choice, Job& job, const Eve
         rowFilter_.emplace(choice_.filter, trace, choice_.table, choice_.scope);
         return;
     }
-    if (catalog_ == nullptr && !(choice_.filter.empty() && choice_.eventName.empty()))
+    if (catalog_ == nullptr &&
+        (!choice_.filter.empty() || !choice_.eventName.empty() || choice_.withCommonFields))
         catalog_ = (ownCatalog_ = std::make_unique<const EventCatalog>(trace, job)).get();
     if (catalog_ != nullptr) {
         eventFilter_.emplace(choice_.filter, *catalog_, choice_.scope);
         view_ = EventView(*catalog_, choice_.eventName, choice_.range);
+        if (choice_.withCommonFields)
+            view_.addCommonFields(*catalog_);
     }
 }
 

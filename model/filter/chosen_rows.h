@@ -30,6 +30,8 @@ struct RowChoice {
     /// Empty for all rows.
     std::string filter = {};
     SearchScope scope = {};
+    /// For events: adds columns such as `common_flags`.
+    bool withCommonFields = false;
 };
 
 /// The rows of one of a trace's tables that a RowChoice keeps. It holds none of them, and must outlive its

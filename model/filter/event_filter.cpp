@@ -45,7 +45,8 @@ std::string hintForUnknownField(std::string_view name, const EventCatalog& catal
         return fmt::format(" It is a column of the {} table{}.", listInWords(tables, "and"),
                            tables.size() == 1 ? "" : "s");
 
-    std::vector<std::string> names = catalog.fieldNames();
+    std::vector<std::string> names =
+        EventCatalog::mayBeCommonField(name) ? catalog.commonFields() : catalog.fieldNames();
     for (const ColumnInfo& column : columnsOf(Table::Events))
         names.push_back(column.name);
     const std::string suggestion = didYouMean(name, names);
@@ -83,7 +84,9 @@ EventCondition EventFilter::compileName(const FilterNode& node) {
     constexpr std::string_view prefix = "field_";
     const std::vector<ColumnInfo>& columns = columnsOf(Table::Events);
     const auto isField = [&](const std::string& name) {
-        return std::binary_search(catalog_->fieldNames().begin(), catalog_->fieldNames().end(), name);
+        return std::binary_search(catalog_->fieldNames().begin(), catalog_->fieldNames().end(), name) ||
+               (EventCatalog::mayBeCommonField(name) &&
+                std::ranges::count(catalog_->commonFields(), name) != 0);
     };
     std::string name = node.name.text;
     if (const auto column = findColumn(columns, name))
@@ -136,6 +139,10 @@ EventCondition EventFilter::compileField(const FilterNode& node, const std::stri
     EventCondition condition{.kind = EventCondition::Kind::Field, .readsFile = true};
     condition.comparison.emplace(node, ColumnInfo{name, ColumnInfo::Type::Any}, catalog_->trace());
     const EventField& field = condition.field.emplace(*catalog_, name);
+    if (condition.comparison->seemsMistypedNumber() && field.holdsNumbers()) {
+        throw FilterError(fmt::format("{} needs a number, which may end in s, ms, us or ns.", node.name.text),
+                          node.value.offset, node.value.length);
+    }
     condition.verdicts = verdictsByType(*catalog_, [&](std::size_t type) {
         return field.mayBeIn(type) ? EventCondition::Maybe : EventCondition::No;
     });

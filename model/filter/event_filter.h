@@ -9,8 +9,8 @@ namespace wakeline {
 
 struct EventCondition;
 
-/// A filter on events. Making one is quick and reads no file; it is safe on any thread, and cheap to copy.
-/// EventMatcher judges single events.
+/// A filter on events. Making one may read a few events from the file. It is safe on any thread, and cheap to
+/// copy. EventMatcher judges single events.
 class EventFilter {
 public:
     /// Throws FilterError. An empty text passes every event. The catalog must outlive the filter.

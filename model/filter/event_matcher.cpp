@@ -170,7 +170,7 @@ bool EventMatcher::fieldPasses(const EventCondition& condition, EventId event) {
     const std::optional<Cell> cell = reader_.field(event, *condition.field);
     if (!cell)
         return !condition.children.empty() && passes(condition.children.front(), event);
-    if (!condition.comparison->isTextual() || !cell->isNumber())
+    if (!condition.comparison->isTextual() || !cell->isNumber() || condition.comparison->isOrdering())
         return condition.comparison->holds(*cell);
     if (condition.field->name() != "prev_state")
         return numberPassesAsPrinted(condition, event, *cell);

@@ -119,7 +119,8 @@ public:
     /// A quicker way to one of fields(), by its place in TraceSource::fieldNames(). The cell's text is valid
     /// until the next call. Returns false if the format has no such way, and callers then use fields().
     virtual bool readField(RecordAddress /*record*/, std::size_t /*index*/, Cell& /*out*/) { return false; }
-    /// Fields that every event has and the model does not keep, such as interrupt flags.
+    /// Fields that every event has and the model does not keep, such as interrupt flags. Their names start
+    /// with `common_` or `sample_`.
     virtual std::vector<FieldValue> commonFields(RecordAddress record) = 0;
     /// What a program wrote, for types of which TraceSource::carriesMessage() is true.
     virtual std::string message(RecordAddress record) = 0;

@@ -1,9 +1,8 @@
 #include "model/sql/sql.h"
 
 #include "model/base/memory_guard.h"
-#include "model/filter/filter.h"
-#include "model/sql/hints.h"
-#include "model/sql/virtual_table.h"
+#include "model/base/text.h"
+#include "model/sql/mistakes.h"
 
 #include <sqlite3.h>
 #include <unistd.h>
@@ -45,19 +44,23 @@ public:
     using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
     explicit TraceDatabase(SqlScope scope) : scope_(std::move(scope)) {
-        const std::vector<Table> fitting = tablesForFilter(scope_.request.filter, scope_.catalog);
         sqlite3* database = nullptr;
         const int status =
             sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
         database_.reset(database);
         check(status);
         confine();
+        // Only those that the query may name, because SQLite is quadratic in what it is offered.
+        std::set<std::string> named;
+        for (const QueryWords::Word& word : scope_.words.all())
+            named.insert(caseFolded(word.text));
         for (SqlTable& table : sqlTables(scope_.catalog)) {
-            const bool isNarrowed = std::ranges::count(fitting, table.table) != 0;
-            check(offerTable(database,
-                             tables_.emplace_back(OfferedTable{scope_, std::move(table), isNarrowed})));
+            if (named.contains(caseFolded(table.name)))
+                check(offerTable(database, tables_.emplace_back(OfferedTable{scope_, std::move(table)})));
         }
     }
+
+    SqlScope& scope() { return scope_; }
 
     Statement prepareOnlyStatement(const std::string& query) {
         if (const std::size_t nul = query.find('\0'); nul != std::string::npos)
@@ -74,7 +77,7 @@ public:
         return statement;
     }
 
-    void check(int status, std::optional<std::size_t> offset = {}) {
+    void check(int status, std::optional<std::size_t> offset = {}) const {
         if (scope_.failure)
             std::rethrow_exception(scope_.failure);
         scope_.job.throwIfCancelled();
@@ -84,16 +87,7 @@ public:
             throw std::bad_alloc();
         if (status == SQLITE_AUTH)
             throw SqlError(onlyReading);
-        throw SqlError(withHint(sqlite3_errmsg(database_.get()), scope_.catalog, usedTables()), offset);
-    }
-
-    [[nodiscard]] std::vector<OfferedTable*> usedTables() {
-        std::vector<OfferedTable*> used;
-        for (OfferedTable& offered : tables_) {
-            if (!offered.columns.empty())
-                used.push_back(&offered);
-        }
-        return used;
+        throw SqlError(withHint(sqlite3_errmsg(database_.get()), offset, scope_), offset);
     }
 
 private:
@@ -110,6 +104,8 @@ private:
         sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
         check(sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr));
         check(sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
+        // Or a misspelt name in double quotes would be taken for a text.
+        check(sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
         std::array<const char*, 3> keptModules{"json_each", "json_tree", nullptr};
         check(sqlite3_drop_modules(database, keptModules.data()));
         check(sqlite3_set_authorizer(database, authorizeSql, nullptr));
@@ -180,12 +176,32 @@ private:
 
 } // namespace
 
+// SQL ignores the case of names, so two that differ only in that must be told apart.
+std::vector<SqlTable> sqlTables(const EventCatalog& catalog) {
+    std::vector<SqlTable> tables;
+    std::set<std::string> taken{"json_each", "json_tree", "sqlite_master", "sqlite_schema"};
+    const auto add = [&](std::string name, Table table, const std::string& eventName) {
+        while (!taken.insert(caseFolded(name)).second)
+            name.insert(0, "event_");
+        tables.push_back({std::move(name), table, eventName});
+    };
+    for (const Table table : allTables())
+        add(std::string(nameOf(table)), table, {});
+    for (const EventCatalog::Name& entry : catalog.names()) {
+        if (!entry.name.empty())
+            add(entry.name, Table::Events, entry.name);
+    }
+    return tables;
+}
+
 SqlQuery openQuery(const EventCatalog& catalog, const SqlRequest& request, Job& job) {
     auto database = std::make_unique<TraceDatabase>(SqlScope{catalog, request, job});
     TraceDatabase::Statement statement = database->prepareOnlyStatement(request.query);
+    SqlScope& scope = database->scope();
+    refuseTextsForNumbers(scope);
     SqlQuery query;
-    if (!request.filter.empty())
-        query.warnings = doubtsAboutSqlFilter(request.filter, catalog, database->usedTables());
+    scope.narrowed = trimmed(request.filter).empty() ? nullptr : chooseNarrowedTable(scope, query.warnings);
+    query.narrowedTable = scope.narrowed != nullptr ? scope.narrowed->table.name : "";
     query.cursor = std::make_unique<QueryCursor>(std::move(database), std::move(statement));
     return query;
 }

@@ -21,7 +21,7 @@ struct SqlRequest {
     std::string query;
     /// Narrows every table, as for an export.
     TimeRange range = {};
-    /// Narrows the tables that it can apply to, and leaves the others whole.
+    /// Narrows one table: the only one of the query that it fits, or else the query's first.
     std::string filter = {};
     SearchScope scope = {};
 };
@@ -31,6 +31,8 @@ struct SqlQuery {
     std::unique_ptr<TableCursor> cursor;
     /// Sentences on what is no error but may be a mistake.
     std::vector<std::string> warnings;
+    /// The table that the filter narrows; empty if there is none.
+    std::string narrowedTable;
 };
 
 /// The catalog and the job must outlive the result. Throws SqlError, FilterError, Error, Cancelled or

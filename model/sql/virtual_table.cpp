@@ -21,21 +21,9 @@ double expectedRows(const EventCatalog& catalog, const SqlTable& table) {
 struct VirtualTable : sqlite3_vtab {
     explicit VirtualTable(const OfferedTable& table) : sqlite3_vtab(), offered(table), scope(table.scope) {}
 
-    std::unique_ptr<TableCursor> open() {
-        const SqlRequest& request = scope.request;
-        if (!chosen) {
-            chosen.emplace(scope.catalog.trace(),
-                           RowChoice{.table = offered.table.table,
-                                     .eventName = offered.table.eventName,
-                                     .filter = offered.isNarrowed ? request.filter : "",
-                                     .scope = request.scope},
-                           scope.job, &scope.catalog);
-        }
-        return chosen->open(request.range, scope.job);
-    }
-
     const OfferedTable& offered;
     SqlScope& scope;
+    /// Made by the first cursor, when it is known which table the filter narrows.
     std::optional<ChosenRows> chosen;
     /// A subquery opens its cursor anew for each outer row, and must find its indexes and caches warm.
     std::vector<std::unique_ptr<TableCursor>> idleCursors;
@@ -54,9 +42,7 @@ VirtualCursor& virtualCursorOf(sqlite3_vtab_cursor* cursor) {
 }
 
 /// SQL ignores the case of names, so two that differ only in that must be told apart.
-std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& table) {
-    std::vector<ColumnInfo> columns =
-        table.table == Table::Events ? EventView(catalog, table.eventName).columns() : columnsOf(table.table);
+std::vector<ColumnInfo> sqlColumns(std::vector<ColumnInfo> columns) {
     std::set<std::string> taken;
     for (ColumnInfo& column : columns) {
         while (!taken.insert(caseFolded(column.name)).second)
@@ -65,13 +51,15 @@ std::vector<ColumnInfo> sqlColumns(const EventCatalog& catalog, const SqlTable& 
     return columns;
 }
 
-std::string declarationOf(std::span<const ColumnInfo> columns) {
+/// `SELECT *` gives only the first `shown`.
+std::string declarationOf(std::span<const ColumnInfo> columns, std::size_t shown) {
     std::string text;
     for (const ColumnInfo& column : columns) {
         text += text.empty() ? "CREATE TABLE x(\"" : ", \"";
         for (const char c : column.name)
             text.append(c == '"' ? 2 : 1, c == '\0' ? ' ' : c);
         text += column.isNumeric() ? "\" NUMERIC" : column.type == ColumnInfo::Text ? "\" TEXT" : "\"";
+        text += &column >= columns.data() + shown ? " HIDDEN" : "";
     }
     return text += ')';
 }
@@ -80,8 +68,13 @@ int connectTable(sqlite3* database, void* data, int /*count*/, const char* const
                  sqlite3_vtab** out, char** /*error*/) {
     OfferedTable& offered = *static_cast<OfferedTable*>(data);
     return offered.scope.keepingFailure([&] {
-        offered.columns = sqlColumns(offered.scope.catalog, offered.table);
-        if (sqlite3_declare_vtab(database, declarationOf(offered.columns).c_str()) != SQLITE_OK)
+        offered.columns = sqlColumns(offered.rows(false).columns());
+        offered.scope.used.push_back(&offered);
+        const std::size_t shown =
+            offered.table.table != Table::Events
+                ? offered.columns.size()
+                : EventView(offered.scope.catalog, offered.table.eventName).columns().size();
+        if (sqlite3_declare_vtab(database, declarationOf(offered.columns, shown).c_str()) != SQLITE_OK)
             throw SqlError(offered.table.name + " cannot be a table: " + sqlite3_errmsg(database));
         *out = new VirtualTable(offered);
     });
@@ -109,8 +102,10 @@ int chooseIndex(sqlite3_vtab* base, sqlite3_index_info* info) {
 int openCursor(sqlite3_vtab* base, sqlite3_vtab_cursor** out) {
     VirtualTable& table = virtualTableOf(base);
     return table.scope.keepingFailure([&] {
+        if (!table.chosen)
+            table.chosen.emplace(table.offered.rows(table.scope.narrowed == &table.offered));
         if (table.idleCursors.empty())
-            table.idleCursors.push_back(table.open());
+            table.idleCursors.push_back(table.chosen->open(table.scope.request.range, table.scope.job));
         *out = new VirtualCursor{{}, std::move(table.idleCursors.back())};
         table.idleCursors.pop_back();
     });
@@ -175,6 +170,18 @@ sqlite3_module makeTableModule() {
 }
 
 } // namespace
+
+ChosenRows OfferedTable::rows(bool isFiltered) const {
+    const auto mayBeCommon = [](const QueryWords::Word& word) {
+        return EventCatalog::mayBeCommonField(word.text);
+    };
+    const RowChoice choice{.table = table.table,
+                           .eventName = table.eventName,
+                           .filter = isFiltered ? scope.request.filter : "",
+                           .scope = scope.request.scope,
+                           .withCommonFields = std::ranges::any_of(scope.words.all(), mayBeCommon)};
+    return {scope.catalog.trace(), choice, scope.job, &scope.catalog};
+}
 
 int offerTable(sqlite3* database, OfferedTable& offered) {
     static const sqlite3_module module = makeTableModule();

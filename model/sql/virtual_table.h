@@ -1,16 +1,24 @@
 #pragma once
 
+#include "model/sql/query_words.h"
 #include "model/sql/sql.h"
 
 struct sqlite3;
 
 namespace wakeline {
 
+struct OfferedTable;
+
 /// What the tables of one query share.
 struct SqlScope {
     const EventCatalog& catalog;
     SqlRequest request;
     Job& job;
+    QueryWords words{request.query};
+    /// In the order in which SQLite comes to them, which starts with the outermost FROM.
+    std::vector<const OfferedTable*> used = {};
+    /// The one that the filter applies to.
+    const OfferedTable* narrowed = nullptr;
     /// What a callback threw. It must not unwind through SQLite.
     std::exception_ptr failure = {};
 
@@ -27,14 +35,14 @@ struct SqlScope {
     }
 };
 
-/// A table that a query may name. It costs nothing until one does.
+/// A table that a query may name. It costs little until one does.
 struct OfferedTable {
     SqlScope& scope;
     SqlTable table;
-    /// The request's filter applies to it.
-    bool isNarrowed = false;
     /// As SQL names them. Empty unless the query uses the table.
     std::vector<ColumnInfo> columns = {};
+
+    [[nodiscard]] ChosenRows rows(bool isFiltered) const;
 };
 
 /// `offered` must outlive the database. Returns SQLite's result code.

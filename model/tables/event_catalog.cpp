@@ -185,6 +185,23 @@ std::string_view EventCatalog::injectedName(EventId event) const {
                                                                : std::string_view();
 }
 
+const std::vector<std::string>& EventCatalog::commonFields() const {
+    const std::lock_guard lock(mutex_);
+    if (commonFields_)
+        return *commonFields_;
+    NameUnion names;
+    const std::unique_ptr<RecordReader> reader = trace_.source->makeReader();
+    std::vector<EventId> seenOfType(types_.size());
+    for (EventId event = 0; event < trace_.events.size(); ++event) {
+        // Not only the first of a type, because some formats leave out a field here and there.
+        if (!std::has_single_bit(++seenOfType[typeIndex(event)]))
+            continue;
+        for (const FieldValue& field : reader->commonFields(trace_.events.address(event)))
+            names.add(std::span(&field.name, 1));
+    }
+    return commonFields_.emplace(names.names());
+}
+
 std::vector<std::string> EventCatalog::fieldsOf(std::string_view name, EventRange events) const {
     NameUnion fields;
     // A type that no event has still gives an export its header.

@@ -3,12 +3,13 @@
 #include "model/base/job.h"
 #include "model/trace/trace.h"
 
+#include <mutex>
 #include <optional>
 
 namespace wakeline {
 
 /// The event names and field names that a trace holds, injected ones too. Build it once for a trace, which
-/// must outlive it. It never changes, so any thread may use it, and it reads no file after it is built.
+/// must outlive it. It never changes, so any thread may use it.
 class EventCatalog {
 public:
     struct Name {
@@ -49,6 +50,13 @@ public:
     /// The fields of the events of that name. Injected events declare none, so theirs depend on `events`.
     [[nodiscard]] std::vector<std::string> fieldsOf(std::string_view name, EventRange events) const;
 
+    /// The fields that all events share and the model does not keep. The first call reads a few events of
+    /// each type from the file, so ask only about a name that mayBeCommonField().
+    [[nodiscard]] const std::vector<std::string>& commonFields() const;
+    static bool mayBeCommonField(std::string_view name) {
+        return name.starts_with("common_") || name.starts_with("sample_");
+    }
+
 private:
     /// A name, and then its keys, as some marker has them.
     using Shape = std::vector<std::string>;
@@ -69,6 +77,8 @@ private:
     std::vector<Injection> injections_;
     std::vector<Name> names_;
     std::vector<std::string> fieldNames_;
+    mutable std::mutex mutex_;
+    mutable std::optional<std::vector<std::string>> commonFields_;
 };
 
 } // namespace wakeline

@@ -16,8 +16,10 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// False if no event of that place in EventCatalog::types() has the field.
     [[nodiscard]] bool mayBeIn(std::size_t typeIndex) const {
-        return places_[typeIndex].index != absent || places_[typeIndex].mayBeInjected;
+        return places_[typeIndex].index != absent || places_[typeIndex].mayBeInjected || isCommon_;
     }
+    /// Whether some event has it, and it is a number in all of the first that do. It reads the file.
+    [[nodiscard]] bool holdsNumbers() const;
 
 private:
     friend class EventReader;
@@ -30,6 +32,7 @@ private:
     const EventCatalog* catalog_;
     std::string name_;
     std::string eventName_;
+    bool isCommon_;
     std::vector<Place> places_;
 };
 
@@ -64,6 +67,7 @@ private:
     std::vector<FieldValue> fields_;
     EventId messageEvent_ = noEvent;
     std::string message_;
+    /// Its fields are sorted by name if they are many.
     std::optional<InjectedEvent> injected_;
 };
 

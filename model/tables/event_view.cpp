@@ -1,6 +1,7 @@
 #include "model/tables/event_view.h"
 
 #include "model/base/similar_names.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 
@@ -21,8 +22,14 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange ra
     if (name_.empty())
         return;
     catalog_ = &catalog;
-    columns_.resize(firstFieldColumn);
-    for (const std::string& field : catalog.fieldsOf(name_, catalog.trace().events.within(range))) {
+    columns_.resize(firstField_ = firstFieldColumn);
+    const std::vector<std::string> fields = catalog.fieldsOf(name_, catalog.trace().events.within(range));
+    if (firstField_ + fields.size() > mostColumns) {
+        throw Error(
+            fmt::format("{} has {}, and a table can have at most {}. The events table has them as text.",
+                        name_, counted(fields.size(), "field"), groupedNumber(mostColumns - firstField_)));
+    }
+    for (const std::string& field : fields) {
         const bool isTaken = findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
         columns_.push_back(
             {std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Any, {}, 0, true});
@@ -34,6 +41,15 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange ra
         matchOfType_.push_back(type.name == name_ ? Match::Always
                                : mayInject        ? Match::IfInjected
                                                   : Match::Never);
+    }
+}
+
+void EventView::addCommonFields(const EventCatalog& catalog) {
+    for (const std::string& field : catalog.commonFields()) {
+        if (findColumn(columns_, field))
+            continue;
+        columns_.push_back({.name = field, .type = ColumnInfo::Any, .readsFile = true});
+        fields_.emplace_back(catalog, field, name_);
     }
 }
 
@@ -50,7 +66,7 @@ Rows EventView::rows(const Trace& trace, const Shared<std::vector<EventId>>& eve
 std::optional<std::size_t> EventView::findField(std::string_view name) const {
     for (std::size_t index = 0; index < fields_.size(); ++index) {
         if (fields_[index].name() == name)
-            return firstFieldColumn + index;
+            return firstField_ + index;
     }
     return findColumnOrShortName(columns_, name);
 }

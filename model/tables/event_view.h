@@ -13,7 +13,11 @@ public:
     /// The events of one name, with a column for each field in place of `details`. Injected events declare no
     /// fields, so theirs are those that occur in `range`. An empty name gives all events.
     EventView(const EventCatalog& catalog, std::string name, TimeRange range = {});
+    /// Appends a column for each of EventCatalog::commonFields().
+    void addCommonFields(const EventCatalog& catalog);
 
+    /// As many as SQLite allows. The constructor throws Error for more.
+    static constexpr std::size_t mostColumns = 2000;
     static constexpr auto firstFieldColumn = static_cast<std::size_t>(EventColumn::Details);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -34,9 +38,9 @@ public:
     }
     /// Valid until the reader's next use.
     Cell cell(EventReader& reader, EventId event, std::size_t column) const {
-        if (catalog_ == nullptr || column < firstFieldColumn)
+        if (column < firstField_)
             return reader.column(event, static_cast<EventColumn>(column));
-        return reader.field(event, fields_[column - firstFieldColumn]).value_or(Cell());
+        return reader.field(event, fields_[column - firstField_]).value_or(Cell());
     }
     /// The events, with these columns. The trace and the catalog must outlive the result.
     [[nodiscard]] Rows rows(const Trace& trace, const Shared<std::vector<EventId>>& events) const;
@@ -47,6 +51,8 @@ private:
     const EventCatalog* catalog_ = nullptr;
     std::string name_;
     std::vector<ColumnInfo> columns_ = columnsOf(Table::Events);
+    /// The column of the first of `fields_`, which follow `details` if there is one.
+    std::size_t firstField_ = columns_.size();
     std::vector<EventField> fields_;
     std::vector<Match> matchOfType_;
 };

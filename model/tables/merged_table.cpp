@@ -10,7 +10,7 @@ public:
     MergingCursor(const TableDefinition& table, std::vector<RowRun> runs, ReadSample readSample,
                   const Trace& trace, TimeRange range, const Job& job)
         : TableCursor(table.columns), table_(table), readSample_(readSample), trace_(trace), job_(job),
-          events_(trace.events.within(range)), runs_(std::move(runs)) {
+          range_(range), events_(trace.events.within(range)), runs_(std::move(runs)) {
         std::erase_if(runs_, [](const RowRun& run) { return run.size() == 0; });
         seek({});
     }
@@ -117,7 +117,7 @@ private:
             (seek_.track && run.lane == nullptr && run.track != *seek_.track))
             return;
         const std::size_t firstInRange =
-            run.lane != nullptr ? run.lane->firstEndingFrom(events_.first) : run.countBefore(events_.first);
+            run.lane != nullptr ? run.lane->firstEndingFrom(events_.first) : sampleInForce(run);
         Head head{0, index, std::max(firstInRange, run.countBefore(starts.first)),
                   run.countBefore(std::min(events_.last, starts.last)), picks};
         if (picks != nullptr) {
@@ -126,6 +126,13 @@ private:
         }
         if (settle(head))
             heap_.push_back(head);
+    }
+
+    /// A sample holds until the next, so the one that is in force at the range's start belongs to the range.
+    [[nodiscard]] std::size_t sampleInForce(const RowRun& run) const {
+        const std::size_t next = run.countBefore(events_.first);
+        const bool isAtStart = next < run.size() && trace_.events.time(run.start(next)) == range_.start;
+        return next == 0 || isAtStart || !range_.touches(trace_.times) ? next : next - 1;
     }
 
     /// Returns false if the run is used up.
@@ -151,6 +158,7 @@ private:
     ReadSample readSample_;
     const Trace& trace_;
     const Job& job_;
+    TimeRange range_;
     EventRange events_;
     std::vector<RowRun> runs_;
     /// Made by the first seek that names a tid.

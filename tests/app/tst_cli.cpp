@@ -3,9 +3,12 @@
 
 #include <QDir>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 #include <QTest>
 
+#include <fcntl.h>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 using namespace wakeline;
 using namespace wakeline::testing;
@@ -222,9 +225,72 @@ private slots:
                            "-o", old});
         QVERIFY(shell.waitForFinished());
         QCOMPARE(shell.exitCode(), 1);
-        QVERIFY(shell.readAllStandardError().contains("Cannot write " + old.toUtf8()));
+        QVERIFY(shell.readAllStandardError().contains("Cannot write " + old.toUtf8() + ": file too large."));
         QCOMPARE(contentsOf(old), "precious");
         QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden), QStringList("out.csv"));
+    }
+
+    void standardOutputByNameIsAppendedTo() {
+        const QString all = saved("first\n");
+        QVERIFY(QFile::link("/dev/stdout", scratchPath("out-link")));
+        for (const QString& name : {QString("/dev/stdout"), QString("/dev/fd/1"), scratchPath("out-link")}) {
+            QProcess process;
+            process.setStandardOutputFile(all, QIODevice::Append);
+            process.start(WAKELINE_PROGRAM, {"sql", samplePath, "select 1 as a", "-o", name});
+            QVERIFY(process.waitForFinished() && process.exitCode() == 0);
+        }
+        QCOMPARE(contentsOf(all), "first\n" + QByteArray("a\r\n1\r\n").repeated(3));
+    }
+
+    void noTraceIsWrittenOver() {
+        const std::string line =
+            "a-1 [000] d..2. 10.000000: sched_waking: comm=b pid=2 prio=120 target_cpu=000\n";
+        for (const std::string& bytes : {contentsOf(samplePath).toStdString(), line}) {
+            const QString other = saved(bytes);
+            const Outcome outcome = runWakeline({"export", samplePath, "-o", other});
+            QVERIFY2(outcome.status == 1 && outcome.error.contains("holds a trace"), outcome.error);
+            QCOMPARE(contentsOf(other).toStdString(), bytes);
+        }
+        // An export may be replaced, even if it quotes a trace.
+        TraceWriter writer;
+        writer.marker({10, 0, 1}, "copy of\n" + line + line);
+        const QStringList again{"export", saved(writer.bytes()), "-o", scratchPath("again.csv")};
+        QCOMPARE(runWakeline(again).status + runWakeline(again).status, 0);
+    }
+
+    void aTerminalGetsNoControlCharacters() {
+        TraceWriter writer;
+        const std::string name = "\x1b]x\xc2\x9b\u202e\r\x7f\u202c"; // NOLINT(misc-misleading-bidirectional)
+        writer.setName(5, name);
+        writer.waking({10, 0, 0}, 5);
+        writer.switchTo({20, 0, 0}, 5, Runnable);
+        writer.marker({30, 0, 5}, name);
+        const QString path = saved(writer.bytes());
+        const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+        QVERIFY(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+        for (QStringList arguments :
+             std::vector<QStringList>{{"export"},
+                                      {"sql", "select name from spans"},
+                                      {"latency"},
+                                      {"latency", "--json"},
+                                      {"compare", path},
+                                      {"explain", "--tid", "5", "--at", "15ns"},
+                                      {"explain", "--tid", "5", "--at", "15ns", "--json"}}) {
+            arguments.insert(1, path);
+            QProcess process;
+            process.setStandardOutputFile(ptsname(terminal));
+            process.start(WAKELINE_PROGRAM, arguments);
+            QVERIFY(process.waitForFinished() && process.exitCode() == 0);
+            QByteArray shown;
+            std::array<char, 4096> piece{};
+            for (ssize_t size = 0; (size = read(terminal, piece.data(), piece.size())) > 0;)
+                shown.append(piece.data(), size);
+            QVERIFY2(shown.contains("]x\\u009b\\u202e"), shown);
+            QVERIFY2(!QString(shown).remove("\r\n").contains(QRegularExpression("[\\p{Cc}\\p{Cf}]")), shown);
+        }
+        close(terminal);
+        QVERIFY(runWakeline({"export", path}).out.contains(name.c_str()));
+        QVERIFY(runWakeline({"latency", path}).out.contains("\\x1b]x\\u009b\\u202e"));
     }
 
     void snapshotPaintsTheWindow() {

@@ -87,6 +87,37 @@ private slots:
                                          "print,,-1,two words,\r\n2,30,0,1,,print,,2,,4\r\n");
     }
 
+    void aRangeOfCountersStartsWithTheValueInForce() {
+        TraceWriter writer;
+        for (const auto& [time, text] :
+             {std::pair(10, "C|7|a|1"), {20, "C|7|b|5"}, {30, "C|7|a|2"}, {40, "C|7|a|3"}})
+            writer.marker({time, 0, 7}, text);
+        const auto trace = load(writer);
+        const auto within = [&](TimeRange range) {
+            return rowsOf(*trace, {Table::Counters, range}).join(' ');
+        };
+        QCOMPARE(within({22, 25}), "10,a,1,7, 20,b,5,7,");
+        QCOMPARE(within({30, 35}), "20,b,5,7, 30,a,2,7,");
+        QCOMPARE(within({35, 99}), "20,b,5,7, 30,a,2,7, 40,a,3,7,");
+        QCOMPARE(within({0, 9}) + within({41, 99}), "");
+    }
+
+    void anEventWithTooManyFieldsIsRefused() {
+        TraceWriter writer;
+        for (int line = 0; line < 50; ++line) {
+            std::string text = "wide:";
+            for (int key = line * 40; key < line * 40 + 40; ++key)
+                text += " k" + std::to_string(key) + '=' + std::to_string(key);
+            writer.marker({line + 1, 0, 1}, text);
+        }
+        const auto trace = load(writer);
+        QVERIFY_THROWS_EXCEPTION(Error, csvOf(*trace, {.eventName = "wide"}));
+        const QStringList cells = rowsOf(*trace, {.range = {1, 49}, .eventName = "wide"}).at(2).split(',');
+        QCOMPARE(cells.size(), 7 + 49 * 40);
+        for (int key = 0; key < 49 * 40; ++key)
+            QCOMPARE(cells[7 + key], key / 40 == 2 ? QString::number(key) : "");
+    }
+
     void namedRangesShareOneHeader() {
         TraceWriter writer;
         writer.marker({10, 0, 1}, "a\rb");

@@ -292,6 +292,37 @@ private slots:
             EventFilter("event == sched_swich", sample_.catalog).warnings().at(0).ends_with("sched_switch?"));
     }
 
+    void aNumberFieldIsNeverComparedAsText() {
+        Opened opened(
+            load(markers({"e: runtime=20000 v=1", "e: runtime=300000 v=b", "e: runtime=2500000 v=7s"})));
+        for (const char* text : {"runtime > 1ms", "runtime > 1000us", "runtime > 1000\u00b5s",
+                                 "runtime > 1000 \u03bcs", "v == 7s"})
+            QVERIFY2(hitsOf(opened, text) == std::vector<EventId>{2}, text);
+        for (const char* text :
+             {"runtime > 1MS", "runtime > 1,5ms", "runtime <= 1msec", "runtime > '1MS'", "runtime < abc",
+              "runtime != 1MS", "runtime == 2,5ms", "runtime == 20\u03bcsec"})
+            QVERIFY_THROWS_EXCEPTION(FilterError, hitsOf(opened, text));
+        QVERIFY(hitsOf(opened, "v < c") == std::vector<EventId>({1, 2}));
+        QVERIFY(mistakeIn("next_prio > 1MS").startsWith("12+3 next_prio needs a number"));
+    }
+
+    void commonFieldsAreFields() {
+        const Trace& trace = *sample_.trace;
+        const auto reader = trace.source->makeReader();
+        std::vector<EventId> expected;
+        for (EventId event = 0; event < trace.events.size(); ++event) {
+            const std::vector<FieldValue> fields = reader->commonFields(trace.events.address(event));
+            if (std::ranges::find(fields, "common_preempt_count", &FieldValue::name)->text == "2")
+                expected.push_back(event);
+        }
+        QVERIFY(!expected.empty() && hitsOf(sample_, "common_preempt_count == 2") == expected);
+        QCOMPARE(sqlRows(sample_, "SELECT count(*) FROM events WHERE common_preempt_count = 2"),
+                 QStringList(QString::number(expected.size())));
+        QCOMPARE(sqlRows(sample_, "SELECT * FROM sched_switch WHERE common_flags >= 0"),
+                 sqlRows(sample_, "SELECT * FROM sched_switch"));
+        QVERIFY(mistakeIn("common_flag == 1").contains("Did you mean common_flags"));
+    }
+
     void likelyMistakesAreNamed() {
         const auto doubts = [&](std::string_view text, Table table) {
             return listInWords(table == Table::Events ? doubtsAbout(text, sample_.catalog)

@@ -143,19 +143,85 @@ private slots:
         QCOMPARE(mistakeIn("SELECT w.ts FROM waits w"), "7 no such column: w.ts. Did you mean ts_ns?");
         QCOMPARE(mistakeIn("SELECT s.comm FROM spans s, waits"), "7 no such column: s.comm.");
         QVERIFY(mistakeIn("SELECT nxt_pid FROM sched_switch").ends_with("Did you mean next_pid?"));
+        QCOMPARE(mistakeIn("SELECT \"dur\" FROM waits"),
+                 "7 no such column: dur. Did you mean dur_ns? A text needs single quotes.");
+        QCOMPARE(mistakeIn("SELECT dur_ns > '1ms' FROM waits"),
+                 "16 '1ms' is a text, and is compared with a number. Times are nanoseconds: write 1000000.");
         QVERIFY(mistakeIn("SELECT index FROM events").ends_with("with the quotes."));
         QVERIFY(mistakeIn("SELECT 1 FROM elephants").ends_with("and one for each event name."));
         QCOMPARE(mistakeIn("SELECT 1 FROM wait"), "0 no such table: wait. Did you mean waits?");
     }
 
-    void aFilterThatNarrowsNothingIsNamed() {
-        const auto warningsOf = [&](const std::string& query, const std::string& filter) {
-            return listInWords(openQuery(sample_.catalog, {query, {}, filter}, sample_.job).warnings, "and");
+    void aNumberIsNotComparedWithAText() {
+        for (const char* query :
+             {"SELECT 1 FROM waits WHERE dur_ns > '1ms'", "SELECT 1 FROM waits w WHERE '1ms' < w.dur_ns",
+              "SELECT sum(dur_ns > 'long') FROM waits",
+              "SELECT 1 FROM waits WHERE dur_ns NOT BETWEEN 5 AND '2 s'",
+              "SELECT tid FROM waits w GROUP BY tid HAVING max(w.dur_ns) > '1000'",
+              "SELECT 1 FROM waits WHERE tid IN ('157', 'audio')",
+              "SELECT max(dur_ns) AS worst FROM waits GROUP BY tid HAVING worst > '1ms'",
+              "SELECT 1 FROM waits WHERE waker_tid = ''", "SELECT 1 FROM sched_switch WHERE next_pid = '157'",
+              "SELECT 1 FROM sched_switch WHERE cpu = 9 OR prev_state = 'S'",
+              "SELECT 1 FROM waits WHERE \"dur\" > 1000000", "SELECT 1 FROM waits WHERE comm = \"audio\""})
+            QVERIFY_THROWS_EXCEPTION(SqlError, sqlRows(sample_, query));
+        for (const char* query :
+             {"SELECT 1 FROM waits WHERE tid = '157' AND waker_tid != '' OR comm > '1ms' -- dur_ns > '1ms'",
+              "SELECT 1 FROM waits WHERE 'c' || cpu = 'c1' AND typeof(dur_ns) = 'integer' AND tid = '15' || "
+              "'7'",
+              "SELECT 1 FROM (SELECT hex(tid) AS tid FROM waits) WHERE tid != 'zz'",
+              "SELECT 'dur_ns > ''1ms'' ' FROM \"Waits\"", "SELECT tid IN ('1'), 'a', 'b' FROM [waits]",
+              "SELECT 1 FROM sched_switch WHERE next_comm IN ('audio', '157')"})
+            QVERIFY2(!sqlRows(sample_, query).isEmpty(), query);
+        Opened mixed(load(markers({"e: v=1 big=0", "e: v=b big=18446744073709551615"})));
+        QCOMPARE(sqlRows(mixed, "SELECT count(*) FROM e WHERE v = 'b' AND big = '18446744073709551615'"),
+                 QStringList("1"));
+    }
+
+    void aFilterNarrowsOneTable() {
+        const auto outcome = [&](const std::string& query,
+                                 const std::string& filter = "dur > 1ms") -> std::string {
+            try {
+                const SqlQuery opened = openQuery(sample_.catalog, {query, {}, filter}, sample_.job);
+                return opened.narrowedTable + ':' + listInWords(opened.warnings, "and");
+            } catch (const SqlError& error) {
+                return error.what();
+            }
         };
-        QCOMPARE(warningsOf("SELECT count(*) FROM sched_switch", "dur > 1ms"),
-                 "The filter narrows no table of this query. It fits only slices, waits, spans and states.");
-        QCOMPARE(warningsOf("SELECT 1 FROM threads, waits LIMIT 1", "dur > 1ms"), "");
-        QVERIFY(warningsOf("SELECT 1 FROM waits", "comm == audoi").ends_with("Did you mean audio?"));
+        QCOMPARE(outcome("SELECT count(*) FROM sched_switch"),
+                 ":The filter narrows no table of this query. It fits only slices, waits, spans and states.");
+        QCOMPARE(outcome("SELECT count(*) AS waits FROM threads, waits ORDER BY 1, waits"), "waits:");
+        QCOMPARE(
+            outcome("WITH s AS (SELECT * FROM spans) SELECT (SELECT 1 FROM s) FROM waits WHERE waits.tid"),
+            "waits:The filter narrows waits, the query's first table, and leaves spans whole.");
+        QVERIFY(outcome("SELECT 1 FROM waits", "comm == audoi").ends_with("Did you mean audio?"));
+        for (const char* query :
+             {"SELECT 1 FROM waits a JOIN waits b USING (tid)", "SELECT 1 FROM threads, waits, slices",
+              "SELECT 1 FROM waits WHERE dur_ns > (SELECT avg(dur_ns) FROM Waits)",
+              "SELECT tid FROM waits UNION SELECT tid FROM slices"})
+            QVERIFY2(outcome(query).starts_with("It is unclear"), query);
+
+        const std::string join = "SELECT w.ts_ns, s.dur_ns FROM waits w JOIN slices s ON s.tid = w.tid AND "
+                                 "s.ts_ns = w.ts_ns + w.dur_ns";
+        QCOMPARE(sqlRows(sample_, join + " ORDER BY 1, 2", {}, "dur > 1ms"),
+                 sqlRows(sample_, join + " WHERE w.dur_ns > 1000000 ORDER BY 1, 2"));
+    }
+
+    /// Each of these would take minutes if it were quadratic.
+    void manyThreadsAndNamesCostLittle() {
+        constexpr int count = 30'000;
+        TraceWriter writer;
+        for (int number = 1; number <= count; ++number)
+            writer.marker({number, 0, number}, fmt::format("name{}: v=1", number));
+        Opened opened(load(writer));
+        for (const char* key : {"nullif(e.tid, e.tid)", "-0.5 - e.tid"})
+            QCOMPARE(sqlRows(opened,
+                             fmt::format(
+                                 "SELECT count((SELECT comm FROM threads t WHERE t.tid = {})) FROM events e",
+                                 key)),
+                     QStringList("0"));
+        QCOMPARE(sqlRows(opened, "SELECT tid FROM threads WHERE tid IN (7.0, '8', 9.5)"),
+                 QStringList({"7", "8"}));
+        QCOMPARE(sqlRows(opened, "SELECT tid, v FROM NAME29999"), QStringList("29999,1"));
     }
 
     void anEndlessQueryCanBeCancelled() {
