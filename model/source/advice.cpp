@@ -81,6 +81,9 @@ std::string_view adviceOn(Lack lack, const SourceInfo& source) {
 std::string sayNotRecorded(std::string_view what, Lack lack, const SourceInfo& source) {
     if (source.lacksFormats)
         return fmt::format("No {} can be read, because the file lacks their formats.", what);
+    if (lack == Lack::Switches && source.switchesLackCpu)
+        return "The switch events do not say on which CPU they happened: record with --sample-cpu, and keep "
+               "cpu among the fields of perf script.";
     return fmt::format("No {} were recorded: {}.", what, adviceOn(lack, source));
 }
 

@@ -18,6 +18,7 @@ enum class Problem : std::uint8_t {
     DamagedPage,
     ShortEvent,
     UnknownEventType,
+    TooManyFields,
     UnreadBuffer,
     LostEvents,
     OverwrittenEvents,

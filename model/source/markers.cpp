@@ -13,9 +13,14 @@ bool isIdentifier(std::string_view word) {
     return !word.empty() && !isDigit(word.front()) && std::ranges::all_of(word, isWordCharacter);
 }
 
-/// Returns the field after the last bar, and leaves what precedes it.
+/// OpenHarmony starts every name so.
+bool isHitrace(std::string_view fields) {
+    return fields.starts_with("H:");
+}
+
+/// Returns the field after the last bar, and leaves what precedes it. OpenHarmony may have a space there.
 std::optional<std::string_view> takeLastField(std::string_view& text) {
-    const std::size_t bar = text.rfind('|');
+    const std::size_t bar = isHitrace(text) ? text.find_last_of("| ") : text.rfind('|');
     if (bar == std::string_view::npos)
         return std::nullopt;
     return std::exchange(text, text.substr(0, bar)).substr(bar + 1);
@@ -42,6 +47,18 @@ bool readCounterValue(std::string_view text, Fact& fact) {
     fact.kind = FactKind::RealCounter;
     fact.setValue(std::bit_cast<std::int64_t>(real));
     return true;
+}
+
+/// OpenHarmony may end a marker with its level and tag, such as `|M62`, and then a category and arguments.
+std::string_view withoutLevel(std::string_view fields) {
+    for (std::size_t bar = fields.find('|'); bar != std::string_view::npos; bar = fields.find('|', bar + 1)) {
+        std::string_view rest = fields.substr(bar + 1);
+        const std::string_view field = takeUntil(rest, '|');
+        if (field.size() >= 3 && contains("DICM", field.substr(0, 1)) &&
+            std::ranges::all_of(field.substr(1), isDigit))
+            return trimmedEnd(fields.substr(0, bar));
+    }
+    return fields;
 }
 
 /// `NAME|VALUE` or `NAME|VALUE|CATEGORY`. Fields are counted from the end, because a name may hold bars.
@@ -79,6 +96,8 @@ bool readFields(char letter, std::string_view rest, StringCache& names, Fact& fa
     }
     if (!pid || !hasMore)
         return false;
+    if (isHitrace(rest))
+        rest = withoutLevel(rest);
     if (letter == 'B' || letter == 'I') {
         fact.kind = letter == 'B' ? FactKind::SpanBegin : FactKind::Instant;
         fact.other = *pid;

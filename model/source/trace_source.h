@@ -56,6 +56,8 @@ struct SourceInfo {
     Recorder recorder = Recorder::TraceCmd;
     /// The description of its tracepoints is missing, so switches may be there and yet be unreadable.
     bool lacksFormats = false;
+    /// It has switches, but none says on which CPU it happened.
+    bool switchesLackCpu = false;
     /// Labelled facts for people: the kernel's version, the compression...
     std::vector<std::pair<std::string, std::string>> properties;
     /// What was read besides the file that was opened, and so must never be overwritten.

@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 
+#include <algorithm>
+
 namespace wakeline::ftrace {
 namespace {
 
@@ -32,6 +34,10 @@ Catalog::Catalog(std::vector<FormatFile> files, const Kernel& kernel, Diagnostic
             break;
         }
     }
+}
+
+bool Catalog::describes(std::string_view name) const {
+    return std::ranges::any_of(types_, [&](const auto& type) { return type && type->name() == name; });
 }
 
 std::vector<TypeId> Catalog::ids() const {

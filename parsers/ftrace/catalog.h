@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const EventType* find(TypeId id) const {
         return id < types_.size() ? types_[id].get() : nullptr;
     }
+    [[nodiscard]] bool describes(std::string_view name) const;
     [[nodiscard]] std::vector<TypeId> ids() const;
     /// Of the event's own fields. Empty for an id that the file does not describe.
     [[nodiscard]] std::vector<std::string> fieldNames(TypeId id) const;

@@ -9,7 +9,14 @@ namespace {
 using Role = FactPlan::Role;
 using Slot = FactPlan::Slot;
 
-void assignSlots(FactPlan& plan) {
+std::optional<FactRule> ruleOf(const EventType& type, const Catalog& catalog) {
+    const auto entry = FactRule::forTracerEntry(type.name());
+    if (entry && type.format().find("next_cpu") != nullptr && !catalog.describes("sched_switch"))
+        return entry;
+    return FactRule::forEvent(type.name());
+}
+
+void assignSlots(FactPlan& plan, const Catalog& catalog) {
     const auto any = [&](std::string_view name) -> Slot {
         const Field* field = name.empty() ? nullptr : plan.type->format().find(name);
         if (field == nullptr)
@@ -22,7 +29,7 @@ void assignSlots(FactPlan& plan) {
         return slot.field != nullptr && slot.field->isScalar() ? slot : Slot();
     };
     const std::string& name = plan.type->name();
-    if (auto rule = FactRule::forEvent(name)) {
+    if (auto rule = ruleOf(*plan.type, catalog)) {
         plan.rule = std::move(*rule);
         plan.subject = scalar(plan.rule.subject);
         plan.subjectName = any(plan.rule.subjectName);
@@ -63,19 +70,20 @@ void promoteIfUsual(FactPlan& plan) {
 
 } // namespace
 
-FactPlan FactPlan::of(const EventType* type, ByteOrder order) {
+FactPlan FactPlan::of(TypeId id, const Catalog& catalog) {
+    const EventType* type = catalog.find(id);
     FactPlan plan;
     plan.type = type;
     plan.role = type == nullptr ? Role::Undescribed : Role::Plain;
     if (type == nullptr)
         return plan;
-    assignSlots(plan);
+    assignSlots(plan, catalog);
     const bool lacksField =
         ((plan.role == Role::Switch || plan.role == Role::Wake) && plan.subject.field == nullptr) ||
         (plan.role == Role::Switch && (plan.other.field == nullptr || plan.extra.field == nullptr));
     if (lacksField) // so that each such record is reported, not quietly left out of the schedule
         plan.minimumSize = std::numeric_limits<std::size_t>::max();
-    if (order.isNative())
+    if (catalog.kernel().abi().order.isNative())
         promoteIfUsual(plan);
     return plan;
 }

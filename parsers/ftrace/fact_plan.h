@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/source/facts.h"
-#include "parsers/ftrace/event_type.h"
+#include "parsers/ftrace/catalog.h"
 #include "parsers/ftrace/fact_rules.h"
 
 namespace wakeline::ftrace {
@@ -45,8 +45,7 @@ struct FactPlan {
     Slot extra;
     FactRule rule;
 
-    /// `type` is null for an id that the file does not describe.
-    static FactPlan of(const EventType* type, ByteOrder order);
+    static FactPlan of(TypeId id, const Catalog& catalog);
 };
 
 } // namespace wakeline::ftrace

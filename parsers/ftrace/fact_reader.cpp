@@ -27,7 +27,7 @@ FactReader::CachedState FactReader::learnState(const FactPlan& plan, std::uint32
 
 const FactPlan& FactReader::planOf(TypeId type) {
     if (planOfType_[type]->role == Role::Unplanned)
-        planOfType_[type] = &plans_.emplace_back(FactPlan::of(catalog_.find(type), order_));
+        planOfType_[type] = &plans_.emplace_back(FactPlan::of(type, catalog_));
     return *planOfType_[type];
 }
 

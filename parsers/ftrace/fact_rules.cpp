@@ -72,7 +72,7 @@ std::optional<FactRule> callRule(std::string_view name) {
                         .fixedName = std::string(fixedName)};
     };
     const auto end = [](SpanKind kind) { return FactRule{.kind = FactKind::CallEnd, .spanKind = kind}; };
-    if (name == "funcgraph_entry")
+    if (isGraphEntry(name))
         return begin(SpanKind::Function, "func");
     if (name == "funcgraph_exit")
         return end(SpanKind::Function);
@@ -127,6 +127,14 @@ std::optional<FactRule> FactRule::forEvent(std::string_view name) {
     if (auto rule = hardwareRule(name))
         return rule;
     return callRule(name);
+}
+
+std::optional<FactRule> FactRule::forTracerEntry(std::string_view name) {
+    if (name == "context_switch")
+        return FactRule{FactKind::Switch, "next_pid", "next_comm", "prev_pid", "", "next_prio"};
+    if (name == "wakeup")
+        return FactRule{FactKind::Wakeup, "next_pid", "next_comm", "next_cpu", "", "next_prio"};
+    return std::nullopt;
 }
 
 bool FactRule::apply(const Values& values, StringCache& names, Fact& fact) const {

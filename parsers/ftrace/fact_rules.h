@@ -40,6 +40,9 @@ struct FactRule {
 
     /// Absent for an event that gives no fact. Markers are not among the rules: see readMarker().
     static std::optional<FactRule> forEvent(std::string_view name);
+    /// For the switches and wakeups that the wakeup tracers write themselves. They repeat the tracepoints, so
+    /// they count only in a trace without `sched_switch`.
+    static std::optional<FactRule> forTracerEntry(std::string_view name);
 
     /// Fills `fact`, all but its context and, for a switch, the state. Returns false, and gives it
     /// kindIfUnreadable(), if a value that it needs is absent.
@@ -51,6 +54,11 @@ struct FactRule {
         return kind == FactKind::Switch || isWake() ? FactKind::Unreadable : FactKind::None;
     }
 };
+
+/// The second name is that of the trace option `funcgraph-retaddr`.
+constexpr bool isGraphEntry(std::string_view name) {
+    return name == "funcgraph_entry" || name == "fgraph_retaddr_entry";
+}
 
 /// From the `common_flags` of an event.
 Context contextOfFlags(std::uint64_t flags);

@@ -35,6 +35,22 @@ Kernel::Kernel(Abi abi, std::string kallsyms, std::string printkFormats, std::st
         version_ = {*major, *minor};
 }
 
+Kernel::Kernel(const Kernel& present, EarlierBoot boot) : abi_(present.abi_), version_(present.version_) {
+    shift_ = -static_cast<std::uint64_t>(boot.distance);
+    if (boot.textAddress) {
+        const std::string_view symbols = present.kallsyms_;
+        const std::size_t at = symbols.find(" _text\n");
+        std::string_view line =
+            symbols.substr(at == std::string_view::npos ? symbols.size() : symbols.rfind('\n', at) + 1);
+        const auto address = parseNumber<std::uint64_t>(takeUntil(line, ' '), 16);
+        if (!address)
+            return; // no name is better than a wrong one
+        shift_ = *boot.textAddress - *address;
+    }
+    kallsyms_ = present.kallsyms_;
+    printkFormats_ = present.printkFormats_;
+}
+
 std::optional<bool> Kernel::isAtLeast(int major, int minor) const {
     return version_ ? std::optional(*version_ >= std::pair(major, minor)) : std::nullopt;
 }
@@ -45,9 +61,11 @@ void Kernel::parseSymbols() const {
         const auto address = parseNumber<std::uint64_t>(takeUntil(line, ' '), 16);
         const std::string_view type = takeUntil(line, ' ');
         const std::string_view name = takeUntil(line, '\t');
+        if (shift_ && !trimmed(line).empty())
+            continue;
         // Addresses are 0 without privilege. Names with $ are Arm mapping symbols, which hide real ones.
         if (address && *address != 0 && type != "A" && type != "a" && !name.empty() && !name.starts_with('$'))
-            symbols_.push_back({*address, name, trimmed(line)});
+            symbols_.push_back({*address + shift_.value_or(0), name, trimmed(line)});
     }
     std::ranges::stable_sort(symbols_, {}, &Symbol::address);
     // Of several names for one address, the kernel prints the first.
@@ -84,7 +102,7 @@ void Kernel::parseStrings() const {
         if (!address.starts_with("0x") || line.size() < 2 || !line.starts_with('"') || !line.ends_with('"'))
             continue;
         if (const auto value = parseNumber<std::uint64_t>(address.substr(2), 16))
-            strings_.emplace(*value, unescapePrintk(line.substr(1, line.size() - 2)));
+            strings_.emplace(*value + shift_.value_or(0), unescapePrintk(line.substr(1, line.size() - 2)));
     }
 }
 

@@ -17,8 +17,20 @@ public:
         WithOffset, ///< `name+0x20/0x38 [module]`, as %pS
     };
 
+    /// Where the kernel lay before a reboot, which a persistent buffer outlives. Linux 6.15 and later give
+    /// the address of `_text`, and earlier ones the distance to the present.
+    struct EarlierBoot {
+        std::optional<std::uint64_t> textAddress;
+        std::int64_t distance = 0;
+
+        bool operator==(const EarlierBoot&) const = default;
+    };
+
     /// `release` is as `uname -r` prints it, and may be empty.
     Kernel(Abi abi, std::string kallsyms, std::string printkFormats, std::string_view release);
+    /// The same kernel at its earlier addresses. Modules are left out, as the file does not say how far they
+    /// moved.
+    Kernel(const Kernel& present, EarlierBoot boot);
 
     [[nodiscard]] Abi abi() const { return abi_; }
     /// Absent when the file does not say which kernel it was.
@@ -44,6 +56,8 @@ private:
     std::string kallsyms_;
     std::string printkFormats_;
     std::optional<std::pair<int, int>> version_;
+    /// For an earlier boot: what to add to the addresses in the tables.
+    std::optional<std::uint64_t> shift_;
 
     mutable std::once_flag symbolsParsed_;
     mutable std::vector<Symbol> symbols_;

@@ -47,6 +47,9 @@ std::string stateLettersByVersion(std::uint64_t state, int version) {
 }
 
 std::string taskStateLetters(const EventType& schedSwitch, std::uint64_t state, const Kernel& kernel) {
+    // The wakeup tracers record the place of the letter.
+    if (schedSwitch.name() == "context_switch" && kernel.isAtLeast(4, 14).value_or(true))
+        return state >= 1 && state <= modernLetters.size() ? std::string(1, modernLetters[state - 1]) : "R";
     const auto printed = [&](std::uint64_t value) { return printedLetters(schedSwitch, value, kernel); };
     if (printed(0) == "R" && printed(1) == "S") {
         // Early 4.14 records an index, but prints it as if it were bits.

@@ -4,6 +4,7 @@ target_sources(wakeline_parsers PRIVATE
     event_decoder.cpp
     event_reader.cpp
     header.cpp
+    host_tids.cpp
     perf.cpp
     piece_collector.cpp
     record_parser.cpp

@@ -93,6 +93,16 @@ void Attributes::add(Attribute attribute, std::string_view ids, ByteOrder order)
     all.push_back(std::move(attribute));
 }
 
+void Attributes::addIds(std::string_view body, ByteOrder order) {
+    constexpr std::size_t entrySize = 16;
+    for (std::size_t at = 8; at + entrySize <= body.size() && byId.size() < mostIds; at += entrySize) {
+        const auto attribute = order.load<std::uint64_t>(body.data() + at);
+        if (const auto id = order.load<std::uint64_t>(body.data() + at + 8);
+            id != 0 && attribute < all.size())
+            byId.try_emplace(id, Instance{static_cast<std::uint32_t>(attribute)});
+    }
+}
+
 void Attributes::readIdIndex(std::string_view body, ByteOrder order) {
     constexpr std::size_t entrySize = 32;
     if (body.size() < 8)

@@ -82,6 +82,8 @@ struct Attributes {
 
     /// Throws Error beyond the limits.
     void add(Attribute attribute, std::string_view ids, ByteOrder order);
+    /// Takes the body of simpleperf's record of further ids. Those that are known keep their meaning.
+    void addIds(std::string_view body, ByteOrder order);
     /// Takes the CPUs from the body of an ID_INDEX record.
     void readIdIndex(std::string_view body, ByteOrder order);
 

@@ -9,6 +9,7 @@ EventDecoder::EventDecoder(const Recording& recording, Dictionaries& dictionarie
 void EventDecoder::decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) {
     const CpuRecords& records = recording_.contents.cpus[stream];
     const PlannedChunk& planned = records.chunks[chunk];
+    sampledStates_ = {};
     for (const std::uint32_t piece : planned.pieces)
         decodePiece(records.pieces[piece], records.cpu, planned.times, out);
     if (!std::ranges::is_sorted(out.events, {}, &DecodedEvent::time))
@@ -23,6 +24,7 @@ void EventDecoder::decodePiece(const Piece& piece, std::uint32_t cpu, TimeRange 
                                                                   {bytes_.data(), piece.size}) != piece.size)
         throwFileChanged();
 
+    const bool isPerTask = recording_.scheduleRecord == RecordType::Switch;
     Tid running = piece.running;
     Record record;
     RecordHeader header;
@@ -50,14 +52,28 @@ void EventDecoder::decodePiece(const Piece& piece, std::uint32_t cpu, TimeRange 
         event.tid = record.tid == releasedTid ? unknownTid : record.tid;
         if (kind.isTracepoint)
             tracepoints_.read(record.body, event, out.diagnostics);
-        else if (header.isSwitch())
-            readSwitch(record, wasRunning, event);
-        else if (record.isTaskRecord())
-            readTask(record, event);
-        else if (recording_.header.attributes.all[record.attribute].isTracepoint()) {
-            event.fact.kind = recording_.ownTypes.at(kind.type).factKind;
-            out.diagnostics.add(Problem::UnknownEventType);
-        }
+        else
+            readOwnEvent(record, wasRunning, event, out.diagnostics);
+        if (isPerTask) [[unlikely]]
+            sampledStates_.apply(event.fact, event.fact.kind == FactKind::Switch);
+    }
+}
+
+void EventDecoder::readOwnEvent(const Record& record, Tid running, DecodedEvent& event,
+                                Diagnostics& diagnostics) {
+    if (record.header.isSwitch()) {
+        readSwitch(record, running, event);
+    } else if (record.isTaskRecord()) {
+        readTask(record, event);
+    } else if (const Attribute& attribute = recording_.header.attributes.all[record.attribute];
+               attribute.isTracepoint() && attribute.has(HasRaw)) {
+        diagnostics.add(Problem::UnknownEventType);
+        event.fact.kind = recording_.ownTypes.at(event.type).factKind;
+    }
+    if (const HostTids& hostTids = recording_.contents.hostTids; hostTids.differ()) {
+        event.tid = hostTids.of(event.tid);
+        if (event.fact.kind != FactKind::Unreadable)
+            hostTids.translate(event.fact);
     }
 }
 

@@ -18,11 +18,14 @@ private:
     /// `running` is the thread that the last switch record brought onto the CPU.
     void readSwitch(const Record& record, Tid running, DecodedEvent& event) const;
     void readTask(const Record& record, DecodedEvent& event);
+    /// For all but tracepoints with a format.
+    void readOwnEvent(const Record& record, Tid running, DecodedEvent& event, Diagnostics& diagnostics);
 
     const Recording& recording_;
     RecordParser parser_;
     ftrace::FactReader tracepoints_;
     SwitchFacts switches_;
+    SampledStates sampledStates_;
     StringCache names_;
     std::string bytes_;
 };

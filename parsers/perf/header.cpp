@@ -36,7 +36,7 @@ struct Section {
 
 bool isWanted(std::uint64_t feature) {
     return feature == Header::tracingDataFeature || (feature >= HostName && feature <= CpuCount) ||
-           feature == CommandLine || feature == EventNames;
+           feature == CommandLine || feature == EventNames || feature == Header::simpleperfFeature;
 }
 
 std::string takeString(Cursor& cursor) {
@@ -76,6 +76,26 @@ void readEventNames(Cursor& cursor, Header& header) {
         const std::size_t index = found != attributes.byId.end() ? found->second.attribute : place;
         if (index < attributes.all.size())
             attributes.all[index].name = std::move(name);
+    }
+}
+
+/// Pairs of a key and a value. The events are lines of `NAME,TYPE,CONFIG`, in the order of the attributes.
+void readSimpleperfInfo(Cursor& cursor, Header& header) {
+    while (cursor.remaining() != 0) {
+        const std::string key = cursor.text();
+        if (key.empty()) // padding
+            return;
+        const std::string value = cursor.text();
+        if (key == "simpleperf_version")
+            header.recorder = "simpleperf " + value;
+        std::string_view lines = key == "event_type_info" ? std::string_view(value) : std::string_view();
+        for (std::size_t index = 0; index < header.attributes.all.size() && !lines.empty(); ++index) {
+            Attribute& attribute = header.attributes.all[index];
+            const std::string_view line = takeUntil(lines, '\n');
+            if (const std::string numbers = fmt::format(",{},{}", attribute.type, attribute.config);
+                line.ends_with(numbers))
+                attribute.name = line.substr(0, line.size() - numbers.size());
+        }
     }
 }
 
@@ -147,11 +167,12 @@ void Header::readFeature(std::uint64_t feature, std::string content) {
         case tracingDataFeature: readTracingData(cursor, *this); break;
         case HostName: hostName = takeString(cursor); break;
         case OsRelease: kernelRelease = takeString(cursor); break;
-        case Version: perfVersion = takeString(cursor); break;
+        case Version: recorder = "perf " + takeString(cursor); break;
         case Architecture: architecture = takeString(cursor); break;
         case CpuCount: cpuCount = cursor.u32(); break;
         case CommandLine: commandLine = takeCommandLine(cursor); break;
         case EventNames: readEventNames(cursor, *this); break;
+        case simpleperfFeature: readSimpleperfInfo(cursor, *this); break;
         default: break;
         }
     } catch (const Error&) {

@@ -15,6 +15,7 @@ struct Header {
     /// The most that one feature, such as the tracepoint formats, may take.
     static constexpr std::uint64_t largestFeature = 256 << 20;
     static constexpr std::uint64_t tracingDataFeature = 1;
+    static constexpr std::uint64_t simpleperfFeature = 129;
 
     ByteOrder order;
     bool isPipe = false;
@@ -32,7 +33,8 @@ struct Header {
     ftrace::Abi abi;
     std::string hostName;
     std::string kernelRelease;
-    std::string perfVersion;
+    /// With its version.
+    std::string recorder;
     std::string architecture;
     std::string commandLine;
     std::uint32_t cpuCount = 0;

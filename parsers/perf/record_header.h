@@ -29,6 +29,12 @@ enum class RecordType : std::uint32_t {
     Feature = 80,
     Compressed = 81,
     Compressed2 = 83,
+    // Those of Android's simpleperf.
+    KernelSymbols = 32769,
+    Split = 32772,
+    SplitEnd = 32773,
+    EventIds = 32774,
+    InlineTracingData = 32777,
 };
 
 struct RecordHeader {
@@ -48,7 +54,8 @@ struct RecordHeader {
     /// Leaves room for types that do not exist yet.
     [[nodiscard]] bool isPlausible() const {
         const auto number = static_cast<std::uint32_t>(type);
-        return number != 0 && number < 128 && size >= ownSize && (type >= RecordType::Attr || size % 8 == 0);
+        return (number - 1 < 127 || number - 32769 < 31) && size >= ownSize &&
+               (type >= RecordType::Attr || size % 8 == 0);
     }
     [[nodiscard]] bool isSwitch() const {
         return type == RecordType::Switch || type == RecordType::SwitchCpuWide;

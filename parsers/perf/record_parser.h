@@ -31,8 +31,11 @@ struct Record {
     }
     /// Whether it is a row of the event table.
     [[nodiscard]] bool isEvent() const {
-        return header.type == RecordType::Sample || header.isSwitch() || (isTaskRecord() && rawTime != 0);
+        return header.type == RecordType::Sample ? !isOffCpuTotal()
+                                                 : header.isSwitch() || (isTaskRecord() && rawTime != 0);
     }
+    /// For a sample. perf gives these a dummy time, so that they sort last.
+    [[nodiscard]] bool isOffCpuTotal() const { return rawTime >= ~std::uint64_t{0} << 32; }
 };
 
 /// The body of a COMM, FORK or EXIT record.

@@ -44,12 +44,20 @@ Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
             info.lacksFormats = true;
         }
     }
-    if ((contents.hasCpuWideSwitches || contents.hasTaskSwitches) && !hasSamplesOf("sched_switch"))
-        scheduleRecord = contents.hasCpuWideSwitches ? RecordType::SwitchCpuWide : RecordType::Switch;
+    const bool hasSwitchSamples = hasSamplesOf("sched_switch");
+    if (contents.hasTaskSwitches && !contents.hasCpuWideSwitches)
+        scheduleRecord = RecordType::Switch;
+    else if (contents.hasCpuWideSwitches && !hasSwitchSamples)
+        scheduleRecord = RecordType::SwitchCpuWide;
+    info.switchesLackCpu = (hasSwitchSamples || scheduleRecord) &&
+                           std::ranges::all_of(info.origins, [](Origin one) { return one.cpu == noCpu; });
     hasNewTaskSamples = hasSamplesOf("task_newtask");
     hasRenameSamples = hasSamplesOf("task_rename");
-    tracedat::readSavedThreads(header.tracing, info);
     contents.tasks.finish(info);
+    contents.hostTids.translate(info);
+    SourceInfo savedByKernel;
+    tracedat::readSavedThreads(header.tracing, savedByKernel);
+    info.savedNames.merge(savedByKernel.savedNames);
     describe();
 }
 
@@ -121,7 +129,7 @@ void Recording::describe() {
                             header.order.isBigEndian ? "big" : "little"));
     addProperty("Host", header.hostName);
     addProperty("Kernel", header.kernelRelease);
-    addProperty("Recorder", header.perfVersion.empty() ? "" : "perf " + header.perfVersion);
+    addProperty("Recorder", header.recorder);
     addProperty("Command", header.commandLine);
 }
 

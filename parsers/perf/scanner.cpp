@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "parsers/io/disk_file.h"
 #include "parsers/perf/piece_collector.h"
+#include "parsers/perf/problems.h"
 #include "parsers/perf/record_walker.h"
 #include "parsers/perf/unpacker.h"
 #include "parsers/refusals.h"
@@ -53,6 +54,8 @@ public:
                 "perf was killed, or is still recording, and has not written event names and formats.");
             collector_.loseUnknown();
         }
+        if (header_.tracing.kallsyms.empty())
+            header_.tracing.kallsyms = std::move(kernelSymbols_);
         collector_.finish();
         contents_.sampleCounts.resize(header_.attributes.all.size());
         reportCounts();
@@ -60,6 +63,12 @@ public:
     }
 
 private:
+    struct NotedThread {
+        /// A pid and a tid that `info_` already has.
+        std::pair<Tid, Tid> ids = {};
+        bool isRelated = false;
+    };
+
     void scanFolder(const std::filesystem::path& folder) {
         std::error_code ignored;
         for (int number = 0;; ++number) {
@@ -140,6 +149,8 @@ private:
             if (!record.isEvent())
                 return;
         }
+        if (type == RecordType::Sample && record.isOffCpuTotal()) [[unlikely]]
+            return info_.diagnostics.add(offCpuTotals);
         if (!hasEvents_) [[unlikely]] {
             hasEvents_ = true;
             contents_.sampleCounts.resize(header_.attributes.all.size());
@@ -150,16 +161,28 @@ private:
         contents_.sampleCounts[record.attribute] += type == RecordType::Sample ? 1 : 0;
         contents_.hasTaskSwitches |= type == RecordType::Switch;
         contents_.hasCpuWideSwitches |= type == RecordType::SwitchCpuWide;
-        noteProcess(record.pid, record.tid);
+        noteThread(record);
         collector_.add(record, walker.offset());
     }
 
     void noteProcess(Tid pid, Tid tid) {
-        std::pair<Tid, Tid>& noted =
-            notedProcesses_[static_cast<std::uint32_t>(tid) % notedProcesses_.size()];
-        if (noted != std::pair(pid, tid) && pid > 0 && tid > 0) [[unlikely]] {
-            noted = {pid, tid};
+        if (pid > 0 && tid > 0)
             info_.savedProcesses[tid] = pid;
+    }
+
+    /// Goes to the maps only for a thread that is new, or whose tid on the host has not come up yet.
+    void noteThread(const Record& record) {
+        NotedThread& noted = notedThreads_[static_cast<std::uint32_t>(record.tid) % notedThreads_.size()];
+        if (noted.ids != std::pair(record.pid, record.tid)) [[unlikely]] {
+            noted = {{record.pid, record.tid}, record.tid <= 0};
+            noteProcess(record.pid, record.tid);
+        }
+        constexpr std::size_t commonPidOffset = 4;
+        if (!noted.isRelated && record.header.type == RecordType::Sample &&
+            header_.attributes.all[record.attribute].isTracepoint() &&
+            record.body.size() >= commonPidOffset + sizeof(Tid)) {
+            noted.isRelated = true;
+            contents_.hostTids.learn(record.tid, loadTid(record.body.data() + commonPidOffset, order_));
         }
     }
 
@@ -193,7 +216,17 @@ private:
         case RecordType::Compressed:
         case RecordType::Compressed2:
             return unpacker != nullptr ? unpacker->add(walker.bytes()) : noteDamage();
+        case RecordType::Split:
+            if (splitRecord_.size() < Header::largestFeature)
+                splitRecord_ += body;
+            return;
+        case RecordType::SplitEnd: return takeSimpleperfRecord(std::exchange(splitRecord_, {}));
+        case RecordType::KernelSymbols:
+        case RecordType::EventIds:
+        case RecordType::InlineTracingData: return takeSimpleperfRecord(walker.bytes());
         case RecordType::TracingData:
+            if (body.size() > sizeof(std::uint64_t)) // perf's own data follows the record
+                return takeSimpleperfRecord(walker.bytes());
             header_.readFeature(
                 Header::tracingDataFeature,
                 file.read(walker.offset() + walker.header().size, std::min(number, Header::largestFeature)));
@@ -206,6 +239,22 @@ private:
             if (const std::string_view kind = unshownKind(type); !kind.empty())
                 ++unshown_[kind];
         }
+    }
+
+    /// simpleperf splits only records of its own, never samples.
+    void takeSimpleperfRecord(std::string_view record) {
+        constexpr std::size_t dataStart = RecordHeader::ownSize + 4;
+        if (record.size() < dataStart)
+            return;
+        const RecordType type = RecordHeader::load(record.data(), order_).type;
+        const std::string_view data =
+            record.substr(dataStart, order_.load<std::uint32_t>(record.data() + RecordHeader::ownSize));
+        if (type == RecordType::EventIds)
+            header_.attributes.addIds(record.substr(RecordHeader::ownSize), order_);
+        else if (type == RecordType::KernelSymbols)
+            kernelSymbols_ = data;
+        else if (type == RecordType::TracingData || type == RecordType::InlineTracingData)
+            header_.readFeature(Header::tracingDataFeature, std::string(data));
     }
 
     void takeAttribute(std::string_view body) {
@@ -241,8 +290,10 @@ private:
     RecordParser parser_;
     PieceCollector collector_;
     bool hasEvents_ = false;
-    /// Pairs of pid and tid that `info_` already has.
-    std::array<std::pair<Tid, Tid>, 4096> notedProcesses_{};
+    /// The pieces so far of a record that simpleperf found too large.
+    std::string splitRecord_;
+    std::string kernelSymbols_;
+    std::array<NotedThread, 4096> notedThreads_{};
     std::uint64_t placedLosses_ = 0;
     std::uint64_t totalLosses_ = 0;
     std::map<std::string_view, std::uint64_t> unshown_;

@@ -2,6 +2,7 @@
 
 #include "parsers/perf/chunk_plan.h"
 #include "parsers/perf/header.h"
+#include "parsers/perf/host_tids.h"
 #include "parsers/perf/task_history.h"
 
 namespace wakeline::perf {
@@ -23,6 +24,7 @@ struct Contents {
     /// By rising CPU.
     std::vector<CpuRecords> cpus;
     TaskHistory tasks;
+    HostTids hostTids;
     /// By attribute.
     std::vector<std::uint64_t> sampleCounts;
     bool hasTaskSwitches = false;

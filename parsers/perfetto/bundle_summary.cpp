@@ -15,7 +15,7 @@ struct Findings {
     std::set<std::uint32_t> numbers;
     std::map<std::string, EventType, std::less<>> generics;
     std::vector<std::vector<Clocks::Reading>> snapshots;
-    std::map<std::pair<Tid, Timestamp>, std::string> renames;
+    Renames renames;
     bool hasCompact = false;
 };
 
@@ -61,8 +61,8 @@ private:
             if (event.number == switchType)
                 lastSwitch = &event;
             else if (event.number == renameType)
-                findings_.renames[{static_cast<Tid>(numberIn(event.payload, 1, event.tid)), event.time}] =
-                    bytesIn(event.payload, 3);
+                findings_.renames[{static_cast<Tid>(numberIn(event.payload, 1, event.tid)), event.time}] = {
+                    std::string(bytesIn(event.payload, 2)), std::string(bytesIn(event.payload, 3))};
         }
         if (lastSwitch != nullptr)
             noteSwitch(occupantAfter(*lastSwitch), bundle);

@@ -59,8 +59,12 @@ std::size_t EventType::indexOfNumber(std::uint32_t number) const {
 }
 
 void EventType::addGenericField(std::string_view field) {
-    if (!field.empty() && fields.size() < mostFields && indexOf(field) == noField)
+    if (field.empty() || indexOf(field) != noField)
+        return;
+    if (fields.size() < mostFields)
         fields.push_back({std::string(field)});
+    else
+        hasTooManyFields = true;
 }
 
 void EventType::addGenericFields(std::string_view payload) {
@@ -89,8 +93,10 @@ void EventCatalog::addDescriptor(std::string_view descriptor) {
     EventType type{std::string(bytesIn(message, 1))};
     if (type.name.empty() || isInTable(number) || addedByNumber_.contains(number))
         return;
-    for (Fields entries(message); entries.next() && type.fields.size() < EventType::mostFields;) {
-        if (entries.key() == bytesKey(2))
+    for (Fields entries(message); entries.next();) {
+        if (entries.key() == bytesKey(2) && type.fields.size() == EventType::mostFields)
+            type.hasTooManyFields = true;
+        else if (entries.key() == bytesKey(2))
             type.fields.push_back({std::string(bytesIn(entries.bytes(), 1)),
                                    static_cast<std::uint32_t>(numberIn(entries.bytes(), 3)),
                                    describedType(numberIn(entries.bytes(), 5))});
@@ -103,6 +109,7 @@ void EventCatalog::addGeneric(const EventType& generic) {
     if (isNew)
         entry->second = append(
             {.name = generic.name.empty() ? "generic" : generic.name, .isGeneric = true, .occurs = true});
+    types_[entry->second].hasTooManyFields |= generic.hasTooManyFields;
     for (const EventField& field : generic.fields)
         types_[entry->second].addGenericField(field.name);
 }

@@ -43,6 +43,7 @@ struct EventType {
     /// Neither the table nor the file describes it.
     bool isUnnamed = false;
     bool occurs = false;
+    bool hasTooManyFields = false;
 
     [[nodiscard]] std::size_t indexOf(std::string_view field) const;
     [[nodiscard]] std::size_t indexOfNumber(std::uint32_t number) const;

@@ -105,10 +105,14 @@ private:
 
     /// The name with which a thread came onto its CPU, unless it has been given another by `time`.
     [[nodiscard]] std::string_view nameAt(const Current& thread, Timestamp time) const {
-        auto rename = recording_.renames.upper_bound({thread.tid, time});
-        if (rename == recording_.renames.begin() || (--rename)->first < std::pair(thread.tid, thread.since))
-            return thread.comm;
-        return rename->second;
+        // Going by the old name passes over what the thread did to others, where the kernel gives no pid.
+        std::string_view name = thread.comm;
+        for (auto rename = recording_.renames.lower_bound({thread.tid, thread.since});
+             rename != recording_.renames.end() && rename->first <= std::pair(thread.tid, time); ++rename) {
+            if (rename->second.first == name)
+                name = rename->second.second;
+        }
+        return name;
     }
 
     /// Fills `values_`, and returns the record's flags.

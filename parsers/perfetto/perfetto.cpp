@@ -22,6 +22,11 @@ public:
         info.clock.name = recording_.clocks.primaryName();
         indexBundles(recording_);
         recording_.lossCounters.report(recording_.bundles, info);
+        for (std::size_t id = 0; id < recording_.catalog.size(); ++id) {
+            if (const EventType& type = recording_.catalog[static_cast<TypeId>(id)];
+                type.occurs && type.hasTooManyFields)
+                info.diagnostics.add(Problem::TooManyFields);
+        }
         if (!recording_.kernel && recording_.catalog[switchType].occurs)
             info.diagnostics.add(problems::unknownKernel);
 

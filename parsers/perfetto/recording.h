@@ -61,6 +61,9 @@ struct BundleRun {
     Timestamp notBefore = -timeLimit;
 };
 
+/// The old name and the new, by thread and time. A rename that gives no pid is filed under its emitter.
+using Renames = std::map<std::pair<Tid, Timestamp>, std::pair<std::string, std::string>>;
+
 /// All that is known of a file once it is open. Each stream of bundles has the origin of the same number, and
 /// the track events, if there are any, come after those.
 struct Recording {
@@ -80,8 +83,7 @@ struct Recording {
     LossCounters lossCounters;
     bool hasCompact = false;
     std::vector<std::vector<BundleRun>> streams;
-    /// New names, by thread and time.
-    std::map<std::pair<Tid, Timestamp>, std::string> renames;
+    Renames renames;
 };
 
 void scanPackets(Recording& recording, Job& job);

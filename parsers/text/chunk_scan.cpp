@@ -48,6 +48,7 @@ public:
             return lose(walker_.lost());
         case Kind::ThreadName: return takeName();
         case Kind::MoreText: return scan_.continuedLines.add(lineNumber);
+        case Kind::OffCpuTotal: ++scan_.offCpuTotals; return;
         case Kind::Frame:
         case Kind::Comment: return;
         case Kind::Damaged:
@@ -120,7 +121,11 @@ private:
         ++scan_.eventCount;
         scan_.eventsInTicks += event_.isInTicks ? 1U : 0U;
         scan_.latestTime = std::max(scan_.latestTime, event_.time);
-        noteThread(event_).hasEvents = true;
+        ChunkScan::Thread& thread = noteThread(event_);
+        thread.hasEvents = true;
+        if (dialect_.family == Dialect::Family::Perf && !thread.hostTid && event_.tid > 0 &&
+            event_.name == "sched_switch")
+            learnHostTid(thread);
 
         const std::uint32_t index = sourceIndex();
         ChunkScan::Source& source = scan_.sources[index];
@@ -147,6 +152,13 @@ private:
             isSettled = event_.usual != UsualEvent::No;
     }
 
+    void learnHostTid(ChunkScan::Thread& thread) {
+        states_[kindIndex(event_.name)].splitter.split(event_.text, fields_);
+        // A line that is cut may end within the number.
+        if (const TextField* tid = findField(fields_, "prev_pid"); tid != nullptr && tid != &fields_.back())
+            thread.hostTid = parseNumber<Tid>(tid->text);
+    }
+
     std::size_t kindIndex(std::string_view name) {
         const std::size_t index = names_.intern(name) - 1;
         if (index == states_.size()) [[unlikely]]
@@ -157,7 +169,7 @@ private:
     void addKind(std::string_view name) {
         const auto rule = FactRule::forEvent(name);
         const Role role = name == "sched_switch"         ? Role::Switch
-                          : name == "funcgraph_entry"    ? Role::GraphEntry
+                          : isGraphEntry(name)           ? Role::GraphEntry
                           : isSwitchRecord(name)         ? Role::SwitchRecord
                           : rule || isMessageEvent(name) ? Role::Fixed
                                                          : Role::Other;
@@ -222,8 +234,12 @@ private:
 } // namespace
 
 void EventKind::addField(std::string_view field) {
-    if (fields.size() < FieldSplitter::mostFields && std::ranges::find(fields, field) == fields.end())
+    if (std::ranges::find(fields, field) != fields.end())
+        return;
+    if (fields.size() < FieldSplitter::mostFields)
         fields.emplace_back(field);
+    else
+        hasTooManyFields = true;
 }
 
 ChunkScan ChunkScan::of(LineWalker& walker, const Dialect& dialect, std::uint64_t from, std::uint64_t to,

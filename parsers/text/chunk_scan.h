@@ -12,6 +12,7 @@ struct EventKind {
     /// Of all its events, in the order in which they first appear.
     std::vector<std::string> fields;
     bool carriesMessage = false;
+    bool hasTooManyFields = false;
 
     void addField(std::string_view field);
 };
@@ -39,6 +40,8 @@ struct ChunkScan {
         /// With its padding.
         std::string comm;
         bool hasEvents = false;
+        /// What its own `sched_switch` calls it in perf's text.
+        std::optional<Tid> hostTid = {};
     };
 
     /// From the start of a line that needs none before it, up to the next chunk's.
@@ -47,6 +50,7 @@ struct ChunkScan {
     std::uint64_t lineCount = 0;
     std::uint64_t eventCount = 0;
     std::uint64_t eventsInTicks = 0;
+    std::uint64_t offCpuTotals = 0;
     Timestamp latestTime = 0;
     std::vector<EventKind> kinds;
     std::vector<Source> sources;

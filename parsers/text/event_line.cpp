@@ -19,6 +19,16 @@ Timestamp scaledTime(std::uint64_t whole, std::uint64_t unit, std::uint64_t part
     return static_cast<Timestamp>(std::min<__uint128_t>(__uint128_t{whole} * unit + part, timeLimit));
 }
 
+/// `trace-cmd report -R` prints them so, straight after the CPU.
+bool takeNumericFlags(Scan& scan, EventLine& event) {
+    if (!scan.take("-0x"))
+        return false;
+    event.flags = scan.takeWhile(isWordCharacter);
+    event.context = contextOfFlags(parseNumber<std::uint64_t>(event.flags, 16).value_or(0));
+    event.flags = {event.flags.data() - 2, event.flags.size() + 2};
+    return true;
+}
+
 bool takeFlags(Scan& scan, EventLine& event) {
     constexpr std::size_t usualWidth = 5;
     Scan ahead = scan;
@@ -34,11 +44,7 @@ bool takeFlags(Scan& scan, EventLine& event) {
 bool takeBracketedCpu(Scan& scan, EventLine& event) {
     if (!scan.takeBelow(maxCpus, event.cpu) || !scan.take(']'))
         return false;
-    if (scan.take("-0x")) {
-        event.flags = scan.takeWhile(isWordCharacter);
-        event.context = contextOfFlags(parseNumber<std::uint64_t>(event.flags, 16).value_or(0));
-        event.flags = {event.flags.data() - 2, event.flags.size() + 2};
-    }
+    takeNumericFlags(scan, event);
     scan.skipSpaces();
     if (scan.take('(') && !takeProcess(scan, event.pid)) // Linux 4.13 to 4.17 print the TGID here
         return false;
@@ -48,10 +54,13 @@ bool takeBracketedCpu(Scan& scan, EventLine& event) {
 /// trace-cmd puts the name of an instance, or blanks, before the thread's column.
 void splitInstance(std::size_t commWidth, EventLine& event) {
     const std::string_view prefix = event.comm.substr(0, event.comm.size() - commWidth);
-    if (!prefix.ends_with(": "))
-        return;
-    event.instance = trimmed(prefix.substr(0, prefix.size() - 2));
+    if (!prefix.ends_with(": ") && !prefix.ends_with(':') && event.comm.substr(prefix.size(), 2) != "  ")
+        return; // Perfetto's converter prints long names whole
     event.comm.remove_prefix(prefix.size());
+    // Anything else is what some tool has put before the line. It may differ from one line to the next.
+    if (const std::string_view name = trimmed(prefix);
+        prefix.ends_with(": ") && !contains(name.substr(0, name.find(": ")), " "))
+        event.instance = trimmed(name.substr(0, name.size() - 1));
 }
 
 /// Removes and returns the last word, and the spaces after it.
@@ -89,7 +98,7 @@ bool readPerfColumns(std::string_view columns, EventLine& event) {
     return word.isAtEnd();
 }
 
-/// `[PERIOD] [SYSTEM:]EVENT[:MODIFIERS]: payload`, or `PERF_RECORD_...`.
+/// `[PERIOD] [SYSTEM:]EVENT[/TERMS/][:MODIFIERS]: payload`, or `PERF_RECORD_...`.
 bool namePerfEvent(Scan scan, EventLine& event) {
     scan.skipSpaces();
     if (scan.rest().starts_with("PERF_RECORD_")) {
@@ -103,7 +112,9 @@ bool namePerfEvent(Scan scan, EventLine& event) {
             return false;
         const std::string_view first = takeUntil(word, ':');
         const std::string_view second = takeUntil(word, ':');
-        event.name = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos ? first : second;
+        event.name = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos
+                         ? first
+                         : second.substr(0, second.find('/'));
     }
     scan.skipSpaces();
     event.text = scan.rest();
@@ -127,6 +138,13 @@ std::string_view impliedName(std::string_view text, std::string_view tracer) {
         return "raw_data";
     if (isMarkerFunction(Scan(text).takeWord()) && contains(text, ">: ")) // the trace option `sym-addr`
         return "print";
+    if (text.starts_with('#') && contains(text, " timer_latency "))
+        return "timerlat";
+    if (text.starts_with('#') && contains(text, " inner/outer(us): "))
+        return "hwlat";
+    if (contains(text, ".") && contains(text, "  ") &&
+        text.find_first_not_of("0123456789. ") == std::string_view::npos)
+        return "osnoise";
     if (contains(text, " <-"))
         return "function";
     if (!text.empty() && isDigit(text.front()) && (contains(text, " ==> [") || contains(text, " + [")))
@@ -185,7 +203,8 @@ bool takeTime(Scan& scan, EventLine& event) {
         return false;
     const bool hasBrackets = scan.take('[');
     if (!(hasBrackets ? takeBracketedCpu(scan, event)
-                      : scan.takeBelow(maxCpus, event.cpu) && takeFlags(scan, event)))
+                      : scan.takeBelow(maxCpus, event.cpu) &&
+                            (takeNumericFlags(scan, event) || takeFlags(scan, event))))
         return false;
     scan.skipSpaces();
     if (!takeTime(scan, event))

@@ -50,6 +50,22 @@ constexpr std::pair<std::string_view, std::string_view> patternTable[] = {
     {"function", "{ip}"},
     {"funcgraph_entry", "--> {func} ({#depth})"},
     {"funcgraph_exit", "<-- {func} ({#depth})"},
+    {"context_switch", "{#prev_pid}:{#prev_prio}:{@prev_state} ==> "
+                       "[{#next_cpu}]{#next_pid}:{#next_prio}:{@next_state} {next_comm}"},
+    {"wakeup", "{#prev_pid}:{#prev_prio}:{@prev_state} + [{#next_cpu}]{#next_pid}:{#next_prio}:{@next_state} "
+               "{next_comm}"},
+    {"timerlat", "#{#seqnum} context {@context} timer_latency {#timer_latency} ns"},
+    {"timerlat", "seq:{#seqnum}\tcontext:{#context}\ttimer_latency:{#timer_latency}"},
+    {"osnoise", "{#runtime} {#noise} {@} {#max_sample} {#hw_count} {#nmi_count} {#irq_count} "
+                "{#softirq_count} {#thread_count}"},
+    {"osnoise", "noise:{#noise}\tmax_sample:{#max_sample}\thw:{#hw_count}\tnmi:{#nmi_count}\tirq:{#irq_count}"
+                "\tsoftirq:{#softirq_count}\tthread:{#thread_count}"},
+    {"hwlat", "#{#seqnum} inner/outer(us): {#duration}/{#outer_duration} ts:{@timestamp} count:{#count}"},
+    {"hwlat", "#{#seqnum} inner/outer(us): {#duration}/{#outer_duration} ts:{@timestamp}"},
+    {"irq_noise softirq_noise", "{desc}:{#vector} start {.start} duration {#duration} ns"},
+    {"thread_noise", "{comm}:{#pid} start {.start} duration {#duration} ns"},
+    {"sample_threshold", "start {.start} duration {#duration} ns interference {#interference}"},
+    {"nmi_noise sample_threshold", "start {.start} duration {#duration} ns"},
     {"raw_data", "# {$id} buf: {buf}"},
     {"PERF_RECORD_COMM", "exec: {comm}:{#pid}/{#tid}"},
     {"PERF_RECORD_COMM", "{comm}:{#pid}/{#tid}"},
@@ -74,6 +90,7 @@ FieldPattern::FieldPattern(std::string_view pattern) : start_(takeUntil(pattern,
         Part& part = parts_.emplace_back();
         part.kind = name.take('#')   ? TextField::Kind::Decimal
                     : name.take('$') ? TextField::Kind::Hexadecimal
+                    : name.take('.') ? TextField::Kind::Seconds
                     : name.take('@') ? TextField::Kind::Unknown
                                      : TextField::Kind::Text;
         part.name = name.rest();
@@ -115,26 +132,28 @@ std::optional<std::string_view> FieldPattern::matchFrom(std::size_t index, std::
     if (index == parts_.size())
         return text.empty() || isSpace(text.front()) ? std::optional(text) : std::nullopt;
     const Part& part = parts_[index];
-    const auto tryLength = [&](std::size_t length) {
+    const auto tryValue = [&](std::string_view value, std::string_view following) {
         const std::size_t count = fields.size();
         if (!part.name.empty())
-            fields.push_back({part.name, text.substr(0, length), part.kind});
-        const auto rest =
-            matchFrom(index + 1, text.substr(length + part.sequel.size()), fields, attemptsLeft);
+            fields.push_back({part.name, value, part.kind});
+        const auto rest = matchFrom(index + 1, following, fields, attemptsLeft);
         if (!rest)
             fields.resize(count);
         return rest;
     };
     if (part.kind != TextField::Kind::Text) {
         Scan scan(text);
-        const std::size_t length = takeValue(scan, part.kind).size();
-        return length != 0 && scan.take(part.sequel) ? tryLength(length) : std::nullopt;
+        scan.skipSpaces();
+        const std::string_view value = takeValue(scan, part.kind);
+        while (part.sequel.starts_with(' ') && scan.rest().starts_with("  "))
+            scan.skip(1);
+        return !value.empty() && scan.take(part.sequel) ? tryValue(value, scan.rest()) : std::nullopt;
     }
     if (part.sequel.empty())
-        return tryLength(trimmedEnd(text).size());
+        return tryValue(trimmedEnd(text), {});
     for (std::size_t at = text.find(part.sequel); at != std::string_view::npos && attemptsLeft-- > 0;
          at = text.find(part.sequel, at + 1)) {
-        if (const auto rest = tryLength(at))
+        if (const auto rest = tryValue(text.substr(0, at), text.substr(at + part.sequel.size())))
             return rest;
     }
     return std::nullopt;

@@ -8,7 +8,8 @@ namespace wakeline::text {
 class FieldPattern {
 public:
     /// `pattern` is literal text with fields in braces: `{name}` is any text, `{#name}` a decimal number,
-    /// `{$name}` a hexadecimal one and `{@name}` a word. After `key=`, the name may be left out.
+    /// `{$name}` a hexadecimal one, `{.name}` seconds and `{@name}` a word. All but text may be padded with
+    /// spaces. After `key=`, the name may be left out.
     explicit FieldPattern(std::string_view pattern);
 
     static std::vector<const FieldPattern*> forEvent(std::string_view name);

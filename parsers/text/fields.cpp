@@ -1,5 +1,6 @@
 #include "parsers/text/fields.h"
 
+#include "parsers/ftrace/fact_rules.h"
 #include "parsers/text/field_patterns.h"
 #include "parsers/text/graph_line.h"
 
@@ -47,7 +48,8 @@ void splitAtKeys(std::string_view text, std::string_view separator, TextField::K
     bool isInBrackets = false;
     bool mayHaveArray = true;
     Scan scan(text);
-    for (scan.skipSpaces(); !scan.isAtEnd() && fields.size() < FieldSplitter::mostFields; scan.skipSpaces()) {
+    for (scan.skipSpaces(); !scan.isAtEnd() && fields.size() <= FieldSplitter::mostFields;
+         scan.skipSpaces()) {
         const char* start = scan.position();
         const bool opensBracket = scan.take('[');
         const std::string_view key = scan.takeWhile(isWordCharacter);
@@ -73,7 +75,8 @@ void splitAtKeys(std::string_view text, std::string_view separator, TextField::K
 /// `dev 8,13 ino 12 pos 0`.
 void splitPairs(std::string_view text, TextFields& fields) {
     Scan scan(text);
-    for (scan.skipSpaces(); !scan.isAtEnd() && fields.size() < FieldSplitter::mostFields; scan.skipSpaces()) {
+    for (scan.skipSpaces(); !scan.isAtEnd() && fields.size() <= FieldSplitter::mostFields;
+         scan.skipSpaces()) {
         const std::string_view word = scan.takeWord();
         if (isKey(word) && scan.take(' ')) {
             fields.push_back({word, scan.rest()});
@@ -110,6 +113,11 @@ std::string stackSymbols(std::string_view text) {
 } // namespace
 
 std::optional<std::int64_t> TextField::number() const {
+    if (kind == Kind::Seconds) {
+        Scan scan(text);
+        EventLine timed;
+        return takeTime(scan, timed) && scan.isAtEnd() ? std::optional(timed.time) : std::nullopt;
+    }
     if (text.starts_with("0x"))
         return parseNumber<std::uint64_t>(text.substr(2), 16);
     if (kind == Kind::Hexadecimal || kind == Kind::Argument)
@@ -142,7 +150,7 @@ FieldValue TextField::value() const {
 FieldSplitter::FieldSplitter(std::string_view eventName) : patterns_(FieldPattern::forEvent(eventName)) {
     if (isMessageEvent(eventName))
         style_ = Style::Message;
-    else if (eventName.starts_with("funcgraph_e"))
+    else if (isGraphEntry(eventName) || eventName == "funcgraph_exit")
         style_ = Style::Call;
     else if (eventName == "kernel_stack" || eventName == "user_stack")
         style_ = Style::Stack;

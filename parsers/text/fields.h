@@ -19,6 +19,8 @@ struct TextField {
         Hexadecimal,
         /// Hexadecimal, and shown so if it is large enough to be a pointer.
         Argument,
+        /// With nine decimals, for a field that holds nanoseconds.
+        Seconds,
         /// Lines of `=> SYMBOL`.
         Stack,
     };
@@ -37,6 +39,7 @@ class FieldPattern;
 /// Splits the payloads of one type of event.
 class FieldSplitter {
 public:
+    /// split() gives one more, to show that the limit is passed.
     static constexpr std::size_t mostFields = 256;
 
     explicit FieldSplitter(std::string_view eventName);

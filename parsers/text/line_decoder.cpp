@@ -12,7 +12,8 @@ constexpr ProblemWording unreadFields{
 } // namespace
 
 LineDecoder::LineDecoder(const TextIndex& index, Dictionaries& dictionaries)
-    : index_(index), walker_(*index.file, index.dialect), facts_(index, dictionaries) {}
+    : index_(index), walker_(*index.file, index.dialect), facts_(index, dictionaries),
+      isPerTask_(index.scheduleEvent() == "PERF_RECORD_SWITCH"), isInNamespace_(index.hostTids.differ()) {}
 
 [[gnu::always_inline]] inline OriginId LineDecoder::originOf(const EventLine& line, std::uint64_t base) {
     const NameId instance = line.instance.empty() ? noName : instances_.intern(line.instance);
@@ -59,6 +60,10 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
                             fmt::format("The first is on line {}{}.", chunk.linesBefore + walker_.lineCount(),
                                         index_.whereLinesAre));
     }
+    if (isInNamespace_) [[unlikely]]
+        moveToHost(plan, event);
+    if (isPerTask_) [[unlikely]]
+        sampledStates_.apply(event.fact, plan.role == LineFacts::Role::Switch);
     if (plan.role == LineFacts::Role::GraphEntry) {
         if (const auto exit = LeafExits::of(line, walker_.offset(), event.origin))
             leafExits_.add(*exit);
@@ -66,6 +71,20 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
     isInMarker_ = plan.role == LineFacts::Role::Marker && walker_.mayContinue();
     if (isInMarker_)
         marker_ = Message::of(line.text).text;
+}
+
+void LineDecoder::moveToHost(const LineFacts::Plan& plan, DecodedEvent& event) {
+    using Role = LineFacts::Role;
+    const std::uint32_t cpu = walker_.event().cpu;
+    if (plan.role == Role::SwitchRecord || plan.role == Role::TaskRecord || plan.role == Role::FinalExit)
+        index_.hostTids.translate(event.fact);
+    if (event.lostBefore != 0 || event.fact.kind == FactKind::Unreadable)
+        running_.erase(cpu);
+    event.tid = event.fact.kind == FactKind::Switch ? event.fact.other : index_.hostTids.of(event.tid);
+    if (const auto running = running_.find(cpu); event.tid == unknownTid && running != running_.end())
+        event.tid = running->second;
+    if (event.fact.kind == FactKind::Switch && cpu != noCpu && !isPerTask_)
+        running_[cpu] = event.fact.subject;
 }
 
 void LineDecoder::addLeafExits(Timestamp latest, DecodedChunk& out) {
@@ -101,6 +120,8 @@ void LineDecoder::decode(std::size_t stream, std::size_t chunk, DecodedChunk& ou
 
     std::uint64_t eventCount = 0;
     isInMarker_ = false;
+    sampledStates_ = {};
+    running_.clear();
     walker_.seek(piece.start);
     while (walker_.next() && walker_.offset() < piece.end) {
         if (walker_.kind() == LineWalker::Kind::Event) [[likely]] {

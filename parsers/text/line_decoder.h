@@ -1,5 +1,6 @@
 #pragma once
 
+#include "parsers/perf/switch_facts.h"
 #include "parsers/text/key_index.h"
 #include "parsers/text/line_facts.h"
 
@@ -15,6 +16,7 @@ public:
 private:
     OriginId originOf(const EventLine& line, std::uint64_t base);
     void addEvent(const TextIndex::Chunk& chunk, DecodedChunk& out);
+    void moveToHost(const LineFacts::Plan& plan, DecodedEvent& event);
     void addLeafExits(Timestamp latest, DecodedChunk& out);
     void finishMarker(DecodedChunk& out);
 
@@ -25,6 +27,11 @@ private:
     NameCache instances_{instanceTable_};
     KeyIndex originPlaces_;
     std::vector<OriginId> origins_;
+    bool isPerTask_;
+    bool isInNamespace_;
+    perf::SampledStates sampledStates_;
+    /// By CPU, the thread that its last switch in this chunk brought in.
+    std::unordered_map<std::uint32_t, Tid> running_;
     LeafExits leafExits_;
     std::vector<LeafExits::Exit> released_;
     /// The text of the last event, if that is a marker which may go on.

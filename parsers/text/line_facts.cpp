@@ -14,16 +14,6 @@ namespace {
 LineFacts::LineFacts(const TextIndex& index, Dictionaries& dictionaries)
     : index_(index), dictionaries_(dictionaries), names_(dictionaries.names), comms_(dictionaries.names) {}
 
-/// These repeat each other. As in a perf.data, the one that says most gives the schedule.
-std::string_view LineFacts::scheduleEvent() const {
-    for (const std::string_view name :
-         {"sched_switch", "PERF_RECORD_SWITCH_CPU_WIDE", "PERF_RECORD_SWITCH"}) {
-        if (index_.typeOfName.contains(name))
-            return name;
-    }
-    return {};
-}
-
 LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
     const auto type = index_.typeOfName.find(name);
     if (type == index_.typeOfName.end())
@@ -34,16 +24,20 @@ LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
         plan.role = rule->kind == FactKind::Switch ? Role::Switch
                     : rule->isWake()               ? Role::Wake
                     : rule->kind == FactKind::Idle ? Role::Idle
-                    : name == "funcgraph_entry"    ? Role::GraphEntry
+                    : isGraphEntry(name)           ? Role::GraphEntry
                                                    : Role::Ruled;
+    } else if (const auto entry = FactRule::forTracerEntry(name);
+               entry && index_.scheduleEvent() == "context_switch") {
+        plan.rule = *entry;
+        plan.role = Role::TracerEntry;
     } else if (isMessageEvent(name)) {
         plan.role = name == "print" ? Role::Marker : Role::Printk;
     } else if (isSwitchRecord(name)) {
-        plan.role = name == scheduleEvent() ? Role::SwitchRecord : Role::Plain;
+        plan.role = name == index_.scheduleEvent() ? Role::SwitchRecord : Role::Plain;
     } else if (name == "PERF_RECORD_FORK") {
         plan.role = index_.typeOfName.contains("task_newtask") ? Role::Plain : Role::TaskRecord;
     } else if (name == "PERF_RECORD_EXIT") {
-        plan.role = scheduleEvent() == "PERF_RECORD_SWITCH" ? Role::FinalExit : Role::TaskRecord;
+        plan.role = index_.scheduleEvent() == "PERF_RECORD_SWITCH" ? Role::FinalExit : Role::TaskRecord;
     } else if (name == "PERF_RECORD_COMM") {
         plan.role = Role::TaskRecord;
     }
@@ -53,10 +47,16 @@ LineFacts::Plan LineFacts::makePlan(std::string_view name) const {
 bool LineFacts::read(const Plan& plan, const EventLine& line, Fact& fact, Diagnostics& diagnostics) {
     switch (plan.role) {
     case Role::Switch: return readUsualSwitch(line.text, fact) || readRuled(plan, line, fact);
-    case Role::Wake: return readUsualWake(plan.rule.kind, line.text, fact) || readRuled(plan, line, fact);
+    case Role::Wake:
+        // The kernel wakes with interrupts off, so these flags are the placeholder of Perfetto's converter.
+        if (line.flags == "....") [[unlikely]]
+            fact.context = Context::Unknown;
+        return readUsualWake(plan.rule.kind, line.text, fact) || readRuled(plan, line, fact);
     case Role::Idle: return readUsualIdle(plan.rule, line.text, fact) || readRuled(plan, line, fact);
     case Role::GraphEntry:
     case Role::Ruled: return readRuled(plan, line, fact);
+    case Role::TracerEntry: // unless it is from trace_printk, in a function of that name
+        return !isDigit(Scan(line.text).peek()) || readRuled(plan, line, fact);
     case Role::FinalExit:
     case Role::TaskRecord: return readTaskRecord(plan, line, fact);
     case Role::Marker: readMessage(Message::of(line.text).text, fact, diagnostics); break;

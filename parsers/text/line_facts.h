@@ -17,6 +17,7 @@ public:
         Idle,
         Ruled,
         GraphEntry,
+        TracerEntry,
         Marker,
         Printk,
         /// The kernel prints `trace_printk` under the name of its function.
@@ -63,7 +64,6 @@ private:
         Phase phase = Phase::Unknown;
     };
 
-    [[nodiscard]] std::string_view scheduleEvent() const;
     [[nodiscard]] Plan makePlan(std::string_view name) const;
     bool readUsualSwitch(std::string_view payload, Fact& fact);
     bool readUsualWake(FactKind kind, std::string_view payload, Fact& fact);

@@ -98,6 +98,8 @@ bool LineWalker::next() {
         if (followsLoss && event_.instance.empty())
             event_.instance = lossInstance_;
         examinePayload();
+    } else if (kind_ == Kind::OffCpuTotal) {
+        examinePayload();
     } else if (kind_ != Kind::Frame && kind_ != Kind::MoreText) {
         sequel_ = Sequel::None;
     }
@@ -145,7 +147,7 @@ LineWalker::Kind LineWalker::readGraphLine() {
 
 LineWalker::Kind LineWalker::readPerfRecord() {
     if (!event_.name.starts_with("PERF_RECORD_"))
-        return Kind::Event;
+        return event_.time == timeLimit && event_.name == "offcpu-time" ? Kind::OffCpuTotal : Kind::Event;
     if (Scan scan(event_.text); event_.name == "PERF_RECORD_LOST") {
         if (!scan.take("lost ") || !scan.takeBelow(unknownLoss, lost_) || lost_ == 0)
             lost_ = unknownLoss;

@@ -12,10 +12,11 @@ class LineWalker {
 public:
     enum class Kind : std::uint8_t {
         Event,
-        Loss,       ///< lost() events are missing on the CPU and instance of event()
-        ThreadName, ///< no event, but event() has a thread's name
-        Frame,      ///< a line of the last event's stack
-        MoreText,   ///< a line of the last event's message
+        Loss,        ///< lost() events are missing on the CPU and instance of event()
+        ThreadName,  ///< no event, but event() has a thread's name
+        OffCpuTotal, ///< what `perf record --off-cpu` adds at the end, under a dummy time
+        Frame,       ///< a line of the last event's stack
+        MoreText,    ///< a line of the last event's message
         Comment,
         Damaged, ///< what is left of an event; event() has its CPU, or `noCpu`
         Unread,

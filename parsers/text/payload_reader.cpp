@@ -1,5 +1,7 @@
 #include "parsers/text/payload_reader.h"
 
+#include "parsers/ftrace/fact_rules.h"
+
 #include <fmt/core.h>
 
 namespace wakeline::text {
@@ -11,8 +13,8 @@ const EventLine& PayloadReader::find(RecordAddress record) {
         walker_.seek(index_.bases[record.origin] + record.locator);
         // A leaf of function_graph is an entry and an exit, and perf has no tid for a thread that exits.
         if (!walker_.next() || walker_.kind() != LineWalker::Kind::Event ||
-            (event.name != name && !(name == "funcgraph_exit" && event.name == "funcgraph_entry")) ||
-            (event.tid != record.tid && event.tid != unknownTid) ||
+            (event.name != name && !(name == "funcgraph_exit" && isGraphEntry(event.name))) ||
+            (event.tid != record.tid && event.tid != unknownTid && !index_.hostTids.differ()) ||
             event.cpu != index_.info.origins[record.origin].cpu)
             throwFileChanged();
     } catch (...) {

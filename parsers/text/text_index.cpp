@@ -1,5 +1,6 @@
 #include "parsers/text/text_index.h"
 
+#include "parsers/perf/problems.h"
 #include "parsers/text/last_line.h"
 
 #include <fmt/core.h>
@@ -55,6 +56,7 @@ public:
         lineCount_ += scan.lineCount;
         eventCount_ += scan.eventCount;
         eventsInTicks_ += scan.eventsInTicks;
+        offCpuTotals_ += scan.offCpuTotals;
         blindLosses_ += scan.blindLosses;
         marksBufferStarts_ = marksBufferStarts_ || scan.marksBufferStarts;
     }
@@ -93,6 +95,7 @@ private:
                 throw Error("it has more than 65,535 kinds of event");
             EventKind& kind = isNew ? index_.kinds.emplace_back(found) : index_.kinds[place->second];
             kind.carriesMessage = kind.carriesMessage || found.carriesMessage;
+            kind.hasTooManyFields = kind.hasTooManyFields || found.hasTooManyFields;
             if (kind.fields != found.fields) {
                 for (const std::string& field : found.fields)
                     kind.addField(field);
@@ -107,6 +110,8 @@ private:
             if (thread.hasEvents)
                 leafExits_.releaseRunner(thread.runner, chunk.leafExits);
             hasUnknownThreads_ = hasUnknownThreads_ || (thread.hasEvents && thread.tid == unknownTid);
+            if (thread.hostTid)
+                index_.hostTids.learn(thread.tid, *thread.hostTid);
             if (thread.tid <= 0)
                 continue;
             if (const std::string_view name = trimmed(thread.comm); !name.empty())
@@ -183,6 +188,10 @@ private:
                 {CountedLoss::Kind::Overwritten, {noCpu, 0}, addLosses(0, dialect.overwrittenEvents)});
         else if (dialect.isWrittenBackward)
             info_.countedLosses.push_back({CountedLoss::Kind::Overwritten, {noCpu, 0}, unknownLoss});
+        index_.hostTids.translate(info_);
+        info_.switchesLackCpu =
+            !index_.scheduleEvent().empty() &&
+            std::ranges::all_of(info_.origins, [](Origin one) { return one.cpu == noCpu; });
         if (eventCount_ != 0 && eventsInTicks_ == eventCount_)
             info_.clock = {info_.clock.name.empty() ? "unnamed" : info_.clock.name, false};
     }
@@ -203,6 +212,12 @@ private:
         if (hasUnknownThreads_ && index_.dialect.family == Dialect::Family::Graph)
             diagnostics.add(callsWithNoThread);
         diagnostics.add(Problem::OverwrittenEvents, index_.dialect.overwrittenEvents);
+        diagnostics.add(perf::offCpuTotals, offCpuTotals_);
+        for (const EventKind& kind : index_.kinds) {
+            if (kind.hasTooManyFields)
+                diagnostics.add(Problem::TooManyFields, 1,
+                                fmt::format("The first is {}.", validUtf8(kind.name)));
+        }
         index_.endStates.report(diagnostics);
     }
 
@@ -218,11 +233,25 @@ private:
     std::uint64_t eventCount_ = 0;
     std::uint64_t eventsInTicks_ = 0;
     std::uint64_t blindLosses_ = 0;
+    std::uint64_t offCpuTotals_ = 0;
     bool hasUnknownThreads_ = false;
     bool marksBufferStarts_ = false;
 };
 
 } // namespace
+
+std::string_view TextIndex::scheduleEvent() const {
+    // perf samples only the switches out of a chosen task, and then has records for those tasks alone.
+    const bool isPerTask =
+        typeOfName.contains("PERF_RECORD_SWITCH") && !typeOfName.contains("PERF_RECORD_SWITCH_CPU_WIDE");
+    if (isPerTask)
+        return "PERF_RECORD_SWITCH";
+    for (const std::string_view name : {"sched_switch", "PERF_RECORD_SWITCH_CPU_WIDE", "context_switch"}) {
+        if (typeOfName.contains(name))
+            return name;
+    }
+    return {};
+}
 
 TextIndex::TextIndex(PlainText text, Job& job)
     : file(std::move(text.file)), info(std::move(text.info)), whereLinesAre(text.whereLinesAre),

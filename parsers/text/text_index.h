@@ -1,5 +1,6 @@
 #pragma once
 
+#include "parsers/perf/host_tids.h"
 #include "parsers/text/chunk_scan.h"
 #include "parsers/text/plain_text.h"
 
@@ -50,9 +51,13 @@ struct TextIndex {
     /// By OriginId.
     std::vector<std::uint64_t> bases;
     EndStates endStates;
+    perf::HostTids hostTids;
 
     /// Throws Error if the text is no trace.
     TextIndex(PlainText text, Job& job);
+
+    /// The kind of event that gives the schedule, of those that repeat each other. Empty if there is none.
+    [[nodiscard]] std::string_view scheduleEvent() const;
 
     static std::uint64_t baseOf(std::uint64_t chunkStart) { return chunkStart / segmentSize * segmentSize; }
 };

@@ -6,6 +6,7 @@
 #include "parsers/io/input_file.h"
 #include "parsers/tracedat/time_correction.h"
 
+#include <map>
 #include <optional>
 
 namespace wakeline::tracedat {
@@ -65,6 +66,8 @@ struct Layout {
     std::optional<LatencyText> latencyText;
     std::uint32_t cpuCount = 0;
     std::vector<CpuStatistics> statistics;
+    /// By the name of a buffer that outlived a reboot.
+    std::map<std::string, ftrace::Kernel::EarlierBoot> earlierBoots;
     TimeCorrection timeCorrection;
     std::string uname;
     std::string recorderVersion;

@@ -76,6 +76,7 @@ void OptionReader::read(OptionId id, const std::string& payload) {
         case OptionId::TimeShift: layout_.timeCorrection.readGuestShift(cursor); break;
         case OptionId::TscToNanoseconds: layout_.timeCorrection.readCycleScale(cursor); break;
         case OptionId::CpuStat: readStatistics(text); break;
+        case OptionId::LastBootInfo: readLastBoot(text); break;
         case OptionId::Uname: layout_.uname = trimmed(text); break;
         case OptionId::Version: layout_.recorderVersion = trimmed(text); break;
         case OptionId::TraceClock:
@@ -115,6 +116,19 @@ void OptionReader::readStatistics(std::string_view text) {
             all.back().dropped += number;
         else if (key == "entries" || key == "read events")
             all.back().hadEvents = all.back().hadEvents || number != 0;
+    }
+}
+
+/// `BUFFER:`, and then the kernel's file `last_boot_info`.
+void OptionReader::readLastBoot(std::string_view text) {
+    const std::string buffer(takeUntil(text, ':'));
+    while (!text.empty()) {
+        std::string_view value = takeUntil(text, '\n');
+        const std::string_view key = takeUntil(value, '\t');
+        if (const auto address = parseNumber<std::uint64_t>(key, 16); address && value == "[kernel]")
+            layout_.earlierBoots[buffer].textAddress = address;
+        else if (const auto distance = parseNumber<std::int64_t>(value); distance && key == "text delta:")
+            layout_.earlierBoots[buffer].distance = *distance;
     }
 }
 

@@ -28,6 +28,7 @@ enum class OptionId : std::uint16_t {
     Printk = 20,
     Cmdlines = 21,
     BufferText = 22,
+    LastBootInfo = 24,
 };
 
 /// In the order of version 6.
@@ -49,6 +50,7 @@ public:
 
 private:
     void readStatistics(std::string_view text);
+    void readLastBoot(std::string_view text);
 
     Layout& layout_;
     /// Statistics belong to the buffer that the last heading among them named.

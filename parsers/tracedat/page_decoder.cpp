@@ -3,8 +3,7 @@
 namespace wakeline::tracedat {
 
 PageDecoder::PageDecoder(const Recording& recording, Dictionaries& dictionaries)
-    : recording_(recording), loader_(*recording.file, recording.compression),
-      facts_(recording.catalog, dictionaries) {}
+    : recording_(recording), loader_(*recording.file, recording.compression), dictionaries_(dictionaries) {}
 
 void PageDecoder::decode(std::size_t streamIndex, std::size_t chunkIndex, DecodedChunk& out) {
     const CpuStream& stream = recording_.streams[streamIndex];
@@ -15,6 +14,8 @@ void PageDecoder::decode(std::size_t streamIndex, std::size_t chunkIndex, Decode
     if (!loader_.load(chunk, stream.isCompressed, pages_))
         return out.diagnostics.add(stream.isCompressed ? Problem::DamagedChunk : Problem::TruncatedFile);
 
+    ftrace::FactReader& facts =
+        readers_.try_emplace(stream.catalog, *stream.catalog, dictionaries_).first->second;
     const PageFormat format = recording_.pageFormat;
     const char* const first = pages_.data();
     LossCount lost = 0;
@@ -26,7 +27,7 @@ void PageDecoder::decode(std::size_t streamIndex, std::size_t chunkIndex, Decode
         event.locator = chunk.firstLocator + static_cast<std::uint32_t>(record - first) / 4;
         event.origin = chunk.origin;
         event.lostBefore = std::exchange(lost, 0);
-        facts_.read(payload, event, out.diagnostics);
+        facts.read(payload, event, out.diagnostics);
     };
     for (std::size_t offset = 0; offset < pages_.size(); offset += stream.pageSize) {
         const std::string_view page = std::string_view(pages_).substr(offset, stream.pageSize);

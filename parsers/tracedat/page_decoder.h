@@ -3,6 +3,8 @@
 #include "parsers/ftrace/fact_reader.h"
 #include "parsers/tracedat/recording.h"
 
+#include <map>
+
 namespace wakeline::tracedat {
 
 /// Decodes the pages of a chunk into events and facts.
@@ -17,7 +19,8 @@ private:
 
     const Recording& recording_;
     ChunkLoader loader_;
-    ftrace::FactReader facts_;
+    Dictionaries& dictionaries_;
+    std::map<const ftrace::Catalog*, ftrace::FactReader> readers_;
     std::string pages_;
 };
 

@@ -36,32 +36,31 @@ std::string_view PayloadReader::payload(RecordAddress record) {
 }
 
 void PayloadReader::appendText(RecordAddress record, std::string& out) {
-    if (const ftrace::EventType* type = recording_.catalog.find(record.type))
+    if (const ftrace::EventType* type = typeOf(record))
         type->appendText(payload(record), out);
     else
         ftrace::appendHexBytes(payload(record), " ", out);
 }
 
 std::vector<FieldValue> PayloadReader::fields(RecordAddress record) {
-    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    const ftrace::EventType* type = typeOf(record);
     return type != nullptr ? type->fields(payload(record), false) : std::vector<FieldValue>();
 }
 
 bool PayloadReader::readField(RecordAddress record, std::size_t index, Cell& out) {
-    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    const ftrace::EventType* type = typeOf(record);
     out = type != nullptr ? type->field(index, payload(record), fieldText_) : Cell();
     return true;
 }
 
 std::vector<FieldValue> PayloadReader::commonFields(RecordAddress record) {
-    const ftrace::EventType* type = recording_.catalog.find(record.type);
+    const ftrace::EventType* type = typeOf(record);
     return type != nullptr ? type->fields(payload(record), true) : std::vector<FieldValue>();
 }
 
 std::string PayloadReader::message(RecordAddress record) {
     std::string text;
-    if (const ftrace::EventType* type = recording_.catalog.find(record.type);
-        type != nullptr && type->carriesMessage())
+    if (const ftrace::EventType* type = typeOf(record); type != nullptr && type->carriesMessage())
         type->appendMessage(payload(record), text);
     return text;
 }

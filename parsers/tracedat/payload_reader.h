@@ -22,6 +22,9 @@ private:
         std::string pages;
     };
 
+    [[nodiscard]] const ftrace::EventType* typeOf(RecordAddress record) const {
+        return recording_.segments[record.origin].stream->catalog->find(record.type);
+    }
     /// Valid until the next call.
     std::string_view payload(RecordAddress record);
     void loadChunk(RecordAddress record, CachedChunk& cached);

@@ -82,10 +82,31 @@ Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job&
       pageFormat(layout.pageHeader, layout.order),
       kernel(pageFormat.abi(), std::move(layout.kallsyms), std::move(layout.printkFormats),
              kernelRelease(layout.uname)),
-      info(describe(layout, pageFormat.abi())), catalog(std::move(layout.formats), kernel, info.diagnostics) {
+      info(describe(layout, pageFormat.abi())),
+      catalog(layout.earlierBoots.empty() ? std::move(layout.formats) : std::vector(layout.formats), kernel,
+              info.diagnostics) {
     findChunks(layout, job);
     assignLocators();
     countLosses(layout, job);
+}
+
+Recording::EarlierBoot::EarlierBoot(const ftrace::Kernel& present, ftrace::Kernel::EarlierBoot where,
+                                    const Layout& layout)
+    : place(where), kernel(present, where), catalog(layout.formats, kernel, repeated) {}
+
+const ftrace::Catalog* Recording::catalogOf(const Buffer& buffer, const Layout& layout) {
+    constexpr std::size_t mostBoots = 8;
+    auto boot = layout.earlierBoots.find(buffer.name);
+    if (layout.buffers.size() == 1) // trace-cmd split can make the top buffer of an instance
+        boot = layout.earlierBoots.begin();
+    if (boot == layout.earlierBoots.end())
+        return &catalog;
+    if (const auto known = std::ranges::find(earlierBoots, boot->second, &EarlierBoot::place);
+        known != earlierBoots.end())
+        return &known->catalog;
+    if (earlierBoots.size() == mostBoots)
+        throw Error("its buffers come from more than 8 earlier boots");
+    return &earlierBoots.emplace_back(kernel, boot->second, layout).catalog;
 }
 
 void Recording::findChunks(const Layout& layout, const Job& job) {
@@ -103,7 +124,8 @@ void Recording::findChunks(const Layout& layout, const Job& job) {
                                      fmt::format("There is data for a CPU {}.", data.cpu));
                 continue;
             }
-            streams.push_back({data.cpu, index, buffer.pageSize, buffer.isCompressed, {}});
+            streams.push_back(
+                {data.cpu, index, buffer.pageSize, buffer.isCompressed, {}, catalogOf(buffer, layout)});
             extents.push_back(data);
             info.cpuCount = std::max(info.cpuCount, data.cpu + 1);
         }

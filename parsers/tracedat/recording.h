@@ -3,6 +3,7 @@
 #include "parsers/tracedat/chunk_index.h"
 #include "parsers/tracedat/ring_buffer.h"
 
+#include <deque>
 #include <span>
 
 namespace wakeline::tracedat {
@@ -14,6 +15,8 @@ struct CpuStream {
     std::uint32_t pageSize = 0;
     bool isCompressed = false;
     ChunkList list;
+    /// Gives its addresses the meaning that they had when it was recorded.
+    const ftrace::Catalog* catalog = nullptr;
 };
 
 /// An open trace.dat with its chunks found: all that decoders and readers share. It never changes.
@@ -22,6 +25,17 @@ struct Recording {
     struct Segment {
         const CpuStream* stream = nullptr;
         std::span<const ChunkLocation> chunks;
+    };
+
+    /// The formats once more, for the buffers that outlived one reboot.
+    struct EarlierBoot {
+        EarlierBoot(const ftrace::Kernel& present, ftrace::Kernel::EarlierBoot where, const Layout& layout);
+
+        ftrace::Kernel::EarlierBoot place;
+        ftrace::Kernel kernel;
+        /// The present catalog reports the same.
+        Diagnostics repeated;
+        ftrace::Catalog catalog;
     };
 
     Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job);
@@ -33,11 +47,13 @@ struct Recording {
     ftrace::Kernel kernel;
     SourceInfo info;
     ftrace::Catalog catalog;
+    std::deque<EarlierBoot> earlierBoots;
     /// In the order of `info.streams` and `info.origins`.
     std::vector<CpuStream> streams;
     std::vector<Segment> segments;
 
 private:
+    const ftrace::Catalog* catalogOf(const Buffer& buffer, const Layout& layout);
     void findChunks(const Layout& layout, const Job& job);
     void assignLocators();
     [[nodiscard]] bool marksLoss(const CpuStream& stream, const Job& job) const;
