@@ -8,7 +8,12 @@
     <magic priority="80">
       <match type="string" offset="0" value="\x17\x08\x44tracing"/>
     </magic>
+    <!-- A name decides before a signature does. What trace-cmd split writes would pass for a manual page, and
+         the recording before the last for a backup. -->
+    <glob pattern="trace.dat.[1-9]" weight="60"/>
+    <glob pattern="trace.dat.old" weight="60"/>
     <glob pattern="trace.dat.gz"/>
+    <glob pattern="trace.dat.xz"/>
     <glob pattern="trace.dat.zst"/>
   </mime-type>
   <mime-type type="application/x-perf-data">
@@ -18,7 +23,9 @@
       <match type="string" offset="0" value="PERFILE2"/>
       <match type="string" offset="0" value="2ELIFREP"/>
     </magic>
+    <glob pattern="perf.data.old" weight="60"/>
     <glob pattern="perf.data.gz"/>
+    <glob pattern="perf.data.xz"/>
     <glob pattern="perf.data.zst"/>
   </mime-type>
   <mime-type type="application/x-perfetto-trace">

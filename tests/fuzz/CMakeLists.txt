@@ -23,8 +23,8 @@ endif()
 add_library(wakeline_fuzz_targets STATIC exercise.cpp targets.cpp)
 target_link_libraries(wakeline_fuzz_targets PUBLIC wakeline_parsers)
 
-add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../parsers/bundle_writer.cpp ../parsers/perf_writer.cpp)
-target_link_libraries(wakeline_fuzz_seeds PUBLIC wakeline_fuzz_targets wakeline_perfetto_writer PRIVATE PkgConfig::zstd)
+add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../parsers/archive_writer.cpp ../parsers/bundle_writer.cpp ../parsers/perf_writer.cpp)
+target_link_libraries(wakeline_fuzz_seeds PUBLIC wakeline_fuzz_targets wakeline_perfetto_writer PRIVATE PkgConfig::archive PkgConfig::zstd)
 
 add_executable(damage_pass damage_pass.cpp races.cpp)
 target_link_libraries(damage_pass PRIVATE wakeline_fuzz_seeds)

@@ -8,7 +8,7 @@ here=$(dirname "$(realpath "$0")")
 build=$(realpath -m "${1:?Usage: run.sh BUILD_ROOT [SECONDS] [TARGET...]}")/fuzz
 seconds=${2:-300}
 targets=("${@:3}")
-[[ ${#targets[@]} -gt 0 ]] || targets=(tracedat text perfetto perf lldb print_format filter)
+[[ ${#targets[@]} -gt 0 ]] || targets=(tracedat text archive perfetto perf lldb print_format filter)
 
 cmake -S "$here" -B "$build" -G Ninja --log-level=WARNING -DWAKELINE_LIBFUZZER=ON -DCMAKE_CXX_COMPILER=clang++ \
     -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined \
@@ -24,7 +24,7 @@ status=0
 for target in "${targets[@]}"; do
     log=$build/$target.log
     case $target in
-    tracedat | perf) options=(-max_len=8192) ;;
+    tracedat | perf | archive) options=(-max_len=8192) ;;
     filter) options=(-max_len=256) ;;
     *) options=(-max_len=4096) ;;
     esac

@@ -1,6 +1,7 @@
 #include "tests/fuzz/seeds.h"
 
 #include "tests/fuzz/targets.h"
+#include "tests/parsers/archive_writer.h"
 #include "tests/parsers/bundle_writer.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/perfetto_samples.h"
@@ -66,6 +67,8 @@ Seeds traceDatSeeds() {
         writer.rename({2200, 1, 11}, "new");
         writer.exit({Timestamp{1} << 40, 1, 11});
         if (flavour.compression == "none") {
+            writer.addOption(2, "CPU: 0\noverrun: 2\ndropped events: 1\n");
+            writer.addOption(24, "other:text delta:\t16\n");
             writer.useBuffer("other");
             writer.waking({1500, 0, 10}, 12);
         }
@@ -79,8 +82,11 @@ Seeds perfSeeds() {
     for (const PerfFlavour flavour :
          {PerfFlavour{}, PerfFlavour{.isPipe = true}, PerfFlavour{.isBigEndian = true, .isRich = true},
           PerfFlavour{.compressedType = 81}, PerfFlavour{.isPipe = true, .compressedType = 83},
-          PerfFlavour{.hasCpu = false, .hasIdIndex = true}}) {
+          PerfFlavour{.hasCpu = false, .hasIdIndex = true}, PerfFlavour{.simpleperfType = 32777},
+          PerfFlavour{.isOverwriting = true, .simpleperfType = 66, .isSplit = true}}) {
         PerfWriter writer = withSchedule(PerfWriter(flavour), flavour.isRich ? 0 : 8);
+        if (flavour.isOverwriting)
+            writer.setOwnTids({{10, 1}, {11, 2}});
         writer.comm({2000, 0, 10}, "main");
         writer.endRound();
         writer.fork({2010, 0, 10}, 20);
@@ -127,6 +133,15 @@ Seeds textSeeds() {
     const std::string perfScript =
         "  ui 5 [000] 1.000001: sched:sched_waking: comm=io pid=6 prio=120 target_cpu=000\n"
         "  ui 5/5 [000] 1.000002: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt next pid/tid: 6/6\n";
+    const std::string inContainer =
+        "  ui 1 [000] 1.000001: PERF_RECORD_SWITCH IN\n"
+        "  ui 1 [000] 1.000002: sched:sched_switch/call-graph=no/: ui:5 [120] D ==> io:6 [120]\n"
+        "  ui 1 [000] 1.000003: PERF_RECORD_SWITCH OUT\n  ui 1 [000] 18446744069.414584: 5 offcpu-time: \n";
+    const std::string tracers =
+        "  ui-5 0d.h4. 2us+: 5:120:R   + [000] 6:  9:R io\n  ui-5 0d..3. 9us : 5:120:R ==> [000] 6:  9:R io\n"
+        "  io-6 0..... 10us : #1 context irq timer_latency 21 ns\n"
+        "  io-6 0..... 11us : irq_noise: timer:236 start 0.000010000 duration 52 ns\n"
+        "  io-6 0..... 12us : tracing_mark_write: S|6|H:load 9|M62|a\n";
     const std::string graph =
         "# tracer: function_graph\n#\n 1.000001 |   0)  ui-5  |               |  read() {\n"
         " 1.000002 |   0)  ui-5  |   0.500 us    |    lock();\n 1.000004 |   0)  ui-5  |   3.000 us    | "
@@ -139,7 +154,19 @@ Seeds textSeeds() {
             fmt::format(R"({{"traceEvents":[],"systemTraceEvents":"# tracer: nop\n{}\n"}})", line),
             report,
             perfScript,
-            graph};
+            graph,
+            inContainer,
+            tracers,
+            "Dec 29 11:07:30 box kernel: [  1.000001] " + line + "\n> 12:\x1b[31m" + line + "\n"};
+}
+
+Seeds archiveSeeds() {
+    const std::string text = withSchedule(ScheduleText(), 4).bytes();
+    const std::string tar = archiveOf("pax", {{"a/", ""}, {"a/one", text}, {"note", "hello"}});
+    Seeds seeds{tar, archiveOf("zip", {{"one", text}, {"two.gz", compressedWith("gzip", tar)}})};
+    for (const char* filter : {"gzip", "xz", "bzip2", "lz4", "zstd"})
+        seeds.push_back(compressedWith(filter, text));
+    return seeds;
 }
 
 Seeds printFormatSeeds() {
@@ -182,8 +209,9 @@ std::vector<std::string> seedsOf(std::string_view target) {
                 "sched audio"};
     }
     const std::map<std::string_view, Seeds (*)()> makers{
-        {"tracedat", traceDatSeeds}, {"text", textSeeds},   {"perfetto", perfettoSeeds},
-        {"perf", perfSeeds},         {"lldb", bundleSeeds}, {"print_format", printFormatSeeds}};
+        {"tracedat", traceDatSeeds},       {"text", textSeeds}, {"archive", archiveSeeds},
+        {"perfetto", perfettoSeeds},       {"perf", perfSeeds}, {"lldb", bundleSeeds},
+        {"print_format", printFormatSeeds}};
     return makers.at(target)();
 }
 

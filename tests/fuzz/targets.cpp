@@ -74,8 +74,26 @@ bool runFormat(std::string_view input, unsigned threads) {
     return Recognises(input) && runTrace(input, threads);
 }
 
-bool runText(std::string_view input, unsigned threads) {
-    return (text::recognises(input) || input.starts_with("\x1f\x8b")) && runTrace(input, threads);
+/// Takes any input, so that a changed signature leads to another unpacker. With a choice, it opens each
+/// member.
+bool runArchive(std::string_view input, unsigned threads) {
+    std::vector<std::string> members{""};
+    bool isAccepted = false;
+    for (std::size_t index = 0; index < members.size() && index < 8; ++index) {
+        Job job(threads);
+        try {
+            auto file = std::make_unique<MemoryFile>(std::string(input), inputFolder() / "input");
+            exercise(*readTrace(std::move(file), job, {}, members[index]), job);
+            isAccepted = true;
+        } catch (const SeveralTraces& choice) {
+            members.insert(members.end(), choice.members().begin(), choice.members().end());
+        } catch (const FileChanged&) {
+            throw;
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    return isAccepted;
 }
 
 /// With no slash and no escape, a path cannot lead out of the folder.
@@ -161,7 +179,8 @@ std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const L
 
 std::span<const Target> targets() {
     static constexpr std::array all{Target{"tracedat", runFormat<tracedat::recognises>},
-                                    Target{"text", runText},
+                                    Target{"text", runFormat<text::recognises>},
+                                    Target{"archive", runArchive},
                                     Target{"perfetto", runFormat<perfetto::recognises>},
                                     Target{"perf", runFormat<perf::recognises>},
                                     Target{"lldb", runBundle},

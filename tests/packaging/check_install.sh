@@ -49,11 +49,13 @@ leaves() {
 
 check_types() {
     local name
-    for name in trace.dat no-extension; do
+    for name in trace.dat trace.dat.1 trace.dat.12 trace.dat.0001 trace.dat.old no-extension; do
         opens application/x-trace-cmd "$name" '\x17\x08\x44tracing6\0'
     done
     opens application/x-trace-cmd trace.dat.zst '\x28\xb5\x2f\xfd'
     opens application/x-perf-data perf.data 'PERFILE2\x68\0'
+    opens application/x-trace-cmd trace.dat.xz '\xfd7zXZ\0'
+    opens application/x-perf-data perf.data.old 'PERFILE2\x68\0'
     opens application/x-perf-data big-endian '2ELIFREP\0\0'
     for name in a.pftrace a.perfetto-trace a.perfetto_trace a.perfetto; do
         opens application/x-perfetto-trace "$name" '\n\x02\x32\0'
@@ -68,6 +70,7 @@ check_types() {
     opens application/x-atrace a.ctrace '\x78\x9c\x01\0'
 
     leaves other.dat 'not a trace\n'
+    leaves other.dat.1 'not a trace\n'
     leaves other.data '\x01\x02\0'
     leaves other.dat.gz '\x1f\x8b\x08\0'
     leaves notes.txt 'The header is\n# tracer: nop\n'

@@ -170,10 +170,15 @@ std::string PerfWriter::attributeBytes(unsigned attribute) const {
     const std::uint64_t sampleType = 0x107 | (flavour_.isRich ? 0x70 : 0x10000) |
                                      (flavour_.hasCpu ? 0x80 : 0) | (isTracepoint ? 0x400 : 0);
     const std::uint64_t groupWithIdsAndTime = 13;
-    const std::uint64_t sampleIdAll = std::uint64_t{1} << (flavour_.isBigEndian ? 63 - 18 : 18);
+    const auto flag = [&](unsigned bit) {
+        return std::uint64_t{1} << (flavour_.isBigEndian ? 63 - bit : bit);
+    };
+    const std::uint64_t sampleIdAll = flag(18);
+    const std::uint64_t writeBackward = flavour_.isOverwriting ? flag(27) : 0;
     std::string bytes = number(isTracepoint ? 2 : 1, 4) + number(attributeSize, 4) +
                         number(isTracepoint ? firstTracepoint + attribute : 0) + number(1) +
-                        number(sampleType) + number(groupWithIdsAndTime) + number(sampleIdAll);
+                        number(sampleType) + number(groupWithIdsAndTime) +
+                        number(sampleIdAll | writeBackward);
     bytes.resize(attributeSize);
     return bytes;
 }
@@ -207,7 +212,33 @@ std::string PerfWriter::tracingData() const {
     return out + number(0, 4) + number(0, 4) + number(0);
 }
 
+/// The ids of the attributes, and the formats.
+std::string PerfWriter::simpleperfRecords() const {
+    std::string pairs;
+    for (unsigned attribute = 0; attribute < attributeNames.size(); ++attribute) {
+        for (std::uint32_t cpu = 0; cpu < cpuCount; ++cpu)
+            pairs += number(attribute) + number(idOf(attribute, cpu));
+    }
+    std::string out = record(32774, 0, number(pairs.size() / 16) + pairs);
+    const std::string formats =
+        record(flavour_.simpleperfType, 0, number(tracingData().size(), 4) + padded(tracingData()));
+    if (!flavour_.isSplit)
+        return out + formats;
+    constexpr std::size_t pieceSize = 501;
+    for (std::size_t at = 0; at < formats.size(); at += pieceSize)
+        out += record(32772, 0, formats.substr(at, pieceSize));
+    return out + record(32773, 0, {});
+}
+
 std::map<unsigned, std::string> PerfWriter::features() const {
+    if (flavour_.simpleperfType != 0) {
+        std::string events;
+        for (unsigned attribute = 0; attribute < attributeNames.size(); ++attribute)
+            events += attribute == ClockAttribute
+                          ? fmt::format("{},1,0", attributeNames[attribute])
+                          : fmt::format("{},2,{}\n", attributeNames[attribute], firstTracepoint + attribute);
+        return {{129, std::string("event_type_info") + '\0' + events + '\0'}};
+    }
     std::string names = number(attributeNames.size(), 4) + number(attributeSize, 4);
     for (unsigned attribute = 0; attribute < attributeNames.size(); ++attribute)
         names += attributeBytes(attribute) + number(cpuCount, 4) + string(attributeNames[attribute]) +
@@ -255,22 +286,24 @@ std::string PerfWriter::asFile(const std::string& data) const {
     std::string allIds;
     std::string attributes;
     for (unsigned attribute = 0; attribute < attributeNames.size(); ++attribute) {
-        attributes += attributeBytes(attribute) + number(headerSize + allIds.size()) + number(8 * cpuCount);
+        attributes += attributeBytes(attribute) + number(headerSize + allIds.size()) +
+                      number(flavour_.simpleperfType != 0 ? 0 : 8 * cpuCount);
         allIds += ids(attribute);
     }
     const std::size_t dataStart = headerSize + allIds.size() + attributes.size();
     const std::map<unsigned, std::string> all = features();
-    std::uint64_t bitmap = 0;
+    std::array<std::uint64_t, 4> bitmap{};
     std::string table;
     std::string contents;
     for (const auto& [feature, content] : all) {
-        bitmap |= std::uint64_t{1} << feature;
+        bitmap[feature / 64] |= std::uint64_t{1} << feature % 64;
         table += number(dataStart + data.size() + 16 * all.size() + contents.size()) + number(content.size());
         contents += content;
     }
     return number(headerSize) + number(attributeSize + 16) + number(headerSize + allIds.size()) +
            number(attributes.size()) + number(dataStart) + number(data.size()) + std::string(16, '\0') +
-           number(bitmap) + std::string(24, '\0') + allIds + attributes + data + table + contents;
+           number(bitmap[0]) + number(bitmap[1]) + number(bitmap[2]) + number(bitmap[3]) + allIds +
+           attributes + data + table + contents;
 }
 
 std::string PerfWriter::records() {
@@ -279,7 +312,9 @@ std::string PerfWriter::records() {
 }
 
 std::string PerfWriter::bytes() {
-    const std::string data = (flavour_.hasIdIndex ? idIndex() : "") + record(82, 0, {}) + records();
+    const std::string data = (flavour_.hasIdIndex ? idIndex() : "") +
+                             (flavour_.simpleperfType != 0 ? simpleperfRecords() : record(82, 0, {})) +
+                             records();
     std::string out = flavour_.isBigEndian ? "2ELIFREP" : "PERFILE2";
     return out.append(flavour_.isPipe ? asPipe(data) : asFile(data));
 }

@@ -17,6 +17,11 @@ struct PerfFlavour {
     bool hasIdIndex = false;
     /// The header says that more records are in files beside this one.
     bool isDirectory = false;
+    bool isOverwriting = false;
+    /// For simpleperf's layout, the type of the record that holds the formats: 32777, or 66 in old versions.
+    unsigned simpleperfType = 0;
+    /// That record comes in pieces.
+    bool isSplit = false;
 };
 
 /// Writes perf.data files. As in perf, each CPU's records wait in a buffer until a round ends. It shares no
@@ -30,6 +35,8 @@ public:
 
     /// A thread is its own process unless this says otherwise.
     void setProcess(Tid tid, Tid pid) { processes_[tid] = pid; }
+    /// As in a pid namespace: what perf's own fields call these threads.
+    void setOwnTids(std::map<Tid, Tid> tids) { ownTids_ = std::move(tids); }
 
     // Tracepoint samples, which call a thread `t` and its tid.
     void switchTo(At at, Tid next, unsigned previousState = Usual);
@@ -61,7 +68,8 @@ private:
     [[nodiscard]] std::string string(const std::string& text) const;
     [[nodiscard]] std::string record(unsigned type, unsigned misc, const std::string& body) const;
     [[nodiscard]] Tid pidOf(Tid tid) const { return processes_.contains(tid) ? processes_.at(tid) : tid; }
-    [[nodiscard]] std::string task(Tid tid) const { return number(pidOf(tid), 4) + number(tid, 4); }
+    [[nodiscard]] Tid own(Tid tid) const { return ownTids_.contains(tid) ? ownTids_.at(tid) : tid; }
+    [[nodiscard]] std::string task(Tid tid) const { return number(own(pidOf(tid)), 4) + number(own(tid), 4); }
     void sample(At at, unsigned attribute, std::uint64_t ip, const std::string& raw);
     void tracepoint(At at, unsigned attribute, const std::string& fields, unsigned flags = InThread);
     void sideBand(At at, unsigned type, unsigned misc, const std::string& body);
@@ -70,6 +78,7 @@ private:
     [[nodiscard]] std::string ids(unsigned attribute) const;
     [[nodiscard]] std::string idIndex() const;
     [[nodiscard]] std::string tracingData() const;
+    [[nodiscard]] std::string simpleperfRecords() const;
     [[nodiscard]] std::map<unsigned, std::string> features() const;
     [[nodiscard]] std::string compressed(const std::string& plain) const;
     [[nodiscard]] std::string asPipe(const std::string& data) const;
@@ -77,6 +86,7 @@ private:
 
     PerfFlavour flavour_;
     std::map<Tid, Tid> processes_;
+    std::map<Tid, Tid> ownTids_;
     std::map<std::uint32_t, std::string> buffers_;
     std::string rounds_;
 };

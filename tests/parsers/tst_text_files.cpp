@@ -143,6 +143,78 @@ private slots:
         }
     }
 
+    void aPrefixOnEveryLineChangesNothing() {
+        const std::string perf = "      t7     7 [000] 1.000010: sched:" + switchText(7, "S", 8) +
+                                 "\n      t8     8 [000] 1.000020: sched:" + switchText(8, "S", 7) + "\n";
+        const std::string graph =
+            " 1.000001 |  1)  a-1  |         |  f() {\n 1.000009 |  1)  a-1  |  8.000 us |  }\n";
+        const std::string ftrace = header + smallSchedule() + entangledLines(10) +
+                                   "kworker/0:1-50 [000] ..... 6.000000: tick: n=3\n";
+        for (const std::string& clean : {ftrace, perf, graph}) {
+            const auto expected = load(saved(clean));
+            for (const char* prefix :
+                 {"Dec  9 11:07:{:02} box kernel: ", "2026-12-09T11:07:{:02}+0100 box kernel: ",
+                  "Dec 29 11:07:30 box kernel: [  120.{:06}] ", "<0>[  120.{:06}][    T7] ",
+                  "[Wed Dec  9 11:07:{:02} 2026] ", "> ", "> > ",
+                  "{}:", "logs/trace.txt:{}:", ">> [ 1.{:06}] "}) {
+                std::string text;
+                int number = 0;
+                for (std::string_view rest = clean; !rest.empty();)
+                    text.append(fmt::format(fmt::runtime(prefix), ++number))
+                        .append(takeUntil(rest, '\n'))
+                        .append("\n");
+                const auto trace = loadText(text);
+                QVERIFY2(allRowsOf(*trace) == allRowsOf(*expected), text.c_str());
+                QCOMPARE(messageOf(*trace, "lost_events"), messageOf(*expected, "lost_events"));
+                QCOMPARE(messageOf(*trace, "unread_lines"), messageOf(*expected, "unread_lines"));
+            }
+        }
+    }
+
+    void anUnknownPrefixIsNeitherAnInstanceNorAName() {
+        for (const char* prefix : {"board 7 says: ", "trace.txt:", "| "}) {
+            const auto trace = loadText(prefix + kernelLine("mixer", 7, 0, 1, "tick: n=1"));
+            QCOMPARE(rowsOf(*trace, Table::Events), {"0,5000001000,0,7,mixer,tick,,n=1"});
+        }
+    }
+
+    void coloursAreRemovedUnlessAProgramWroteThem() {
+        const std::string clean = header + smallSchedule();
+        for (const char* word : {"sched_waking", "t7", "frames", "#"}) {
+            const std::string coloured = fmt::format("\x1b[01;31m\x1b[K{}\x1b[m\x1b[K", word);
+            QCOMPARE(allRowsOf(*loadText(replaced(clean, word, coloured.c_str()))),
+                     allRowsOf(*loadText(clean)));
+        }
+        const auto trace = loadText(replaced(clean, "frames", "\x1b[31mred"));
+        QVERIFY(trace->source->makeReader()->message(trace->events.address(3)) == "C|7|\x1b[31mred|3");
+    }
+
+    void wrappedLinesAreRefusedByName() {
+        const std::string clean = header + smallSchedule();
+        for (const std::string& text :
+             {replaced(clean, " prev_pid", "\nprev_pid"), replaced(clean, " next_prio", "\nnext_prio"),
+              replaced(clean, "=", "=3D")})
+            QVERIFY(errorOfText(text).contains("mailer"));
+        QCOMPARE(errorOfText("xt_pid=7 next_prio=120\n" + kernelLine("a", 7, 0, 1, "tick: n=1")), "");
+    }
+
+    void anEncodingIsNeverGuessed() {
+        for (const auto encoding : {QStringConverter::Utf16LE, QStringConverter::Utf16BE})
+            QVERIFY(errorOfText(encoded(smallSchedule(), encoding, false)).contains("no byte order mark"));
+        QVERIFY(errorOfText(encoded(smallSchedule(), QStringConverter::Utf32LE, true)).contains("UTF-32"));
+    }
+
+    void fieldsPastTheLimitWarn() {
+        for (const int count : {256, 257}) {
+            std::string body = "wide:";
+            for (int field = 0; field < count; ++field)
+                body += fmt::format(" k{}=1", field);
+            const auto trace = loadText(kernelLine("a", 7, 0, 1, body));
+            QCOMPARE(messageOf(*trace, "too_many_fields").endsWith("The first is wide."), count > 256);
+            QCOMPARE(trace->source->makeReader()->fields(trace->events.address(0)).at(255).text, "1");
+        }
+    }
+
     void readsTheProcessDump() {
         const std::string dump = "PROCESS DUMP\nUSER PID PPID VSZ RSS WCHAN PC S NAME COMM\n"
                                  "u0_a1 5 1 10 10 poll 0 S com.example.player app_process\n"

@@ -59,6 +59,25 @@ class TextLinesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void readsTheFieldsOfTheNoiseTracers() {
+        QCOMPARE(fieldsOf("#41    context    irq timer_latency      2100 ns"),
+                 "timerlat: seqnum=#41;context=irq;timer_latency=#2100;");
+        QCOMPARE(fieldsOf("timerlat: seq:3\tcontext:1\ttimer_latency:66288"),
+                 "timerlat: seqnum=#3;context=#1;timer_latency=#66288;");
+        QCOMPARE(
+            fieldsOf("1000000        190  99.98100       9     18      0   1007     18      1"),
+            "osnoise: runtime=#1000000;noise=#190;max_sample=#9;hw_count=#18;nmi_count=#0;irq_count=#1007;"
+            "softirq_count=#18;thread_count=#1;");
+        QCOMPARE(fieldsOf("#2     inner/outer(us):   12/3     ts:15.066141940 count:1"),
+                 "hwlat: seqnum=#2;duration=#12;outer_duration=#3;timestamp=15.066141940;count=#1;");
+        QCOMPARE(fieldsOf("irq_noise: local_timer:236 start 9.999999500 duration 5200 ns"),
+                 "irq_noise: desc=local_timer;vector=#236;start=#9999999500;duration=#5200;");
+        QCOMPARE(fieldsOf("thread_noise: kworker/0:1:50 start 0.000005000 duration 85 ns"),
+                 "thread_noise: comm=kworker/0:1;pid=#50;start=#5000;duration=#85;");
+        QCOMPARE(fieldsOf("sample_threshold: start 1.000000001 duration 8 ns interference 2"),
+                 "sample_threshold: start=#1000000001;duration=#8;interference=#2;");
+    }
+
     void readsEveryLayout() {
         const std::vector<std::pair<std::string, QString>> cases{
             {"            bash-1994  [002]    82.063030: ", "82063030000,2,1994,bash,"},

@@ -208,14 +208,15 @@ std::vector<std::string> TraceWriter::metadataBlocks() const {
                                                longSize, 8 + longSize, flavour_.pageSize - 8 - longSize);
     const std::string print = formatFile("print", Print, {{"unsigned long ip", longSize}, {"char buf[]", 0}},
                                          R"("%ps: %s", (void *)REC->ip, REC->buf)");
-    const std::vector<std::string> formats = schedulerFormats(longSize);
+    std::vector<std::string> formats = schedulerFormats(longSize);
+    formats.insert(formats.end(), moreFormats_.begin(), moreFormats_.end());
     std::string systems = number(1, 4) + withNul("sched") + number(formats.size(), 4);
     for (const std::string& format : formats)
         systems += blob(format, 8);
     return {withNul("header_page") + blob(headerPage, 8) + withNul("header_event") + blob("", 8),
             number(1, 4) + blob(print, 8),
             systems,
-            blob("81000000 t tracing_mark_write\n81000100 T next_function\n", 4),
+            blob(symbols_, 4),
             blob("", 4),
             blob("777 saved name\n", 8)};
 }

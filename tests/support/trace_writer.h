@@ -67,6 +67,9 @@ public:
     void lose(std::uint32_t cpu, std::uint64_t count);
     /// Appends bytes to the CPU's page as they are, starting the page at `time` if there is none.
     void rawRecord(std::uint32_t cpu, Timestamp time, const std::string& bytes);
+    /// For event(). `text` is what formatFile() gives.
+    void addFormat(const std::string& text) { moreFormats_.push_back(text); }
+    void setSymbols(const std::string& kallsyms) { symbols_ = kallsyms; }
     void addOption(unsigned id, const std::string& payload) { options_.emplace_back(id, payload); }
 
     [[nodiscard]] std::string number(std::uint64_t value, std::size_t size) const;
@@ -105,6 +108,8 @@ private:
     std::vector<Buffer> buffers_;
     std::size_t current_ = 0;
     std::map<Tid, std::string> names_;
+    std::vector<std::string> moreFormats_;
+    std::string symbols_ = "81000000 t tracing_mark_write\n81000100 T next_function\n";
     std::vector<std::pair<unsigned, std::string>> options_;
 };
 
