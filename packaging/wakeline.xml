@@ -8,9 +8,9 @@
     <magic priority="80">
       <match type="string" offset="0" value="\x17\x08\x44tracing"/>
     </magic>
-    <!-- A name decides before a signature does. What trace-cmd split writes would pass for a manual page, and
-         the recording before the last for a backup. -->
-    <glob pattern="trace.dat.[1-9]" weight="60"/>
+    <!-- What trace-cmd split writes is named like a manual page. With two such claims, the signature decides. -->
+    <glob pattern="*.dat.[1-9]"/>
+    <!-- It would pass for a backup. -->
     <glob pattern="trace.dat.old" weight="60"/>
     <glob pattern="trace.dat.gz"/>
     <glob pattern="trace.dat.xz"/>

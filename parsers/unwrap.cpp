@@ -21,7 +21,8 @@ bool isZlibOrGzip(std::string_view head) {
            head.starts_with("\x78\xda");
 }
 
-/// What is packed once more may be a trace, and only unpacking it would tell.
+} // namespace
+
 bool isPacked(std::string_view head) {
     constexpr std::size_t tarMagic = 257;
     for (const char* magic :
@@ -31,6 +32,8 @@ bool isPacked(std::string_view head) {
     }
     return isZlibOrGzip(head) || head.substr(std::min(tarMagic, head.size())).starts_with("ustar");
 }
+
+namespace {
 
 /// Gives each file of an archive a name that can be printed and typed, and that no other has.
 class MemberNames {

@@ -7,26 +7,22 @@
 
 #include <re2/re2.h>
 
+#include <array>
+
 namespace wakeline::text {
 namespace {
 
-/// Any run of the prefixes that tools put before a line.
+/// One of the prefixes that tools put before a line.
 const RE2& prefixPattern() {
-    static const RE2 pattern(
-        "(?:"
-        R"(> ?)"                                           // a quotation in a mail
+    constexpr const char* alternatives =
+        // syslog's time, or one in ISO 8601, and then perhaps the host and the source
+        R"((?:(?:\S{3,8} ){1,2}[ \d]?\d |\d{4}-\d\d-\d\d[T ])\d\d:\d\d:\d\d\S* (?:\S+ \S+: ?)?)"
+        R"(|>+ ?)"                                         // a quotation in a mail
         R"(|(?:[^\s:]+[:-])?\d+[:-])"                      // grep -n, perhaps with the file
         R"(|(?:<\d+>)?\[ *\d+\.\d+\](?:\[ *[TC]\d+\])? ?)" // printk's level, time and caller
         R"(|\[[^\]]{0,20}\d\d:\d\d:\d\d[^\]]{0,12}\] ?)"   // dmesg -T, or a terminal's log
-        R"(|(?:\S+ )?kernel: ?)"                           // the journal's host and source
-        R"(|(?:\S{3,8} ){1,2}[ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)? (?:\S+ \S+: ?)?)" // syslog's time
-        R"(|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S* (?:\S+ \S+: ?)?)"               // the same in ISO 8601
-        ")+",
-        [] {
-            RE2::Options options(RE2::Latin1);
-            options.set_longest_match(true);
-            return options;
-        }());
+        R"(|(?:\S+ )?kernel: ?)";                          // the journal's host and source
+    static const RE2 pattern(alternatives, RE2::Latin1);
     return pattern;
 }
 
@@ -65,13 +61,19 @@ bool isEventLine(std::string_view line) {
     return readFtraceHeader(line, event) || (readPerfHeader(line, event) && !event.comm.empty());
 }
 
-/// A thread's name can look like a prefix, as `kworker/0:1-` does, but then no event is left behind it.
+/// Takes off as many prefixes as leave an event, since a thread's name can look like one: `kworker/0:1-50`.
 std::string_view withoutPrefix(std::string_view line) {
-    re2::StringPiece rest(line.data(), line.size());
-    if (!RE2::Consume(&rest, prefixPattern()))
-        return line;
-    const std::string_view bare(rest.data(), rest.size());
-    return isEventLine(bare) || !isEventLine(line) ? bare : line;
+    constexpr std::size_t mostPrefixes = 8;
+    std::array<std::string_view, mostPrefixes + 1> rests{line};
+    std::size_t count = 1;
+    for (re2::StringPiece rest(line.data(), line.size());
+         count < rests.size() && RE2::Consume(&rest, prefixPattern());)
+        rests[count++] = {rest.data(), rest.size()};
+    for (std::size_t left = count; count > 1 && left > 0; --left) {
+        if (isEventLine(rests[left - 1]))
+            return rests[left - 1];
+    }
+    return rests[count - 1];
 }
 
 void noteSwitchPieces(std::string_view line, bool isEvent, LineSample& sample) {

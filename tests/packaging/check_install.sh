@@ -49,7 +49,7 @@ leaves() {
 
 check_types() {
     local name
-    for name in trace.dat trace.dat.1 trace.dat.12 trace.dat.0001 trace.dat.old no-extension; do
+    for name in trace.dat trace.dat.1 run.dat.2 trace.dat.12 trace.dat.0001 trace.dat.old no-extension; do
         opens application/x-trace-cmd "$name" '\x17\x08\x44tracing6\0'
     done
     opens application/x-trace-cmd trace.dat.zst '\x28\xb5\x2f\xfd'
