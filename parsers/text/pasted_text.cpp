@@ -16,7 +16,7 @@ namespace {
 const RE2& prefixPattern() {
     constexpr const char* alternatives =
         // syslog's time, or one in ISO 8601, and then perhaps the host and the source
-        R"((?:(?:\S{3,8} ){1,2}[ \d]?\d |\d{4}-\d\d-\d\d[T ])\d\d:\d\d:\d\d\S* (?:\S+ \S+: ?)?)"
+        R"((?:(?:[^\s[>]{3,8} ){1,2}[ \d]?\d |\d{4}-\d\d-\d\d[T ])\d\d:\d\d:\d\d\S* (?:\S+ \S+: ?)?)"
         R"(|>+ ?)"                                         // a quotation in a mail
         R"(|(?:[^\s:]+[:-])?\d+[:-])"                      // grep -n, perhaps with the file
         R"(|(?:<\d+>)?\[ *\d+\.\d+\](?:\[ *[TC]\d+\])? ?)" // printk's level, time and caller
