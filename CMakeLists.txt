@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${WAKELINE_WERROR}>:-Werror>)
 include(GNUInstallDirs)
 include(packaging/folders.cmake)
 include(packaging/libraries.cmake)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Charts DBus Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Charts DBus Svg Widgets)
 
 add_subdirectory(model)
 add_subdirectory(parsers)

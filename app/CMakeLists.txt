@@ -6,7 +6,7 @@ set_source_files_properties(files/png.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:
 target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wakeline_app
     PUBLIC wakeline_parsers wakeline_resources wakeline_views Qt6::DBus
-    PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB
+    PRIVATE nlohmann_json::nlohmann_json Qt6::Svg ZLIB::ZLIB
 )
 
 add_executable(wakeline main.cpp)

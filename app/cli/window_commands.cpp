@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/files/image.h"
 #include "app/files/output_file.h"
-#include "app/files/png.h"
 #include "app/files/workspace.h"
 #include "app/window/appearance.h"
 #include "app/window/main_window.h"
@@ -57,18 +57,16 @@ void runSnapshot(const Arguments& arguments) {
         !arguments.filter.empty() && session.search.filter() == nullptr) // throws what is wrong with it
         tablesForFilter(arguments.filter, session.catalog()->get(job));
 
-    QImage image(window.size() * window.devicePixelRatioF(), QImage::Format_RGB32);
-    image.setDevicePixelRatio(window.devicePixelRatioF());
     QCoreApplication::sendPostedEvents(); // layouts
     window.setUpdatesEnabled(true);
-    window.render(&image);
+    auto encode = imageOf(window, qt(arguments.output));
     if (BackgroundTask::anyRunning()) { // painting has asked for what is in view, such as a filter's dimming
         while (BackgroundTask::anyRunning())
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        window.render(&image);
+        encode = imageOf(window, qt(arguments.output));
     }
-    const std::string png = encodePng(image, Job(arguments.threads));
-    writeOutput(arguments.output, inputsOf(session.trace()), [&](const ByteSink& sink) { sink(png); });
+    const std::string image = encode();
+    writeOutput(arguments.output, inputsOf(session.trace()), [&](const ByteSink& sink) { sink(image); });
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
 }

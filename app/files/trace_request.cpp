@@ -6,16 +6,16 @@ namespace wakeline {
 
 std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
     if (isPart)
-        return openTrace(path, range, job);
+        return openTrace(path, range, job, member);
     try {
-        return openTrace(path, job);
+        return openTrace(path, {}, job, member);
     } catch (const OutOfMemory& error) {
         if (range.isWhole() || path == "-") // a pipe cannot be read again
             throw OutOfMemory(std::string(error.what()) +
                               " To load only a part, give --from, --to and --part.");
     }
     job.resetProgress();
-    return openTrace(path, range, job);
+    return openTrace(path, range, job, member);
 }
 
 } // namespace wakeline

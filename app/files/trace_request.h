@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/time_window.h"
+#include "app/files/time_arguments.h"
 #include "model/base/job.h"
 
 #include <memory>
@@ -10,9 +10,11 @@ namespace wakeline {
 /// Which trace to load, and how much of it.
 struct TraceRequest {
     std::string path;
-    TimeWindow range = {};
+    TimeArguments range = {};
     /// Only the range. That is also what is loaded if the whole does not fit in memory.
     bool isPart = false;
+    /// Which file of an archive. It may be empty if that holds only one trace.
+    std::string member = {};
 
     /// Throws what openTrace() throws.
     [[nodiscard]] std::shared_ptr<const Trace> load(Job& job) const;

@@ -53,6 +53,14 @@ void putIfSet(WorkspaceJson& object, const char* key, const std::optional<Value>
         object[key] = *value;
 }
 
+std::size_t scopeIn(const WorkspaceJson& object) {
+    const std::string name = object.value("scope", Search::scopes.front().storedName);
+    const auto* scope = std::ranges::find(Search::scopes, name, &Search::Scope::storedName);
+    if (scope == Search::scopes.end())
+        throw Error("it is damaged: it names an unknown scope");
+    return scope - Search::scopes.begin();
+}
+
 void readSelectionAndTracks(const WorkspaceJson& json, Workspace& workspace) {
     if (const auto selection = optionalIn<WorkspaceJson>(json, "selection"))
         workspace.selection = {
@@ -107,20 +115,17 @@ Workspace workspaceOf(const WorkspaceJson& json) {
     Workspace workspace;
     workspace.capture = {json.at("trace").at("events"), timesIn(json.at("trace"))};
     workspace.view = timesIn(json.at("view"));
-    const std::string scope = json.at("search").value("scope", Search::scopes.front().storedName);
-    workspace.search = {
-        json.at("search").at("text"), json.at("search").at("filters"),
-        static_cast<std::size_t>(std::ranges::find(Search::scopes, scope, &Search::Scope::storedName) -
-                                 Search::scopes.begin())};
-    if (workspace.search.scope == Search::scopes.size())
-        throw Error("it is damaged: the search has an unknown scope");
+    workspace.search = {json.at("search").at("text"), json.at("search").at("filters"),
+                        scopeIn(json.at("search"))};
     readSelectionAndTracks(json, workspace);
     for (const WorkspaceJson& plot : listIn(json, "plots"))
-        workspace.recipes.emplace_back(
-            PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"), plot.at("split_by")});
+        workspace.recipes.emplace_back(PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"),
+                                                   plot.at("split_by"),
+                                                   Search::scopes[scopeIn(plot)].places});
     for (const WorkspaceJson& pair : listIn(json, "pairs"))
         workspace.recipes.emplace_back(PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"),
-                                                   pair.at("end_key"), pair.at("filter")});
+                                                   pair.at("end_key"), pair.at("filter"),
+                                                   Search::scopes[scopeIn(pair)].places});
     for (const WorkspaceJson& bookmark : listIn(json, "bookmarks"))
         workspace.bookmarks.push_back({timesIn(bookmark), bookmark.at("name"), bookmark.at("note")});
     return workspace;
@@ -167,13 +172,15 @@ std::string Workspace::json() const {
             json["plots"].push_back({{"event", plot->eventName},
                                      {"field", plot->field},
                                      {"filter", plot->filter},
+                                     {"scope", Search::scopeOf(plot->scope).storedName},
                                      {"split_by", plot->splitBy}});
         else if (const auto* pair = std::get_if<PairRequest>(&recipe))
             json["pairs"].push_back({{"begin", pair->beginEvent},
                                      {"end", pair->endEvent},
                                      {"begin_key", pair->beginKey},
                                      {"end_key", pair->endKey},
-                                     {"filter", pair->filter}});
+                                     {"filter", pair->filter},
+                                     {"scope", Search::scopeOf(pair->scope).storedName}});
     }
     for (const Bookmark& bookmark : bookmarks)
         json["bookmarks"].push_back({{"name", bookmark.name},

@@ -27,11 +27,11 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     path_->setObjectName("path");
     path_->setAccessibleName("File");
 
-    // In the order of Table.
-    table_->addItems({"Events: every raw event, with its text", "Slices: who ran on which CPU",
-                      "Waits: from a wakeup or a preemption to running",
-                      "Spans: markers, interrupts and calls", "States: what each thread was doing",
-                      "Counters: markers, frequencies and idle states", "Threads: totals for each"});
+    for (const Table table : allTables()) {
+        const QString name = qt(nameOf(table));
+        table_->addItem(name.left(1).toUpper() + name.mid(1) + ": " + qt(definitionOf(table).summary));
+    }
+
     const Trace& trace = session.trace();
     if (const auto range = session.selection.range())
         addRange("Selected window", *range, trace);
@@ -82,12 +82,11 @@ void ExportDialog::addRange(const QString& name, TimeRange range, const Trace& t
 }
 
 void ExportDialog::suggestPath() {
-    const bool filterFits = filter_ && filter_->fits(static_cast<Table>(table_->currentIndex()));
+    const bool filterFits = filter_ && filter_->fits(allTables()[table_->currentIndex()]);
     applyFilter_->setEnabled(filterFits);
     applyFilter_->setChecked(filterFits);
     if (!pathIsUsers_)
-        path_->setText(stem_ + '-' + qt(tableNames[static_cast<std::size_t>(table_->currentIndex())]) +
-                       ".csv");
+        path_->setText(stem_ + '-' + qt(nameOf(allTables()[table_->currentIndex()])) + ".csv");
 }
 
 void ExportDialog::browse() {
@@ -100,13 +99,18 @@ void ExportDialog::browse() {
     path_->setText(chosen);
 }
 
-ExportRequest ExportDialog::request() const {
-    return {static_cast<Table>(table_->currentIndex()),
-            ranges_[static_cast<std::size_t>(range_->currentIndex())],
-            trackChoice_->currentData().toBool() ? std::optional(tracks_) : std::nullopt,
-            {},
-            !protect_->isChecked(),
-            applyFilter_->isChecked() ? filter_->text() : std::string()};
+TableWriter ExportDialog::writer(const Session& session) const {
+    RowChoice choice{allTables()[table_->currentIndex()], ranges_[range_->currentIndex()],
+                     trackChoice_->currentData().toBool() ? std::optional(tracks_) : std::nullopt};
+    if (applyFilter_->isChecked())
+        std::tie(choice.filter, choice.scope) = std::pair(filter_->text(), filter_->scope());
+    return [trace = session.sharedTrace(), catalog = session.catalog(), choice](RowSink& sink, Job& job) {
+        return writeRows(ChosenRows(*trace, choice, job, catalog->peek()), sink, job);
+    };
+}
+
+bool ExportDialog::isVerbatim() const {
+    return !protect_->isChecked();
 }
 
 QString ExportDialog::path() const {

@@ -10,14 +10,15 @@ class QLineEdit;
 
 namespace wakeline {
 
-/// Asks what to export and where. It starts with the selected window and tracks, if there are any.
+/// Asks what to export and where. It starts with the selected range and tracks, if there are any.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
     ExportDialog(const Session& session, const QString& folder, QWidget* parent);
 
-    [[nodiscard]] ExportRequest request() const;
+    [[nodiscard]] TableWriter writer(const Session& session) const;
+    [[nodiscard]] bool isVerbatim() const;
     [[nodiscard]] QString path() const;
 
     void accept() override;

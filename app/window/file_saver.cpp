@@ -1,7 +1,7 @@
 #include "app/window/file_saver.h"
 
+#include "app/files/image.h"
 #include "app/files/output_file.h"
-#include "app/files/png.h"
 #include "app/files/workspace.h"
 #include "app/window/export_dialog.h"
 #include "model/base/text.h"
@@ -19,8 +19,9 @@ FileSaver::FileSaver(QWidget* window, unsigned threads) : window_(window), task_
     });
 }
 
-FileSaver::Writer FileSaver::countingRows(const TableWriter& writer) {
-    return [writer](const ByteSink& sink, Job& job) {
+FileSaver::Writer FileSaver::asCsv(const TableWriter& writer, bool verbatim) {
+    return [writer, verbatim](const ByteSink& bytes, Job& job) {
+        CsvSink sink(bytes, verbatim);
         return "Exported " + qt(counted(writer(sink, job), "row"));
     };
 }
@@ -37,45 +38,48 @@ void FileSaver::exportWithDialog(TraceView& view) {
     auto* dialog = new ExportDialog(*session, folderFor(session->trace()), window_);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, &view, [this, dialog, session] {
-        write(*session, dialog->path(),
-              countingRows([trace = session->sharedTrace(), request = dialog->request()](const ByteSink& sink,
-                                                                                         Job& job) {
-                  return exportCsv(*trace, request, sink, job);
-              }));
+        write(*session, dialog->path(), asCsv(dialog->writer(*session), dialog->isVerbatim()));
     });
     dialog->open();
 }
 
 void FileSaver::exportTable(TraceView& view, const QString& name, const TableWriter& writer) {
-    askAndWrite(view, "Export as CSV", '-' + name + ".csv", countingRows(writer));
+    askAndWrite(view, "Export as CSV", '-' + name + ".csv",
+                [writer](const QString&) { return asCsv(writer, false); });
 }
 
 void FileSaver::saveImage(TraceView& view) {
-    askAndWrite(view, "Save the View as an Image", ".png",
-                [image = view.grab().toImage().convertToFormat(QImage::Format_RGB32)](const ByteSink& sink,
-                                                                                      Job& job) {
-                    sink(encodePng(image, job));
-                    return QString("Saved the view");
-                });
+    askAndWrite(view, "Save the View as an Image (.png or .svg)", ".png", [&view](const QString& path) {
+        return [encode = imageOf(view, path)](const ByteSink& sink, Job&) {
+            sink(encode());
+            return QString("Saved the view");
+        };
+    });
 }
 
 void FileSaver::saveWorkspace(TraceView& view) {
-    askAndWrite(view, "Save Workspace", ".wakeline.json",
-                [json = Workspace::of(view.session()).json()](const ByteSink& sink, Job&) {
-                    sink(json);
-                    return QString("Saved the workspace");
-                });
+    askAndWrite(view, "Save Workspace", ".wakeline.json", [&view](const QString&) {
+        return [json = Workspace::of(view.session()).json()](const ByteSink& sink, Job&) {
+            sink(json);
+            return QString("Saved the workspace");
+        };
+    });
 }
 
 void FileSaver::askAndWrite(TraceView& view, const QString& title, const QString& ending,
-                            const Writer& writer) {
+                            const std::function<Writer(const QString&)>& writerFor) {
     const Session* session = &view.session();
     auto* dialog = new QFileDialog(window_, title, folderFor(session->trace()));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(QFileInfo(qt(session->trace().path)).completeBaseName() + ending);
-    connect(dialog, &QFileDialog::fileSelected, &view,
-            [this, session, writer](const QString& path) { write(*session, path, writer); });
+    connect(dialog, &QFileDialog::fileSelected, &view, [this, session, writerFor](const QString& path) {
+        try {
+            write(*session, path, writerFor(path));
+        } catch (const Error& error) {
+            emit failed(error.what());
+        }
+    });
     dialog->open();
 }
 

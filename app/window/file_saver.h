@@ -31,10 +31,11 @@ private:
     /// Writes the bytes, and returns the words for what it wrote.
     using Writer = std::function<QString(const ByteSink&, Job&)>;
 
-    static Writer countingRows(const TableWriter& writer);
+    static Writer asCsv(const TableWriter& writer, bool verbatim);
     [[nodiscard]] QString folderFor(const Trace& trace) const;
     /// The suggested name is the trace's, with `ending`.
-    void askAndWrite(TraceView& view, const QString& title, const QString& ending, const Writer& writer);
+    void askAndWrite(TraceView& view, const QString& title, const QString& ending,
+                     const std::function<Writer(const QString& path)>& writerFor);
     void write(const Session& session, const QString& path, const Writer& writer);
 
     QWidget* window_;

@@ -6,6 +6,7 @@
 #include "app/window/part_dialog.h"
 #include "app/window/welcome_screen.h"
 #include "model/base/text.h"
+#include "parsers/open_trace.h"
 #include "views/common/banner.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
@@ -17,12 +18,18 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QInputDialog>
+#include <QListView>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStandardPaths>
 #include <QStatusBar>
 #include <QTimer>
+
+#include <variant>
 
 namespace wakeline {
 namespace {
@@ -55,13 +62,17 @@ QString warningsOf(const Trace& trace) {
 } // namespace
 
 MainWindow::MainWindow(unsigned threads, Settings* settings)
-    : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads), banner_(new Banner),
-      screens_(new QStackedWidget), loadingScreen_(new LoadingScreen(loadTask_)),
-      status_(plainLabel({}, QPalette::PlaceholderText)), actions_(buildMenus(*this, settings)) {
+    : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads),
+      warnings_(new Banner), banner_(new Banner), screens_(new QStackedWidget),
+      loadingScreen_(new LoadingScreen(loadTask_)), status_(plainLabel({}, QPalette::PlaceholderText)),
+      actions_(buildMenus(*this, settings)) {
+    warnings_->setObjectName("warnings");
+    banner_->setObjectName("banner");
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(warnings_);
     layout->addWidget(banner_);
     layout->addWidget(screens_, 1);
     screens_->addWidget(loadingScreen_);
@@ -108,7 +119,7 @@ MainWindow::~MainWindow() {
 }
 
 QString MainWindow::message() const {
-    return banner_->message();
+    return (warnings_->message() + ' ' + banner_->message()).trimmed();
 }
 
 void MainWindow::mention(const QString& message) {
@@ -141,9 +152,10 @@ void MainWindow::showScreen(QWidget* shown) {
     shown->setFocus();
     for (QAction* action : actions_.needTrace)
         action->setEnabled(shown == traceView_);
-    setWindowTitle(traceView_ != nullptr
-                       ? fileNameOf(traceView_->session().trace().path) + QStringLiteral(" – Wakeline")
-                       : "Wakeline");
+    setWindowTitle(traceView_ != nullptr ? fileNameOf(opened_.path) +
+                                               (opened_.member.empty() ? "" : ": " + qt(opened_.member)) +
+                                               QStringLiteral(" – Wakeline")
+                                         : "Wakeline");
 }
 
 void MainWindow::showRestingScreen() {
@@ -160,43 +172,74 @@ void MainWindow::showRestingScreen() {
     showScreen(shown);
 }
 
-void MainWindow::open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
-    using Outcome = std::pair<std::shared_ptr<const Trace>, QString>;
+void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take) {
+    using Outcome = std::variant<std::shared_ptr<const Trace>, OutOfMemory, SeveralTraces>;
     loadTask_.start(
         [load](Job&) -> Outcome {
             try {
-                return {load->wait(), {}};
+                return load->wait();
             } catch (const OutOfMemory& error) {
-                return {nullptr, error.what()};
+                return error;
+            } catch (const SeveralTraces& error) {
+                return error;
             }
         },
-        [this, opening, request = load->request()](const Outcome& outcome) {
-            if (outcome.first) {
-                opened_ = request;
-                return showTrace(outcome.first, opening);
-            }
+        [this, take, request = load->request()](const Outcome& outcome) {
+            if (const auto* trace = std::get_if<0>(&outcome))
+                return take(*trace, request);
             showRestingScreen();
-            banner_->display(Banner::Tone::Error, outcome.second, QStringLiteral("Load a Part…"),
-                             [this, path = request.path] { offerPartOf(path); });
+            if (const auto* error = std::get_if<OutOfMemory>(&outcome))
+                return banner_->display(Banner::Tone::Error, error->what(), QStringLiteral("Load a Part…"),
+                                        [=, this] { offerPartOf(request, take); });
+            const auto& several = std::get<SeveralTraces>(outcome);
+            // A pipe cannot be read again, and a snapshot has nobody to ask.
+            if (!QFileInfo(qt(request.path)).isFile() || testAttribute(Qt::WA_DontShowOnScreen))
+                return banner_->display(Banner::Tone::Error, several.what());
+            QStringList members;
+            std::ranges::transform(several.members(), std::back_inserter(members), qt);
+            askForMember(members, request, take);
         },
         load->job());
-    showLoading(load->request().path);
-}
-
-void MainWindow::showLoading(const std::string& path) {
     banner_->hide();
-    loadingScreen_->setFileName(fileNameOf(path));
+    loadingScreen_->setFileName(fileNameOf(load->request().path));
     showScreen(loadingScreen_);
 }
 
-void MainWindow::offerPart() {
-    openedFile_.canBeReadAgain() ? offerPartOf(opened_.path) : showError(cannotReadAgain);
+void MainWindow::askForMember(const QStringList& members, const TraceRequest& request,
+                              const TakeTrace& take) {
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(fileNameOf(request.path));
+    dialog->setLabelText("Which trace of this archive do you want to open?");
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setComboBoxItems(members);
+    dialog->setOkButtonText("Open");
+    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& member) {
+        await(std::make_shared<TraceLoad>(
+                  TraceRequest{request.path, request.range, request.isPart, member.toStdString()}, threads_),
+              take);
+    });
+    dialog->open();
+    if (auto* list = dialog->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly))
+        list->setCurrentIndex(list->model()->index(0, 0)); // or the first arrow key would do nothing
 }
 
-void MainWindow::offerPartOf(const std::string& path) {
-    askForPart(this, [this, path](const TimeWindow& range) {
-        open(std::make_shared<TraceLoad>(TraceRequest{path, range, true}, threads_), {range, {}, {}});
+void MainWindow::offerPart() {
+    openedFile_.canBeReadAgain() ? offerPartOf(opened_, showing({})) : showError(cannotReadAgain);
+}
+
+void MainWindow::offerPartOf(const TraceRequest& request, const TakeTrace& take) {
+    askForPart(this, [=, this](const TimeArguments& range) {
+        await(std::make_shared<TraceLoad>(TraceRequest{request.path, range, true, request.member}, threads_),
+              take);
     });
+}
+
+MainWindow::TakeTrace MainWindow::showing(const Opening& opening) {
+    return [this, opening](const std::shared_ptr<const Trace>& trace, const TraceRequest& request) {
+        opened_ = request;
+        showTrace(trace, {request.isPart ? request.range : opening.range, opening.filter, opening.workspace});
+    };
 }
 
 void MainWindow::openSample() {
@@ -223,11 +266,11 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
     connectSession();
     openedFile_.follow(qt(trace->path), settings_ != nullptr);
     const std::string complaint = opening.range.complaint(*trace);
-    if (const QString warnings =
-            (qt(complaint) + ' ' + restoreFromSettings() + ' ' + warningsOf(*trace)).simplified();
-        !warnings.isEmpty())
-        banner_->display(Banner::Tone::Warning, warnings, "Details",
-                         [this] { traceView_->showPanel(healthPanel); });
+    if (const QString warnings = (qt(complaint) + ' ' + warningsOf(*trace)).simplified(); !warnings.isEmpty())
+        warnings_->display(Banner::Tone::Warning, warnings, "Details",
+                           [this] { traceView_->showPanel(healthPanel); });
+    if (const QString notes = restoreFromSettings(); !notes.isEmpty())
+        banner_->display(Banner::Tone::Warning, notes);
     if (!opening.workspace.empty())
         useWorkspace(opening.workspace);
     if ((opening.range.from || opening.range.to) && complaint.empty())
@@ -269,6 +312,7 @@ QString MainWindow::restoreFromSettings() {
 void MainWindow::dropTraceView() {
     if (traceView_ != nullptr && settings_ != nullptr)
         settings_->setPaneSizes(traceView_->paneSizes());
+    warnings_->hide();
     openedFile_.forget();
     keeper_.reset();
     delete std::exchange(traceView_, nullptr);
@@ -301,15 +345,14 @@ void MainWindow::closeTrace() {
 }
 
 void MainWindow::compareWith(const std::string& path) {
-    const auto load = std::make_shared<TraceLoad>(TraceRequest{path}, threads_);
-    loadTask_.start([load](Job&) { return load->wait(); },
-                    [this](const std::shared_ptr<const Trace>& trace) {
-                        showRestingScreen();
-                        traceView_->session().setOtherTrace(trace);
-                        traceView_->showPanel(comparePanel);
-                    },
-                    load->job());
-    showLoading(path);
+    await(std::make_shared<TraceLoad>(TraceRequest{path}, threads_),
+          [this](const std::shared_ptr<const Trace>& trace, const TraceRequest&) {
+              showRestingScreen();
+              if (traceView_ == nullptr) // it was closed while the banner offered a part
+                  return;
+              traceView_->session().setOtherTrace(trace);
+              traceView_->showPanel(comparePanel);
+          });
 }
 
 void MainWindow::showOpenDialog() {
@@ -340,6 +383,16 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (saver_.task().isRunning()) {
+        QMessageBox question(QMessageBox::Question, "Quit",
+                             "An export is still running. If you quit now, its file is not written.",
+                             QMessageBox::NoButton, this);
+        const QPushButton* quit = question.addButton("&Quit Anyway", QMessageBox::DestructiveRole);
+        question.setDefaultButton(question.addButton("&Keep Exporting", QMessageBox::RejectRole));
+        question.exec();
+        if (question.clickedButton() != quit)
+            return event->ignore();
+    }
     if (settings_ != nullptr)
         settings_->setWindowGeometry(saveGeometry());
     QMainWindow::closeEvent(event);

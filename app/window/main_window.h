@@ -2,7 +2,7 @@
 
 #include "app/files/opened_file.h"
 #include "app/files/settings.h"
-#include "app/files/time_window.h"
+#include "app/files/time_arguments.h"
 #include "app/files/trace_load.h"
 #include "app/window/file_saver.h"
 #include "app/window/menus.h"
@@ -32,7 +32,7 @@ public:
 
     /// What the command line asks of the first view.
     struct Opening {
-        TimeWindow range;
+        TimeArguments range;
         std::string filter;
         std::string workspace;
     };
@@ -41,7 +41,9 @@ public:
     void open(const std::string& path) {
         open(std::make_shared<TraceLoad>(TraceRequest{path}, threads_), {});
     }
-    void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening);
+    void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
+        await(load, showing(opening));
+    }
     void openSample();
     void reload();
     /// Asks which part of the open trace's file to load in its place.
@@ -56,7 +58,7 @@ public:
 
     /// Null while no trace is open.
     [[nodiscard]] TraceView* traceView() const { return traceView_; }
-    /// The error or warning on show, if any.
+    /// The errors and warnings on show, if any.
     [[nodiscard]] QString message() const;
 
 protected:
@@ -65,10 +67,16 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    /// Shows the loading screen for work that `loadTask_` has just started.
-    void showLoading(const std::string& path);
+    using TakeTrace = std::function<void(const std::shared_ptr<const Trace>&, const TraceRequest&)>;
+
+    /// Shows the progress of a load, and calls `take` when it is done. It may first ask which trace of an
+    /// archive is meant, or offer to load a part.
+    void await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take);
+    void askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take);
+    /// What shows a trace in place of the open one.
+    TakeTrace showing(const Opening& opening);
     void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
-    void offerPartOf(const std::string& path);
+    void offerPartOf(const TraceRequest& request, const TakeTrace& take);
     void connectSession();
     /// Returns what there is to say of it.
     QString restoreFromSettings();
@@ -88,6 +96,8 @@ private:
     Settings* settings_;
     BackgroundTask loadTask_;
     FileSaver saver_;
+    /// The trace's own warnings have a banner to themselves, so that no other message takes their place.
+    Banner* warnings_;
     Banner* banner_;
     QStackedWidget* screens_;
     LoadingScreen* loadingScreen_;

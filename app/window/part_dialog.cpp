@@ -10,7 +10,7 @@
 
 namespace wakeline {
 
-void askForPart(QWidget* parent, const std::function<void(const TimeWindow&)>& take) {
+void askForPart(QWidget* parent, const std::function<void(const TimeArguments&)>& take) {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Load a Part");
@@ -24,8 +24,8 @@ void askForPart(QWidget* parent, const std::function<void(const TimeWindow&)>& t
     form->addRow("&To", to);
     form->addRow(buttons);
     const auto range = [from, to] {
-        return TimeWindow{{TimeArgument::parse(from->text().trimmed().toStdString()),
-                           TimeArgument::parse(to->text().trimmed().toStdString())}};
+        return TimeArguments{{TimeArgument::parse(from->text().trimmed().toStdString()),
+                              TimeArgument::parse(to->text().trimmed().toStdString())}};
     };
     for (const QLineEdit* field : {from, to})
         QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/time_window.h"
+#include "app/files/time_arguments.h"
 
 #include <QWidget>
 
@@ -9,6 +9,6 @@
 namespace wakeline {
 
 /// Asks which part of a trace to load, and calls `take` unless the user cancels.
-void askForPart(QWidget* parent, const std::function<void(const TimeWindow&)>& take);
+void askForPart(QWidget* parent, const std::function<void(const TimeArguments&)>& take);
 
 } // namespace wakeline

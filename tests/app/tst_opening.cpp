@@ -58,6 +58,32 @@ private slots:
         QVERIFY(driver.details().contains("audio 157 waited 6.74 ms"));
     }
 
+    void anArchiveOfSeveralTracesAsksWhich() {
+        saved(busySchedule(1, 2, 100).bytes(), "one.dat");
+        saved(busySchedule(1, 2, 200).bytes(), "two.dat");
+        QCOMPARE(QProcess::execute(
+                     "tar", {"-C", scratchPath(""), "-cf", scratchPath("both.tar"), "one.dat", "two.dat"}),
+                 0);
+        WindowDriver driver(samplePath);
+        const auto chooseTheSecond = [&] {
+            WindowDriver::settle();
+            QWidget* members = QApplication::activeModalWidget()->focusWidget();
+            QTest::keyClick(members, Qt::Key_Down);
+            QTest::keyClick(members, Qt::Key_Return);
+            driver.reactivate();
+        };
+        driver.window.compareWith(scratchPath("both.tar").toStdString());
+        chooseTheSecond();
+        QCOMPARE(driver.session().otherTrace()->events.size(), 200U);
+        driver.window.open(scratchPath("both.tar").toStdString());
+        chooseTheSecond();
+        QCOMPARE(driver.window.windowTitle(), QStringLiteral("both.tar: two.dat – Wakeline"));
+        driver.press(Qt::Key_R, Qt::ControlModifier);
+        WindowDriver::settle();
+        QVERIFY(QApplication::activeModalWidget() == nullptr);
+        QCOMPARE(driver.trace().events.size(), 200U);
+    }
+
     void opensByDropAndByDialog() {
         WindowDriver driver;
         QMimeData data;
@@ -124,7 +150,7 @@ private slots:
         WindowDriver driver(path, {1400, 900}, &settings);
         saved(busySchedule(2, 2, 9000).bytes(), "changing.dat");
         QTRY_VERIFY(driver.window.message().contains("changed"));
-        driver.click(driver.find<QWidget>("bannerAction"), {5, 5});
+        driver.click(driver.find<QWidget>("banner")->findChild<QPushButton*>(), {5, 5});
         WindowDriver::settle();
         QCOMPARE(driver.trace().events.size(), 9000U);
     }

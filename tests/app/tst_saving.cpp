@@ -1,7 +1,12 @@
 #include "tests/support/window_driver.h"
 
+#include <QAbstractButton>
 #include <QComboBox>
 #include <QLabel>
+#include <QMessageBox>
+#include <QPainter>
+#include <QSvgRenderer>
+#include <QThread>
 
 using namespace wakeline;
 using namespace wakeline::testing;
@@ -58,8 +63,8 @@ private slots:
                     ->text()
                     .contains(QString::fromStdString(Clock().exactDuration(range.length()))));
 
-        for (std::size_t table = 0; table < tableNames.size(); ++table) {
-            const QString name = QString::fromStdString(std::string(tableNames[table]));
+        for (std::size_t table = 0; table < allTables().size(); ++table) {
+            const QString name = QString::fromStdString(std::string(nameOf(allTables()[table])));
             exportFrom(driver, static_cast<Table>(table), scratchPath(name + ".csv"));
             QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
             const QByteArray expected =
@@ -79,6 +84,77 @@ private slots:
         WindowDriver::settle();
         QCOMPARE(contentsOf(scratchPath("tracks.csv")),
                  runWakeline({"export", samplePath, "--table", "slices", "--cpu", "2", "--tid", "157"}).out);
+    }
+
+    void anExportKeepsTheSearchsScope() {
+        WindowDriver driver(samplePath);
+        driver.session().search.set({"audio", true, 1});
+        WindowDriver::settle();
+        exportFrom(driver, Table::Events, scratchPath("scoped.csv"));
+        WindowDriver::settle();
+        QCOMPARE(contentsOf(scratchPath("scoped.csv")).count('\n') - 1,
+                 driver.session().search.hits()->count());
+    }
+
+    void anImageIsWhatItsNameSays() {
+        WindowDriver driver(samplePath);
+        driver.session().navigator.zoomAround(worstWait);
+        const auto save = [&](const char* name) {
+            driver.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+            driver.saveAs(scratchPath(name));
+            return contentsOf(scratchPath(name));
+        };
+        const QPoint inHog = driver.canvas()->mapTo(
+            driver.window.traceView(), driver.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
+        const QRgb hog = Theme::light().threadColour(driver.trace(), driver.statesOf(154).owner);
+        const QImage png = QImage::fromData(save("view.png"), "png");
+        QCOMPARE(png.size(), driver.window.traceView()->size());
+        QCOMPARE(png.pixel(inHog), hog);
+        QVERIFY(save("view.bmp").startsWith("BM"));
+
+        const QByteArray text = save("view.svg");
+        QVERIFY(text.contains(">hog\u00a0154</text>")); // the tracks are shapes and text, not a bitmap
+        QImage drawn(png.size(), png.format());
+        QPainter painter(&drawn);
+        QSvgRenderer(text).render(&painter);
+        QCOMPARE(drawn.pixel(inHog), hog);
+        int different =
+            0; // anything that spilled over a pane's edge would cover far more than the letters do
+        for (int y = 0; y < png.height(); ++y) {
+            for (int x = 0; x < png.width(); ++x)
+                different += std::abs(qGray(png.pixel(x, y)) - qGray(drawn.pixel(x, y))) > 100 ? 1 : 0;
+        }
+        QVERIFY(different < png.width() * png.height() / 50);
+
+        QCOMPARE(runWakeline({"snapshot", samplePath, "-o", scratchPath("shot.svg")}).status, 0);
+        QVERIFY(QSvgRenderer(scratchPath("shot.svg")).isValid());
+        QVERIFY(runWakeline({"snapshot", samplePath, "-o", scratchPath("shot.pdf")})
+                    .error.contains(".png or .svg"));
+    }
+
+    void quittingDuringAnExportAsks() {
+        WindowDriver driver(samplePath);
+        emit driver.session().exportRequested("endless", [](RowSink&, Job& job) {
+            while (!job.isCancelled())
+                QThread::msleep(1);
+            return std::uint64_t{0};
+        });
+        auto* name = driver.find<QLineEdit>("fileNameEdit");
+        name->setText(scratchPath("endless.csv"));
+        QTest::keyClick(name, Qt::Key_Return);
+        const auto closesOn = [&](QMessageBox::ButtonRole role) {
+            QTimer::singleShot(0, this, [&] {
+                const auto* question = driver.window.findChild<QMessageBox*>();
+                for (QAbstractButton* button : question->buttons()) {
+                    if (question->buttonRole(button) == role)
+                        button->click();
+                }
+            });
+            return driver.window.close();
+        };
+        QVERIFY(!closesOn(QMessageBox::RejectRole));
+        QVERIFY(driver.window.saver().task().isRunning());
+        QVERIFY(closesOn(QMessageBox::DestructiveRole));
     }
 
     void aFailedExportSaysWhy() {

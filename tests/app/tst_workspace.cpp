@@ -61,7 +61,7 @@ private slots:
         WindowDriver first(samplePath);
         Session& session = first.session();
         TrackTree& tree = session.tracks;
-        session.recipes.add(PlotRequest{"sched_switch", "next_prio", {}, "cpu"});
+        session.recipes.add(PlotRequest{"sched_switch", "next_prio", "next_", "cpu", {false, false, true}});
         WindowDriver::settle();
         const std::vector<TrackNode*> plots = first.timeline().tracks().plotsAndPairs->children();
         tree.togglePinned(*plots.at(1));
@@ -85,11 +85,21 @@ private slots:
         QVERIFY(second.details().startsWith("hog on CPU 1"));
         QCOMPARE(second.window.message(), "");
         QCOMPARE(rowsOf(second), rowsOf(first));
+        QVERIFY(second.session().recipes.recipes() == session.recipes.recipes());
         QCOMPARE(second.find<QComboBox>("searchScope")->currentText(), "Thread names");
         QCOMPARE(second.session().search.hits()->count(), session.search.hits()->count());
         QCOMPARE(second.session().selection.range(), worstWait);
         QVERIFY(second.session().selection.tracks() == session.selection.tracks());
         QCOMPARE(Workspace::of(second.session()).json(), contentsOf(scratchPath("all.json")).toStdString());
+    }
+
+    void aWorkspacesNoteLeavesTheTracesWarning() {
+        TraceWriter writer = busySchedule(1, 2, 100);
+        writer.lose(0, 12);
+        WindowDriver driver(saved(writer.bytes()));
+        driver.window.useWorkspace(workspaceOfVersion1);
+        QVERIFY(driver.window.message().contains("12 events") &&
+                driver.window.message().contains("bookmarks were left out"));
     }
 
     void twoWindowsKeepEachOthersBookmarks() {

@@ -6,7 +6,7 @@
 #include "app/window/appearance.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
-#include "views/panels/event_table_view.h"
+#include "views/tables/table_view.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -128,7 +128,7 @@ private:
 
     void tableJumpsAndClicks() {
         driver_.showPanel(eventsPanel);
-        QScrollBar* scroll = driver_.find<EventTableView>("eventTable")->traceScrollBar();
+        QScrollBar* scroll = driver_.find<TableView>("events")->rowScrollBar();
         const QRect plot = driver_.timeline().currentLayout().plot;
         for (int round = 0; round < 40; ++round) {
             time("table_jump", true, [&] { scroll->setValue(random_.bounded(scroll->maximum())); });

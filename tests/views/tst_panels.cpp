@@ -1,6 +1,7 @@
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 #include "views/panels/wait_chart.h"
+#include "views/tables/table_view.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -13,7 +14,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollBar>
-#include <QTableView>
+#include <QSignalSpy>
 
 using namespace wakeline;
 using namespace wakeline::testing;
@@ -109,8 +110,8 @@ private slots:
         driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         driver.saveAs(scratchPath("threads.csv"));
         const QByteArray csv = contentsOf(scratchPath("threads.csv"));
-        QVERIFY(csv.startsWith("comm,tid,count,p50_ns,p99_ns,max_ns,total_ns\r\n"));
-        QVERIFY(csv.contains("\naudio,157,401,10644,3209389,6737653,28092807\r\n"));
+        QVERIFY(csv.startsWith("comm,tid,count,p50_ns,p99_ns,max_ns,total_ns,max_bound\r\n"));
+        QVERIFY(csv.contains("\naudio,157,401,10644,3209389,6737653,28092807,exact\r\n"));
     }
 
     void chartsLeadToTheirWaits() {
@@ -207,7 +208,7 @@ private slots:
         driver.type("next_pid=157");
         driver.press(Qt::Key_L, Qt::ControlModifier);
         QTRY_VERIFY(driver.session().search.filter() != nullptr);
-        QVERIFY(cell(driver, "eventTable", 0, 6).contains("next_pid=157"));
+        QVERIFY(cell(driver, "events", 0, 6).contains("next_pid=157"));
         QVERIFY(qGray(hog()) > qGray(plain) + 60);
 
         driver.session().search.set({{}, false});
@@ -253,6 +254,109 @@ private slots:
         QVERIFY(driver.session().search.hits()->count() > 1000);
     }
 
+    void plotsAndPairsKeepTheScope() {
+        TextTrace text;
+        text.event({100, 0, 5}, "job_begin: id=1 by=t6").event({200, 0, 6}, "job_begin: id=2 by=nobody");
+        text.event({250, 0, 5}, "job_end: id=1").event({900, 0, 5}, "job_end: id=2");
+        WindowDriver driver(text.path());
+        driver.session().search.set({"t6", true, 1}); // only the thread, not the text of the first event
+        driver.showPanel(pairsPanel);
+        driver.find<QComboBox>("pairBegin")->setEditText("job_begin");
+        driver.find<QLineEdit>("pairKey")->setText("id");
+        QTest::keyClick(driver.find<QLineEdit>("pairKey"), Qt::Key_Return);
+        QCOMPARE(cell(driver, "pairs", 0, 0), "700 ns");
+        QCOMPARE(driver.find<QTableView>("pairs")->model()->rowCount(), 1);
+
+        driver.showPanel(eventsPanel);
+        QWidget* rows = driver.find<QTableView>("events")->viewport();
+        chooseFromMenu(driver, rows, {20, 5}, "Show the Fields of job_begin");
+        chooseFromMenu(driver, rows, {20, 5}, "Plot id");
+        QCOMPARE(driver.timeline().tracks().rows()[2].track->title().detail, "2 to 2");
+    }
+
+    void onlyAndHideCombineExpressions() {
+        WindowDriver driver(samplePath);
+        const auto hits = [&](const std::string& filter) {
+            driver.session().search.set({filter, true});
+            WindowDriver::settle();
+            return driver.session().search.hits()->count();
+        };
+        const std::size_t expected = hits("(cpu == 0 || cpu == 1) && tid == 154");
+        QVERIFY(expected > 0 && expected < hits("(cpu==0)or(cpu==1)"));
+        driver.session().navigator.zoomAround(worstWait);
+        chooseFromMenu(driver, driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.start),
+                       "Only hog 154");
+        QCOMPARE(driver.session().search.hits()->count(), expected);
+    }
+
+    void sqlFollowsTheRangeAndTheFilterUnlessSwitchedOff() {
+        WindowDriver driver(samplePath);
+        driver.showPanel(sqlPanel);
+        driver.find<QPlainTextEdit>("sqlEditor")->setPlainText("select count(*) from events");
+        driver.press(Qt::Key_Return, Qt::ControlModifier);
+        QCOMPARE(cell(driver, "query", 0, 0), "14387");
+        driver.session().selection.setRange(worstWait);
+        const EventRange inRange = driver.trace().events.within(worstWait);
+        QCOMPARE(cell(driver, "query", 0, 0), QString::number(inRange.size()));
+        driver.session().search.set({"cpu == 1", true});
+        WindowDriver::settle();
+        const HitSet& hits = *driver.session().search.hits();
+        QCOMPARE(cell(driver, "query", 0, 0),
+                 QString::number(hits.countBefore(inRange.last) - hits.countBefore(inRange.first)));
+        for (const char* words : {"9.035372018 to 9.042109671 s", "cpu == 1"})
+            QVERIFY2(driver.find<QLabel>("sqlSummary")->text().contains(words), words);
+        driver.click(driver.find<QWidget>("sqlInRange"), {8, 10});
+        QCOMPARE(cell(driver, "query", 0, 0), QString::number(hits.count()));
+        driver.click(driver.find<QWidget>("sqlFiltered"), {8, 10});
+        QCOMPARE(cell(driver, "query", 0, 0), "14387");
+        QVERIFY(!driver.find<QLabel>("sqlSummary")->text().contains("Only"));
+    }
+
+    void anExportOfTheRankingHasEveryWait() {
+        WindowDriver driver(samplePath);
+        driver.showPanel(waitsPanel);
+        QCOMPARE(driver.find<TableView>("worst-waits")->page().rows().count, 500U);
+        driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        driver.saveAs(scratchPath("ranked.csv"));
+        const qsizetype rows = contentsOf(scratchPath("ranked.csv")).count('\n') - 1;
+        QVERIFY(rows > 900);
+        QVERIFY(driver.find<QLabel>("waitsSummary")->text().startsWith(QString::number(rows) + " waits"));
+    }
+
+    void aClickLeavesAPendingRefreshAlone() {
+        WindowDriver driver(samplePath);
+        driver.showPanel(waitsPanel);
+        choose(driver, "waitsView", 1);
+        driver.find<QLineEdit>("waitsThread")->setText("decoder");
+        QTest::mouseClick(driver.find<QTableView>("worst-waits")->viewport(), Qt::LeftButton, {}, {20, 5});
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), "decoder");
+        QVERIFY(driver.details().startsWith("Why did audio wait 6.74 ms?"));
+    }
+
+    void aTableOfAnySizeScrollsSelectsAndSurvivesAFailedSort() {
+        constexpr std::size_t count = 4'000'000'000;
+        Session session(load(samplePath), 1);
+        TableView table(session, "numbers");
+        const QSignalSpy failures(&session, &Session::failed);
+        table.setRows(Rows::of({{"n"}}, count, {}, [](std::size_t index, TableRow& row) { row.add(index); }));
+        table.show();
+        QTest::keyClick(&table, Qt::Key_End);
+        QTest::keyClick(&table, Qt::Key_Up, Qt::ShiftModifier);
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ControlModifier, {10, 5});
+        QTest::keyClick(&table, Qt::Key_C, Qt::ControlModifier);
+        WindowDriver::settle();
+        QCOMPARE(QApplication::clipboard()->text(),
+                 QString::number(table.page().first()) + "\n3999999998\n3999999999\n");
+
+        table.setRows(Rows::of({{"n"}}, std::size_t{1} << 40, {},
+                               [](std::size_t index, TableRow& row) { row.add(index); }));
+        QTest::mouseClick(table.horizontalHeader()->viewport(), Qt::LeftButton, {}, {10, 5});
+        WindowDriver::settle();
+        QCOMPARE(failures.at(0).at(0), "There is not enough memory for that.");
+        QVERIFY(!table.horizontalHeader()->isSortIndicatorShown());
+        QCOMPARE(table.page().text(1, 0), "1");
+    }
+
     void traceHealthCountsWarningsAndLeadsToGaps() {
         TraceWriter writer;
         writer.switchTo({1000, 0, 0}, 5);
@@ -261,7 +365,7 @@ private slots:
         writer.switchTo({5000, 0, 0}, 5);
         writer.switchTo({9000, 0, 5}, 0);
         WindowDriver driver(saved(writer.bytes()));
-        driver.click(driver.find<QWidget>("bannerAction"), {5, 5});
+        driver.click(driver.find<QWidget>("warnings")->findChild<QPushButton*>(), {5, 5});
         auto* health = driver.find<QTextBrowser>("health");
         QVERIFY(health->isVisible());
         QCOMPARE(health->parentWidget()->accessibleName(), "Trace health (1)");
@@ -275,12 +379,12 @@ private slots:
     void anEventsFieldsSortAndPlot() {
         WindowDriver driver(samplePath);
         driver.showPanel(eventsPanel);
-        auto* table = driver.find<QTableView>("eventTable");
+        auto* table = driver.find<QTableView>("events");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of softirq_raise");
         QCOMPARE(table->model()->headerData(6, Qt::Horizontal).toString().trimmed(), "vec");
-        clickHeading(driver, "eventTable", 6);
-        clickHeading(driver, "eventTable", 6);
-        QCOMPARE(cell(driver, "eventTable", 0, 6), "1");
+        clickHeading(driver, "events", 6);
+        clickHeading(driver, "events", 6);
+        QCOMPARE(cell(driver, "events", 0, 6), "1");
         chooseFromMenu(driver, table->viewport(), table->visualRect(table->model()->index(0, 6)).center(),
                        "cpu of the event");
         QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 4U);
@@ -292,7 +396,7 @@ private slots:
         text.event({100, 0, 5}, "job_begin: id=18446744073709551615 name=mix");
         WindowDriver driver(text.path());
         driver.showPanel(eventsPanel);
-        auto* table = driver.find<QTableView>("eventTable");
+        auto* table = driver.find<QTableView>("events");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
         WindowDriver::settle();
         QVERIFY(table->columnWidth(6) > table->fontMetrics().horizontalAdvance("18446744073709551615"));

@@ -1,6 +1,7 @@
 #include "model/analysis/latency.h"
+#include "model/reports/event_listing.h"
 #include "tests/support/window_driver.h"
-#include "views/panels/event_table_view.h"
+#include "views/tables/table_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -125,24 +126,6 @@ private slots:
         QVERIFY(columnsOfLongSlice == 1 || columnsOfLongSlice == 2);
     }
 
-    void tableRowsPutGapsBetweenEvents() {
-        TraceWriter writer;
-        writer.lose(0, 1);
-        writer.marker({10, 0, 1}, "a");
-        writer.marker({20, 1, 1}, "b");
-        writer.lose(1, 2);
-        writer.marker({30, 1, 1}, "c");
-        writer.lose(0, 3);
-        const auto trace = load(writer);
-        const EventRows rows(trace);
-        QStringList indexes;
-        for (EventRows::Row row = 0; row < rows.size(); ++row)
-            indexes << QString::fromStdString(rows.text(row, EventRows::Index));
-        QCOMPARE(indexes, QStringList({"", "0", "1", "", "2", ""}));
-        QCOMPARE(rows.rowOf(2), 4);
-        QCOMPARE(rows.text(3, EventRows::Details), "2 events lost on CPU 1 since 0.000000020 s");
-    }
-
     void clickingASliceShowsItsWaitAndItsWaker() {
         WindowDriver driver(samplePath);
         driver.session().navigator.show(aroundWorstWait);
@@ -205,19 +188,19 @@ private slots:
     void tableAndTimelineStayInStep() {
         WindowDriver driver(samplePath);
         driver.showPanel(eventsPanel);
-        auto* table = driver.find<EventTableView>("eventTable");
+        auto* table = driver.find<TableView>("events");
         const QAbstractItemModelTester tester(table->model());
         const auto cell = [&](int row, int column) {
             return table->model()->index(row, column).data().toString();
         };
         driver.session().navigator.show(aroundWorstWait);
-        QTRY_COMPARE(table->firstRow(), driver.trace().events.firstFrom(aroundWorstWait.start));
+        QTRY_COMPARE(table->page().first(), driver.trace().events.firstFrom(aroundWorstWait.start));
 
         driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.end + 100'000));
         WindowDriver::settle();
         const int row = table->selectionModel()->selectedRows().at(0).row();
-        QCOMPARE(cell(row, EventRows::Time), "9.042109671");
-        QVERIFY(cell(row, EventRows::Details).contains("next_comm=audio"));
+        QCOMPARE(cell(row, EventListing::Time), "9.042109671");
+        QVERIFY(cell(row, EventListing::Details).contains("next_comm=audio"));
 
         const EventId event = selectedEvent(driver);
         driver.click(table->viewport(), table->visualRect(table->model()->index(row + 1, 1)).center());
@@ -233,8 +216,8 @@ private slots:
         driver.press(Qt::Key_End);
         QCOMPARE(selectedEvent(driver), 14386U);
         QVERIFY(driver.session().navigator.visible().contains(driver.trace().times.end));
-        table->traceScrollBar()->setValue(5000);
-        QCOMPARE(cell(0, EventRows::Index), "5000");
+        table->rowScrollBar()->setValue(5000);
+        QCOMPARE(cell(0, EventListing::Index), "5000");
     }
 
     void tracksCollapsePinAndFilter() {
@@ -421,7 +404,7 @@ private slots:
         QVERIFY(qRed(pixelAt(driver, inGap)) > qBlue(pixelAt(driver, inGap)) + 20);
         QVERIFY(toolTipAt(driver, inGap).startsWith("12 events lost on CPU 0"));
         driver.showPanel(eventsPanel);
-        QCOMPARE(driver.find<QTableView>("eventTable")->model()->index(2, EventRows::Name).data(), "(gap)");
+        QCOMPARE(driver.find<QTableView>("events")->model()->index(2, EventListing::Name).data(), "(gap)");
     }
 
     void anyInputIsSafeOnOddTraces() {

@@ -23,7 +23,7 @@ Banner::Banner(QWidget* parent) : QWidget(parent), label_(plainLabel()), action_
         const std::function<void()> run = run_; // it may display another message
         run();
     });
-    action_->setObjectName("bannerAction");
+
     connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     hide();
 }

@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 
+#include <QPaintEngine>
+
 #include <array>
 
 namespace wakeline {
@@ -90,6 +92,10 @@ QRgb Theme::spanColour(std::string_view name) const {
 QRgb textColourOn(QRgb background) {
     const int brightness = (qRed(background) * 77 + qGreen(background) * 150 + qBlue(background) * 29) / 256;
     return brightness > 145 ? 0xff141922 : 0xffffffff;
+}
+
+bool drawsShapes(const QPainter& painter) {
+    return painter.paintEngine()->type() != QPaintEngine::Raster;
 }
 
 QColor withAlpha(QRgb colour, int alpha) {

@@ -46,5 +46,7 @@ constexpr QRgb blend(QRgb under, QRgb over, unsigned share) {
 /// Near black or white, whichever reads better on `background`.
 QRgb textColourOn(QRgb background);
 QColor withAlpha(QRgb colour, int alpha);
+/// Whether it writes a vector image, where a cached picture would be out of place.
+bool drawsShapes(const QPainter& painter);
 
 } // namespace wakeline

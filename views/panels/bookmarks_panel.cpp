@@ -1,8 +1,8 @@
-#include "model/export/window_export.h"
+#include "model/export/export.h"
 #include "views/common/panel_layout.h"
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -28,7 +28,7 @@ private:
     QPushButton* remove_;
     QComboBox* exportedTable_;
     QPushButton* export_;
-    SheetView* table_;
+    TableView* table_;
     std::vector<Bookmark> shown_;
     std::optional<std::size_t> chosen_;
 };
@@ -36,7 +36,7 @@ private:
 BookmarksPanel::BookmarksPanel(Session& session)
     : session_(session), name_(new QLineEdit), note_(new QLineEdit), remove_(new QPushButton("Remove")),
       exportedTable_(new QComboBox), export_(new QPushButton(QStringLiteral("Export All Windows…"))),
-      table_(new SheetView(session, "bookmarks")) {
+      table_(new TableView(session, "bookmarks")) {
     for (const auto& [field, name] : {std::pair(name_, "Name"), {note_, "Note"}}) {
         field->setObjectName(QString("bookmark") + name);
         field->setPlaceholderText(name);
@@ -45,15 +45,16 @@ BookmarksPanel::BookmarksPanel(Session& session)
     }
     export_->setObjectName("exportRanges");
     exportedTable_->setAccessibleName("Table to export");
-    for (const std::string_view name : tableNames)
-        exportedTable_->addItem(qt(name));
+    for (const Table table : allTables())
+        exportedTable_->addItem(qt(nameOf(table)));
     layOutPanel(this, {name_, note_, remove_, exportedTable_, export_}, note_, table_);
     table_->setEmptyText("M bookmarks the selected window or, with none, the time under the pointer.");
     connect(&session.bookmarks, &Bookmarks::changed, this, &BookmarksPanel::refresh);
-    connect(table_, &SheetView::chosen, this, [this](std::size_t row) {
+    connect(table_, &TableView::chosen, this, [this](std::size_t row) {
         choose(row);
         session_.bookmarks.show(row);
     });
+    connect(table_, &TableView::rowsShown, this, [this] { table_->mark(chosen_); });
     connect(remove_, &QPushButton::clicked, this, [this] {
         std::vector<Bookmark> rest = shown_;
         rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(chosen_.value_or(0)));
@@ -64,27 +65,23 @@ BookmarksPanel::BookmarksPanel(Session& session)
 }
 
 void BookmarksPanel::refresh() {
-    using Format = Sheet::Column::Format;
+
     const std::vector<Bookmark> before = std::exchange(shown_, session_.bookmarks.list());
     if (shown_.size() != before.size() || !chosen_) { // a new one is chosen, ready to be named
         const auto added = std::ranges::mismatch(shown_, before).in1;
         choose(shown_.size() > before.size() ? std::optional<std::size_t>(added - shown_.begin())
                                              : std::nullopt);
     }
-    const auto cell = [bookmarks = shown_](std::size_t row, std::size_t column) -> Sheet::Cell {
-        const Bookmark& bookmark = bookmarks[row];
-        return std::array<Sheet::Cell, 4>{
-            bookmark.name, bookmark.times.start,
-            bookmark.isRange() ? Sheet::Cell(bookmark.times.length()) : Sheet::Cell(), bookmark.note}[column];
+    const auto fill = [bookmarks = share(shown_)](std::size_t index, TableRow& row) {
+        const Bookmark& one = (*bookmarks)[index];
+        row.add(one.name, one.times.start, one.isRange() ? std::optional(one.times.length()) : std::nullopt,
+                one.note);
     };
-    table_->setSheet({{{"Name", "name", Format::Text, 20},
-                       {"Start", "ts_ns", Format::Time, 16},
-                       {"Length", "dur_ns", Format::Duration},
-                       {"Note", "note"}},
-                      shown_.size(),
-                      cell,
-                      session_.trace().clock()});
-    table_->mark(chosen_);
+    table_->setRows(Rows::of({{"name", ColumnInfo::Text, "Name", 20},
+                              {"ts_ns", ColumnInfo::Time, "Start", 16},
+                              {"dur_ns", ColumnInfo::Duration, "Length"},
+                              {"note", ColumnInfo::Text, "Note"}},
+                             shown_.size(), session_.trace().clock(), fill));
     export_->setEnabled(std::ranges::any_of(shown_, &Bookmark::isRange));
 }
 
@@ -106,18 +103,17 @@ void BookmarksPanel::edit() {
 }
 
 void BookmarksPanel::exportRanges() {
-    std::vector<NamedWindow> ranges;
+    std::vector<NamedRange> ranges;
     for (const Bookmark& bookmark : shown_) {
         if (bookmark.isRange())
             ranges.push_back({bookmark.name, bookmark.times});
     }
-    ExportRequest request;
-    request.table = static_cast<Table>(exportedTable_->currentIndex());
-    emit session_.exportRequested(
-        exportedTable_->currentText() + "-by-window",
-        [trace = session_.sharedTrace(), request, ranges](const ByteSink& sink, Job& job) {
-            return wakeline::exportWindows(*trace, request, ranges, sink, job);
-        });
+    emit session_.exportRequested(exportedTable_->currentText() + "-by-window",
+                                  [trace = session_.sharedTrace(),
+                                   table = allTables()[exportedTable_->currentIndex()],
+                                   ranges](RowSink& sink, Job& job) {
+                                      return writeRanges(ChosenRows(*trace, {table}, job), ranges, sink, job);
+                                  });
 }
 
 } // namespace

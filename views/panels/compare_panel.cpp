@@ -1,5 +1,5 @@
 #include "model/analysis/latency.h"
-#include "model/reports/sheets.h"
+#include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "views/common/choice_bar.h"
 #include "views/common/panel_layout.h"
@@ -8,7 +8,7 @@
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
 #include "views/panels/wait_chart.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
 #include <QFileInfo>
 #include <QLabel>
@@ -36,7 +36,7 @@ private:
     ChoiceBar* kind_;
     QPushButton* swap_;
     QLabel* summary_;
-    SheetView* table_;
+    TableView* table_;
     WaitChart* histograms_;
     BackgroundTask tableTask_;
     BackgroundTask chartTask_;
@@ -49,7 +49,7 @@ private:
 
 ComparePanel::ComparePanel(Session& session)
     : session_(session), kind_(new ChoiceBar({"Wakeups", "Preemptions"})), swap_(new QPushButton("Swap")),
-      summary_(plainLabel()), table_(new SheetView(session, "comparison")),
+      summary_(plainLabel()), table_(new TableView(session, "comparison")),
       histograms_(new WaitChart(session.trace().clock(), "compared histograms")),
       tableTask_(session.threads()), chartTask_(session.threads()) {
     auto* choose = new QPushButton(QStringLiteral("Compare With…"));
@@ -71,10 +71,10 @@ ComparePanel::ComparePanel(Session& session)
     });
     connect(kind_, &ChoiceBar::changed, this, &ComparePanel::refresh);
     connect(&session, &Session::otherTraceChanged, this, &ComparePanel::refresh);
-    connect(table_, &SheetView::chosen, this,
+    connect(table_, &TableView::chosen, this,
             [this](std::size_t row) { chart(comparison_->rows[row].name); });
     connect(&chartTask_, &BackgroundTask::failed, &session, &Session::failed);
-    connect(&tableTask_, &BackgroundTask::failed, table_, &SheetView::showMessage);
+    connect(&tableTask_, &BackgroundTask::failed, table_, &TableView::showMessage);
     refresh();
 }
 
@@ -110,7 +110,7 @@ void ComparePanel::refresh() {
         [this](auto result) {
             std::tie(aligned_, comparison_) = std::move(result);
             table_->setEmptyText("Neither trace has such waits.");
-            table_->setSheet(comparisonSheet(session_.trace().clock(), comparison_));
+            table_->setRows(comparisonRows(session_.trace().clock(), comparison_));
             chart(std::nullopt);
         });
 }

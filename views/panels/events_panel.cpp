@@ -1,59 +1,58 @@
 #include "model/base/text.h"
-#include "model/tables/event_list.h"
+#include "model/reports/event_listing.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/task_progress.h"
-#include "views/common/wording.h"
-#include "views/panels/event_table_view.h"
+#include "views/common/theme.h"
 #include "views/panels/panel_kinds.h"
+#include "views/tables/narrowing_menu.h"
+#include "views/tables/table_view.h"
 
 #include <QComboBox>
-#include <QLabel>
 
 namespace wakeline {
 namespace {
 
-/// The event table and what chooses its rows: an event's name, the session's filter, and a column to sort by.
+/// The table of raw events, narrowed by an event's name and by the session's filter. It follows the view and
+/// the selection.
 class EventsPanel : public QWidget {
 public:
     explicit EventsPanel(Session& session);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override {
+        if (isStale_)
+            rebuildRows();
+    }
 
 private:
     void listNames(const EventCatalog& catalog);
-    void sortBy(int column);
     void rebuildRows();
-    void showRows(std::shared_ptr<const EventRows> rows);
+    void showListing(EventListing listing);
+    [[nodiscard]] QVariant tintOf(std::size_t index) const;
+    void goToRow(std::size_t index);
+    void followSelection();
+    void followView();
+    void fillMenu(QMenu* menu, std::size_t place, int column);
+    void addPlotting(QMenu& menu, std::size_t column);
 
     Session& session_;
     QComboBox* names_;
     QLabel* summary_;
-    EventTableView* table_;
+    TableView* table_;
     BackgroundTask namesTask_;
     BackgroundTask rowsTask_;
-    int sortColumn_ = -1;
-    bool isDescending_ = false;
+    EventListing listing_;
+    QTimer followTimer_;
     bool isStale_ = true;
 };
 
-std::vector<EventId> eventsOf(const Trace& trace, const EventView& view, const HitSet* hits, const Job& job) {
-    std::vector<EventId> events;
-    for (EventId event = 0; event < trace.events.size(); ++event) {
-        if (hits != nullptr && !hits->contains(event) &&
-            (event = hits->firstIn({event, trace.events.size()}).value_or(noEvent)) == noEvent)
-            break;
-        job.throwIfCancelled();
-        if (view.contains(event))
-            events.push_back(event);
-    }
-    return events;
-}
-
 EventsPanel::EventsPanel(Session& session)
     : session_(session), names_(new QComboBox), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new EventTableView(session)), namesTask_(session.threads()), rowsTask_(session.threads()) {
+      table_(new TableView(session, "events")), namesTask_(session.threads()), rowsTask_(session.threads()),
+      listing_(session.sharedTrace()) {
+    // The table follows the timeline once that has come to rest, so that it takes nothing from its frames.
+    constexpr int followDelayMs = 60;
     names_->setObjectName("eventNames");
     names_->setAccessibleName("Kind of event");
     names_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -63,13 +62,29 @@ EventsPanel::EventsPanel(Session& session)
     auto* progress = new TaskProgress(rowsTask_);
     layOutPanel(this, {names_, summary_, progress}, summary_, table_);
 
-    connect(names_, &QComboBox::currentIndexChanged, this, [this] {
-        sortColumn_ = -1;
-        rebuildRows();
+    table_->setOrderedColumns(EventListing::Time + 1);
+    table_->page().tint = [this](std::size_t index) { return tintOf(index); };
+    followTimer_.setSingleShot(true);
+
+    connect(names_, &QComboBox::currentIndexChanged, this, &EventsPanel::rebuildRows);
+    connect(table_, &TableView::chosen, this, &EventsPanel::goToRow);
+    connect(table_, &TableView::menuRequested, this, &EventsPanel::fillMenu);
+    connect(table_, &TableView::opened, this, [this] {
+        if (!session_.selection.item())
+            return;
+        session_.selection.fit();
+        session_.selection.reveal();
     });
-    connect(table_, &TableView::sortRequested, this, &EventsPanel::sortBy);
-    connect(table_, &EventTableView::nameRequested, this,
-            [this](const QString& name) { names_->setCurrentIndex(std::max(0, names_->findData(name))); });
+    connect(table_, &TableView::rowsShown, this, [this] {
+        followView();
+        if (!table_->isSorted())
+            followSelection();
+    });
+    connect(&followTimer_, &QTimer::timeout, this, &EventsPanel::followView);
+    connect(&session.navigator, &Navigator::moved, this,
+            [this] { isVisible() ? followTimer_.start(followDelayMs) : followView(); });
+    connect(&session.selection, &Selection::itemChanged, this, &EventsPanel::followSelection);
+    connect(&session.search, &Search::hitsChanged, &table_->page(), &TableModel::refresh);
     connect(&session.search, &Search::filterChanged, this, &EventsPanel::rebuildRows);
     connect(&session.search, &Search::hitsChanged, this, [this] {
         if (session_.search.filter() != nullptr && !rowsTask_.isRunning())
@@ -81,11 +96,6 @@ EventsPanel::EventsPanel(Session& session)
     session.readCatalog(namesTask_, [this](const EventCatalog& catalog) { listNames(catalog); });
 }
 
-void EventsPanel::showEvent(QShowEvent* /*event*/) {
-    if (isStale_)
-        rebuildRows();
-}
-
 void EventsPanel::listNames(const EventCatalog& catalog) {
     constexpr qsizetype longestName = 60;
     for (const EventCatalog::Name& name : catalog.names())
@@ -94,50 +104,140 @@ void EventsPanel::listNames(const EventCatalog& catalog) {
                         qt(name.name));
 }
 
-void EventsPanel::sortBy(int column) {
-    const bool isFigure = column > EventRows::Name && names_->currentIndex() != 0;
-    isDescending_ = std::exchange(sortColumn_, column) == column ? !isDescending_ : isFigure;
-    rebuildRows();
-}
-
 void EventsPanel::rebuildRows() {
     isStale_ = !isVisible();
     if (isStale_)
         return;
     const std::string name = names_->currentData().toString().toStdString();
-    const bool isSorted = sortColumn_ > EventRows::Time || (sortColumn_ >= 0 && isDescending_);
-    if (name.empty() && session_.search.filter() == nullptr && !isSorted) {
+    if (name.empty() && session_.search.filter() == nullptr) {
         rowsTask_.cancel();
-        return showRows(std::make_shared<const EventRows>(session_.sharedTrace()));
+        return showListing(EventListing(session_.sharedTrace()));
     }
     rowsTask_.start(
         [trace = session_.sharedTrace(), catalog = session_.catalog(), filter = session_.search.filter(),
-         name, isSorted, column = sortColumn_, descending = isDescending_](Job& job) {
-            EventView view = name.empty() ? EventView() : EventView(catalog->get(job), name);
-            std::vector<EventId> events =
-                eventsOf(*trace, view, filter ? filter->hits().get() : nullptr, job);
-            if (isSorted)
-                events = sortEvents(*trace, view, std::move(events), EventRows::viewColumnOf(column),
-                                    descending, job);
-            return std::make_shared<const EventRows>(trace, catalog, std::move(view), std::move(events),
-                                                     !isSorted);
+         name](Job& job) {
+            return EventListing(trace, catalog, name, filter ? filter->hits().get() : nullptr, job);
         },
-        [this](std::shared_ptr<const EventRows> rows) { showRows(std::move(rows)); });
+        [this](EventListing listing) { showListing(std::move(listing)); });
 }
 
-void EventsPanel::showRows(std::shared_ptr<const EventRows> rows) {
+void EventsPanel::showListing(EventListing listing) {
+    listing_ = std::move(listing);
+    const Rows rows = listing_.rows();
     const auto filter = session_.search.filter();
-    const bool isAll = names_->currentIndex() == 0;
-    QString text = qt(
-        counted(isAll && !filter ? session_.trace().events.size() : static_cast<std::uint64_t>(rows->size()),
-                "event"));
+    const QString name = qt(listing_.view().name());
+    QString text =
+        qt(counted(name.isEmpty() && !filter ? session_.trace().events.size() : rows.count, "event"));
     if (filter)
         text +=
             filter->fits(Table::Events) ? ", filtered" : ": those that start the rows which the filter keeps";
-    summary_->setText(text + (isAll ? ". Choose one kind to get a column for each field."
-                                    : ". Right-click a field to plot it."));
+    summary_->setText(text + (name.isEmpty() ? ". Choose one kind to get a column for each field."
+                                             : ". Right-click a field to plot it."));
     table_->setEmptyText(filter ? "No event passes the filter." : "The trace holds no events.");
-    table_->setRows(std::move(rows), sortColumn_, isDescending_);
+    table_->setExportName(name.isEmpty() ? "events" : QString(name).replace('/', '-'));
+    table_->setRows(rows, [all = listing_](const Rows& shown, Sorting, RowSink& sink, Job& job) {
+        return all.write(shown, sink, job);
+    });
+    table_->setColumnHidden(EventListing::Instance, session_.trace().info().buffers.size() == 1);
+    table_->setColumnHidden(EventListing::Name, !name.isEmpty());
+}
+
+QVariant EventsPanel::tintOf(std::size_t index) const {
+    const Theme& theme = Theme::of(palette());
+    const auto [gap, event] = listing_.at(index);
+    if (gap != nullptr)
+        return QColor(blend(theme.background, theme.danger, 50));
+    if (const HitSet* hits = session_.search.hits();
+        hits != nullptr && session_.search.filter() == nullptr && hits->contains(event))
+        return QColor(blend(theme.background, theme.hit, theme.isDark ? 50 : 80));
+    return {};
+}
+
+void EventsPanel::goToRow(std::size_t index) {
+    if (const auto [gap, event] = listing_.at(index); gap == nullptr) {
+        session_.selection.goToEvent(event);
+    } else {
+        session_.selection.select(std::nullopt);
+        if (!session_.navigator.visible().touches(gap->times))
+            session_.navigator.centreOn(gap->times.end);
+    }
+    followTimer_.stop(); // the view has followed the table
+}
+
+void EventsPanel::followSelection() {
+    const auto& item = session_.selection.item();
+    if (item)
+        followTimer_.stop();
+    table_->mark(item ? listing_.indexOf(item->event) : std::nullopt);
+}
+
+void EventsPanel::followView() {
+    const EventTable& events = session_.trace().events;
+    const auto& item = session_.selection.item();
+    const TimeRange visible = session_.navigator.visible();
+    if (!table_->isSorted() && !(table_->hasMark() && item && visible.contains(events.time(item->event))))
+        table_->scrollToPlace(
+            static_cast<std::int64_t>(listing_.firstIndexFrom(events.firstFrom(visible.start))));
+}
+
+void EventsPanel::addPlotting(QMenu& menu, std::size_t column) {
+    const std::vector<ColumnInfo>& columns = table_->page().rows().columns;
+    const auto plot = [this, event = listing_.view().name(),
+                       field = columns[column].name](const std::string& splitBy) {
+        session_.recipes.add(session_.search.narrowed(PlotRequest{event, field, {}, splitBy}));
+    };
+    const QString field = menuText(qt(columns[column].name));
+    menu.addAction("Plot " + field, this, [plot] { plot({}); });
+    QMenu* splits = menu.addMenu("Plot " + field + " for Each");
+    for (std::size_t other = EventListing::Details; other < columns.size(); ++other) {
+        if (other != column)
+            splits->addAction(menuText(qt(columns[other].name)), this,
+                              [plot, name = columns[other].name] { plot(name); });
+    }
+    splits->addSeparator();
+    for (const char* name : {"cpu", "tid"}) {
+        if (listing_.view().findField(name).value_or(0) <
+            EventView::firstFieldColumn) // no field has taken the name
+            splits->addAction(QStringLiteral("%1 of the event").arg(name), this,
+                              [plot, name] { plot(name); });
+    }
+}
+
+void EventsPanel::fillMenu(QMenu* menu, std::size_t place, int column) {
+    const TableModel& page = table_->page();
+    const auto [gap, event] = listing_.at(page.rows().indexAt(place));
+    if (gap != nullptr)
+        return;
+    // A field has no type, so one of its cells has to speak for the others.
+    const auto mayBePlotted = [&](std::size_t field) {
+        const std::string text = page.text(place, field).toStdString();
+        return text.empty() || Cell::ofText(text).asNumber().isNumber();
+    };
+    const Trace& trace = session_.trace();
+    if (listing_.view().name().empty()) {
+        const EventCatalog* catalog = session_.catalog()->peek();
+        const std::string_view injected =
+            catalog != nullptr ? catalog->injectedName(event) : std::string_view();
+        const QString name = injected.empty() ? page.text(place, EventListing::Name) : qt(injected);
+        menu->addAction("Show the Fields of " + menuText(name), this,
+                        [this, name] { names_->setCurrentIndex(std::max(0, names_->findData(name))); });
+        addNarrowing(*menu, session_, name, "event", name.toStdString());
+    } else if (column >= EventListing::Details) {
+        if (mayBePlotted(column))
+            addPlotting(*menu, column);
+        const QString field = qt(page.rows().columns[column].name);
+        addNarrowing(*menu, session_, field + " = " + page.text(place, column), field,
+                     page.text(place, column).toStdString());
+    } else { // the keyboard has no column
+        for (std::size_t field = EventListing::Details; field < page.rows().columns.size(); ++field) {
+            if (mayBePlotted(field))
+                addPlotting(*menu->addMenu("Field " + menuText(qt(page.rows().columns[field].name))), field);
+        }
+    }
+    menu->addSeparator();
+    addThreadNarrowing(*menu, session_, trace.emitter(event));
+    addCpuNarrowing(*menu, session_, trace.origin(event).cpu);
+    menu->addSeparator();
 }
 
 } // namespace

@@ -1,18 +1,16 @@
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
-#include "model/trace/labels.h"
 #include "views/common/panel_layout.h"
 #include "views/common/plain_label.h"
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
 #include <QComboBox>
 #include <QCompleter>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <numeric>
 
 namespace wakeline {
 namespace {
@@ -34,16 +32,9 @@ private:
     QComboBox* end_;
     QLineEdit* key_;
     QLabel* summary_;
-    SheetView* table_;
+    TableView* table_;
     BackgroundTask namesTask_;
     BackgroundTask tableTask_;
-    /// The places of the pairs in their result, by row.
-    std::shared_ptr<const std::vector<std::uint32_t>> order_;
-};
-
-struct PairListing {
-    std::shared_ptr<const std::vector<std::uint32_t>> order;
-    QString summary;
 };
 
 QComboBox* nameBox(const QString& name, const QString& hint) {
@@ -61,12 +52,7 @@ QComboBox* nameBox(const QString& name, const QString& hint) {
     return box;
 }
 
-PairListing listingOf(const Clock& clock, const EventPairs& result) {
-    std::vector<std::uint32_t> order(result.pairs.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t at) {
-        return std::pair(result.pairs[at].complete, result.pairs[at].duration);
-    });
+QString summaryOfPairs(const Clock& clock, const EventPairs& result) {
     std::vector<Duration> lengths;
     for (const EventPair& pair : result.pairs) {
         if (pair.complete)
@@ -78,45 +64,19 @@ PairListing listingOf(const Clock& clock, const EventPairs& result) {
         text += ": p50 " + clock.roundedDuration(figures.p50) + ", p99 " +
                 clock.roundedDuration(figures.p99) + ", maximum " + clock.roundedDuration(figures.max);
     for (const auto& [count, what] :
-         {std::pair<std::uint64_t, const char*>(order.size() - figures.count, " incomplete"),
+         {std::pair<std::uint64_t, const char*>(result.pairs.size() - figures.count, " incomplete"),
           {result.unmatchedBegins, " without an end"},
           {result.unmatchedEnds, " without a begin"},
           {result.undrawn, " not drawn"}}) {
         if (count != 0)
             text.append("; ").append(groupedNumber(count)).append(what);
     }
-    return {std::make_shared<const std::vector<std::uint32_t>>(std::move(order)), qt(text)};
-}
-
-Sheet pairsSheet(const std::shared_ptr<const Trace>& trace, const std::shared_ptr<const EventPairs>& result,
-                 const std::shared_ptr<const std::vector<std::uint32_t>>& order) {
-    using Format = Sheet::Column::Format;
-    const auto cell = [trace, result, order](std::size_t row, std::size_t column) -> Sheet::Cell {
-        const EventPair& pair = result->pairs[(*order)[row]];
-        const Tid tid = trace->events.tid(pair.begin);
-        switch (column) {
-        case 0: return pair.duration;
-        case 1: return nameOfThread(*trace, trace->emitter(pair.begin), pair.begin);
-        case 2: return tid == unknownTid ? Sheet::Cell() : std::int64_t{tid};
-        case 3: return trace->events.time(pair.begin);
-        case 4: return std::int64_t{pair.complete ? 1 : 0};
-        default: return pair.key;
-        }
-    };
-    return {{{"Took", "dur_ns", Format::Duration},
-             {"Begun by", "comm"},
-             {"Tid", "tid", Format::Number},
-             {"Start", "ts_ns", Format::Time},
-             {"Complete", "complete", Format::Number},
-             {"Key", "key"}},
-            order->size(),
-            cell,
-            trace->clock()};
+    return qt(text);
 }
 
 PairsPanel::PairsPanel(Session& session)
     : session_(session), begin_(nameBox("pairBegin", "Begin event")), end_(nameBox("pairEnd", "End event")),
-      key_(new QLineEdit), summary_(plainLabel()), table_(new SheetView(session, "pairs")),
+      key_(new QLineEdit), summary_(plainLabel()), table_(new TableView(session, "pairs")),
       namesTask_(session.threads()), tableTask_(1) {
     key_->setObjectName("pairKey");
     key_->setPlaceholderText("Key fields");
@@ -136,7 +96,8 @@ PairsPanel::PairsPanel(Session& session)
     for (const QLineEdit* field : {begin_->lineEdit(), end_->lineEdit(), key_})
         connect(field, &QLineEdit::returnPressed, this, &PairsPanel::pair);
     connect(&session.recipes, &TrackRecipes::pairsChanged, this, &PairsPanel::showPairs);
-    connect(table_, &SheetView::chosen, this, &PairsPanel::goToPair);
+    connect(&tableTask_, &BackgroundTask::failed, table_, &TableView::showMessage);
+    connect(table_, &TableView::chosen, this, &PairsPanel::goToPair);
     session.readCatalog(namesTask_, [this](const EventCatalog& catalog) {
         for (QComboBox* box : {begin_, end_}) {
             const QSignalBlocker blocker(box);
@@ -182,16 +143,14 @@ void PairsPanel::suggestKey() {
 }
 
 void PairsPanel::pair() {
-    const auto filter = session_.search.filter();
     const PairRequest request{begin_->currentText().trimmed().toStdString(),
                               end_->currentText().trimmed().toStdString(),
                               key_->text().section('=', 0, 0).trimmed().toStdString(),
-                              key_->text().section('=', 1).trimmed().toStdString(),
-                              filter && filter->fits(Table::Events) ? filter->text() : std::string()};
+                              key_->text().section('=', 1).trimmed().toStdString()};
     if (request.beginEvent.empty() || request.endEvent.empty() || request.beginKey.empty())
         return summary_->setText("Choose both events and a key.");
     if (!session_.recipes.task().isRunning()) // Enter in a list of completions counts twice
-        session_.recipes.add(request);
+        session_.recipes.add(session_.search.narrowed(request));
 }
 
 void PairsPanel::showPairs() {
@@ -203,22 +162,21 @@ void PairsPanel::showPairs() {
                                 "block_rq_complete by dev,sector, for instance.");
     if (!pairs)
         return;
-    tableTask_.start([clock = session_.trace().clock(),
-                      result = pairs->result](Job&) { return listingOf(clock, *result); },
-                     [this, shown = *pairs](const PairListing& listing) {
-                         order_ = listing.order;
-                         summary_->setText(listing.summary + (shown.request.filter.empty()
-                                                                  ? ""
-                                                                  : " where " + qt(shown.request.filter)));
-                         table_->setSheet(pairsSheet(session_.sharedTrace(), shown.result, order_));
-                     });
+    tableTask_.start(
+        [trace = session_.sharedTrace(), result = pairs->result](Job&) {
+            return std::pair(pairRows(trace, result), summaryOfPairs(trace->clock(), *result));
+        },
+        [this, filter = qt(pairs->request.filter)](std::pair<Rows, QString> listing) {
+            summary_->setText(listing.second + (filter.isEmpty() ? "" : " where " + filter));
+            table_->setRows(std::move(listing.first));
+        });
 }
 
 void PairsPanel::goToPair(std::size_t row) {
     const auto& pairs = session_.recipes.latestPairs();
     if (!pairs)
         return;
-    const EventId begin = pairs->result->pairs[(*order_)[row]].begin;
+    const EventId begin = pairs->result->pairs[row].begin;
     for (std::uint32_t depth = 0; depth < pairs->result->track.lanes.size(); ++depth) {
         if (const auto span =
                 busyIntervalStartedBy(session_.trace(), pairs->lane(session_.trace(), depth), begin))

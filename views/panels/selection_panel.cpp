@@ -1,6 +1,6 @@
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
-#include "model/reports/sheets.h"
+#include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "views/common/choice_bar.h"
 #include "views/common/panel_layout.h"
@@ -8,7 +8,7 @@
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
 #include <QLabel>
 
@@ -36,7 +36,7 @@ private:
     };
 
     struct Answer {
-        Sheet sheet;
+        Rows rows;
         QString summary;
         /// Takes the timeline to a row.
         std::function<void(Session&, std::size_t)> follow;
@@ -50,7 +50,7 @@ private:
     BackgroundTask task_;
     ChoiceBar* view_;
     QLabel* summary_;
-    SheetView* table_;
+    TableView* table_;
     std::optional<Question> answered_;
     std::function<void(Session&, std::size_t)> follow_;
 };
@@ -91,7 +91,7 @@ QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
 SelectionPanel::SelectionPanel(Session& session)
     : session_(session), task_(session.threads()),
       view_(new ChoiceBar({"Threads", "Processes", "States", "Spans"})), summary_(plainLabel()),
-      table_(new SheetView(session, "selection")) {
+      table_(new TableView(session, "selection")) {
     view_->setObjectName("selectionView");
     summary_->setWordWrap(true);
     auto* progress = new TaskProgress(task_);
@@ -109,7 +109,7 @@ SelectionPanel::SelectionPanel(Session& session)
         answered_.reset();
         recompute();
     });
-    connect(table_, &SheetView::chosen, this, [this](std::size_t row) { follow_(session_, row); });
+    connect(table_, &TableView::chosen, this, [this](std::size_t row) { follow_(session_, row); });
     connect(&task_, &BackgroundTask::failed, &session, &Session::failed);
 }
 
@@ -130,24 +130,24 @@ SelectionPanel::Answer SelectionPanel::answer(const Shared<Trace>& trace, const 
     const auto totals = share(totalsWithin(*trace, question.range, job));
     const QString summary = summaryOfTotals(*trace, *totals);
     if (question.view == Question::View::Threads)
-        return {threadUsageSheet(trace, totals), summary, [totals](Session& session, std::size_t row) {
+        return {threadUsageRows(trace, totals), summary, [totals](Session& session, std::size_t row) {
                     session.selection.showThread(totals->threads[row].thread);
                 }};
     if (question.view == Question::View::Processes) {
         const auto usage = share(usageByProcess(*trace, *totals));
-        return {processUsageSheet(trace, usage, question.range.length()), summary,
+        return {processUsageRows(trace, usage, question.range.length()), summary,
                 [usage](Session& session, std::size_t row) {
                     session.selection.showThread(session.trace().processes[(*usage)[row].process].leader);
                 }};
     }
     if (question.view == Question::View::States) {
         const auto usage = share(usageByState(*trace, question.range, job));
-        return {stateUsageSheet(trace, usage), summary, [usage](Session& session, std::size_t row) {
+        return {stateUsageRows(trace, usage), summary, [usage](Session& session, std::size_t row) {
                     session.selection.showThread((*usage)[row].thread);
                 }};
     }
     const auto usage = share(usageBySpan(*trace, question.range, question.threads, job));
-    return {spanUsageSheet(trace, usage),
+    return {spanUsageRows(trace, usage),
             question.threads.empty()
                 ? summary
                 : qt("Only the spans of " + counted(question.threads.size(), "selected thread") + ". ") +
@@ -172,7 +172,7 @@ void SelectionPanel::recompute() {
                     ? "No span lies here. Programs make them by writing B|pid|name and E to trace_marker."
                 : session_.trace().hasSwitches ? "No thread ran or waited in this window."
                                                : qt(whyNoWaits(session_.trace(), {})));
-            table_->setSheet(std::move(result.sheet));
+            table_->setRows(std::move(result.rows));
             recompute();
         });
 }

@@ -5,8 +5,9 @@
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
+#include <QCheckBox>
 #include <QElapsedTimer>
 #include <QFontDatabase>
 #include <QLabel>
@@ -24,46 +25,45 @@ class SqlPanel : public QWidget {
 public:
     explicit SqlPanel(Session& session);
 
+protected:
+    void showEvent(QShowEvent* /*event*/) override { follow(); }
+
 private:
-    struct Result;
+    struct Result {
+        StoredRows stored;
+        QString notes;
+        qint64 milliseconds = 0;
+        std::optional<SqlError> error;
+    };
 
     static Result fetch(const EventCatalog& catalog, const SqlRequest& request, Job& job);
+    /// With the range and the filter, as far as the switches let them apply.
+    [[nodiscard]] SqlRequest requestFor(const std::string& query) const;
     void run();
-    void showResult(const std::shared_ptr<const Result>& result, const SqlRequest& request);
+    /// Runs the last query again if what narrows it has changed.
+    void follow();
+    void start(const SqlRequest& request);
+    void showResult(const Result& result, const SqlRequest& request);
+    void showFailure(const QString& message);
     void listTables(QMenu& menu);
     void goToRow(std::size_t row);
 
     Session& session_;
     QPlainTextEdit* editor_;
+    QCheckBox* inRange_;
+    QCheckBox* filtered_;
     QLabel* summary_;
-    SheetView* table_;
+    TableView* table_;
     BackgroundTask task_;
     BackgroundTask catalogTask_;
-    std::shared_ptr<const Result> result_;
-};
-
-struct SqlPanel::Result {
-    /// The table keeps no more. An export runs the query again, and has every row.
-    static constexpr std::size_t mostCells = 2'000'000;
-
-    std::vector<std::string> columns;
-    std::vector<Sheet::Cell> cells;
-    bool isCutShort = false;
-    qint64 milliseconds = 0;
-    std::optional<SqlError> error;
-
-    [[nodiscard]] std::optional<std::int64_t> number(std::size_t row, std::string_view column) const {
-        const auto index = static_cast<std::size_t>(std::ranges::find(columns, column) - columns.begin());
-        const auto* value = index < columns.size()
-                                ? std::get_if<std::int64_t>(&cells[row * columns.size() + index])
-                                : nullptr;
-        return value != nullptr ? std::optional(*value) : std::nullopt;
-    }
+    std::optional<SqlRequest> last_;
+    Rows rows_;
 };
 
 SqlPanel::SqlPanel(Session& session)
-    : session_(session), editor_(new QPlainTextEdit), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new SheetView(session, "query")), task_(session.threads()), catalogTask_(session.threads()) {
+    : session_(session), editor_(new QPlainTextEdit), inRange_(new QCheckBox("In the window")),
+      filtered_(new QCheckBox("Filtered")), summary_(plainLabel({}, QPalette::PlaceholderText)),
+      table_(new TableView(session, "query")), task_(session.threads()), catalogTask_(session.threads()) {
     editor_->setObjectName("sqlEditor");
     editor_->setAccessibleName("SQL query");
     editor_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
@@ -72,6 +72,15 @@ SqlPanel::SqlPanel(Session& session)
     editor_->setPlainText(
         "select ts_ns, dur_ns, tid, comm\nfrom waits\nwhere complete\norder by dur_ns desc limit 20");
     summary_->setObjectName("sqlSummary");
+    summary_->setWordWrap(true);
+    inRange_->setObjectName("sqlInRange");
+    inRange_->setToolTip("Only the rows that touch the window that you drag over the timeline");
+    filtered_->setObjectName("sqlFiltered");
+    filtered_->setToolTip("Only the rows that pass the filter (Ctrl+L)");
+    for (QCheckBox* box : {inRange_, filtered_}) {
+        box->setChecked(true);
+        connect(box, &QCheckBox::toggled, this, &SqlPanel::follow);
+    }
     auto* runButton = new QPushButton("Run (Ctrl+Enter)");
     auto* tables = new QPushButton("Tables");
     tables->setMenu(new QMenu(tables));
@@ -80,7 +89,7 @@ SqlPanel::SqlPanel(Session& session)
     body->addWidget(editor_);
     body->addWidget(table_);
     body->setSizes({3600, 6400});
-    layOutPanel(this, {runButton, tables, summary_, progress}, summary_, body);
+    layOutPanel(this, {runButton, tables, inRange_, filtered_, summary_, progress}, summary_, body);
     setFocusProxy(editor_);
     table_->showMessage("The tables are those of the export, and one for each kind of event. A row with "
                         "ts_ns leads to the timeline.");
@@ -88,10 +97,11 @@ SqlPanel::SqlPanel(Session& session)
     connect(runButton, &QPushButton::clicked, this, &SqlPanel::run);
     for (const char* keys : {"Ctrl+Return", "Ctrl+Enter"})
         new QShortcut(QKeySequence(keys), this, this, &SqlPanel::run, Qt::WidgetWithChildrenShortcut);
-    connect(progress, &TaskProgress::cancelled, this,
-            [this] { table_->showMessage("The query was cancelled."); });
-    connect(&task_, &BackgroundTask::failed, table_, &SheetView::showMessage);
-    connect(table_, &SheetView::chosen, this, &SqlPanel::goToRow);
+    connect(progress, &TaskProgress::cancelled, this, [this] { showFailure("The query was cancelled."); });
+    connect(&task_, &BackgroundTask::failed, this, &SqlPanel::showFailure);
+    connect(&session.selection, &Selection::rangeChanged, this, &SqlPanel::follow);
+    connect(&session.search, &Search::filterChanged, this, &SqlPanel::follow);
+    connect(table_, &TableView::chosen, this, &SqlPanel::goToRow);
     session.readCatalog(catalogTask_, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
 }
 
@@ -111,21 +121,21 @@ void SqlPanel::listTables(QMenu& menu) {
 }
 
 SqlPanel::Result SqlPanel::fetch(const EventCatalog& catalog, const SqlRequest& request, Job& job) {
+    constexpr std::size_t mostCells = 2'000'000; // an export runs the query again, and has every row
+    const Clock& clock = catalog.trace().clock();
     Result result;
     QElapsedTimer timer;
     timer.start();
-    const auto takeRow = [&](std::span<const Cell> row) {
-        result.isCutShort = result.cells.size() + row.size() > Result::mostCells;
-        for (const Cell& cell : result.isCutShort ? row.first(0) : row)
-            result.cells.push_back(cell.isEmpty()                     ? Sheet::Cell()
-                                   : cell.type == Cell::Type::Integer ? Sheet::Cell(cell.integer)
-                                   : cell.type == Cell::Type::Real    ? Sheet::Cell(cell.real())
-                                                                      : Sheet::Cell(cell.toString()));
-        return !result.isCutShort;
-    };
     try {
-        runSql(catalog, request,
-               {[&](const std::vector<std::string>& columns) { result.columns = columns; }, takeRow}, job);
+        const SqlQuery query = openQuery(catalog, request, job);
+        result.stored = storeRows(*query.cursor, clock, mostCells);
+        if (request.range != TimeRange())
+            result.notes += qt(" Only " + clock.time(request.range.start) + " to " +
+                               clock.timeWithUnit(request.range.end) + ".");
+        if (!request.filter.empty())
+            result.notes += oneLine(qt(" Only where " + request.filter + "."));
+        for (const std::string& warning : query.warnings)
+            result.notes += ' ' + qt(warning);
     } catch (const SqlError& error) {
         result.error = error;
     }
@@ -133,68 +143,82 @@ SqlPanel::Result SqlPanel::fetch(const EventCatalog& catalog, const SqlRequest& 
     return result;
 }
 
-void SqlPanel::run() {
-    const SqlRequest request{editor_->toPlainText().toStdString()};
-    summary_->clear();
-    table_->showMessage(QStringLiteral("Running…"));
-    task_.start(
-        [catalog = session_.catalog(), request](Job& job) {
-            return std::make_shared<const Result>(fetch(catalog->get(job), request, job));
-        },
-        [this, request](const std::shared_ptr<const Result>& result) { showResult(result, request); });
+SqlRequest SqlPanel::requestFor(const std::string& query) const {
+    const auto filter = filtered_->isChecked() ? session_.search.filter() : nullptr;
+    return {query, inRange_->isChecked() ? session_.selection.range().value_or(TimeRange()) : TimeRange(),
+            filter ? filter->text() : "", filter ? filter->scope() : SearchScope()};
 }
 
-void SqlPanel::showResult(const std::shared_ptr<const Result>& result, const SqlRequest& request) {
-    using Format = Sheet::Column::Format;
-    if (result->error) {
+void SqlPanel::run() {
+    summary_->clear();
+    table_->showMessage(QStringLiteral("Running…"));
+    start(requestFor(editor_->toPlainText().toStdString()));
+}
+
+void SqlPanel::follow() {
+    inRange_->setEnabled(session_.selection.range().has_value());
+    filtered_->setEnabled(session_.search.filter() != nullptr);
+    if (!last_ || !isVisible())
+        return;
+    if (const SqlRequest now = requestFor(last_->query);
+        now.range != last_->range || now.filter != last_->filter || now.scope != last_->scope)
+        start(now);
+}
+
+void SqlPanel::start(const SqlRequest& request) {
+    last_ = request;
+    task_.start(
+        [catalog = session_.catalog(), request](Job& job) { return fetch(catalog->get(job), request, job); },
+        [this, request](const Result& result) { showResult(result, request); });
+}
+
+void SqlPanel::showResult(const Result& result, const SqlRequest& request) {
+    if (result.error) {
         QTextCursor cursor = editor_->textCursor();
-        if (result->error->offset && editor_->toPlainText().toStdString() == request.query) {
-            cursor.setPosition(static_cast<int>(qt(request.query.substr(0, *result->error->offset)).size()));
+        if (result.error->offset && editor_->toPlainText().toStdString() == request.query) {
+            cursor.setPosition(static_cast<int>(qt(request.query.substr(0, *result.error->offset)).size()));
             cursor.movePosition(QTextCursor::EndOfWord, QTextCursor::KeepAnchor);
         }
         editor_->setTextCursor(cursor);
-        return table_->showMessage(result->error->what());
+        return showFailure(result.error->what());
     }
-    result_ = result;
-    const std::size_t width = result->columns.size();
-    Sheet sheet{
-        {},
-        width == 0 ? 0 : result->cells.size() / width,
-        [result, width](std::size_t row, std::size_t column) { return result->cells[row * width + column]; },
-        session_.trace().clock()};
-    for (std::size_t column = 0; column < width; ++column) {
-        constexpr std::size_t sampledRows = 50;
-        bool hasText = false;
-        for (std::size_t row = 0; row < std::min(sheet.rows, sampledRows); ++row)
-            hasText = hasText || std::holds_alternative<std::string>(sheet.cell(row, column));
-        sheet.columns.push_back(
-            {result->columns[column], result->columns[column], hasText ? Format::Text : Format::Number});
-    }
-    summary_->setText((result->isCutShort ? "The first " : "") + qt(counted(sheet.rows, "row")) +
-                      QStringLiteral(" in %1 ms").arg(result->milliseconds) +
-                      (result->isCutShort ? ". An export has all." : ""));
+    const auto& [rows, isCutShort] = result.stored;
+    rows_ = rows;
+    summary_->setText((isCutShort ? "The first " : "") + qt(counted(rows.count, "row")) +
+                      QStringLiteral(" in %1 ms.").arg(result.milliseconds) +
+                      (isCutShort ? " An export has all." : "") + result.notes);
     table_->setEmptyText("The query gave no rows.");
-    table_->setSheet(std::move(sheet), result->isCutShort
-                                           ? TableWriter([catalog = session_.catalog(),
-                                                          request](const ByteSink& sink, Job& job) {
-                                                 return exportSql(catalog->get(job), request, sink, job);
-                                             })
-                                           : nullptr);
+    const auto exportAll = [catalog = session_.catalog(), request](const Rows&, Sorting, RowSink& sink,
+                                                                   Job& job) {
+        return writeRows(*openQuery(catalog->get(job), request, job).cursor, sink, job);
+    };
+    table_->setRows(rows, isCutShort ? TableView::Exporter(exportAll) : nullptr);
+}
+
+void SqlPanel::showFailure(const QString& message) {
+    summary_->clear();
+    table_->showMessage(message);
 }
 
 void SqlPanel::goToRow(std::size_t row) {
+    RowsCursor cursor(rows_);
+    cursor.moveTo(row);
+    const auto number = [&](std::string_view name) {
+        const auto column = findColumn(rows_.columns, name);
+        const Cell cell = column ? cursor.cell(*column) : Cell();
+        return cell.type == Cell::Type::Integer ? std::optional(cell.integer) : std::nullopt;
+    };
     const Trace& trace = session_.trace();
-    const std::optional<Timestamp> time = result_->number(row, "ts_ns");
+    const std::optional<Timestamp> time = number("ts_ns");
     if (!time || !trace.times.contains(*time) || trace.events.empty())
         return;
-    const Duration length =
-        std::clamp<Duration>(result_->number(row, "dur_ns").value_or(0), 0, trace.times.end - *time);
-    const std::int64_t index = result_->number(row, "index").value_or(-1);
+    const Duration length = std::clamp<Duration>(number("dur_ns").value_or(0), 0, trace.times.end - *time);
+    const std::int64_t index = number("index").value_or(-1);
     const bool hasIndex =
         index >= 0 && index < trace.events.size() && trace.events.time(static_cast<EventId>(index)) == *time;
     const EventId event = hasIndex ? static_cast<EventId>(index) : trace.events.firstFrom(*time);
-    if (const ThreadId thread = trace.threadFinder.find(
-            static_cast<Tid>(result_->number(row, "tid").value_or(unknownTid)), event);
+    if (const ThreadId thread =
+            trace.threadFinder.find(static_cast<Tid>(number("tid").value_or(unknownTid)), event);
         thread != noThread && length > 0) {
         const Lane& states = trace.threads[thread].states;
         const auto state = states.intervalAt(trace.events.firstFrom(*time + 1) - 1);

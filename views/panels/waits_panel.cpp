@@ -1,6 +1,6 @@
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
-#include "model/reports/sheets.h"
+#include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
 #include "views/common/choice_bar.h"
@@ -10,7 +10,7 @@
 #include "views/common/wording.h"
 #include "views/panels/panel_kinds.h"
 #include "views/panels/wait_chart.h"
-#include "views/tables/sheet_view.h"
+#include "views/tables/table_view.h"
 
 #include <QCheckBox>
 #include <QLabel>
@@ -45,7 +45,7 @@ private:
     void refresh();
     void refreshTable();
     void refreshCharts();
-    void showRanking(Shared<std::vector<StateRef>> waits);
+    void showRanking(Shared<std::vector<StateRef>> waits, const Scope& ranked);
     void chooseRow(std::size_t row);
     void chooseBin(std::optional<std::size_t> bin);
     void goToWait(StateRef wait);
@@ -60,12 +60,14 @@ private:
     QToolButton* binButton_;
     QLabel* summary_;
     QLabel* unjudged_ = plainLabel({}, QPalette::PlaceholderText);
-    SheetView* table_;
+    TableView* table_;
     WaitChart* histogram_;
     WaitChart* overTime_;
     QSplitter* body_;
     BackgroundTask tableTask_;
     BackgroundTask chartTask_;
+    /// Finds the worst wait of the thread that was clicked.
+    BackgroundTask pickTask_;
     bool isStale_ = true;
     bool isSplitByUser_ = false;
     /// The bar of the histogram that narrows the ranking, and whether its worst wait is still to be shown.
@@ -74,9 +76,11 @@ private:
     /// One of these is what the table shows.
     Shared<std::vector<StateRef>> ranking_;
     Shared<LatencyReport> report_;
+    WaitQuery reportQuery_;
     std::vector<StateRef> points_;
 };
 
+/// In the table. An export has them all.
 constexpr std::size_t rankedWaits = 500;
 /// Besides the longest of each stretch of time, so that outliers which lie close together all have their
 /// point.
@@ -104,10 +108,10 @@ WaitsPanel::WaitsPanel(Session& session)
       kind_(new ChoiceBar({"Wakeups", "Preemptions"})), thread_(new QLineEdit),
       realTime_(new QCheckBox("Real-time")), inRange_(new QCheckBox("In the window")),
       binButton_(new QToolButton), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new SheetView(session, "worst-waits")),
+      table_(new TableView(session, "worst-waits")),
       histogram_(new WaitChart(session.trace().clock(), "histogram")),
       overTime_(new WaitChart(session.trace().clock(), "latency over time")), body_(new QSplitter),
-      tableTask_(session.threads()), chartTask_(session.threads()) {
+      tableTask_(session.threads()), chartTask_(session.threads()), pickTask_(session.threads()) {
     view_->setObjectName("waitsView");
     kind_->setObjectName("waitsKind");
     thread_->setObjectName("waitsThread");
@@ -151,12 +155,12 @@ WaitsPanel::WaitsPanel(Session& session)
     });
     connect(&session.search, &Search::filterChanged, this, &WaitsPanel::refresh);
     connect(&session.selection, &Selection::itemChanged, this, &WaitsPanel::followSelection);
-    connect(table_, &SheetView::chosen, this, &WaitsPanel::chooseRow);
+    connect(table_, &TableView::chosen, this, &WaitsPanel::chooseRow);
     connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
     connect(binButton_, &QToolButton::clicked, this, [this] { chooseBin(std::nullopt); });
     connect(overTime_, &WaitChart::waitClicked, this,
             [this](std::size_t index) { goToWait(points_[index]); });
-    for (const BackgroundTask* task : {&tableTask_, &chartTask_})
+    for (const BackgroundTask* task : {&tableTask_, &chartTask_, &pickTask_})
         connect(task, &BackgroundTask::failed, &session, &Session::failed);
 }
 
@@ -209,10 +213,11 @@ void WaitsPanel::refreshTable() {
             [trace = session_.sharedTrace(), wanted](Job& job) {
                 return share(latencyReport(*trace, wanted.resolved(*trace), job));
             },
-            [this](Shared<LatencyReport> report) {
+            [this, query = wanted.query](Shared<LatencyReport> report) {
+                reportQuery_ = query;
                 ranking_ = nullptr;
                 report_ = std::move(report);
-                table_->setSheet(latencySheet(session_.sharedTrace(), report_));
+                table_->setRows(latencyRows(session_.sharedTrace(), report_));
             });
     }
     if (bin_) {
@@ -227,13 +232,19 @@ void WaitsPanel::refreshTable() {
         [trace = session_.sharedTrace(), wanted](Job& job) {
             return share(worstWaits(*trace, wanted.resolved(*trace), rankedWaits, job));
         },
-        [this](Shared<std::vector<StateRef>> waits) { showRanking(std::move(waits)); });
+        [this, wanted](Shared<std::vector<StateRef>> waits) { showRanking(std::move(waits), wanted); });
 }
 
-void WaitsPanel::showRanking(Shared<std::vector<StateRef>> waits) {
+void WaitsPanel::showRanking(Shared<std::vector<StateRef>> waits, const Scope& ranked) {
     report_ = nullptr;
     ranking_ = std::move(waits);
-    table_->setSheet(waitsSheet(session_.sharedTrace(), ranking_));
+    const auto exportAll = [trace = session_.sharedTrace(), ranked](const Rows&, Sorting sorting,
+                                                                    RowSink& sink, Job& job) {
+        RowsCursor cursor(sorting.applyTo(
+            waitRows(trace, share(worstWaits(*trace, ranked.resolved(*trace), SIZE_MAX, job))), job));
+        return writeRows(cursor, sink, job);
+    };
+    table_->setRows(waitRows(session_.sharedTrace(), ranking_), exportAll);
     shareWidth();
     if (std::exchange(goesToFirst_, false) && !ranking_->empty())
         goToWait(ranking_->front());
@@ -282,10 +293,10 @@ void WaitsPanel::chooseRow(std::size_t row) {
     if (ranking_)
         return goToWait((*ranking_)[row]);
     const auto& [thread, statistics] = report_->threads[row];
-    WaitQuery query = scope().query;
+    WaitQuery query = reportQuery_;
     query.threads = {thread};
     query.shortest = statistics.longest();
-    tableTask_.start(
+    pickTask_.start(
         [trace = session_.sharedTrace(), query](Job& job) { return worstWaits(*trace, query, 1, job); },
         [this](const std::vector<StateRef>& worst) {
             if (!worst.empty())

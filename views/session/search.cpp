@@ -42,12 +42,7 @@ void Search::setFiltering(bool filters) {
 }
 
 void Search::narrowBy(const std::string& clause) {
-    if (!query_.filters || !parsed_)
-        return set({clause, true, query_.scope});
-    const std::optional<std::string> words = bareWordsOf(parsed_->text());
-    const std::string before = words ? quotedForFilter(*words) : parsed_->text();
-    const bool needsBrackets = contains(before, "||") || contains(caseFolded(before), " or ");
-    set({(needsBrackets ? '(' + before + ')' : before) + " && " + clause, true, query_.scope});
+    set({query_.filters && parsed_ ? bothFilters(parsed_->text(), clause) : clause, true, query_.scope});
 }
 
 void Search::restart() {

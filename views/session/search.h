@@ -27,6 +27,11 @@ public:
                                                   {"span-names", "Span names", {false, true, false}},
                                                   {"event-text", "Event text", {false, false, true}}}};
 
+    static const Scope& scopeOf(SearchScope places) {
+        const auto* found = std::ranges::find(scopes, places, &Scope::places);
+        return found != scopes.end() ? *found : scopes.front();
+    }
+
     struct Query {
         std::string text;
         /// Whether it narrows the views.
@@ -57,6 +62,14 @@ public:
     [[nodiscard]] const HitSet* hits() const { return hits_.get(); }
     /// Null unless the search narrows the views. filterChanged() comes again when its hits are all found.
     [[nodiscard]] std::shared_ptr<const TraceFilter> filter() const { return filter_; }
+
+    /// Gives a request for rows the filter's text and scope, if there is a filter and it fits that table.
+    template <typename Request>
+    [[nodiscard]] Request narrowed(Request request, Table table = Table::Events) const {
+        if (filter_ && filter_->fits(table))
+            std::tie(request.filter, request.scope) = std::pair(filter_->text(), filter_->scope());
+        return request;
+    }
 
 signals:
     void queryChanged();

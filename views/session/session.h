@@ -8,8 +8,8 @@
 
 namespace wakeline {
 
-/// Writes a table as CSV, on any thread, and returns the number of its rows.
-using TableWriter = std::function<std::uint64_t(const ByteSink&, Job&)>;
+/// Writes a table, on any thread, and returns the number of its rows.
+using TableWriter = std::function<std::uint64_t(RowSink&, Job&)>;
 
 /// One open trace and what the user is doing with it. Views change its objects and follow their signals, and
 /// never talk to each other, so they always show the same thing.

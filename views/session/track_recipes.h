@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/reports/event_pairs.h"
+#include "model/reports/field_plot.h"
 #include "model/tables/catalog_cache.h"
-#include "model/tables/event_pairs.h"
-#include "model/tables/field_plot.h"
 #include "model/trace/rows.h"
 #include "views/common/background_task.h"
 

@@ -76,25 +76,23 @@ void OverviewStrip::invalidate() {
     update();
 }
 
-void OverviewStrip::renderBackground() {
+void OverviewStrip::paintBackground(QPainter& painter) const {
     const Trace& trace = session_.trace();
     const Theme& theme = Theme::of(palette());
     const TimeScale whole = scale();
     const qreal ratio = devicePixelRatioF();
-    background_ = QImage(size() * ratio, QImage::Format_RGB32);
-    background_.fill(theme.background);
-    QPainter painter(&background_);
-    const auto columns = static_cast<std::size_t>(background_.width());
+    painter.fillRect(rect(), QColor(theme.background));
+    const auto columns = static_cast<std::size_t>(qRound(width() * ratio));
     for (std::size_t x = 0; !profile_.empty() && x < columns; ++x) {
         const auto first = profile_.begin() + static_cast<std::ptrdiff_t>(x * profile_.size() / columns);
         const auto last = profile_.begin() + static_cast<std::ptrdiff_t>((x + 1) * profile_.size() / columns);
         const float load = *std::max_element(first, std::max(last, first + 1));
         const int bar = qCeil(load * (height() - markHeight - 2) * ratio);
-        painter.fillRect(static_cast<int>(x), background_.height() - bar, 1, bar,
-                         QColor(blend(theme.background, theme.accent, 140)));
+        painter.fillRect(
+            QRectF(static_cast<double>(x) / ratio, height() - bar / ratio, 1 / ratio, bar / ratio),
+            QColor(blend(theme.background, theme.accent, 140)));
     }
 
-    painter.scale(ratio, ratio);
     int painted = 0;
     for (const TimeRange gap : trace.scheduleGaps.within(whole.visible())) {
         const int left = std::max(painted, static_cast<int>(whole.x(gap.start)));
@@ -113,17 +111,19 @@ void OverviewStrip::renderBackground() {
         painter.fillRect(qRound(whole.x(mark.time)) - 1, 2, 3, markHeight, QColor(theme.danger));
     painter.fillRect(0, 0, width(), 1, QColor(theme.line));
     painter.fillRect(0, height() - 1, width(), 1, QColor(theme.line));
-    painter.end();
-    background_.setDevicePixelRatio(ratio);
 }
 
 void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
-    if (background_.size() != size() * devicePixelRatioF())
-        renderBackground();
+    if (background_.size() != size() * devicePixelRatioF()) {
+        background_ = QImage(size() * devicePixelRatioF(), QImage::Format_RGB32);
+        background_.setDevicePixelRatio(devicePixelRatioF());
+        QPainter onImage(&background_);
+        paintBackground(onImage);
+    }
     const Theme& theme = Theme::of(palette());
     const TimeScale whole = scale();
     QPainter painter(this);
-    painter.drawImage(0, 0, background_);
+    drawsShapes(painter) ? paintBackground(painter) : painter.drawImage(0, 0, background_);
 
     const auto rectOf = [&](TimeRange times) {
         const int left = std::min(width() - 3, qRound(whole.x(times.start)));

@@ -34,7 +34,8 @@ private:
     [[nodiscard]] const Landmarks::Mark* markAt(QPointF point) const;
     void markLongestWaits(const std::vector<StateRef>& waits);
     void invalidate();
-    void renderBackground();
+    /// All that stays the same while the view moves.
+    void paintBackground(QPainter& painter) const;
 
     Session& session_;
     BackgroundTask profileTask_;

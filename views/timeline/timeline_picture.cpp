@@ -22,15 +22,17 @@ void paintChevron(QPainter& painter, QRectF rect, bool isCollapsed, QRgb colour)
 
 } // namespace
 
-void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, const QFont& font) {
+void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, const QFont& font,
+                             QPainter* shapes) {
     QFont boldFont = font;
     boldFont.setBold(true);
     const Clock& clock = session_.trace().clock();
     const int tickSpacing =
         QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(session_.navigator.visible().end))) +
         14;
-    const Frame frame{layout, theme, font, boldFont,
-                      Ruler(layout.deviceScale, clock, tickSpacing * layout.pixelRatio)};
+    const Frame frame{
+        layout, theme, font, boldFont, Ruler(layout.deviceScale, clock, tickSpacing * layout.pixelRatio),
+        shapes};
 
     const QSize size(frame.device(layout.plot.right() + 1), frame.device(layout.plot.bottom() + 1));
     if (image_.size() != size)
@@ -46,11 +48,15 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
     for (const Ruler::Tick& tick : frame.ruler.ticks)
         backgroundLine_[static_cast<std::size_t>(
             std::clamp(qRound(layout.deviceScale.x(tick.time)), 0, size.width() - 1))] = theme.grid;
+    if (shapes != nullptr)
+        shapes->setFont(barFont);
     paintTracks(frame, layout.pinned);
     paintTracks(frame, layout.scrolling);
     painter_.dimmer().prepare();
 
-    QPainter painter(&image_);
+    std::optional<QPainter> onImage;
+    QPainter& painter = shapes != nullptr ? *shapes : onImage.emplace(&image_);
+    painter.setClipping(false);
     painter.fillRect(0, 0, layout.labelWidth, layout.plot.bottom() + 1, QColor(theme.panel));
     for (const TimelineLayout::Pane& pane : {layout.pinned, layout.scrolling}) {
         painter.setClipRect(0, pane.top, layout.plot.right() + 1, pane.height);
@@ -77,10 +83,12 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
 void TimelinePicture::paintTracks(const Frame& frame, const TimelineLayout::Pane& pane) {
     const int left = frame.device(frame.layout.labelWidth);
     const int top = frame.device(pane.top);
-    const Canvas canvas(image_,
-                        QRect(left, top, image_.width() - left, frame.device(pane.top + pane.height) - top));
-    for (int y = canvas.top(); y < canvas.bottom(); ++y)
-        std::copy_n(backgroundLine_.begin(), canvas.width(), canvas.line(y));
+    const QRect plot(left, top, image_.width() - left, frame.device(pane.top + pane.height) - top);
+    if (frame.shapes != nullptr)
+        frame.shapes->setClipRect(frame.layout.plot & QRect(0, pane.top, image_.width(), pane.height));
+    const Canvas canvas =
+        frame.shapes != nullptr ? Canvas(*frame.shapes, plot, frame.layout.pixelRatio) : Canvas(image_, plot);
+    canvas.fillColumns(backgroundLine_);
     const int hairline = std::max(1, frame.device(1) / 2);
     for (const TrackRow& row : pane.visibleRows()) {
         const TrackArea area{

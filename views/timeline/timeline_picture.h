@@ -15,7 +15,9 @@ public:
 
     [[nodiscard]] const FilterDimmer& dimmer() { return painter_.dimmer(); }
 
-    void render(const TimelineLayout& layout, const Theme& theme, const QFont& font);
+    /// With `shapes`, it paints there instead, as a vector image.
+    void render(const TimelineLayout& layout, const Theme& theme, const QFont& font,
+                QPainter* shapes = nullptr);
     [[nodiscard]] const QImage& image() const { return image_; }
 
 private:
@@ -26,6 +28,7 @@ private:
         QFont font;
         QFont boldFont;
         Ruler ruler;
+        QPainter* shapes;
 
         [[nodiscard]] int device(int logical) const { return qRound(logical * layout.pixelRatio); }
     };

@@ -243,7 +243,13 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
         }
     }
     QPainter painter(viewport());
-    painter.drawImage(0, 0, picture_.image());
+    if (drawsShapes(painter)) {
+        painter.save();
+        picture_.render(layout, theme, font(), &painter);
+        painter.restore();
+    } else {
+        painter.drawImage(0, 0, picture_.image());
+    }
     paintOverlay(painter, session_, layout, theme, pointer_);
 }
 

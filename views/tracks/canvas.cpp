@@ -4,7 +4,10 @@
 #include "views/common/wording.h"
 
 #include <QPainter>
+#include <QPainterPath>
 #include <QtMath>
+
+#include <map>
 
 namespace wakeline {
 
@@ -18,6 +21,8 @@ QRect Canvas::clipped(QRect rect) const {
 
 void Canvas::fill(QRect rect, QRgb colour) const {
     rect = clipped(rect);
+    if (shapes_ != nullptr)
+        return shapes_->fillRect(logical(rect), QColor(colour));
     for (int y = rect.top(); y <= rect.bottom(); ++y)
         std::fill_n(line(y) + rect.left(), rect.width(), colour);
 }
@@ -31,6 +36,8 @@ void Canvas::outline(QRect rect, int thickness, QRgb colour) const {
 
 void Canvas::wash(QRect rect, QRgb colour, unsigned share) const {
     rect = clipped(rect);
+    if (shapes_ != nullptr)
+        return shapes_->fillRect(logical(rect), withAlpha(colour, static_cast<int>(share)));
     for (int y = rect.top(); y <= rect.bottom(); ++y) {
         for (QRgb& pixel : std::span(line(y) + rect.left(), static_cast<std::size_t>(rect.width())))
             pixel = blend(pixel, colour, share);
@@ -39,6 +46,9 @@ void Canvas::wash(QRect rect, QRgb colour, unsigned share) const {
 
 void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned share) const {
     rect = clipped(rect);
+    if (shapes_ != nullptr)
+        return shapes_->fillRect(logical(rect),
+                                 QBrush(withAlpha(colour, static_cast<int>(share)), Qt::BDiagPattern));
     const int stripe = std::max(1, period / 4);
     for (int y = rect.top(); y <= rect.bottom(); ++y) {
         QRgb* pixels = line(y);
@@ -51,6 +61,12 @@ void Canvas::hatch(QRect rect, int period, QRgb colour, unsigned share) const {
 }
 
 void Canvas::triangle(int x, int baseTop, int height, QRgb colour) const {
+    if (shapes_ != nullptr) {
+        const QRectF box = logical({x + 1 - height, baseTop, 2 * height - 1, height});
+        QPainterPath path;
+        path.addPolygon(QPolygonF({box.topLeft(), box.topRight(), {box.center().x(), box.bottom()}}));
+        return shapes_->fillPath(path, QColor(colour));
+    }
     for (int y = std::max(baseTop, top()); y < std::min(baseTop + height, bottom()); ++y) {
         const int half = baseTop + height - 1 - y;
         for (int at = std::max(0, x - half); at < std::min(width(), x + half + 1); ++at)
@@ -58,7 +74,24 @@ void Canvas::triangle(int x, int baseTop, int height, QRgb colour) const {
     }
 }
 
+void Canvas::fillColumns(const std::vector<QRgb>& colours) const {
+    for (int y = top(); shapes_ == nullptr && y < bottom(); ++y)
+        std::copy_n(colours.begin(), width(), line(y));
+    for (int left = 0, right = 0; shapes_ != nullptr && left < width(); left = right) {
+        while (right < width() && colours[right] == colours[left])
+            ++right;
+        fill({left, top(), right - left, area_.height()}, colours[left]);
+    }
+}
+
 void Canvas::stamp(const QImage& mask, QPoint at, int room, QRgb colour) const {
+    if (shapes_ != nullptr) {
+        const QRectF box = logical({at, QSize(room, mask.height())});
+        shapes_->setPen(QColor(colour));
+        const QFontMetricsF metrics(shapes_->font());
+        return shapes_->drawText(box.topLeft() + QPointF(0, metrics.ascent()),
+                                 metrics.elidedText(mask.text("label"), Qt::ElideRight, box.width()));
+    }
     const QRect rect = clipped({at, QSize(std::min(room, mask.width()), mask.height())});
     const int fade = mask.width() > room ? mask.height() / 2 : 0;
     for (int y = rect.top(); y <= rect.bottom(); ++y) {
@@ -103,7 +136,32 @@ void ColumnStrip::setBar(int left, int right, int top, QRgb colour) {
         set(x, 0, height_, 0, top, colour);
 }
 
+/// One path for each colour, and one rectangle for each run of equal columns, which keeps a file small.
+void ColumnStrip::paintShapes(const Canvas& canvas, int top) const {
+    const auto columnAt = [&](std::size_t x) {
+        return std::tuple(tint_[x], upperTop_[x], upper_[x], lowerTop_[x], lower_[x]);
+    };
+    std::map<QRgb, QPainterPath> paths;
+    for (std::size_t left = first_, right = first_; left < last_; left = right) {
+        while (right < last_ && columnAt(right) == columnAt(left))
+            ++right;
+        const auto [tint, upperTop, upper, lowerTop, lower] = columnAt(left);
+        for (const auto& [colour, from, to] : {std::tuple(tint, 0, std::min(upperTop, lowerTop)),
+                                               {upper, upperTop, lowerTop},
+                                               {lower, lowerTop, height_}}) {
+            const QRect rect = canvas.clipped({static_cast<int>(left), top + std::max(0, from),
+                                               static_cast<int>(right - left), to - std::max(0, from)});
+            if (colour != 0 && !rect.isEmpty())
+                paths[colour].addRect(canvas.logical(rect));
+        }
+    }
+    for (const auto& [colour, path] : paths)
+        canvas.shapes_->fillPath(path, QColor(colour));
+}
+
 void ColumnStrip::paint(const Canvas& canvas, int top) const {
+    if (canvas.shapes_ != nullptr)
+        return paintShapes(canvas, top);
     const std::size_t last = std::min(last_, static_cast<std::size_t>(canvas.width()));
     for (int y = std::max(top, canvas.top()); y < std::min(top + height_, canvas.bottom()); ++y) {
         QRgb* __restrict pixels = canvas.line(y);
@@ -145,6 +203,7 @@ const QImage& LabelCache::mask(std::string_view text) {
                 qCeil(metrics.height() * pixelRatio_), QImage::Format_ARGB32_Premultiplied);
     mask.setDevicePixelRatio(pixelRatio_);
     mask.fill(0);
+    mask.setText("label", label); // for a canvas that draws shapes
     {
         QPainter painter(&mask);
         painter.setFont(font_);

@@ -8,6 +8,8 @@
 
 #include <vector>
 
+class QPainter;
+
 namespace wakeline {
 
 /// Direct writes to a rectangle of an RGB32 image, in device pixels. QPainter costs about a microsecond a
@@ -16,11 +18,13 @@ class Canvas {
 public:
     /// `area` is where drawing is allowed, and its left edge is x = 0.
     Canvas(QImage& image, QRect area);
+    /// Draws shapes and text instead, for a vector image. The painter counts logical pixels.
+    Canvas(QPainter& painter, QRect area, qreal pixelRatio)
+        : area_(area), shapes_(&painter), pixelRatio_(pixelRatio) {}
 
     [[nodiscard]] int width() const { return area_.width(); }
     [[nodiscard]] int top() const { return area_.top(); }
     [[nodiscard]] int bottom() const { return area_.bottom() + 1; }
-    [[nodiscard]] QRgb* line(int y) const { return pixels_ + y * stride_ + area_.left(); }
 
     void fill(QRect rect, QRgb colour) const;
     void outline(QRect rect, int thickness, QRgb colour) const;
@@ -29,15 +33,27 @@ public:
     void hatch(QRect rect, int period, QRgb colour, unsigned share) const;
     /// Pointing down.
     void triangle(int x, int baseTop, int height, QRgb colour) const;
-    /// Draws an Alpha8 image, which fades out if it is wider than `room`.
+    /// Draws a mask of a LabelCache, which fades out if it is wider than `room`.
     void stamp(const QImage& mask, QPoint at, int room, QRgb colour) const;
 
-private:
-    [[nodiscard]] QRect clipped(QRect rect) const;
+    /// Fills all of it, with a colour for each column.
+    void fillColumns(const std::vector<QRgb>& colours) const;
 
-    QRgb* pixels_;
-    std::ptrdiff_t stride_;
+private:
+    friend class ColumnStrip;
+
+    [[nodiscard]] QRgb* line(int y) const { return pixels_ + y * stride_ + area_.left(); }
+    [[nodiscard]] QRect clipped(QRect rect) const;
+    [[nodiscard]] QRectF logical(QRect rect) const {
+        return {QPointF(rect.topLeft() + QPoint(area_.left(), 0)) / pixelRatio_,
+                QSizeF(rect.size()) / pixelRatio_};
+    }
+
+    QRgb* pixels_ = nullptr;
+    std::ptrdiff_t stride_ = 0;
     QRect area_;
+    QPainter* shapes_ = nullptr;
+    qreal pixelRatio_ = 1;
 };
 
 /// A strip of a canvas where a lane or a series goes, in device pixels.
@@ -60,6 +76,8 @@ public:
     void paint(const Canvas& canvas, int top) const;
 
 private:
+    void paintShapes(const Canvas& canvas, int top) const;
+
     int height_ = 0;
     /// The columns that were set, so that an empty lane costs nothing.
     std::size_t first_ = 0;
