@@ -18,4 +18,8 @@ std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
     return openTrace(path, range, job, member);
 }
 
+TraceLoad::TraceLoad(TraceRequest request, unsigned threads)
+    : request_(std::move(request)), job_(std::make_shared<Job>(threads)),
+      result_(std::async(std::launch::async, [this] { return request_.load(*job_); })) {}
+
 } // namespace wakeline

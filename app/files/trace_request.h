@@ -3,6 +3,7 @@
 #include "app/files/time_arguments.h"
 #include "model/base/job.h"
 
+#include <future>
 #include <memory>
 
 namespace wakeline {
@@ -18,6 +19,28 @@ struct TraceRequest {
 
     /// Throws what openTrace() throws.
     [[nodiscard]] std::shared_ptr<const Trace> load(Job& job) const;
+};
+
+/// A trace that is being loaded on other threads. It needs no Qt, so it can start before the application
+/// does.
+class TraceLoad {
+public:
+    /// `threads` is as for Job.
+    TraceLoad(TraceRequest request, unsigned threads);
+    TraceLoad(const TraceLoad&) = delete;
+    TraceLoad& operator=(const TraceLoad&) = delete;
+    /// Cancels the load, and waits until it has stopped.
+    ~TraceLoad() { job_->cancel(); }
+
+    [[nodiscard]] const TraceRequest& request() const { return request_; }
+    [[nodiscard]] const std::shared_ptr<Job>& job() const { return job_; }
+    /// Call once. Throws what openTrace() throws.
+    std::shared_ptr<const Trace> wait() { return result_.get(); }
+
+private:
+    TraceRequest request_;
+    std::shared_ptr<Job> job_;
+    std::future<std::shared_ptr<const Trace>> result_;
 };
 
 } // namespace wakeline

@@ -3,7 +3,7 @@
 #include "app/files/opened_file.h"
 #include "app/files/settings.h"
 #include "app/files/time_arguments.h"
-#include "app/files/trace_load.h"
+#include "app/files/trace_request.h"
 #include "app/window/file_saver.h"
 #include "app/window/menus.h"
 #include "model/export/export.h"

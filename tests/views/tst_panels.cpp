@@ -304,12 +304,12 @@ private slots:
         QCOMPARE(cell(driver, "query", 0, 0),
                  QString::number(hits.countBefore(inRange.last) - hits.countBefore(inRange.first)));
         for (const char* words : {"9.035372018 to 9.042109671 s", "cpu == 1"})
-            QVERIFY2(driver.find<QLabel>("sqlSummary")->text().contains(words), words);
+            QVERIFY2(driver.find<QLabel>("query-summary")->text().contains(words), words);
         driver.click(driver.find<QWidget>("sqlInRange"), {8, 10});
         QCOMPARE(cell(driver, "query", 0, 0), QString::number(hits.count()));
         driver.click(driver.find<QWidget>("sqlFiltered"), {8, 10});
         QCOMPARE(cell(driver, "query", 0, 0), "14387");
-        QVERIFY(!driver.find<QLabel>("sqlSummary")->text().contains("Only"));
+        QVERIFY(!driver.find<QLabel>("query-summary")->text().contains("Only"));
     }
 
     void anExportOfTheRankingHasEveryWait() {
@@ -320,7 +320,8 @@ private slots:
         driver.saveAs(scratchPath("ranked.csv"));
         const qsizetype rows = contentsOf(scratchPath("ranked.csv")).count('\n') - 1;
         QVERIFY(rows > 900);
-        QVERIFY(driver.find<QLabel>("waitsSummary")->text().startsWith(QString::number(rows) + " waits"));
+        QVERIFY(
+            driver.find<QLabel>("worst-waits-summary")->text().startsWith(QString::number(rows) + " waits"));
     }
 
     void aClickLeavesAPendingRefreshAlone() {

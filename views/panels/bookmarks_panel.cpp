@@ -1,8 +1,5 @@
 #include "model/export/export.h"
-#include "views/common/panel_layout.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
-#include "views/tables/table_view.h"
+#include "views/panels/table_panel.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -12,42 +9,38 @@ namespace wakeline {
 namespace {
 
 /// Lists, names and removes bookmarks, and exports all bookmarked ranges at once.
-class BookmarksPanel : public QWidget {
+class BookmarksPanel : public TablePanel {
 public:
     explicit BookmarksPanel(Session& session);
 
 private:
-    void refresh();
+    void refresh() override;
     void choose(std::optional<std::size_t> row);
     void edit();
     void exportRanges();
 
-    Session& session_;
-    QLineEdit* name_;
-    QLineEdit* note_;
-    QPushButton* remove_;
-    QComboBox* exportedTable_;
-    QPushButton* export_;
-    TableView* table_;
+    QLineEdit* name_ = new QLineEdit;
+    QLineEdit* note_ = new QLineEdit;
+    QPushButton* remove_ = new QPushButton("Remove");
+    QComboBox* exportedTable_ = new QComboBox;
+    QPushButton* export_ = named(new QPushButton(QStringLiteral("Export All Windows…")), "exportRanges");
     std::vector<Bookmark> shown_;
     std::optional<std::size_t> chosen_;
 };
 
-BookmarksPanel::BookmarksPanel(Session& session)
-    : session_(session), name_(new QLineEdit), note_(new QLineEdit), remove_(new QPushButton("Remove")),
-      exportedTable_(new QComboBox), export_(new QPushButton(QStringLiteral("Export All Windows…"))),
-      table_(new TableView(session, "bookmarks")) {
+BookmarksPanel::BookmarksPanel(Session& session) : TablePanel(session, "bookmarks") {
     for (const auto& [field, name] : {std::pair(name_, "Name"), {note_, "Note"}}) {
         field->setObjectName(QString("bookmark") + name);
         field->setPlaceholderText(name);
         field->setAccessibleName(name + QString(" of the bookmark"));
         connect(field, &QLineEdit::textEdited, this, &BookmarksPanel::edit);
     }
-    export_->setObjectName("exportRanges");
     exportedTable_->setAccessibleName("Table to export");
     for (const Table table : allTables())
         exportedTable_->addItem(qt(nameOf(table)));
-    layOutPanel(this, {name_, note_, remove_, exportedTable_, export_}, note_, table_);
+    layOut({name_, note_, remove_, exportedTable_, export_});
+    summary_->hide(); // the note takes its room
+    name_->setMaximumWidth(name_->sizeHint().width());
     table_->setEmptyText("M bookmarks the selected window or, with none, the time under the pointer.");
     connect(&session.bookmarks, &Bookmarks::changed, this, &BookmarksPanel::refresh);
     connect(table_, &TableView::chosen, this, [this](std::size_t row) {
@@ -61,7 +54,6 @@ BookmarksPanel::BookmarksPanel(Session& session)
         session_.bookmarks.set(std::move(rest));
     });
     connect(export_, &QPushButton::clicked, this, &BookmarksPanel::exportRanges);
-    refresh();
 }
 
 void BookmarksPanel::refresh() {

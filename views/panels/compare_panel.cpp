@@ -2,24 +2,17 @@
 #include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "views/common/choice_bar.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/task_progress.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
+#include "views/panels/table_panel.h"
 #include "views/panels/wait_chart.h"
-#include "views/tables/table_view.h"
 
 #include <QFileInfo>
-#include <QLabel>
 #include <QPushButton>
-#include <QSplitter>
 
 namespace wakeline {
 namespace {
 
 /// The waits of the open trace beside those of another. Choosing a row narrows the histograms to that name.
-class ComparePanel : public QWidget {
+class ComparePanel : public TablePanel {
 public:
     explicit ComparePanel(Session& session);
 
@@ -29,17 +22,13 @@ private:
     [[nodiscard]] WaitKind kind() const {
         return kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt;
     }
-    void refresh();
+    void refresh() override;
     void chart(const std::optional<std::string>& name);
 
-    Session& session_;
-    ChoiceBar* kind_;
-    QPushButton* swap_;
-    QLabel* summary_;
-    TableView* table_;
-    WaitChart* histograms_;
-    BackgroundTask tableTask_;
-    BackgroundTask chartTask_;
+    ChoiceBar* kind_ = new ChoiceBar({"Wakeups", "Preemptions"});
+    QPushButton* swap_ = named(new QPushButton("Swap"), "compareSwap");
+    WaitChart* histograms_ = new WaitChart(session_.trace().clock(), "compared histograms");
+    SessionTask chartTask_{session_};
     /// People open the new run and compare it with an old one.
     bool openIsAfter_ = true;
     /// The two as they were compared.
@@ -47,23 +36,10 @@ private:
     Shared<Comparison> comparison_;
 };
 
-ComparePanel::ComparePanel(Session& session)
-    : session_(session), kind_(new ChoiceBar({"Wakeups", "Preemptions"})), swap_(new QPushButton("Swap")),
-      summary_(plainLabel()), table_(new TableView(session, "comparison")),
-      histograms_(new WaitChart(session.trace().clock(), "compared histograms")),
-      tableTask_(session.threads()), chartTask_(session.threads()) {
+ComparePanel::ComparePanel(Session& session) : TablePanel(session, "comparison") {
     auto* choose = new QPushButton(QStringLiteral("Compare With…"));
-    summary_->setWordWrap(true);
-    swap_->setObjectName("compareSwap");
     swap_->setToolTip("Swap before and after");
-    auto* body = new QSplitter;
-    body->addWidget(table_);
-    body->addWidget(histograms_);
-    body->setSizes({7200, 2800});
-    auto* progress = new TaskProgress(tableTask_);
-    layOutPanel(this, {choose, swap_, kind_, summary_, progress}, summary_, body);
-    connect(progress, &TaskProgress::cancelled, this,
-            [this] { table_->showMessage("The comparison was cancelled."); });
+    layOut({choose, swap_, kind_}, sideBySide({table_, histograms_}, {7200, 2800}));
     connect(choose, &QPushButton::clicked, &session, &Session::otherTraceRequested);
     connect(swap_, &QPushButton::clicked, this, [this] {
         openIsAfter_ = !openIsAfter_;
@@ -73,9 +49,6 @@ ComparePanel::ComparePanel(Session& session)
     connect(&session, &Session::otherTraceChanged, this, &ComparePanel::refresh);
     connect(table_, &TableView::chosen, this,
             [this](std::size_t row) { chart(comparison_->rows[row].name); });
-    connect(&chartTask_, &BackgroundTask::failed, &session, &Session::failed);
-    connect(&tableTask_, &BackgroundTask::failed, table_, &TableView::showMessage);
-    refresh();
 }
 
 std::array<Shared<Trace>, 2> ComparePanel::traces() const {
@@ -100,7 +73,7 @@ void ComparePanel::refresh() {
             summary += " (" + (reason.empty() ? "has gaps" : qt(reason)) + ')';
     }
     summary_->setText(summary);
-    tableTask_.start(
+    task_.start(
         [opened = traces(), query = WaitQuery{kind()}](Job& job) {
             auto pair = opened;
             pair[0] = alignedWith(pair[0], *pair[1], query.kind, job);

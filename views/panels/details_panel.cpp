@@ -9,8 +9,7 @@
 
 namespace wakeline {
 
-DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
-    : ArticleView(parent), session_(session), recordTask_(1), whyTask_(1), worstTask_(session.threads()) {
+DetailsPanel::DetailsPanel(Session& session, QWidget* parent) : ArticleView(parent), session_(session) {
     constexpr int patienceMs = 40;
     setObjectName("details");
     setAccessibleName("Details of the selection");
@@ -25,8 +24,6 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
         investigate();
         session_.selection.item() ? refreshTimer_.start() : refresh();
     });
-    for (const BackgroundTask* task : {&recordTask_, &whyTask_})
-        connect(task, &BackgroundTask::failed, &session, &Session::failed);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { follow(link.toString()); });
 }
 
@@ -39,6 +36,13 @@ void DetailsPanel::showEvent(QShowEvent* event) {
                 worst_ = std::move(worst);
                 refresh();
             });
+}
+
+void DetailsPanel::showAnswer() {
+    if (refreshTimer_.isActive() && (recordTask_.isRunning() || whyTask_.isRunning()))
+        return;
+    refreshTimer_.stop();
+    refresh();
 }
 
 void DetailsPanel::readRecord() {
@@ -60,10 +64,7 @@ void DetailsPanel::readRecord() {
         },
         [this](Record record) {
             record_ = std::move(record);
-            if (!whyTask_.isRunning() || !refreshTimer_.isActive()) {
-                refreshTimer_.stop();
-                refresh();
-            }
+            showAnswer();
         });
 }
 
@@ -95,10 +96,7 @@ void DetailsPanel::investigate() {
             path_ = std::move(reasons.second);
             if (session_.selection.chain() == nullptr)
                 session_.selection.setChain(path_);
-            if (!recordTask_.isRunning() || !refreshTimer_.isActive()) {
-                refreshTimer_.stop();
-                refresh();
-            }
+            showAnswer();
         });
 }
 

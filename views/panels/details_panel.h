@@ -2,7 +2,6 @@
 
 #include "model/analysis/explanation.h"
 #include "views/common/article.h"
-#include "views/common/background_task.h"
 #include "views/session/session.h"
 
 #include <QTimer>
@@ -31,6 +30,7 @@ private:
         Properties commonFields;
     };
 
+    void showAnswer();
     void readRecord();
     void investigate();
     void writeIntroduction(Article& article) const;
@@ -38,9 +38,9 @@ private:
     void follow(const QString& link);
 
     Session& session_;
-    BackgroundTask recordTask_;
-    BackgroundTask whyTask_;
-    BackgroundTask worstTask_;
+    SessionTask recordTask_{session_};
+    SessionTask whyTask_{session_};
+    SessionTask worstTask_{session_};
     /// Answers that come within moments of each other are laid out once.
     QTimer refreshTimer_;
     Record record_;

@@ -1,12 +1,7 @@
-#include "model/base/text.h"
 #include "model/reports/event_listing.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/task_progress.h"
 #include "views/common/theme.h"
-#include "views/panels/panel_kinds.h"
+#include "views/panels/table_panel.h"
 #include "views/tables/narrowing_menu.h"
-#include "views/tables/table_view.h"
 
 #include <QComboBox>
 
@@ -15,19 +10,16 @@ namespace {
 
 /// The table of raw events, narrowed by an event's name and by the session's filter. It follows the view and
 /// the selection.
-class EventsPanel : public QWidget {
+class EventsPanel : public TablePanel {
 public:
     explicit EventsPanel(Session& session);
 
-protected:
-    void showEvent(QShowEvent* /*event*/) override {
-        if (isStale_)
-            rebuildRows();
-    }
-
 private:
     void listNames(const EventCatalog& catalog);
-    void rebuildRows();
+    void refresh() override;
+    void showFailure(const QString& message) override {
+        summary_->setText(message + " These are the rows from before.");
+    }
     void showListing(EventListing listing);
     [[nodiscard]] QVariant tintOf(std::size_t index) const;
     void goToRow(std::size_t index);
@@ -36,37 +28,26 @@ private:
     void fillMenu(QMenu* menu, std::size_t place, int column);
     void addPlotting(QMenu& menu, std::size_t column);
 
-    Session& session_;
-    QComboBox* names_;
-    QLabel* summary_;
-    TableView* table_;
-    BackgroundTask namesTask_;
-    BackgroundTask rowsTask_;
-    EventListing listing_;
+    QComboBox* names_ = named(new QComboBox, "eventNames", "Kind of event");
+    EventListing listing_{session_.sharedTrace()};
     QTimer followTimer_;
-    bool isStale_ = true;
 };
 
-EventsPanel::EventsPanel(Session& session)
-    : session_(session), names_(new QComboBox), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new TableView(session, "events")), namesTask_(session.threads()), rowsTask_(session.threads()),
-      listing_(session.sharedTrace()) {
+EventsPanel::EventsPanel(Session& session) : TablePanel(session, "events") {
     // The table follows the timeline once that has come to rest, so that it takes nothing from its frames.
     constexpr int followDelayMs = 60;
-    names_->setObjectName("eventNames");
-    names_->setAccessibleName("Kind of event");
     names_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     names_->setMaxVisibleItems(24);
     names_->addItem("All events");
-    summary_->setObjectName("eventsSummary");
-    auto* progress = new TaskProgress(rowsTask_);
-    layOutPanel(this, {names_, summary_, progress}, summary_, table_);
+    summary_->setForegroundRole(QPalette::PlaceholderText);
+    summary_->setWordWrap(false);
+    layOut({names_});
 
     table_->setOrderedColumns(EventListing::Time + 1);
     table_->page().tint = [this](std::size_t index) { return tintOf(index); };
     followTimer_.setSingleShot(true);
 
-    connect(names_, &QComboBox::currentIndexChanged, this, &EventsPanel::rebuildRows);
+    connect(names_, &QComboBox::currentIndexChanged, this, &EventsPanel::refreshWhenShown);
     connect(table_, &TableView::chosen, this, &EventsPanel::goToRow);
     connect(table_, &TableView::menuRequested, this, &EventsPanel::fillMenu);
     connect(table_, &TableView::opened, this, [this] {
@@ -85,15 +66,12 @@ EventsPanel::EventsPanel(Session& session)
             [this] { isVisible() ? followTimer_.start(followDelayMs) : followView(); });
     connect(&session.selection, &Selection::itemChanged, this, &EventsPanel::followSelection);
     connect(&session.search, &Search::hitsChanged, &table_->page(), &TableModel::refresh);
-    connect(&session.search, &Search::filterChanged, this, &EventsPanel::rebuildRows);
+    connect(&session.search, &Search::filterChanged, this, &EventsPanel::refreshWhenShown);
     connect(&session.search, &Search::hitsChanged, this, [this] {
-        if (session_.search.filter() != nullptr && !rowsTask_.isRunning())
-            rebuildRows();
+        if (session_.search.filter() != nullptr && !task_.isRunning())
+            refreshWhenShown();
     });
-    connect(progress, &TaskProgress::cancelled, this,
-            [this] { summary_->setText("Stopped. These are the rows from before."); });
-    connect(&rowsTask_, &BackgroundTask::failed, &session, &Session::failed);
-    session.readCatalog(namesTask_, [this](const EventCatalog& catalog) { listNames(catalog); });
+    session.readCatalog(this, [this](const EventCatalog& catalog) { listNames(catalog); });
 }
 
 void EventsPanel::listNames(const EventCatalog& catalog) {
@@ -104,16 +82,13 @@ void EventsPanel::listNames(const EventCatalog& catalog) {
                         qt(name.name));
 }
 
-void EventsPanel::rebuildRows() {
-    isStale_ = !isVisible();
-    if (isStale_)
-        return;
+void EventsPanel::refresh() {
     const std::string name = names_->currentData().toString().toStdString();
     if (name.empty() && session_.search.filter() == nullptr) {
-        rowsTask_.cancel();
+        task_.cancel();
         return showListing(EventListing(session_.sharedTrace()));
     }
-    rowsTask_.start(
+    task_.start(
         [trace = session_.sharedTrace(), catalog = session_.catalog(), filter = session_.search.filter(),
          name](Job& job) {
             return EventListing(trace, catalog, name, filter ? filter->hits().get() : nullptr, job);

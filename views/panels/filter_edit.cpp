@@ -10,7 +10,7 @@
 
 namespace wakeline {
 
-FilterEdit::FilterEdit(Session& session) : session_(session), catalogTask_(session.threads()) {
+FilterEdit::FilterEdit(Session& session) : session_(session) {
     setClearButtonEnabled(true);
     completer_.setModel(&candidates_);
     completer_.setWidget(this);
@@ -50,8 +50,8 @@ void FilterEdit::remember() {
 
 void FilterEdit::focusInEvent(QFocusEvent* event) {
     QLineEdit::focusInEvent(event);
-    if (session_.catalog()->peek() == nullptr && !catalogTask_.isRunning())
-        session_.readCatalog(catalogTask_, [](const EventCatalog&) {});
+    if (session_.catalog()->peek() == nullptr)
+        session_.readCatalog(this, [](const EventCatalog&) {});
 }
 
 void FilterEdit::offerCompletions(bool evenIfNothingIsTyped) {

@@ -39,7 +39,6 @@ private:
     [[nodiscard]] int characterAt(std::size_t byte) const;
 
     Session& session_;
-    BackgroundTask catalogTask_;
     QStringListModel candidates_;
     QCompleter completer_;
     /// The characters that a candidate replaces.

@@ -1,46 +1,17 @@
 #include "model/analysis/latency.h"
-#include "model/base/text.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
-#include "views/tables/table_view.h"
+#include "views/panels/table_panel.h"
 
 #include <QComboBox>
 #include <QCompleter>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
 namespace wakeline {
 namespace {
 
-/// Pairs two kinds of event by a key into spans, and lists them, slowest first.
-class PairsPanel : public QWidget {
-public:
-    explicit PairsPanel(Session& session);
-
-private:
-    void suggestEnd();
-    void suggestKey();
-    void pair();
-    void showPairs();
-    void goToPair(std::size_t row);
-
-    Session& session_;
-    QComboBox* begin_;
-    QComboBox* end_;
-    QLineEdit* key_;
-    QLabel* summary_;
-    TableView* table_;
-    BackgroundTask namesTask_;
-    BackgroundTask tableTask_;
-};
-
 QComboBox* nameBox(const QString& name, const QString& hint) {
-    auto* box = new QComboBox;
-    box->setObjectName(name);
-    box->setAccessibleName(hint);
+    auto* box = named(new QComboBox, name, hint);
+
     box->setEditable(true);
     box->lineEdit()->setAccessibleName(hint);
     box->setInsertPolicy(QComboBox::NoInsert);
@@ -51,6 +22,23 @@ QComboBox* nameBox(const QString& name, const QString& hint) {
     box->completer()->setFilterMode(Qt::MatchContains);
     return box;
 }
+
+/// Pairs two kinds of event by a key into spans, and lists them, slowest first.
+class PairsPanel : public TablePanel {
+public:
+    explicit PairsPanel(Session& session);
+
+private:
+    void suggestEnd();
+    void suggestKey();
+    void pair();
+    void refresh() override;
+    void goToPair(std::size_t row);
+
+    QComboBox* begin_ = nameBox("pairBegin", "Begin event");
+    QComboBox* end_ = nameBox("pairEnd", "End event");
+    QLineEdit* key_ = named(new QLineEdit, "pairKey", "Key fields");
+};
 
 QString summaryOfPairs(const Clock& clock, const EventPairs& result) {
     std::vector<Duration> lengths;
@@ -74,20 +62,12 @@ QString summaryOfPairs(const Clock& clock, const EventPairs& result) {
     return qt(text);
 }
 
-PairsPanel::PairsPanel(Session& session)
-    : session_(session), begin_(nameBox("pairBegin", "Begin event")), end_(nameBox("pairEnd", "End event")),
-      key_(new QLineEdit), summary_(plainLabel()), table_(new TableView(session, "pairs")),
-      namesTask_(session.threads()), tableTask_(1) {
-    key_->setObjectName("pairKey");
+PairsPanel::PairsPanel(Session& session) : TablePanel(session, "pairs") {
     key_->setPlaceholderText("Key fields");
-    key_->setAccessibleName("Key fields");
     key_->setToolTip("Such as dev,sector or tid. If the end event calls them otherwise: pid = next_pid");
     key_->setMaximumWidth(fontMetrics().averageCharWidth() * 18);
-    summary_->setObjectName("pairsSummary");
-    summary_->setWordWrap(true);
     auto* button = new QPushButton("Pair");
-    layOutPanel(this, {begin_, plainLabel("to"), end_, plainLabel("by"), key_, button, summary_}, summary_,
-                table_);
+    layOut({begin_, plainLabel("to"), end_, plainLabel("by"), key_, button});
     setFocusProxy(begin_);
 
     connect(begin_, &QComboBox::currentTextChanged, this, &PairsPanel::suggestEnd);
@@ -95,10 +75,9 @@ PairsPanel::PairsPanel(Session& session)
     connect(button, &QPushButton::clicked, this, &PairsPanel::pair);
     for (const QLineEdit* field : {begin_->lineEdit(), end_->lineEdit(), key_})
         connect(field, &QLineEdit::returnPressed, this, &PairsPanel::pair);
-    connect(&session.recipes, &TrackRecipes::pairsChanged, this, &PairsPanel::showPairs);
-    connect(&tableTask_, &BackgroundTask::failed, table_, &TableView::showMessage);
+    connect(&session.recipes, &TrackRecipes::pairsChanged, this, &PairsPanel::refresh);
     connect(table_, &TableView::chosen, this, &PairsPanel::goToPair);
-    session.readCatalog(namesTask_, [this](const EventCatalog& catalog) {
+    session.readCatalog(this, [this](const EventCatalog& catalog) {
         for (QComboBox* box : {begin_, end_}) {
             const QSignalBlocker blocker(box);
             const QString typed = box->currentText();
@@ -107,7 +86,6 @@ PairsPanel::PairsPanel(Session& session)
             box->setEditText(typed);
         }
     });
-    showPairs();
 }
 
 void PairsPanel::suggestEnd() {
@@ -153,16 +131,16 @@ void PairsPanel::pair() {
         session_.recipes.add(session_.search.narrowed(request));
 }
 
-void PairsPanel::showPairs() {
+void PairsPanel::refresh() {
     const auto& pairs = session_.recipes.latestPairs();
-    tableTask_.cancel();
+    task_.cancel();
     summary_->clear();
     table_->showMessage(pairs ? "No begin event is followed by an end event with its key."
                               : "Pair two events to see how long things took: block_rq_issue to "
                                 "block_rq_complete by dev,sector, for instance.");
     if (!pairs)
         return;
-    tableTask_.start(
+    task_.start(
         [trace = session_.sharedTrace(), result = pairs->result](Job&) {
             return std::pair(pairRows(trace, result), summaryOfPairs(trace->clock(), *result));
         },

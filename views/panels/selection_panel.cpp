@@ -1,27 +1,16 @@
 #include "model/analysis/latency.h"
-#include "model/base/text.h"
 #include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "views/common/choice_bar.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/task_progress.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
-#include "views/tables/table_view.h"
-
-#include <QLabel>
+#include "views/panels/table_panel.h"
 
 namespace wakeline {
 namespace {
 
 /// Who used the selected range, or with none the whole trace: by thread, process, state or span name.
-class SelectionPanel : public QWidget {
+class SelectionPanel : public TablePanel {
 public:
     explicit SelectionPanel(Session& session);
-
-protected:
-    void showEvent(QShowEvent* event) override;
 
 private:
     struct Question {
@@ -44,13 +33,9 @@ private:
 
     static Answer answer(const Shared<Trace>& trace, const Question& question, Job& job);
     [[nodiscard]] Question question() const;
-    void recompute();
+    void refresh() override;
 
-    Session& session_;
-    BackgroundTask task_;
-    ChoiceBar* view_;
-    QLabel* summary_;
-    TableView* table_;
+    ChoiceBar* view_ = named(new ChoiceBar({"Threads", "Processes", "States", "Spans"}), "selectionView");
     std::optional<Question> answered_;
     std::function<void(Session&, std::size_t)> follow_;
 };
@@ -88,33 +73,17 @@ QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
     return loads.isEmpty() ? text : text + " Load of " + loads.join(", ") + '.';
 }
 
-SelectionPanel::SelectionPanel(Session& session)
-    : session_(session), task_(session.threads()),
-      view_(new ChoiceBar({"Threads", "Processes", "States", "Spans"})), summary_(plainLabel()),
-      table_(new TableView(session, "selection")) {
-    view_->setObjectName("selectionView");
-    summary_->setWordWrap(true);
-    auto* progress = new TaskProgress(task_);
-    layOutPanel(this, {view_, summary_, progress}, summary_, table_);
-    connect(progress, &TaskProgress::cancelled, this, [this] {
-        answered_.reset();
-        summary_->clear();
-        table_->showMessage("Cancelled. A shorter window is quicker.");
-    });
-    connect(&session.selection, &Selection::rangeChanged, this, &SelectionPanel::recompute);
-    connect(&session.selection, &Selection::tracksChanged, this, &SelectionPanel::recompute);
+SelectionPanel::SelectionPanel(Session& session) : TablePanel(session, "selection") {
+    layOut({view_});
+    connect(&session.selection, &Selection::rangeChanged, this, &SelectionPanel::refreshWhenShown);
+    connect(&session.selection, &Selection::tracksChanged, this, &SelectionPanel::refreshWhenShown);
     connect(view_, &ChoiceBar::changed, this, [this] {
         task_.cancel();
         table_->showMessage(QStringLiteral("Adding up…"));
         answered_.reset();
-        recompute();
+        refreshWhenShown();
     });
     connect(table_, &TableView::chosen, this, [this](std::size_t row) { follow_(session_, row); });
-    connect(&task_, &BackgroundTask::failed, &session, &Session::failed);
-}
-
-void SelectionPanel::showEvent(QShowEvent* /*event*/) {
-    recompute();
 }
 
 SelectionPanel::Question SelectionPanel::question() const {
@@ -157,10 +126,11 @@ SelectionPanel::Answer SelectionPanel::answer(const Shared<Trace>& trace, const 
             }};
 }
 
-void SelectionPanel::recompute() {
+void SelectionPanel::refresh() {
     // A drag does not restart the work, or a slow one would never finish while the pointer moves.
-    if (!isVisible() || task_.isRunning() || answered_ == question())
+    if (task_.isRunning() || answered_ == question())
         return;
+    answered_.reset();
     task_.start(
         [trace = session_.sharedTrace(), asked = question()](Job& job) { return answer(trace, asked, job); },
         [this, asked = question()](Answer result) {
@@ -173,7 +143,7 @@ void SelectionPanel::recompute() {
                 : session_.trace().hasSwitches ? "No thread ran or waited in this window."
                                                : qt(whyNoWaits(session_.trace(), {})));
             table_->setRows(std::move(result.rows));
-            recompute();
+            refreshWhenShown();
         });
 }
 

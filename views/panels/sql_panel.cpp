@@ -1,32 +1,20 @@
-#include "model/base/text.h"
 #include "model/sql/sql.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/task_progress.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
-#include "views/tables/table_view.h"
+#include "views/panels/table_panel.h"
 
-#include <QCheckBox>
 #include <QElapsedTimer>
 #include <QFontDatabase>
-#include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShortcut>
-#include <QSplitter>
 
 namespace wakeline {
 namespace {
 
 /// Runs SQL over the trace. A row that has a `ts_ns` leads to the timeline.
-class SqlPanel : public QWidget {
+class SqlPanel : public TablePanel {
 public:
     explicit SqlPanel(Session& session);
-
-protected:
-    void showEvent(QShowEvent* /*event*/) override { follow(); }
 
 private:
     struct Result {
@@ -41,55 +29,30 @@ private:
     [[nodiscard]] SqlRequest requestFor(const std::string& query) const;
     void run();
     /// Runs the last query again if what narrows it has changed.
-    void follow();
+    void refresh() override;
     void start(const SqlRequest& request);
     void showResult(const Result& result, const SqlRequest& request);
-    void showFailure(const QString& message);
     void listTables(QMenu& menu);
     void goToRow(std::size_t row);
 
-    Session& session_;
-    QPlainTextEdit* editor_;
-    QCheckBox* inRange_;
-    QCheckBox* filtered_;
-    QLabel* summary_;
-    TableView* table_;
-    BackgroundTask task_;
-    BackgroundTask catalogTask_;
+    QPlainTextEdit* editor_ = named(new QPlainTextEdit, "sqlEditor", "SQL query");
+    QCheckBox* inRange_ = makeRangeSwitch("sqlInRange");
+    QCheckBox* filtered_ =
+        makeSwitch("Filtered", "sqlFiltered", "Only the rows that pass the filter (Ctrl+L)", true);
     std::optional<SqlRequest> last_;
     Rows rows_;
 };
 
-SqlPanel::SqlPanel(Session& session)
-    : session_(session), editor_(new QPlainTextEdit), inRange_(new QCheckBox("In the window")),
-      filtered_(new QCheckBox("Filtered")), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new TableView(session, "query")), task_(session.threads()), catalogTask_(session.threads()) {
-    editor_->setObjectName("sqlEditor");
-    editor_->setAccessibleName("SQL query");
+SqlPanel::SqlPanel(Session& session) : TablePanel(session, "query") {
     editor_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     editor_->setFrameShape(QFrame::NoFrame);
     editor_->setTabChangesFocus(true);
     editor_->setPlainText(
         "select ts_ns, dur_ns, tid, comm\nfrom waits\nwhere complete\norder by dur_ns desc limit 20");
-    summary_->setObjectName("sqlSummary");
-    summary_->setWordWrap(true);
-    inRange_->setObjectName("sqlInRange");
-    inRange_->setToolTip("Only the rows that touch the window that you drag over the timeline");
-    filtered_->setObjectName("sqlFiltered");
-    filtered_->setToolTip("Only the rows that pass the filter (Ctrl+L)");
-    for (QCheckBox* box : {inRange_, filtered_}) {
-        box->setChecked(true);
-        connect(box, &QCheckBox::toggled, this, &SqlPanel::follow);
-    }
     auto* runButton = new QPushButton("Run (Ctrl+Enter)");
     auto* tables = new QPushButton("Tables");
     tables->setMenu(new QMenu(tables));
-    auto* progress = new TaskProgress(task_);
-    auto* body = new QSplitter;
-    body->addWidget(editor_);
-    body->addWidget(table_);
-    body->setSizes({3600, 6400});
-    layOutPanel(this, {runButton, tables, inRange_, filtered_, summary_, progress}, summary_, body);
+    layOut({runButton, tables, inRange_, filtered_}, sideBySide({editor_, table_}, {3600, 6400}));
     setFocusProxy(editor_);
     table_->showMessage("The tables are those of the export, and one for each kind of event. A row with "
                         "ts_ns leads to the timeline.");
@@ -97,12 +60,9 @@ SqlPanel::SqlPanel(Session& session)
     connect(runButton, &QPushButton::clicked, this, &SqlPanel::run);
     for (const char* keys : {"Ctrl+Return", "Ctrl+Enter"})
         new QShortcut(QKeySequence(keys), this, this, &SqlPanel::run, Qt::WidgetWithChildrenShortcut);
-    connect(progress, &TaskProgress::cancelled, this, [this] { showFailure("The query was cancelled."); });
-    connect(&task_, &BackgroundTask::failed, this, &SqlPanel::showFailure);
-    connect(&session.selection, &Selection::rangeChanged, this, &SqlPanel::follow);
-    connect(&session.search, &Search::filterChanged, this, &SqlPanel::follow);
+    connect(&session.search, &Search::filterChanged, this, &SqlPanel::refreshWhenShown);
     connect(table_, &TableView::chosen, this, &SqlPanel::goToRow);
-    session.readCatalog(catalogTask_, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
+    session.readCatalog(this, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
 }
 
 void SqlPanel::listTables(QMenu& menu) {
@@ -132,8 +92,8 @@ SqlPanel::Result SqlPanel::fetch(const EventCatalog& catalog, const SqlRequest& 
         if (request.range != TimeRange())
             result.notes += qt(" Only " + clock.time(request.range.start) + " to " +
                                clock.timeWithUnit(request.range.end) + ".");
-        if (!request.filter.empty())
-            result.notes += oneLine(qt(" Only where " + request.filter + "."));
+        if (!query.narrowedTable.empty())
+            result.notes += oneLine(qt(" Only " + query.narrowedTable + " where " + request.filter + "."));
         for (const std::string& warning : query.warnings)
             result.notes += ' ' + qt(warning);
     } catch (const SqlError& error) {
@@ -155,10 +115,9 @@ void SqlPanel::run() {
     start(requestFor(editor_->toPlainText().toStdString()));
 }
 
-void SqlPanel::follow() {
-    inRange_->setEnabled(session_.selection.range().has_value());
+void SqlPanel::refresh() {
     filtered_->setEnabled(session_.search.filter() != nullptr);
-    if (!last_ || !isVisible())
+    if (!last_)
         return;
     if (const SqlRequest now = requestFor(last_->query);
         now.range != last_->range || now.filter != last_->filter || now.scope != last_->scope)
@@ -193,11 +152,6 @@ void SqlPanel::showResult(const Result& result, const SqlRequest& request) {
         return writeRows(*openQuery(catalog->get(job), request, job).cursor, sink, job);
     };
     table_->setRows(rows, isCutShort ? TableView::Exporter(exportAll) : nullptr);
-}
-
-void SqlPanel::showFailure(const QString& message) {
-    summary_->clear();
-    table_->showMessage(message);
 }
 
 void SqlPanel::goToRow(std::size_t row) {

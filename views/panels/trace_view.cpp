@@ -108,8 +108,11 @@ void TraceView::showPanel(const PanelKind& kind) {
 }
 
 void TraceView::fillCurrentTab() {
-    if (QLayout* layout = tabs_->currentWidget()->layout(); layout->count() == 0)
-        layout->addWidget(panelKinds.at(tabs_->currentIndex())->make(session_));
+    if (QLayout* layout = tabs_->currentWidget()->layout(); layout->count() == 0) {
+        QWidget* panel = panelKinds.at(tabs_->currentIndex())->make(session_);
+        layout->addWidget(panel);
+        panel->show(); // the layout would do so only later
+    }
 }
 
 QVariantList TraceView::paneSizes() const {

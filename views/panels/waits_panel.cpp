@@ -1,34 +1,21 @@
 #include "model/analysis/latency.h"
-#include "model/base/text.h"
 #include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
 #include "views/common/choice_bar.h"
-#include "views/common/panel_layout.h"
-#include "views/common/plain_label.h"
-#include "views/common/task_progress.h"
-#include "views/common/wording.h"
-#include "views/panels/panel_kinds.h"
+#include "views/panels/table_panel.h"
 #include "views/panels/wait_chart.h"
-#include "views/tables/table_view.h"
 
-#include <QCheckBox>
-#include <QLabel>
 #include <QLineEdit>
-#include <QSplitter>
 #include <QToolButton>
 
 namespace wakeline {
 namespace {
 
 /// The worst waits, the figures of each thread, and both charts, all narrowed by the same controls.
-class WaitsPanel : public QWidget {
+class WaitsPanel : public TablePanel {
 public:
     explicit WaitsPanel(Session& session);
-
-protected:
-    void showEvent(QShowEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
     /// What the controls say. Threads are found from the text in the background.
@@ -42,7 +29,8 @@ private:
     [[nodiscard]] Scope scope() const;
     /// The table gets the width that it needs, as long as the charts stay legible.
     void shareWidth();
-    void refresh();
+    void resizeEvent(QResizeEvent* /*event*/) override { shareWidth(); }
+    void refresh() override;
     void refreshTable();
     void refreshCharts();
     void showRanking(Shared<std::vector<StateRef>> waits, const Scope& ranked);
@@ -51,24 +39,21 @@ private:
     void goToWait(StateRef wait);
     void followSelection();
 
-    Session& session_;
-    ChoiceBar* view_;
-    ChoiceBar* kind_;
-    QLineEdit* thread_;
-    QCheckBox* realTime_;
-    QCheckBox* inRange_;
-    QToolButton* binButton_;
-    QLabel* summary_;
-    QLabel* unjudged_ = plainLabel({}, QPalette::PlaceholderText);
-    TableView* table_;
-    WaitChart* histogram_;
-    WaitChart* overTime_;
-    QSplitter* body_;
-    BackgroundTask tableTask_;
-    BackgroundTask chartTask_;
+    ChoiceBar* view_ = named(new ChoiceBar({"Ranked", "By thread"}), "waitsView");
+    ChoiceBar* kind_ = named(new ChoiceBar({"Wakeups", "Preemptions"}), "waitsKind");
+    QLineEdit* thread_ = named(new QLineEdit, "waitsThread", "Only the waits of this thread");
+    QCheckBox* realTime_ =
+        makeSwitch("Real-time", "waitsRealTime",
+                   "Only the waits of threads with a real-time or deadline priority", false);
+    QCheckBox* inRange_ = makeRangeSwitch("waitsInRange");
+    QToolButton* binButton_ = new QToolButton;
+    QLabel* unjudged_ = named(plainLabel({}, QPalette::PlaceholderText), "waitsUnjudged");
+    WaitChart* histogram_ = new WaitChart(session_.trace().clock(), "histogram");
+    WaitChart* overTime_ = new WaitChart(session_.trace().clock(), "latency over time");
+    QSplitter* body_ = sideBySide({table_, histogram_, overTime_});
+    SessionTask chartTask_{session_};
     /// Finds the worst wait of the thread that was clicked.
-    BackgroundTask pickTask_;
-    bool isStale_ = true;
+    SessionTask pickTask_{session_};
     bool isSplitByUser_ = false;
     /// The bar of the histogram that narrows the ranking, and whether its worst wait is still to be shown.
     std::optional<std::size_t> bin_;
@@ -103,74 +88,31 @@ WaitQuery WaitsPanel::Scope::resolved(const Trace& trace) const {
     return result;
 }
 
-WaitsPanel::WaitsPanel(Session& session)
-    : session_(session), view_(new ChoiceBar({"Ranked", "By thread"})),
-      kind_(new ChoiceBar({"Wakeups", "Preemptions"})), thread_(new QLineEdit),
-      realTime_(new QCheckBox("Real-time")), inRange_(new QCheckBox("In the window")),
-      binButton_(new QToolButton), summary_(plainLabel({}, QPalette::PlaceholderText)),
-      table_(new TableView(session, "worst-waits")),
-      histogram_(new WaitChart(session.trace().clock(), "histogram")),
-      overTime_(new WaitChart(session.trace().clock(), "latency over time")), body_(new QSplitter),
-      tableTask_(session.threads()), chartTask_(session.threads()), pickTask_(session.threads()) {
-    view_->setObjectName("waitsView");
-    kind_->setObjectName("waitsKind");
-    thread_->setObjectName("waitsThread");
+WaitsPanel::WaitsPanel(Session& session) : TablePanel(session, "worst-waits") {
     thread_->setPlaceholderText("Thread name or tid");
-    thread_->setAccessibleName("Only the waits of this thread");
     thread_->setClearButtonEnabled(true);
     thread_->setMaximumWidth(fontMetrics().horizontalAdvance(thread_->placeholderText()) + 44);
-    realTime_->setObjectName("waitsRealTime");
-    realTime_->setToolTip("Only the waits of threads with a real-time or deadline priority");
-    inRange_->setObjectName("waitsInRange");
-    inRange_->setToolTip("Only the waits that touch the window that you drag over the timeline");
-    inRange_->setChecked(true);
-    inRange_->setEnabled(session.selection.range().has_value());
     binButton_->setToolTip("Rank waits of every length again");
     binButton_->hide();
-    summary_->setObjectName("waitsSummary");
-    for (QWidget* pane : std::initializer_list<QWidget*>{table_, histogram_, overTime_})
-        body_->addWidget(pane);
-
     body_->setCollapsible(0, false);
-    auto* progress = new TaskProgress(tableTask_);
-    layOutPanel(this, {view_, kind_, thread_, realTime_, inRange_, binButton_, summary_, progress}, summary_,
-                body_);
-    unjudged_->setObjectName("waitsUnjudged");
+    summary_->setForegroundRole(QPalette::PlaceholderText);
+    summary_->setWordWrap(false);
+    layOut({view_, kind_, thread_, realTime_, inRange_, binButton_}, body_);
     unjudged_->setContentsMargins(8, 2, 8, 2);
     unjudged_->hide();
     layout()->addWidget(unjudged_);
-    connect(progress, &TaskProgress::cancelled, this,
-            [this] { table_->showMessage("Cancelled. Change a choice above to start again."); });
 
     connect(body_, &QSplitter::splitterMoved, this, [this] { isSplitByUser_ = true; });
     connect(view_, &ChoiceBar::changed, this, &WaitsPanel::refreshTable);
-    connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refresh);
-    connect(thread_, &QLineEdit::textChanged, this, &WaitsPanel::refresh);
-    connect(realTime_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
-    connect(inRange_, &QCheckBox::toggled, this, &WaitsPanel::refresh);
-    connect(&session.selection, &Selection::rangeChanged, this, [this] {
-        inRange_->setEnabled(session_.selection.range().has_value());
-        if (inRange_->isChecked())
-            refresh();
-    });
-    connect(&session.search, &Search::filterChanged, this, &WaitsPanel::refresh);
+    connect(kind_, &ChoiceBar::changed, this, &WaitsPanel::refreshWhenShown);
+    connect(thread_, &QLineEdit::textChanged, this, &WaitsPanel::refreshWhenShown);
+    connect(&session.search, &Search::filterChanged, this, &WaitsPanel::refreshWhenShown);
     connect(&session.selection, &Selection::itemChanged, this, &WaitsPanel::followSelection);
     connect(table_, &TableView::chosen, this, &WaitsPanel::chooseRow);
     connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
     connect(binButton_, &QToolButton::clicked, this, [this] { chooseBin(std::nullopt); });
     connect(overTime_, &WaitChart::waitClicked, this,
             [this](std::size_t index) { goToWait(points_[index]); });
-    for (const BackgroundTask* task : {&tableTask_, &chartTask_, &pickTask_})
-        connect(task, &BackgroundTask::failed, &session, &Session::failed);
-}
-
-void WaitsPanel::showEvent(QShowEvent* /*event*/) {
-    if (isStale_)
-        refresh();
-}
-
-void WaitsPanel::resizeEvent(QResizeEvent* /*event*/) {
-    shareWidth();
 }
 
 void WaitsPanel::shareWidth() {
@@ -196,9 +138,6 @@ WaitsPanel::Scope WaitsPanel::scope() const {
 }
 
 void WaitsPanel::refresh() {
-    isStale_ = !isVisible();
-    if (isStale_)
-        return;
     refreshTable();
     refreshCharts();
 }
@@ -209,7 +148,7 @@ void WaitsPanel::refreshTable() {
     table_->setEmptyText(reason.empty() ? "No wait that can be judged matches." : qt(reason));
     binButton_->setVisible(bin_ && view_->current() == 0);
     if (view_->current() == 1) {
-        return tableTask_.start(
+        return task_.start(
             [trace = session_.sharedTrace(), wanted](Job& job) {
                 return share(latencyReport(*trace, wanted.resolved(*trace), job));
             },
@@ -228,7 +167,7 @@ void WaitsPanel::refreshTable() {
                                clock.roundedDuration(wanted.query.longest + 1)) +
                             QStringLiteral("  ×"));
     }
-    tableTask_.start(
+    task_.start(
         [trace = session_.sharedTrace(), wanted](Job& job) {
             return share(worstWaits(*trace, wanted.resolved(*trace), rankedWaits, job));
         },

@@ -12,10 +12,10 @@ Session::Session(std::shared_ptr<const Trace> trace, unsigned threads)
     connect(&recipes.task(), &BackgroundTask::failed, this, &Session::failed);
 }
 
-void Session::readCatalog(BackgroundTask& task, const std::function<void(const EventCatalog&)>& done) {
-    connect(&task, &BackgroundTask::failed, this, &Session::failed, Qt::UniqueConnection);
-    task.start([catalog = catalog_](Job& job) { return &catalog->get(job); },
-               [done](const EventCatalog* catalog) { done(*catalog); });
+void Session::readCatalog(QObject* owner, const std::function<void(const EventCatalog&)>& done) {
+    (new SessionTask(*this, owner))
+        ->start([catalog = catalog_](Job& job) { return &catalog->get(job); },
+                [done](const EventCatalog* catalog) { done(*catalog); });
 }
 
 void Session::setOtherTrace(std::shared_ptr<const Trace> trace) {

@@ -30,8 +30,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Trace> sharedTrace() const { return trace_; }
     [[nodiscard]] unsigned threads() const { return threads_; }
     [[nodiscard]] std::shared_ptr<CatalogCache> catalog() const { return catalog_; }
-    /// Has `task` read the names of the trace's events and fields, which takes a scan the first time.
-    void readCatalog(BackgroundTask& task, const std::function<void(const EventCatalog&)>& done);
+    /// Reads the names of the trace's events and fields in the background, which takes a scan the first time.
+    void readCatalog(QObject* owner, const std::function<void(const EventCatalog&)>& done);
     /// The one to compare with; null if there is none.
     [[nodiscard]] std::shared_ptr<const Trace> otherTrace() const { return otherTrace_; }
     void setOtherTrace(std::shared_ptr<const Trace> trace);
@@ -54,6 +54,15 @@ signals:
     void reported(const QString& message);
     /// Background work could not read the trace.
     void failed(const QString& message);
+};
+
+/// A task that may use all of the session's threads, and whose failures the window reports.
+class SessionTask : public BackgroundTask {
+public:
+    explicit SessionTask(const Session& session, QObject* parent = nullptr)
+        : BackgroundTask(session.threads(), parent) {
+        connect(this, &BackgroundTask::failed, &session, &Session::failed);
+    }
 };
 
 } // namespace wakeline

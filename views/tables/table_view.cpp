@@ -37,7 +37,7 @@ public:
 
 TableView::TableView(Session& session, const QString& name)
     : session_(session), model_(new TableModel(this)), scrollBar_(new QScrollBar(Qt::Vertical, this)),
-      sortTask_(session.threads()), progress_(new TaskProgress(sortTask_, this)), exportName_(name) {
+      progress_(new TaskProgress(sortTask_, this)), exportName_(name) {
     setObjectName(name);
     setAccessibleName("Table of " + QString(name).replace('-', ' '));
     setModel(model_);
@@ -68,8 +68,7 @@ TableView::TableView(Session& session, const QString& name)
             1) // a single one takes what is left
             widenColumns();
     });
-    for (const BackgroundTask* task : {&sortTask_, &copyTask_, &model_->task()})
-        connect(task, &BackgroundTask::failed, &session, &Session::failed);
+    connect(&model_->task(), &BackgroundTask::failed, &session, &Session::failed);
     connect(&sortTask_, &BackgroundTask::failed, this, [this] { showSorting(shown_); });
     connect(progress_, &TaskProgress::cancelled, this, [this] { showSorting(shown_); });
 }

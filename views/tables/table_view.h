@@ -99,8 +99,8 @@ private:
     Session& session_;
     TableModel* model_;
     QScrollBar* scrollBar_;
-    BackgroundTask sortTask_;
-    BackgroundTask copyTask_{1};
+    SessionTask sortTask_{session_};
+    SessionTask copyTask_{session_};
     TaskProgress* progress_;
     /// In their own order.
     Rows rows_;

@@ -4,7 +4,7 @@
 #include "model/analysis/totals.h"
 #include "views/common/theme.h"
 #include "views/common/wording.h"
-#include "views/timeline/hit_marks.h"
+#include "views/timeline/ruler.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -23,8 +23,7 @@ constexpr double gripWidth = 4;
 
 } // namespace
 
-OverviewStrip::OverviewStrip(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), profileTask_(session.threads()), waitsTask_(session.threads()) {
+OverviewStrip::OverviewStrip(Session& session, QWidget* parent) : QWidget(parent), session_(session) {
     setObjectName("overview");
     setAccessibleName("Overview of the whole trace");
     setFixedHeight(fontMetrics().height() * 3 + 2);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "views/common/background_task.h"
 #include "views/common/time_scale.h"
 #include "views/session/session.h"
 
@@ -38,9 +37,9 @@ private:
     void paintBackground(QPainter& painter) const;
 
     Session& session_;
-    BackgroundTask profileTask_;
+    SessionTask profileTask_{session_};
     std::vector<float> profile_;
-    BackgroundTask waitsTask_;
+    SessionTask waitsTask_{session_};
     QImage background_;
 
     Grip grip_ = Grip::None;

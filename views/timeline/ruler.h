@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/base/time_text.h"
+#include "model/filter/hit_set.h"
+#include "model/trace/trace.h"
 #include "views/common/time_scale.h"
 
 #include <QString>
@@ -20,5 +21,9 @@ struct Ruler {
     /// `spacing` is the fewest pixels between two ticks.
     Ruler(const TimeScale& scale, const Clock& clock, double spacing);
 };
+
+/// The pixel columns of `scale` that hold a hit, at most one for every `spacing` pixels. The cost follows the
+/// width, however many hits there are.
+std::vector<int> hitColumns(const Trace& trace, const HitSet& hits, const TimeScale& scale, int spacing);
 
 } // namespace wakeline

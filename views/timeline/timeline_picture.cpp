@@ -2,7 +2,6 @@
 
 #include "model/base/text.h"
 #include "views/common/wording.h"
-#include "views/timeline/hit_marks.h"
 
 #include <QPainter>
 
@@ -52,7 +51,7 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
         shapes->setFont(barFont);
     paintTracks(frame, layout.pinned);
     paintTracks(frame, layout.scrolling);
-    painter_.dimmer().prepare();
+    painter_.finishFrame();
 
     std::optional<QPainter> onImage;
     QPainter& painter = shapes != nullptr ? *shapes : onImage.emplace(&image_);

@@ -11,9 +11,7 @@ namespace wakeline {
 /// they cost no more than a copy.
 class TimelinePicture {
 public:
-    explicit TimelinePicture(const Session& session) : session_(session), painter_(session) {}
-
-    [[nodiscard]] const FilterDimmer& dimmer() { return painter_.dimmer(); }
+    explicit TimelinePicture(Session& session) : session_(session), painter_(session) {}
 
     /// With `shapes`, it paints there instead, as a vector image.
     void render(const TimelineLayout& layout, const Theme& theme, const QFont& font,

@@ -57,7 +57,6 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
         invalidate();
     });
     connect(&session.search, &Search::hitsChanged, this, &TimelineView::invalidate);
-    connect(&picture_.dimmer(), &FilterDimmer::changed, this, &TimelineView::invalidate);
     connect(&session.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
     for (const auto signal : {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
         connect(&session.selection, signal, viewport(), qOverload<>(&QWidget::update));

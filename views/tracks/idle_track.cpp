@@ -9,7 +9,8 @@ namespace {
 class IdleTrack : public CpuSeriesTrack {
 public:
     IdleTrack(Session& session, Source source)
-        : CpuSeriesTrack(session, std::move(source), "idle", &Theme::dimText, IdleLog::awake) {}
+        : CpuSeriesTrack(session, std::move(source), oneByOne<idleStatesOf>, "idle", &Theme::dimText,
+                         IdleLog::awake) {}
 
     [[nodiscard]] Title title() const override { return {"idle state", "blank while awake"}; }
 };
@@ -17,10 +18,10 @@ public:
 } // namespace
 
 void addIdleTracks(TrackList& list) {
-    const auto all = std::make_shared<CpuSeries>(list.session, CpuSeries::oneByOne(idleStatesOf));
+    const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (!list.session.trace().cpus[cpu].idle.events.empty())
-            list.add<IdleTrack>(list.cpus[cpu], std::pair(all, cpu));
+            list.add<IdleTrack>(list.cpus[cpu], std::pair(store, cpu));
     }
 }
 

@@ -9,7 +9,7 @@ namespace {
 class MigrationTrack : public CpuSeriesTrack {
 public:
     MigrationTrack(Session& session, Source source)
-        : CpuSeriesTrack(session, std::move(source), "migrations", &Theme::accent) {}
+        : CpuSeriesTrack(session, std::move(source), oneByOne<migrationsOf>, "migrations", &Theme::accent) {}
 
     [[nodiscard]] Title title() const override { return {"migrations", "out above, in below"}; }
     [[nodiscard]] Pointed hitTest(const Probe& probe) const override {
@@ -37,10 +37,10 @@ private:
 } // namespace
 
 void addMigrationTracks(TrackList& list) {
-    const auto all = std::make_shared<CpuSeries>(list.session, CpuSeries::oneByOne(migrationsOf));
+    const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (list.cpus[cpu] != nullptr && !list.session.trace().migrations.empty())
-            list.add<MigrationTrack>(list.cpus[cpu], std::pair(all, cpu));
+            list.add<MigrationTrack>(list.cpus[cpu], std::pair(store, cpu));
     }
 }
 

@@ -9,7 +9,7 @@ namespace {
 class RunnableTrack : public CpuSeriesTrack {
 public:
     RunnableTrack(Session& session, Source source)
-        : CpuSeriesTrack(session, std::move(source), "runnable", &Theme::waiting) {}
+        : CpuSeriesTrack(session, std::move(source), runnableCounts, "runnable", &Theme::waiting) {}
 
     [[nodiscard]] Title title() const override { return {"runnable threads", extremesText(" waiting")}; }
 };
@@ -17,10 +17,10 @@ public:
 } // namespace
 
 void addRunnableTracks(TrackList& list) {
-    const auto all = std::make_shared<CpuSeries>(list.session, runnableCounts);
+    const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (!list.session.trace().cpus[cpu].slices.empty())
-            list.add<RunnableTrack>(list.cpus[cpu], std::pair(all, cpu));
+            list.add<RunnableTrack>(list.cpus[cpu], std::pair(store, cpu));
     }
 }
 

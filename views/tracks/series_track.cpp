@@ -73,38 +73,4 @@ void SeriesTrack::paintSeries(TrackPainter& painter, const Series& series, const
     }
 }
 
-CpuSeries::CpuSeries(Session& session, Work work)
-    : session_(session), work_(std::move(work)), task_(session.threads()) {
-    QObject::connect(&task_, &BackgroundTask::failed, &session, &Session::failed);
-}
-
-CpuSeries::Work CpuSeries::oneByOne(Series (*work)(const Trace&, std::uint32_t)) {
-    return [work](const Trace& trace, const std::vector<std::uint32_t>& cpus, Job&) {
-        std::vector<Series> series(cpus.size());
-        std::ranges::transform(cpus, series.begin(), [&](std::uint32_t cpu) { return work(trace, cpu); });
-        return series;
-    };
-}
-
-const Series* CpuSeries::of(std::uint32_t cpu) {
-    if (const auto found = done_.find(cpu); found != done_.end())
-        return &found->second;
-    missing_.insert(cpu);
-    return nullptr;
-}
-
-void CpuSeries::prepare() {
-    const std::vector<std::uint32_t> cpus(missing_.begin(), missing_.end());
-    missing_.clear();
-    if (cpus.empty() || task_.isRunning())
-        return;
-    task_.start(
-        [trace = session_.sharedTrace(), work = work_, cpus](Job& job) { return work(*trace, cpus, job); },
-        [this, cpus](std::vector<Series> series) {
-            for (std::size_t at = 0; at < cpus.size(); ++at)
-                done_[cpus[at]] = std::move(series[at]);
-            emit session_.tracks.repaintRequested();
-        });
-}
-
 } // namespace wakeline

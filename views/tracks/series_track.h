@@ -58,47 +58,41 @@ private:
     double floor_;
 };
 
-/// A series for each CPU, worked out in the background once its track is in view. The tracks of one kind
-/// share one, so that a single pass serves all that are on screen.
-class CpuSeries {
-public:
-    using Work =
-        std::function<std::vector<Series>(const Trace&, const std::vector<std::uint32_t>& cpus, Job&)>;
-
-    CpuSeries(Session& session, Work work);
-    /// For work that takes the CPUs one by one.
-    static Work oneByOne(Series (*work)(const Trace&, std::uint32_t cpu));
-
-    /// If it is null, the next prepare() starts on it.
-    const Series* of(std::uint32_t cpu);
-    void prepare();
-
-private:
-    Session& session_;
-    Work work_;
-    BackgroundTask task_;
-    std::map<std::uint32_t, Series> done_;
-    std::set<std::uint32_t> missing_;
-};
-
-/// The base of the tracks that show one CPU of a CpuSeries.
+/// The base of the tracks that show a series of one CPU, which is worked out once the track is in view.
 class CpuSeriesTrack : public SeriesTrack {
 public:
-    using Source = std::pair<std::shared_ptr<CpuSeries>, std::uint32_t>;
+    /// The tracks of one kind share one, so that a single pass can serve all that are on screen.
+    using Store = OnDemand<std::uint32_t, Series>;
+    using Source = std::pair<std::shared_ptr<Store>, std::uint32_t>;
+    using Cpus = std::vector<std::uint32_t>;
+    using Work = std::vector<Series>(const Trace&, const Cpus&, Job&);
 
-    CpuSeriesTrack(Session& session, Source source, std::string_view kindName, QRgb Theme::*colour,
-                   double floor = 0)
-        : SeriesTrack(session, kindName, colour, floor), all_(std::move(source.first)), cpu_(source.second) {}
+    CpuSeriesTrack(Session& session, Source source, Work* work, std::string_view kindName,
+                   QRgb Theme::*colour, double floor = 0)
+        : SeriesTrack(session, kindName, colour, floor), store_(std::move(source.first)), cpu_(source.second),
+          work_(work) {}
 
     [[nodiscard]] TrackName storedName() const override { return {kind(), labelOfCpu(cpu_)}; }
-    void prepare() override { all_->prepare(); }
+    void prepare() override {
+        store_->prepare([trace = session_.sharedTrace(), work = work_](const Cpus& cpus, Job& job) {
+            return work(*trace, cpus, job);
+        });
+    }
 
 protected:
-    [[nodiscard]] const Series* series() const override { return all_->of(cpu_); }
+    /// For work that takes the CPUs one by one.
+    template <Series (*workOnOne)(const Trace&, std::uint32_t cpu)>
+    static std::vector<Series> oneByOne(const Trace& trace, const Cpus& cpus, Job& /*job*/) {
+        std::vector<Series> all(cpus.size());
+        std::ranges::transform(cpus, all.begin(), [&](std::uint32_t cpu) { return workOnOne(trace, cpu); });
+        return all;
+    }
+    [[nodiscard]] const Series* series() const override { return store_->find(cpu_); }
 
 private:
-    std::shared_ptr<CpuSeries> all_;
+    std::shared_ptr<Store> store_;
     std::uint32_t cpu_;
+    Work* work_;
 };
 
 } // namespace wakeline

@@ -27,8 +27,9 @@ int heightFor(float share, int height) {
 
 } // namespace
 
-TrackPainter::TrackPainter(const Session& session)
-    : session_(session), trace_(session.trace()), dimmer_(session) {}
+TrackPainter::TrackPainter(Session& session) : session_(session), trace_(session.trace()), kept_(session) {
+    connect(&session.search, &Search::filterChanged, this, [this] { kept_.clear(); });
+}
 
 void TrackPainter::prepare(const Theme& theme, const QFont& font, qreal pixelRatio) {
     if (std::exchange(theme_, &theme) != &theme) {
@@ -66,7 +67,36 @@ void TrackPainter::paintLane(LaneRef lane, const Band& band) {
     if (band.top + band.height <= band.canvas.top() || band.top >= band.canvas.bottom())
         return;
     paintIntervals(lane, band);
-    dimmer_.dim(lane, band, theme_->background);
+    dim(lane, band);
+}
+
+void TrackPainter::dim(LaneRef lane, const Band& band) {
+    constexpr unsigned dimming = 212;
+    if (session_.search.filter() == nullptr || (lane.track != nullptr && lane.track->kind == SpanKind::Pair))
+        return;
+    int done = 0;
+    if (const std::vector<TimeRange>* found = kept_.find(lane)) {
+        const std::vector<TimeRange>& kept = *found;
+        const TimeRange visible = band.scale.visible();
+        for (auto next = std::ranges::lower_bound(kept, visible.start, {}, &TimeRange::end);
+             next != kept.end() && next->start <= visible.end && done < band.canvas.width();
+             next =
+                 std::ranges::lower_bound(next + 1, kept.end(), band.scale.time(done), {}, &TimeRange::end)) {
+            const int left = static_cast<int>(band.scale.x(next->start));
+            band.canvas.wash({done, band.top, left - done, band.height}, theme_->background, dimming);
+            done = std::max({done, left + 1, qRound(band.scale.x(next->end))});
+        }
+    }
+    band.canvas.wash({done, band.top, band.canvas.width() - done, band.height}, theme_->background, dimming);
+}
+
+void TrackPainter::finishFrame() {
+    kept_.prepare([filter = session_.search.filter()](const std::vector<LaneRef>& lanes, Job& job) {
+        std::vector<std::vector<TimeRange>> kept(lanes.size());
+        parallelFor(job, lanes.size(),
+                    [&](std::size_t at, unsigned) { kept[at] = filter->timesKept(lanes[at], job); });
+        return kept;
+    });
 }
 
 void TrackPainter::paintIntervals(LaneRef ref, const Band& band) {

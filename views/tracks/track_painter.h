@@ -1,33 +1,36 @@
 #pragma once
 
 #include "views/common/theme.h"
-#include "views/tracks/filter_dimmer.h"
+#include "views/tracks/canvas.h"
 #include "views/tracks/lane_sampler.h"
+#include "views/tracks/on_demand.h"
 
 namespace wakeline {
 
 /// What all tracks paint with: the theme, cached labels, and the painting of a lane.
-class TrackPainter {
+class TrackPainter : QObject {
 public:
-    explicit TrackPainter(const Session& session);
+    explicit TrackPainter(Session& session);
 
     /// Call before a frame.
     void prepare(const Theme& theme, const QFont& font, qreal pixelRatio);
+    /// Call after it, to start on what it lacked.
+    void finishFrame();
 
     [[nodiscard]] const Theme& theme() const { return *theme_; }
     /// From logical pixels to the device's, and at least one.
     [[nodiscard]] int pixels(double logical) const { return std::max(1, qRound(logical * pixelRatio_)); }
     [[nodiscard]] LabelCache& labels() { return labels_; }
     [[nodiscard]] ColumnStrip& strip() { return strip_; }
-    [[nodiscard]] FilterDimmer& dimmer() { return dimmer_; }
 
     /// An interval of two pixels or more is a bar with a name. Narrower ones add up to a column whose height
-    /// is their load and whose colour is that of the longest.
+    /// is their load and whose colour is that of the longest. What the filter does not keep is dimmed.
     void paintLane(LaneRef lane, const Band& band);
     void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
 
 private:
     void paintIntervals(LaneRef ref, const Band& band);
+    void dim(LaneRef lane, const Band& band);
     void paintInstants(const Band& band);
     void fillNamedColumns(LaneRef lane, int height);
     void fillStateColumns(ThreadId thread, const Band& band);
@@ -41,7 +44,9 @@ private:
     const Trace& trace_;
     const Theme* theme_ = nullptr;
     qreal pixelRatio_ = 1;
-    FilterDimmer dimmer_;
+    /// When the filter keeps something of a lane. With these, dimming is exact at any zoom, and costs no more
+    /// than the width.
+    OnDemand<LaneRef, std::vector<TimeRange>> kept_;
     LaneSampler sampler_;
     ColumnStrip strip_;
     LabelCache labels_;
