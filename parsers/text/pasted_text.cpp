@@ -31,26 +31,37 @@ const RE2& colourPattern() {
     return pattern;
 }
 
-std::string_view withoutColours(std::string_view line, std::string& storage) {
-    if (!contains(line, "\x1b"))
-        return line;
-    RE2::GlobalReplace(&storage.assign(line), colourPattern(), "");
-    return storage;
+constexpr std::string_view hardSpace = "\xc2\xa0";
+
+std::string_view withoutMarkup(std::string_view line, Markup markup, std::string& storage) {
+    if (markup.hasColours && contains(line, "\x1b")) {
+        RE2::GlobalReplace(&storage.assign(line), colourPattern(), "");
+        line = storage;
+    }
+    if (markup.hasHardSpaces && contains(line, hardSpace)) {
+        static const RE2 pattern(std::string(hardSpace), RE2::Latin1);
+        RE2::GlobalReplace(&(storage = std::string(line)), pattern, " ");
+        line = storage;
+    }
+    return line;
 }
 
-/// A program may write colours into its own markers, where they are its text.
-bool hasColours(const InputFile& file) {
-    constexpr std::uint64_t searched = 8 << 20;
+/// A program may write the same into its own markers, where it is the program's text.
+Markup markupOf(const InputFile& file) {
+    constexpr std::uint64_t searched = 4 << 20;
+    static const RE2 padding(R"((?:^|[ \xa0:\]])\xc2\xa0|\xc2\xa0[ \[])", RE2::Latin1);
+    Markup markup;
     LineReader lines(file, std::min(searched, file.size()));
     for (LineReader::Line line; lines.next(line);) {
-        if (!contains(line.text, "\x1b["))
+        if (!contains(line.text, "\x1b") && !contains(line.text, "\xa0"))
             continue;
-        const std::string_view columns = line.text.substr(0, line.text.find("tracing_mark_write: "));
+        const re2::StringPiece columns(line.text.data(),
+                                       std::min(line.text.size(), line.text.find("tracing_mark_write:")));
         const bool isFromGrep = contains(line.text, "\x1b[m\x1b[K");
-        if (isFromGrep || RE2::PartialMatch({columns.data(), columns.size()}, colourPattern()))
-            return true;
+        markup.hasColours = markup.hasColours || isFromGrep || RE2::PartialMatch(columns, colourPattern());
+        markup.hasHardSpaces = markup.hasHardSpaces || RE2::PartialMatch(columns, padding);
     }
-    return false;
+    return markup;
 }
 
 bool isEventLine(std::string_view line) {
@@ -87,13 +98,13 @@ void noteSwitchPieces(std::string_view line, bool isEvent, LineSample& sample) {
 
 } // namespace
 
-LineSample LineSample::of(const InputFile& file, bool isColoured, const Job& job) {
+LineSample LineSample::of(const InputFile& file, Markup markup, const Job& job) {
     constexpr std::size_t enough = 200;
     LineSample sample;
     LineReader lines(file, file.size());
     std::string storage;
     for (LineReader::Line line; sample.events < enough && lines.next(line); job.throwIfCancelled()) {
-        const std::string_view whole = isColoured ? withoutColours(line.text, storage) : line.text;
+        const std::string_view whole = withoutMarkup(line.text, markup, storage);
         const std::string_view bare = withoutPrefix(whole);
         const bool isEvent = isEventLine(bare);
         sample.events += isEvent ? 1 : 0;
@@ -107,15 +118,15 @@ LineSample LineSample::of(const InputFile& file, bool isColoured, const Job& job
 }
 
 void unwrapPastedLines(PlainText& text, const Job& job) {
-    const bool isColoured = hasColours(*text.file);
-    const LineSample sample = LineSample::of(*text.file, isColoured, job);
+    const Markup markup = markupOf(*text.file);
+    const LineSample sample = LineSample::of(*text.file, markup, job);
     if (sample.events == 0 && sample.hasLttngLines)
         throw Error(refusals::lttng);
     if (sample.switchEndings != 0 && sample.wholeSwitches == 0)
         throw Error("its events are broken over several lines, as a mailer or a terminal wraps them. Ask for "
                     "the trace as an attachment, or join each event's lines again");
     const bool isPrefixed = 2 * sample.prefixedEvents > sample.events;
-    if (!isColoured && !isPrefixed)
+    if (!markup.hasColours && !markup.hasHardSpaces && !isPrefixed)
         return;
 
     auto spool = std::make_unique<Spool>(*text.file);
@@ -123,15 +134,20 @@ void unwrapPastedLines(PlainText& text, const Job& job) {
     const bool endsInNewline = text.file->read(text.file->size() - 1, 1) == "\n";
     std::string storage;
     for (LineReader::Line line; lines.next(line); job.throwIfCancelled()) {
-        const std::string_view plain = isColoured ? withoutColours(line.text, storage) : line.text;
+        const std::string_view plain = withoutMarkup(line.text, markup, storage);
         spool->append(isPrefixed ? withoutPrefix(plain) : plain);
         if (!line.isTooLong && (endsInNewline || lines.offset() < text.file->size()))
             spool->append("\n");
     }
     text.file = std::move(spool);
-    text.info.properties.emplace_back("Removed", !isPrefixed  ? "colour codes"
-                                                 : isColoured ? "colour codes, and a prefix on each line"
-                                                              : "a prefix on each line");
+    std::vector<std::string> removed;
+    for (const auto& [isThere, what] : {std::pair(isPrefixed, "a prefix on each line"),
+                                        {markup.hasColours, "colour codes"},
+                                        {markup.hasHardSpaces, "no-break spaces"}}) {
+        if (isThere)
+            removed.emplace_back(what);
+    }
+    text.info.properties.emplace_back("Removed", listInWords(removed, "and"));
 }
 
 } // namespace wakeline::text

@@ -6,6 +6,12 @@
 
 namespace wakeline::text {
 
+struct Markup {
+    bool hasColours = false;
+    /// A web page keeps columns in line with no-break spaces.
+    bool hasHardSpaces = false;
+};
+
 /// What the first event lines of a text show.
 struct LineSample {
     std::size_t events = 0;
@@ -17,11 +23,11 @@ struct LineSample {
     bool hasTracerHeader = false;
     bool hasLttngLines = false;
 
-    /// With `isColoured`, it looks past colour codes.
-    static LineSample of(const InputFile& file, bool isColoured, const Job& job);
+    /// It looks past `markup`.
+    static LineSample of(const InputFile& file, Markup markup, const Job& job);
 };
 
-/// Takes off colour codes and each line's prefix, and keeps the numbers of lines. Throws Error for lines that
+/// Takes off markup and each line's prefix, and keeps the numbers of lines. Throws Error for lines that
 /// a mailer has wrapped, and for LTTng's.
 void unwrapPastedLines(PlainText& text, const Job& job);
 

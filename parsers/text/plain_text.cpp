@@ -130,9 +130,24 @@ bool isHtml(std::string_view head) {
            TextMatcher("<html").matches(head.substr(0, 5));
 }
 
+bool namesTraceEvents(std::string_view json) {
+    return contains(json, R"("traceEvents")") || contains(json, R"("systemTraceEvents")");
+}
+
 bool isJsonObject(std::string_view head) {
     head = afterBlanksAndMark(head);
     return head.starts_with('{') && trimmed(head.substr(1)).starts_with('"');
+}
+
+/// A systrace may follow a short note, such as the opening of a Markdown block.
+std::optional<std::size_t> startOfJson(std::string_view head) {
+    constexpr std::size_t longestNote = 200;
+    if (isJsonObject(head))
+        return 0;
+    const std::size_t at = head.substr(0, longestNote).find("\n{");
+    const bool isSystrace =
+        at != std::string_view::npos && isJsonObject(head.substr(at)) && namesTraceEvents(head);
+    return isSystrace ? std::optional(at) : std::nullopt;
 }
 
 bool isChromeEventArray(std::string_view head) {
@@ -167,9 +182,9 @@ bool startsLikeTrace(std::string_view head) {
     // In both of these, the lines may come after megabytes of something else.
     if (isHtml(start))
         return TextMatcher("trace").matches(start);
-    if (isJsonObject(start))
-        return contains(start, R"("traceEvents")") || contains(start, R"("systemTraceEvents")");
-    const LineSample sample = LineSample::of(*text.file, true, job);
+    if (startOfJson(start))
+        return namesTraceEvents(start);
+    const LineSample sample = LineSample::of(*text.file, {true, true}, job);
     return sample.events != 0 || sample.hasTracerHeader;
 }
 
@@ -193,8 +208,8 @@ PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job) {
         unwrapCarriageReturns(text, job);
     if (isHtml(head))
         unwrapHtml(text, job);
-    else if (isJsonObject(head))
-        unwrapJson(text, job);
+    else if (const auto start = startOfJson(head))
+        unwrapJson(text, *start, job);
     else if (isChromeEventArray(head))
         throw Error(refusals::chromeJson);
     else

@@ -6,6 +6,8 @@
 
 namespace wakeline::text {
 
+constexpr ProblemWording leadingLines{"leading_lines", "Lines before the start of the trace were skipped.",
+                                      false};
 constexpr ProblemWording skippedJson{
     "skipped_json", "The file also holds events in Chrome's JSON format, which are not read.", false};
 
@@ -20,7 +22,7 @@ struct PlainText {
 
 // Each of these replaces `text.file` with what is inside it.
 void unwrapHtml(PlainText& text, const Job& job);
-void unwrapJson(PlainText& text, const Job& job);
+void unwrapJson(PlainText& text, std::uint64_t start, const Job& job);
 
 /// Takes off UTF-16, systrace's HTML and JSON, the compression of `atrace -z`, and what pasting adds.
 PlainText unwrap(std::unique_ptr<InputFile> file, const Job& job);

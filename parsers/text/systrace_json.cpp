@@ -5,6 +5,7 @@
 #include "parsers/text/plain_text.h"
 #include "parsers/text/process_dump.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace wakeline::text {
@@ -22,11 +23,11 @@ void copyLines(JsonScanner& json, Spool& out) {
         out.append("\n"); // its last line is whole, with or without a newline
 }
 
-JsonContents readMembers(const InputFile& file, Spool& trace, Spool& dump, const Job& job) {
+JsonContents readMembers(const InputFile& file, std::uint64_t offset, Spool& trace, Spool& dump,
+                         const Job& job) {
     constexpr std::size_t step = 64 << 10;
     using Token = JsonScanner::Token;
     std::string bytes;
-    std::uint64_t offset = 0;
     JsonScanner json([&]() -> std::string_view {
         job.throwIfCancelled();
         offset += bytes.size();
@@ -54,10 +55,12 @@ JsonContents readMembers(const InputFile& file, Spool& trace, Spool& dump, const
 
 } // namespace
 
-void unwrapJson(PlainText& text, const Job& job) {
+void unwrapJson(PlainText& text, std::uint64_t start, const Job& job) {
     auto trace = std::make_unique<Spool>(*text.file);
     Spool processes(*text.file);
-    const JsonContents json = readMembers(*text.file, *trace, processes, job);
+    const JsonContents json = readMembers(*text.file, start, *trace, processes, job);
+    if (start != 0)
+        text.info.diagnostics.add(leadingLines, 1 + std::ranges::count(text.file->read(0, start), '\n'));
     if (!json.isWhole)
         text.info.diagnostics.add(Problem::TruncatedFile);
     if (trace->size() == 0 && json.isChromeTrace)

@@ -10,8 +10,6 @@ namespace {
 
 constexpr ProblemWording unreadLines{
     "unread_lines", "Lines were not understood and were skipped. Those that look like events leave gaps."};
-constexpr ProblemWording leadingLines{"leading_lines", "Lines before the start of the trace were skipped.",
-                                      false};
 constexpr ProblemWording continuedLines{
     "continued_lines", "Lines with no time stamp were read as more of the message before them.", false};
 constexpr ProblemWording unendedLine{

@@ -129,6 +129,8 @@ private slots:
             {"old HTML", "<html>\n<script>\n  var linuxPerfData = \"\\\n" + replaced(clean, "\n", "\\n\\\n") +
                              "\\n\";\n  </script>\n</html>\n"},
             {"JSON", jsonOf(clean)},
+            {"JSON in Markdown", "```json\n" + jsonOf(clean) + "\n```\n"},
+            {"no-break spaces", replaced(clean, "  ", "\xc2\xa0 ")},
             {"gzip", gzipOf(clean)},
             {"zstd around HTML", zstdOf(htmlOf(clean))},
             {"trace.dat 6", latencyFile(clean, 6, "none")},
