@@ -25,7 +25,7 @@ FactReader::CachedState FactReader::learnState(const FactPlan& plan, std::uint32
     return {value, fact.otherState, fact.otherPhase};
 }
 
-const FactPlan& FactReader::planOf(TypeId type) {
+[[gnu::always_inline]] inline const FactPlan& FactReader::planOf(TypeId type) {
     if (planOfType_[type]->role == Role::Unplanned)
         planOfType_[type] = &plans_.emplace_back(FactPlan::of(type, catalog_));
     return *planOfType_[type];

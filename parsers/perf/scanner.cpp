@@ -63,11 +63,18 @@ public:
     }
 
 private:
+    /// Holds values of idsOf(), which keep the maps out of the loop over records.
     struct NotedThread {
-        /// A pid and a tid that `info_` already has.
-        std::pair<Tid, Tid> ids = {};
-        bool isRelated = false;
+        /// `info_` has its process.
+        std::uint64_t known = 0;
+        /// Its tid on the host has come up too.
+        std::uint64_t settled = 0;
     };
+
+    static std::uint64_t idsOf(const Record& record) {
+        return std::uint64_t{static_cast<std::uint32_t>(record.tid)} << 32 |
+               static_cast<std::uint32_t>(record.pid);
+    }
 
     void scanFolder(const std::filesystem::path& folder) {
         std::error_code ignored;
@@ -149,19 +156,22 @@ private:
             if (!record.isEvent())
                 return;
         }
-        if (type == RecordType::Sample && record.isOffCpuTotal()) [[unlikely]]
-            return info_.diagnostics.add(offCpuTotals);
         if (!hasEvents_) [[unlikely]] {
             hasEvents_ = true;
             contents_.sampleCounts.resize(header_.attributes.all.size());
         }
-        if (record.rawTime == 0 || record.rawTime > timeLimit) [[unlikely]]
+        if (record.rawTime == 0 || record.rawTime > timeLimit) [[unlikely]] {
+            if (!record.isEvent())
+                return info_.diagnostics.add(offCpuTotals);
             record.rawTime == 0 ? info_.diagnostics.add(noTimeStamps)
                                 : info_.diagnostics.add(Problem::TimeOutOfRange);
+        }
         contents_.sampleCounts[record.attribute] += type == RecordType::Sample ? 1 : 0;
         contents_.hasTaskSwitches |= type == RecordType::Switch;
         contents_.hasCpuWideSwitches |= type == RecordType::SwitchCpuWide;
-        noteThread(record);
+        NotedThread& noted = notedThreads_[static_cast<std::uint32_t>(record.tid) % notedThreads_.size()];
+        if (noted.settled != idsOf(record)) [[unlikely]]
+            noteThread(record, noted);
         collector_.add(record, walker.offset());
     }
 
@@ -170,18 +180,15 @@ private:
             info_.savedProcesses[tid] = pid;
     }
 
-    /// Goes to the maps only for a thread that is new, or whose tid on the host has not come up yet.
-    void noteThread(const Record& record) {
-        NotedThread& noted = notedThreads_[static_cast<std::uint32_t>(record.tid) % notedThreads_.size()];
-        if (noted.ids != std::pair(record.pid, record.tid)) [[unlikely]] {
-            noted = {{record.pid, record.tid}, record.tid <= 0};
+    void noteThread(const Record& record, NotedThread& noted) {
+        if (std::exchange(noted.known, idsOf(record)) != idsOf(record)) {
+            noted.settled = 0;
             noteProcess(record.pid, record.tid);
         }
         constexpr std::size_t commonPidOffset = 4;
-        if (!noted.isRelated && record.header.type == RecordType::Sample &&
-            header_.attributes.all[record.attribute].isTracepoint() &&
-            record.body.size() >= commonPidOffset + sizeof(Tid)) {
-            noted.isRelated = true;
+        if (record.header.type == RecordType::Sample && record.body.size() >= commonPidOffset + sizeof(Tid) &&
+            header_.attributes.all[record.attribute].isTracepoint()) {
+            noted.settled = noted.known;
             contents_.hostTids.learn(record.tid, loadTid(record.body.data() + commonPidOffset, order_));
         }
     }
@@ -198,7 +205,7 @@ private:
         }
     }
 
-    void takeOtherRecord(const InputFile& file, RecordWalker& walker, Unpacker* unpacker) {
+    [[gnu::noinline]] void takeOtherRecord(const InputFile& file, RecordWalker& walker, Unpacker* unpacker) {
         const RecordType type = walker.header().type;
         const std::string_view body = walker.bytes().substr(RecordHeader::ownSize);
         const std::size_t numberSize = type == RecordType::TracingData ? 4 : 8;

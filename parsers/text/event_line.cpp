@@ -112,9 +112,9 @@ bool namePerfEvent(Scan scan, EventLine& event) {
             return false;
         const std::string_view first = takeUntil(word, ':');
         const std::string_view second = takeUntil(word, ':');
-        event.name = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos
-                         ? first
-                         : second.substr(0, second.find('/'));
+        event.name = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos ? first : second;
+        if (second.ends_with('/'))
+            event.name = second.substr(0, second.find('/'));
     }
     scan.skipSpaces();
     event.text = scan.rest();

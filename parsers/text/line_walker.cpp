@@ -93,12 +93,10 @@ bool LineWalker::next() {
         line_ = std::exchange(glued_, {});
     }
     kind_ = classify();
-    if (kind_ == Kind::Event) [[likely]] {
+    if (kind_ == Kind::Event || kind_ == Kind::OffCpuTotal) [[likely]] {
         // trace-cmd names the instance on its notice of a loss, and not on the event that follows.
         if (followsLoss && event_.instance.empty())
             event_.instance = lossInstance_;
-        examinePayload();
-    } else if (kind_ == Kind::OffCpuTotal) {
         examinePayload();
     } else if (kind_ != Kind::Frame && kind_ != Kind::MoreText) {
         sequel_ = Sequel::None;

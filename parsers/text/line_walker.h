@@ -12,9 +12,9 @@ class LineWalker {
 public:
     enum class Kind : std::uint8_t {
         Event,
+        OffCpuTotal, ///< what `perf record --off-cpu` adds at the end, under a dummy time
         Loss,        ///< lost() events are missing on the CPU and instance of event()
         ThreadName,  ///< no event, but event() has a thread's name
-        OffCpuTotal, ///< what `perf record --off-cpu` adds at the end, under a dummy time
         Frame,       ///< a line of the last event's stack
         MoreText,    ///< a line of the last event's message
         Comment,

@@ -101,7 +101,8 @@ void noteSwitchPieces(std::string_view line, bool isEvent, LineSample& sample) {
 LineSample LineSample::of(const InputFile& file, Markup markup, const Job& job) {
     constexpr std::size_t enough = 200;
     LineSample sample;
-    LineReader lines(file, file.size());
+    constexpr std::uint64_t searched = 16 << 20;
+    LineReader lines(file, std::min(searched, file.size()));
     std::string storage;
     for (LineReader::Line line; sample.events < enough && lines.next(line); job.throwIfCancelled()) {
         const std::string_view whole = withoutMarkup(line.text, markup, storage);
