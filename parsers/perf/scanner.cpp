@@ -166,9 +166,12 @@ private:
             record.rawTime == 0 ? info_.diagnostics.add(noTimeStamps)
                                 : info_.diagnostics.add(Problem::TimeOutOfRange);
         }
-        contents_.sampleCounts[record.attribute] += type == RecordType::Sample ? 1 : 0;
-        contents_.hasTaskSwitches |= type == RecordType::Switch;
-        contents_.hasCpuWideSwitches |= type == RecordType::SwitchCpuWide;
+        if (type == RecordType::Sample)
+            ++contents_.sampleCounts[record.attribute];
+        else if (type == RecordType::Switch)
+            contents_.hasTaskSwitches = true;
+        else if (type == RecordType::SwitchCpuWide)
+            contents_.hasCpuWideSwitches = true;
         NotedThread& noted = notedThreads_[static_cast<std::uint32_t>(record.tid) % notedThreads_.size()];
         if (noted.settled != idsOf(record)) [[unlikely]]
             noteThread(record, noted);

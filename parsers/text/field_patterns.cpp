@@ -143,7 +143,8 @@ std::optional<std::string_view> FieldPattern::matchFrom(std::size_t index, std::
     };
     if (part.kind != TextField::Kind::Text) {
         Scan scan(text);
-        scan.skipSpaces();
+        if (scan.peek() == ' ')
+            scan.skipSpaces();
         const std::string_view value = takeValue(scan, part.kind);
         while (part.sequel.starts_with(' ') && scan.rest().starts_with("  "))
             scan.skip(1);

@@ -13,7 +13,7 @@ constexpr ProblemWording unreadFields{
 
 LineDecoder::LineDecoder(const TextIndex& index, Dictionaries& dictionaries)
     : index_(index), walker_(*index.file, index.dialect), facts_(index, dictionaries),
-      isPerTask_(index.scheduleEvent() == "PERF_RECORD_SWITCH"), isInNamespace_(index.hostTids.differ()) {}
+      isPerTask_(index.scheduleEvent() == "PERF_RECORD_SWITCH") {}
 
 [[gnu::always_inline]] inline OriginId LineDecoder::originOf(const EventLine& line, std::uint64_t base) {
     const NameId instance = line.instance.empty() ? noName : instances_.intern(line.instance);
@@ -44,26 +44,14 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
     event.type = plan.type;
     event.origin = originOf(line, base);
     event.fact.context = line.context;
-    if (const auto loss = chunk.losses.find(walker_.offset()); loss != chunk.losses.end())
-        event.lostBefore = loss->second;
     if (line.time == timeLimit) [[unlikely]]
         out.diagnostics.add(Problem::TimeOutOfRange);
-
-    if (const auto exit = chunk.namelessExits.find(walker_.offset()); exit != chunk.namelessExits.end()) {
-        EventLine named = line;
-        named.tid = event.tid = exit->second;
-        facts_.read(plan, named, event.fact, out.diagnostics);
-        if (event.fact.otherPhase == Phase::Sleeping) // only a thread that has exited lacks its tid
-            event.fact.otherPhase = Phase::Dead;
-    } else if (!facts_.read(plan, line, event.fact, out.diagnostics)) {
+    if (!(isRoutine_ ? facts_.read(plan, line, event.fact, out.diagnostics)
+                     : readWithCare(chunk, plan, event, out.diagnostics))) {
         out.diagnostics.add(unreadFields, 1,
                             fmt::format("The first is on line {}{}.", chunk.linesBefore + walker_.lineCount(),
                                         index_.whereLinesAre));
     }
-    if (isInNamespace_) [[unlikely]]
-        moveToHost(plan, event);
-    if (isPerTask_) [[unlikely]]
-        sampledStates_.apply(event.fact, plan.role == LineFacts::Role::Switch);
     if (plan.role == LineFacts::Role::GraphEntry) {
         if (const auto exit = LeafExits::of(line, walker_.offset(), event.origin))
             leafExits_.add(*exit);
@@ -71,6 +59,27 @@ inline void LineDecoder::addEvent(const TextIndex::Chunk& chunk, DecodedChunk& o
     isInMarker_ = plan.role == LineFacts::Role::Marker && walker_.mayContinue();
     if (isInMarker_)
         marker_ = Message::of(line.text).text;
+}
+
+bool LineDecoder::readWithCare(const TextIndex::Chunk& chunk, const LineFacts::Plan& plan,
+                               DecodedEvent& event, Diagnostics& diagnostics) {
+    if (const auto loss = chunk.losses.find(walker_.offset()); loss != chunk.losses.end())
+        event.lostBefore = loss->second;
+    bool isRead = true;
+    if (const auto exit = chunk.namelessExits.find(walker_.offset()); exit != chunk.namelessExits.end()) {
+        EventLine named = walker_.event();
+        named.tid = event.tid = exit->second;
+        facts_.read(plan, named, event.fact, diagnostics);
+        if (event.fact.otherPhase == Phase::Sleeping) // only a thread that has exited lacks its tid
+            event.fact.otherPhase = Phase::Dead;
+    } else {
+        isRead = facts_.read(plan, walker_.event(), event.fact, diagnostics);
+    }
+    if (index_.hostTids.differ())
+        moveToHost(plan, event);
+    if (isPerTask_)
+        sampledStates_.apply(event.fact, plan.role == LineFacts::Role::Switch);
+    return isRead;
 }
 
 void LineDecoder::moveToHost(const LineFacts::Plan& plan, DecodedEvent& event) {
@@ -120,6 +129,8 @@ void LineDecoder::decode(std::size_t stream, std::size_t chunk, DecodedChunk& ou
 
     std::uint64_t eventCount = 0;
     isInMarker_ = false;
+    isRoutine_ =
+        piece.losses.empty() && piece.namelessExits.empty() && !isPerTask_ && !index_.hostTids.differ();
     sampledStates_ = {};
     running_.clear();
     walker_.seek(piece.start);

@@ -16,6 +16,9 @@ public:
 private:
     OriginId originOf(const EventLine& line, std::uint64_t base);
     void addEvent(const TextIndex::Chunk& chunk, DecodedChunk& out);
+    /// For a chunk with losses, or with the quirks of perf. Returns what LineFacts::read() does.
+    bool readWithCare(const TextIndex::Chunk& chunk, const LineFacts::Plan& plan, DecodedEvent& event,
+                      Diagnostics& diagnostics);
     void moveToHost(const LineFacts::Plan& plan, DecodedEvent& event);
     void addLeafExits(Timestamp latest, DecodedChunk& out);
     void finishMarker(DecodedChunk& out);
@@ -28,7 +31,8 @@ private:
     KeyIndex originPlaces_;
     std::vector<OriginId> origins_;
     bool isPerTask_;
-    bool isInNamespace_;
+    /// Whether no event of this chunk needs readWithCare().
+    bool isRoutine_ = false;
     perf::SampledStates sampledStates_;
     /// By CPU, the thread that its last switch in this chunk brought in.
     std::unordered_map<std::uint32_t, Tid> running_;
