@@ -128,7 +128,8 @@ std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ra
         for (const auto cursor = rows.open(ranges[at].times, job); cursor->next(); ++count) {
             job.throwIfCancelled();
             job.setProgress(cursor->progress());
-            cells = cursor->row().cells;
+            const TableRow& row = cursor->row();
+            cells.assign(row.cells.begin(), row.cells.end());
             cells.push_back(Cell::ofText(ranges[at].name));
             sink.add(cells);
         }

@@ -84,20 +84,16 @@ public:
 
     [[gnu::flatten]] const TableRow& row() override {
         row_.clear();
-#pragma GCC unroll 7 // each column's type is then known at compile time
-        for (std::size_t column = 0; column < EventView::firstFieldColumn; ++column)
-            row_.add(reader_->column(event_, static_cast<EventColumn>(column)));
+        using enum EventColumn;
+        const auto at = [this](EventColumn column) { return reader_->column(event_, column); };
+        row_.add(at(Index), at(Time), at(Cpu), at(Tid), at(Comm), at(Event), at(Instance));
         // Reading a field takes away the text of the one before.
         for (std::size_t column = EventView::firstFieldColumn, end = columns().size(); column < end; ++column)
             column + 1 == end ? row_.add(cell(column)) : row_.addCopy(cell(column));
         return row_;
     }
-    Cell cell(std::size_t column) override {
-        return chosen_.view_.cell(*reader_, event_, column);
-    }
-    [[nodiscard]] std::int64_t rowId() const override {
-        return event_;
-    }
+    Cell cell(std::size_t column) override { return chosen_.view_.cell(*reader_, event_, column); }
+    [[nodiscard]] std::int64_t rowId() const override { return event_; }
     [[nodiscard]] double progress() const override {
         return static_cast<double>(event_ - events_.first) / events_.size();
     }

@@ -27,15 +27,17 @@ int authorizeSql(void* /*data*/, int action, const char* /*first*/, const char* 
     return isDenied ? SQLITE_DENY : SQLITE_OK;
 }
 
-Cell cellOfResult(sqlite3_stmt* statement, int column) {
-    switch (sqlite3_column_type(statement, column)) {
+Cell cellOfResult(sqlite3_value* value) {
+    switch (sqlite3_value_type(value)) {
     case SQLITE_NULL: return {};
-    case SQLITE_INTEGER: return Cell::ofInteger(sqlite3_column_int64(statement, column));
-    case SQLITE_FLOAT: return Cell::ofReal(sqlite3_column_double(statement, column));
+    case SQLITE_INTEGER: return Cell::ofInteger(sqlite3_value_int64(value));
+    case SQLITE_FLOAT: return Cell::ofReal(sqlite3_value_double(value));
     default: break;
     }
-    const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
-    return Cell::ofText({text, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))});
+    const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+    if (text == nullptr && sqlite3_value_bytes(value) != 0)
+        throw std::bad_alloc();
+    return Cell::ofText({text, static_cast<std::size_t>(sqlite3_value_bytes(value))});
 }
 
 /// An empty database in memory that offers a trace's tables, for one query.
@@ -160,7 +162,7 @@ public:
         database_->check(status);
         row_.clear();
         for (std::size_t column = 0; status == SQLITE_ROW && column < columns().size(); ++column)
-            row_.add(cellOfResult(statement_.get(), static_cast<int>(column)));
+            row_.add(cellOfResult(sqlite3_column_value(statement_.get(), static_cast<int>(column))));
         ++rowsGiven_;
         return status == SQLITE_ROW;
     }

@@ -70,26 +70,35 @@ public:
     /// Appends a cell for each number, optional, text or Cell. It copies a `std::string`, and borrows any
     /// other text.
     template <typename... Values>
-    void add(const Values&... values) {
-        (cells.push_back(toCell(values)), ...);
+    [[gnu::flatten]] void add(const Values&... values) {
+        Cell* next = grow(sizeof...(values));
+        ((*next++ = toCell(values)), ...);
     }
     /// Appends a cell whose text is about to go away.
     void addCopy(const Cell& cell) {
-        cells.push_back({cell.type, cell.integer, cell.text.empty() ? cell.text : keep(cell.text)});
+        *grow(1) = {cell.type, cell.integer, cell.text.empty() ? cell.text : keep(cell.text)};
     }
     void clear() {
-        cells.clear();
+        cells = cells.first(0);
         keptTexts_ = 0;
     }
 
-    std::vector<Cell> cells;
+    std::span<const Cell> cells;
     /// The tracks that show the row, by which `--cpu` and `--tid` choose. A table sets them always or never.
     std::uint32_t cpu = noCpu;
     ThreadId thread = noThread;
     std::uint32_t process = noProcess;
 
 private:
-    std::string_view keep(std::string_view text) {
+    /// Makes room for several cells at once. To append each to a vector would slow an export by a fifth.
+    Cell* grow(std::size_t count) {
+        const std::size_t size = cells.size();
+        if (size + count > room_.size()) [[unlikely]]
+            room_.resize(size + count);
+        cells = {room_.data(), size + count};
+        return room_.data() + size;
+    }
+    [[gnu::noinline]] std::string_view keep(std::string_view text) {
         texts_.resize(std::max(texts_.size(), ++keptTexts_));
         return texts_[keptTexts_ - 1].assign(text);
     }
@@ -106,6 +115,7 @@ private:
         return value ? toCell(*value) : Cell();
     }
 
+    std::vector<Cell> room_;
     std::deque<std::string> texts_;
     std::size_t keptTexts_ = 0;
 };

@@ -113,10 +113,11 @@ std::optional<Cell> EventReader::injectedField(EventId event, const EventField& 
 
 std::optional<Cell> EventReader::recordedField(EventId event, const EventField& wanted, std::size_t index) {
     if (event != fieldsEvent_) {
-        const RecordAddress address = trace_.events.address(event);
-        if (Cell cell; records().readField(address, index, cell))
+        if (std::exchange(addressEvent_, event) != event)
+            address_ = trace_.events.address(event);
+        if (Cell cell; records().readField(address_, index, cell))
             return cell;
-        fields_ = records().fields(address);
+        fields_ = records().fields(address_);
         fieldsEvent_ = event;
     }
     // By name, because a record need not have all the fields of its type.

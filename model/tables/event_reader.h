@@ -63,6 +63,8 @@ private:
     std::array<ThreadId, 1024> recentThreads_{};
 
     /// Several fields of one event are often read in turn.
+    EventId addressEvent_ = noEvent;
+    RecordAddress address_;
     EventId fieldsEvent_ = noEvent;
     std::vector<FieldValue> fields_;
     EventId messageEvent_ = noEvent;

@@ -37,14 +37,15 @@ public:
     bool next() override {
         while (!heap_.empty()) {
             job_.throwIfCancelled();
-            std::pop_heap(heap_.begin(), heap_.end());
-            Head& head = heap_.back();
+            Head head = heap_.front();
             run_ = head.run;
             index_ = head.index(seek_.isDescending ? --head.last : head.first++);
-            if (settle(head))
-                std::push_heap(heap_.begin(), heap_.end());
-            else
+            if (!settle(head)) {
+                head = heap_.back();
                 heap_.pop_back();
+            }
+            if (!heap_.empty())
+                replaceTop(head);
             if (read(runs_[run_]))
                 return true;
         }
@@ -126,6 +127,19 @@ private:
         }
         if (settle(head))
             heap_.push_back(head);
+    }
+
+    /// Quicker than a pop and a push, because a run's next row is often near the top again.
+    void replaceTop(const Head& head) {
+        std::size_t place = 0;
+        for (std::size_t child = 1; child < heap_.size(); child = 2 * place + 1) {
+            child += child + 1 < heap_.size() && heap_[child] < heap_[child + 1] ? 1 : 0;
+            if (!(head < heap_[child]))
+                break;
+            heap_[place] = heap_[child];
+            place = child;
+        }
+        heap_[place] = head;
     }
 
     /// A sample holds until the next, so the one that is in force at the range's start belongs to the range.
