@@ -2,11 +2,10 @@ add_library(wakeline_app STATIC)
 add_source_folders(wakeline_app files window cli)
 set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)
 target_compile_options(wakeline_app PRIVATE $<$<CONFIG:Release>:-O1>) # as for the views
-set_source_files_properties(files/png.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wakeline_app
     PUBLIC wakeline_parsers wakeline_resources wakeline_views Qt6::DBus
-    PRIVATE nlohmann_json::nlohmann_json Qt6::Svg ZLIB::ZLIB
+    PRIVATE nlohmann_json::nlohmann_json Qt6::Svg
 )
 
 add_executable(wakeline main.cpp)

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _wakeline_options() {
-    echo --from --to --part --threads --help --version
+    echo --from --to --part --member --threads --help --version
     case $1 in
     '') echo --filter --workspace ;;
     info) echo --filter --json ;;
@@ -10,7 +10,7 @@ _wakeline_options() {
     snapshot) echo --filter --workspace --size --output ;;
     latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over ;;
     explain) echo --json --tid --at ;;
-    compare) echo --filter --json --kind --real-time --top ;;
+    compare) echo --after-member --filter --json --kind --real-time --top ;;
     sql) echo --filter --verbatim --output ;;
     esac
 }
@@ -37,7 +37,7 @@ _wakeline() {
     --table) choices=(-W 'events slices waits spans states counters threads') ;;
     --kind) choices=(-W 'wakeup preempt all') ;;
     --output | -o | --workspace) choices=(-f) ;;
-    --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads)
+    --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads | --*member)
         choices=(-W '')
         ;;
     *)

@@ -23,7 +23,7 @@ constexpr std::array<CommandSpec, 8> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
     {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
-    {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Paint the main window into a PNG."},
+    {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Save a picture of the main window."},
     {"latency", "wakeline latency FILE [--fail-over DURATION]",
      "Rank the waits, with figures for each thread."},
     {"explain", "wakeline explain FILE --tid N --at TIME", "Say why that thread was waiting then."},
@@ -102,13 +102,17 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 21> options{{
+constexpr std::array<Option, 23> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
      [](Arguments& a, Value v) { a.window.to = timeOf(v); }},
     {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
      [](Arguments& a, Value) { a.isPart = true; }},
+    {"--member", "", "NAME", everyCommand, "the trace to open, of an archive that holds several",
+     [](Arguments& a, Value v) { a.members[0] = v; }},
+    {"--after-member", "", "NAME", bit(Command::Compare), "the same for AFTER",
+     [](Arguments& a, Value v) { a.members[1] = v; }},
     {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
      "only the rows that match, such as 'cpu == 1 && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
@@ -135,7 +139,8 @@ constexpr std::array<Option, 21> options{{
      [](Arguments& a, Value) { a.verbatim = true; }},
     {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot), "where to write; - is standard output",
      [](Arguments& a, Value v) { a.output = v; }},
-    {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000)", setSize},
+    {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000); OUT may also end in .svg",
+     setSize},
     {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot),
      "apply a saved workspace to the window", [](Arguments& a, Value v) { a.workspace = v; }},
     {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
@@ -218,6 +223,8 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
     if (arguments.isPart && arguments.window.isWhole())
         throw UsageError("--part needs --from or --to.");
+    if (files.empty() && !arguments.members[0].empty())
+        throw UsageError("--member needs an archive to open.");
     if (!arguments.event.empty() && arguments.table != Table::Events)
         throw UsageError("--event applies only to the events table.");
 }

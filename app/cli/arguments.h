@@ -25,7 +25,9 @@ struct Arguments {
     std::string operand;
     std::string filter;
     std::string workspace;
-    TimeWindow window;
+    /// The trace to take from an archive, in `file` and in the second trace of `compare`.
+    std::array<std::string, 2> members;
+    TimeArguments window;
     bool isPart = false;
     unsigned threads = 0;
 
@@ -44,7 +46,10 @@ struct Arguments {
     int width = 1600;
     int height = 1000;
 
-    [[nodiscard]] TraceRequest traceAt(const std::string& path) const { return {path, window, isPart}; }
+    /// `which` is 1 for the second trace of `compare`.
+    [[nodiscard]] TraceRequest traceAt(const std::string& path, std::size_t which = 0) const {
+        return {path, window, isPart, members[which]};
+    }
 
     /// `words` leaves out the program's name. Throws UsageError, and prints any warnings.
     static Arguments parse(std::span<const std::string_view> words);

@@ -10,6 +10,7 @@
 #include "model/reports/results.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
+#include "parsers/open_trace.h"
 
 #include <fmt/format.h>
 
@@ -154,6 +155,14 @@ ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Argument
     return ExitStatus::Done;
 }
 
+Shared<Trace> loadSecondTrace(const Arguments& arguments, Job& job) {
+    try {
+        return arguments.traceAt(arguments.operand, 1).load(job);
+    } catch (const SeveralTraces& choice) {
+        throw Error(fmt::format("{} For the second trace, the option is --after-member.", choice.what()));
+    }
+}
+
 /// Prints why, if the thread is not waiting at that time.
 std::optional<StateRef> waitToExplain(const Trace& trace, Tid tid, Timestamp time) {
     if (trace.threadFinder.find(tid, 0) == noThread) {
@@ -240,7 +249,7 @@ ExitStatus runExplain(const Arguments& arguments) {
 ExitStatus runCompare(const Arguments& arguments) {
     Job job(arguments.threads);
     auto before = arguments.traceAt(arguments.file).load(job);
-    auto after = arguments.traceAt(arguments.operand).load(job);
+    auto after = loadSecondTrace(arguments, job);
     before = alignedWith(before, *after, arguments.kind, job);
     after = alignedWith(after, *before, arguments.kind, job);
     const WaitQuery beforeQuery = queryOf(before, arguments);

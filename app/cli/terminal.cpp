@@ -75,7 +75,7 @@ void warnIfOnlyWords(const std::string& filter) {
             "No row is left. --filter holds no comparison, so it looked for the text \"{}\".", *words));
 }
 
-TimeRange checkTrace(const Trace& trace, const TimeWindow& asked) {
+TimeRange checkTrace(const Trace& trace, const TimeArguments& asked) {
     const TimeRange range = asked.resolve(trace);
     const std::string complaint = asked.complaint(trace);
     if (range.start > range.end)

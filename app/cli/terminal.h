@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/time_window.h"
+#include "app/files/time_arguments.h"
 #include "model/base/text.h"
 #include "model/tables/rows.h"
 
@@ -31,6 +31,6 @@ std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids
 void warnIfOnlyWords(const std::string& filter);
 
 /// Prints the trace's warnings, and returns the range. Throws UsageError if it ends before it starts.
-TimeRange checkTrace(const Trace& trace, const TimeWindow& asked);
+TimeRange checkTrace(const Trace& trace, const TimeArguments& asked);
 
 } // namespace wakeline

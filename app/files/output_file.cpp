@@ -1,6 +1,7 @@
 #include "app/files/output_file.h"
 
 #include "parsers/formats.h"
+#include "parsers/unwrap.h"
 
 #include <QFile>
 #include <QSaveFile>
@@ -72,7 +73,7 @@ bool holdsTrace(const std::string& path) {
     // An earlier export may quote the lines of a trace, but it starts with the names of columns.
     const auto end = std::ranges::find_if(head, [](char c) { return !isWordCharacter(c) && c != ','; });
     const bool hasColumns = end != head.begin() && std::string_view(end, head.end()).starts_with("\r\n");
-    return !head.empty() && !hasColumns && mayBeTrace(head);
+    return !head.empty() && !hasColumns && (mayBeTrace(head) || isPacked(head));
 }
 
 } // namespace
@@ -97,7 +98,8 @@ void writeOutput(const std::string& path, const std::vector<std::string>& inputs
     if (const std::optional<int> descriptor = descriptorNamedBy(path))
         return pour(*descriptor, path, write);
     if (!inputs.empty() && fs::is_regular_file(status) && holdsTrace(path))
-        fail(path, "it holds a trace, which would be lost. Choose another name, or delete it first");
+        fail(path,
+             "it is a trace or an archive, which would be lost. Choose another name, or delete it first");
     if (fs::is_directory(status))
         fail(path, "it is a folder");
     if (const fs::path folder = fs::path(path).parent_path();

@@ -25,6 +25,4 @@ struct TimeArguments : LoadWindow {
     }
 };
 
-using TimeWindow = TimeArguments; // OLD
-
 } // namespace wakeline

@@ -1,5 +1,5 @@
 #include "model/analysis/totals.h"
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 #include "model/trace/rows.h"
 
 namespace wakeline {
@@ -28,11 +28,11 @@ WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
 std::map<TypeId, std::uint64_t> countEventTypes(const Trace& trace, EventRange events, Job& job) {
     constexpr std::size_t typeLimit = std::size_t{std::numeric_limits<TypeId>::max()} + 1;
     std::vector<std::vector<EventId>> countsOfWorker(job.threads());
-    const EventParts parts(events);
-    parallelFor(job, parts.count(), [&](std::size_t part, unsigned worker) {
+    const EventPieces pieces(events);
+    parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned worker) {
         std::vector<EventId>& counts = countsOfWorker[worker];
         counts.resize(typeLimit);
-        const EventRange range = parts[part];
+        const EventRange range = pieces[piece];
         for (EventId event = range.first; event < range.last; ++event)
             ++counts[trace.events.type(event)];
     });

@@ -14,7 +14,7 @@ bool startsLikeFormula(std::string_view cell) {
     return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
 }
 
-/// Whether a cell may need quotes or repair. It tests 16 bytes at once, and few cells need a closer look.
+/// Whether a cell may need quotes or repair. It checks 16 bytes at once, and few cells need a closer look.
 bool mayNeedCare(std::string_view cell, char separator) {
     using Bytes [[gnu::vector_size(16)]] = signed char;
     constexpr std::size_t half = sizeof(Bytes) / 2;

@@ -1,6 +1,6 @@
 #include "model/export/export.h"
 
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 
 #include <condition_variable>
 #include <map>
@@ -69,7 +69,7 @@ private:
 
 std::uint64_t addEventsInBatches(const ChosenRows& chosen, RowSink& sink, Job& job) {
     const TimeRange range = chosen.choice().range;
-    const EventParts pieces(chosen.trace().events.within(range), 32768 / (1 + chosen.columns().size() / 64));
+    const EventPieces pieces(chosen.trace().events.within(range), 32768 / (1 + chosen.columns().size() / 64));
     BatchQueue queue(pieces.count(), sink, job);
     std::atomic<std::uint64_t> rows = 0;
     runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), pieces.count())), [&](unsigned) {

@@ -25,23 +25,4 @@ std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ra
 std::string copiedText(const Rows& rows, std::span<const std::size_t> places,
                        std::span<const std::size_t> columns, const Job& job);
 
-// OLD: these go when the window uses RowChoice and writeRows().
-struct ExportRequest : RowChoice {
-    ExportRequest() = default;
-    ExportRequest(const RowChoice& choice) : RowChoice(choice) {}
-    ExportRequest(Table t, TimeRange r, std::optional<TrackSet> s, std::string e, bool v, std::string f = {})
-        : RowChoice{t, r, std::move(s), std::move(e), std::move(f)}, verbatim(v) {}
-    bool verbatim = false;
-};
-inline std::uint64_t exportCsv(const Trace& trace, const ExportRequest& request, const ByteSink& bytes,
-                               Job& job) {
-    CsvSink sink(bytes, request.verbatim);
-    return writeRows(ChosenRows(trace, request, job), sink, job);
-}
-inline std::uint64_t exportCsv(const EventCatalog& catalog, const ExportRequest& request,
-                               const ByteSink& bytes, Job& job) {
-    CsvSink sink(bytes, request.verbatim);
-    return writeRows(ChosenRows(catalog.trace(), request, job, &catalog), sink, job);
-}
-
 } // namespace wakeline

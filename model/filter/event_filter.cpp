@@ -4,7 +4,7 @@
 #include "model/base/similar_names.h"
 #include "model/filter/event_condition.h"
 #include "model/filter/event_matcher.h"
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 
 #include <fmt/core.h>
 
@@ -150,7 +150,7 @@ EventCondition EventFilter::compileField(const FilterNode& node, const std::stri
 }
 
 std::vector<EventId> EventFilter::list(const EventView& view, TimeRange range, Job& job) const {
-    const EventParts pieces(catalog_->trace().events.within(range));
+    const EventPieces pieces(catalog_->trace().events.within(range));
     std::vector<std::vector<EventId>> eventsOfPiece(pieces.count());
     std::vector<std::unique_ptr<EventMatcher>> matchers(job.threads());
     std::atomic<std::size_t> count = 0;

@@ -50,5 +50,3 @@ struct SqlTable {
 std::vector<SqlTable> sqlTables(const EventCatalog& catalog);
 
 } // namespace wakeline
-
-#include "model/reports/old_sql.h" // OLD

@@ -1,7 +1,7 @@
 #include "model/tables/cell_grid.h"
 
 #include "model/base/memory_guard.h"
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 
 namespace wakeline {
 
@@ -11,7 +11,7 @@ CellGrid::CellGrid(const Rows& rows, std::span<const std::size_t> columns, Job& 
     requireMemory(rows.count * width_ * (sizeof(Cell::Type) + sizeof(std::int64_t)));
     types_.resize(rows.count * width_);
     values_.resize(types_.size());
-    const EventParts pieces({0, static_cast<EventId>(rows.count)}, 1 << 15);
+    const EventPieces pieces({0, static_cast<EventId>(rows.count)}, 1 << 15);
     std::vector<Rows::CellReader> readers(job.threads());
     parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned worker) {
         if (!readers[worker])

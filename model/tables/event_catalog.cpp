@@ -3,7 +3,7 @@
 #include "model/analysis/totals.h"
 #include "model/base/similar_names.h"
 #include "model/source/markers.h"
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 
 #include <fmt/core.h>
 
@@ -97,7 +97,7 @@ void EventCatalog::findInjections(Job& job) {
         std::vector<Injection> injections;
     };
     const std::vector<bool> isUnderstood = understoodMarkers(trace_, job);
-    const EventParts pieces({0, trace_.events.size()});
+    const EventPieces pieces({0, trace_.events.size()});
     std::vector<Found> foundInPiece(pieces.count());
     std::vector<std::unique_ptr<RecordReader>> readers(job.threads());
     parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned worker) {

@@ -1,6 +1,6 @@
 #include "model/base/memory_guard.h"
 #include "model/tables/cell_grid.h"
-#include "model/trace/event_parts.h"
+#include "model/trace/event_pieces.h"
 
 #include <cmath>
 #include <numeric>
@@ -70,7 +70,7 @@ void sortInPieces(std::vector<SortKey>& keys, Job& job) {
     const EventRange all{0, static_cast<EventId>(keys.size())};
     for (std::size_t size = pieceSize; size == pieceSize || size / 2 < keys.size(); size *= 2) {
         job.setProgress(std::log2(size / pieceSize) / std::log2(2 * keys.size() / pieceSize + 2));
-        const EventParts pieces(all, size);
+        const EventPieces pieces(all, size);
         parallelFor(job, pieces.count(), [&](std::size_t piece, unsigned) {
             const auto first = keys.begin() + pieces[piece].first;
             const auto last = keys.begin() + pieces[piece].last;

@@ -48,8 +48,4 @@ inline Cell cellOfThread(const Trace& trace, ThreadId thread) {
     return thread == noThread ? Cell() : cellOfTid(trace.threads[thread].tid);
 }
 
-// OLD: goes when the window uses allTables().
-constexpr std::array<std::string_view, 7> tableNames{"events", "slices",   "waits",  "spans",
-                                                     "states", "counters", "threads"};
-
 } // namespace wakeline

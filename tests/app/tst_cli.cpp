@@ -1,8 +1,7 @@
-#include "app/files/png.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
-#include <QRandomGenerator>
+#include <QImage>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -45,7 +44,7 @@ private slots:
         QVERIFY(runWakeline({"info", samplePath, "--json", "--to=+0"}).out.contains("\"events\": 1,"));
     }
 
-    void exportTakesAWindowAndTracks() {
+    void exportTakesARangeAndTracks() {
         const Outcome outcome = runWakeline({"export", samplePath, "--table", "waits", "--from", "9.036",
                                              "--to", "9036000001ns", "--tid", "157"});
         QCOMPARE(outcome.status, 0);
@@ -132,7 +131,7 @@ private slots:
                  0);
     }
 
-    void aPartHasTheRowsOfItsWindow() {
+    void aPartHasTheRowsOfItsRange() {
         const QStringList waits{"export", samplePath, "--table", "waits", "--from", "9.036", "--to", "9.1"};
         const Outcome part = runWakeline(waits + QStringList{"--part"});
         QVERIFY(part.error.contains("partial_load"));
@@ -154,6 +153,24 @@ private slots:
         QCOMPARE(runWakeline({"sql", samplePath, "-- a comment\nselect 1 as a"}).out, "a\r\n1\r\n");
         const Outcome absent = runWakeline({"export", samplePath, "--event", "sched_swich"});
         QVERIFY(absent.status == 0 && absent.error.contains("sched_switch"));
+    }
+
+    void aMemberOfAnArchiveIsChosenByName() {
+        saved(contentsOf(samplePath).toStdString(), "a.dat");
+        const QString second = saved(busySchedule(1, 2, 200).bytes(), "b.dat");
+        const QString archive = scratchPath("two.tar");
+        QCOMPARE(QProcess::execute("tar", {"-cf", archive, "-C", scratchPath("."), "a.dat", "b.dat"}), 0);
+        const Outcome unchosen = runWakeline({"info", archive});
+        QVERIFY2(unchosen.status == 1 && unchosen.error.contains("--member") &&
+                     unchosen.error.contains("b.dat"),
+                 unchosen.error);
+        QCOMPARE(runWakeline({"export", archive, "--member", "b.dat"}).out,
+                 runWakeline({"export", second}).out);
+        const Outcome compared =
+            runWakeline({"compare", archive, archive, "--member", "a.dat", "--after-member", "b.dat"});
+        QCOMPARE(compared.status, 0);
+        QCOMPARE(compared.out, runWakeline({"compare", samplePath, second}).out);
+        QVERIFY(runWakeline({"compare", second, archive}).error.contains("--after-member"));
     }
 
     void lostEventsAreOnlyAWarning() {
@@ -245,10 +262,11 @@ private slots:
     void noTraceIsWrittenOver() {
         const std::string line =
             "a-1 [000] d..2. 10.000000: sched_waking: comm=b pid=2 prio=120 target_cpu=000\n";
-        for (const std::string& bytes : {contentsOf(samplePath).toStdString(), line}) {
+        for (const std::string& bytes :
+             {contentsOf(samplePath).toStdString(), line, std::string("\x1f\x8b\x08 packed")}) {
             const QString other = saved(bytes);
             const Outcome outcome = runWakeline({"export", samplePath, "-o", other});
-            QVERIFY2(outcome.status == 1 && outcome.error.contains("holds a trace"), outcome.error);
+            QVERIFY2(outcome.status == 1 && outcome.error.contains("is a trace"), outcome.error);
             QCOMPARE(contentsOf(other).toStdString(), bytes);
         }
         // An export may be replaced, even if it quotes a trace.
@@ -306,18 +324,6 @@ private slots:
         const QImage zoomed = picture({"--from", "9.03", "--to", "9.05"});
         QCOMPARE(zoomed.size(), whole.size());
         QVERIFY(zoomed != whole);
-    }
-
-    void pngKeepsEveryPixel() {
-        QImage image(131, 77, QImage::Format_RGB32);
-        QRandomGenerator random(1);
-        for (int y = 0; y < image.height(); ++y) {
-            for (int x = 0; x < image.width(); ++x)
-                image.setPixel(x, y, x < 40 ? 0xff102030 : random.generate() | 0xff000000);
-        }
-        QCOMPARE(QImage::fromData(QByteArray::fromStdString(encodePng(image, Job(2))))
-                     .convertToFormat(image.format()),
-                 image);
     }
 };
 

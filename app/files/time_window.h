@@ -1,1 +1,0 @@
-#include "app/files/time_arguments.h" // OLD
