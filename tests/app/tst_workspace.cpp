@@ -116,6 +116,18 @@ private slots:
         QCOMPARE(bookmarksOf(WindowDriver(samplePath, {1400, 900}, &settings)), "abc");
     }
 
+    void typingStaysWithItsBookmarkWhenAnotherArrives() {
+        Settings settings(scratchPath("typing/wakeline.ini"));
+        const WindowDriver other(samplePath, {1400, 900}, &settings);
+        WindowDriver driver(samplePath, {1400, 900}, &settings);
+        driver.session().bookmarks.add({{{2, 2}, "b"}});
+        driver.showPanel(bookmarksPanel);
+        driver.click(driver.find<QWidget>("bookmarkName"), {80, 8});
+        other.session().bookmarks.add({{{1, 1}, "a"}});
+        driver.type("cd");
+        QCOMPARE(bookmarksOf(driver), "abcd");
+    }
+
     void aPartHasTheBookmarksOfTheWhole() {
         Settings settings(scratchPath("part/wakeline.ini"));
         WindowDriver driver(samplePath, {1400, 900}, &settings);

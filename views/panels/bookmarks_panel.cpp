@@ -59,7 +59,12 @@ BookmarksPanel::BookmarksPanel(Session& session) : TablePanel(session, "bookmark
 void BookmarksPanel::refresh() {
 
     const std::vector<Bookmark> before = std::exchange(shown_, session_.bookmarks.list());
-    if (shown_.size() != before.size() || !chosen_) { // a new one is chosen, ready to be named
+    const auto edited = chosen_ && (name_->hasFocus() || note_->hasFocus())
+                            ? std::ranges::find(shown_, before[*chosen_].times, &Bookmark::times)
+                            : shown_.end();
+    if (edited != shown_.end()) { // another window's bookmarks may arrive between two keys
+        chosen_ = edited - shown_.begin();
+    } else if (shown_.size() != before.size() || !chosen_) { // a new one is chosen, ready to be named
         const auto added = std::ranges::mismatch(shown_, before).in1;
         choose(shown_.size() > before.size() ? std::optional<std::size_t>(added - shown_.begin())
                                              : std::nullopt);

@@ -206,7 +206,7 @@ void DetailsPanel::follow(const QString& link) {
     if (!selection || !selection->interval)
         return;
     if (link == "fit") {
-        session_.selection.select(selection); // makes it newer than the window
+        session_.selection.select(selection); // makes it newer than the range
         session_.selection.fit();
     } else if (link == "thread") {
         emit session_.selection.revealRequested(

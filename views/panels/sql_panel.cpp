@@ -94,6 +94,8 @@ SqlPanel::Result SqlPanel::fetch(const EventCatalog& catalog, const SqlRequest& 
                                clock.timeWithUnit(request.range.end) + ".");
         if (!query.narrowedTable.empty())
             result.notes += oneLine(qt(" Only " + query.narrowedTable + " where " + request.filter + "."));
+        else if (!request.filter.empty())
+            result.notes += " The filter does not apply to this query.";
         for (const std::string& warning : query.warnings)
             result.notes += ' ' + qt(warning);
     } catch (const SqlError& error) {

@@ -16,8 +16,7 @@ TablePanel::TablePanel(Session& session, const QString& name)
 
 void TablePanel::layOut(std::initializer_list<QWidget*> controls, QWidget* body) {
     auto* progress = new TaskProgress(task_);
-    connect(progress, &TaskProgress::cancelled, this,
-            [this] { showFailure("Cancelled. Change a choice to start again."); });
+    connect(progress, &TaskProgress::cancelled, this, [this] { showFailure("That was cancelled."); });
     auto* row = new QHBoxLayout;
     row->setContentsMargins(6, 3, 6, 3);
     row->setSpacing(8);
