@@ -6,6 +6,10 @@
 
 namespace wakeline {
 
+constexpr ProblemWording tooManyFields{
+    "too_many_fields",
+    "Kinds of event have more than 256 fields. The rest cannot be filtered or exported as fields."};
+
 template <typename Number>
 FieldValue numberField(const char* name, Number value) {
     return {name, std::to_string(value), true};

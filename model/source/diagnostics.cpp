@@ -27,9 +27,6 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::UnknownEventType:
         return {"unknown_event_type",
                 "Events have a type that the file does not describe. They are shown as bytes."};
-    case Problem::TooManyFields:
-        return {"too_many_fields", "Kinds of event have more than 256 fields. The rest cannot be filtered or "
-                                   "exported as fields."};
     case Problem::UnreadBuffer:
         return {"unread_buffer",
                 "Buffers that hold a latency tracer's text, not binary events, were skipped."};

@@ -18,7 +18,6 @@ enum class Problem : std::uint8_t {
     DamagedPage,
     ShortEvent,
     UnknownEventType,
-    TooManyFields,
     UnreadBuffer,
     LostEvents,
     OverwrittenEvents,

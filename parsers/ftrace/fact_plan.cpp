@@ -10,7 +10,7 @@ using Role = FactPlan::Role;
 using Slot = FactPlan::Slot;
 
 std::optional<FactRule> ruleOf(const EventType& type, const Catalog& catalog) {
-    const auto entry = FactRule::forTracerEntry(type.name());
+    auto entry = FactRule::forTracerEntry(type.name());
     if (entry && type.format().find("next_cpu") != nullptr && !catalog.describes("sched_switch"))
         return entry;
     return FactRule::forEvent(type.name());

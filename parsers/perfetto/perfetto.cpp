@@ -1,5 +1,6 @@
 #include "parsers/perfetto/perfetto.h"
 
+#include "parsers/field_values.h"
 #include "parsers/perfetto/event_decoder.h"
 #include "parsers/perfetto/event_reader.h"
 #include "parsers/perfetto/packet_reader.h"
@@ -25,7 +26,7 @@ public:
         for (std::size_t id = 0; id < recording_.catalog.size(); ++id) {
             if (const EventType& type = recording_.catalog[static_cast<TypeId>(id)];
                 type.occurs && type.hasTooManyFields)
-                info.diagnostics.add(Problem::TooManyFields);
+                info.diagnostics.add(tooManyFields);
         }
         if (!recording_.kernel && recording_.catalog[switchType].occurs)
             info.diagnostics.add(problems::unknownKernel);

@@ -1,5 +1,6 @@
 #include "parsers/text/text_index.h"
 
+#include "parsers/field_values.h"
 #include "parsers/perf/problems.h"
 #include "parsers/text/last_line.h"
 
@@ -213,8 +214,7 @@ private:
         diagnostics.add(perf::offCpuTotals, offCpuTotals_);
         for (const EventKind& kind : index_.kinds) {
             if (kind.hasTooManyFields)
-                diagnostics.add(Problem::TooManyFields, 1,
-                                fmt::format("The first is {}.", validUtf8(kind.name)));
+                diagnostics.add(tooManyFields, 1, fmt::format("The first is {}.", validUtf8(kind.name)));
         }
         index_.endStates.report(diagnostics);
     }

@@ -172,7 +172,7 @@ private slots:
         const std::vector<std::pair<std::string, const char*>> cases{
             {archiveOf("pax", {{"kernel/metadata", metadata}}), "LTTng"},
             {"[09:15:01.000100000] (+0.000001000) rig sched_waking: { cpu_id = 0 }, { tid = 4 }\n", "LTTng"},
-            {"{\"traceEvents\": [{\"ph\": \"X\"}]}", "Chrome's JSON"},
+            {"{\"traceEvents\": [{\"ph\": \"X\"}]}\n", "Chrome's JSON"},
             {"[\n{\"name\": \"a\", \"ph\": \"X\"}]", "Chrome's JSON"},
             {"7z\xbc\xaf\x27\x1c", "7z"}};
         for (const auto& [bytes, cause] : cases)
