@@ -19,6 +19,7 @@ ExitStatus run(const Arguments& arguments) {
     switch (arguments.command) {
     case Command::Info: return runInfo(arguments);
     case Command::Export: return runExport(arguments);
+    case Command::Diagnose: return runDiagnose(arguments);
     case Command::Latency: return runLatency(arguments);
     case Command::Explain: return runExplain(arguments);
     case Command::Compare: return runCompare(arguments);

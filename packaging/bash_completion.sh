@@ -8,6 +8,7 @@ _wakeline_options() {
     info) echo --filter --json ;;
     export) echo --filter --table --event --cpu --tid --verbatim --output ;;
     snapshot) echo --filter --workspace --size --output ;;
+    diagnose) echo --filter --json --tid --top --fail-on-finding ;;
     latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over ;;
     explain) echo --json --tid --at ;;
     compare) echo --after-member --filter --json --kind --real-time --top ;;
@@ -16,7 +17,7 @@ _wakeline_options() {
 }
 
 _wakeline() {
-    local commands='info export snapshot latency explain compare sql'
+    local commands='info export snapshot diagnose latency explain compare sql'
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     # Bash splits --table=waits into three words.
     if [[ $current == = ]]; then
@@ -34,7 +35,7 @@ _wakeline() {
 
     local choices=()
     case $previous in
-    --table) choices=(-W 'events slices waits spans states counters threads') ;;
+    --table) choices=(-W 'events slices waits spans states counters threads findings activations') ;;
     --kind) choices=(-W 'wakeup preempt all') ;;
     --output | -o | --workspace) choices=(-f) ;;
     --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads | --*member)

@@ -19,15 +19,18 @@ struct CommandSpec {
     std::string_view operand = {};
 };
 /// In the order of Command.
-constexpr std::array<CommandSpec, 8> commands{{
+constexpr std::array<CommandSpec, 9> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
     {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
     {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Save a picture of the main window."},
+    {"diagnose", "wakeline diagnose FILE [--fail-on-finding]",
+     "Say which delays matter, and name their causes."},
     {"latency", "wakeline latency FILE [--fail-over DURATION]",
      "Rank the waits, with figures for each thread."},
-    {"explain", "wakeline explain FILE --tid N --at TIME", "Say why that thread was waiting then."},
-    {"compare", "wakeline compare BEFORE AFTER", "Compare the waits of two traces.", "a second trace file"},
+    {"explain", "wakeline explain FILE --tid N --at TIME", "Say what held that thread up then."},
+    {"compare", "wakeline compare BEFORE AFTER", "Compare the waits and findings of two traces.",
+     "a second trace file"},
     {"sql", "wakeline sql FILE QUERY [-o OUT.csv]", "Run an SQLite query, and write CSV.", "a query"},
 }};
 
@@ -102,7 +105,7 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 23> options{{
+constexpr std::array<Option, 24> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
@@ -116,24 +119,27 @@ constexpr std::array<Option, 23> options{{
     {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
      "only the rows that match, such as 'cpu == 1 && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
-    {"--json", "", "", bit(Command::Info) | bit(Command::Explain) | rankingCommands, "print JSON",
-     [](Arguments& a, Value) { a.json = true; }},
+    {"--json", "", "", bit(Command::Info) | bit(Command::Diagnose) | bit(Command::Explain) | rankingCommands,
+     "print JSON", [](Arguments& a, Value) { a.json = true; }},
     {"--table", "", "TABLE", bit(Command::Export), "which of the tables below to write (events)", setTable},
     {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
      [](Arguments& a, Value v) { a.event = v; }},
     {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency),
      "only these CPUs; export takes their tracks and those of any --tid",
      [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
-    {"--tid", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Explain),
+    {"--tid", "", "LIST",
+     bit(Command::Export) | bit(Command::Diagnose) | bit(Command::Latency) | bit(Command::Explain),
      "only these threads", [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
     {"--kind", "", "KIND", rankingCommands, "wakeup (the default), preempt or all", setKind},
     {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
      [](Arguments& a, Value) { a.realTime = true; }},
-    {"--top", "", "N", rankingCommands, "how many rows to list (latency 10, compare all)",
+    {"--top", "", "N", rankingCommands | bit(Command::Diagnose), "how many rows to list (10; compare all)",
      [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
     {"--fail-over", "", "DURATION", bit(Command::Latency),
      "exit with 3 if a wait is longer, with 1 if one may be", setLimit},
-    {"--at", "", "TIME", bit(Command::Explain), "a moment of the wait",
+    {"--fail-on-finding", "", "", bit(Command::Diagnose), "exit with 3 on a finding, with 1 if one may hide",
+     [](Arguments& a, Value) { a.failOnFinding = true; }},
+    {"--at", "", "TIME", bit(Command::Explain), "the moment to explain",
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
     {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
      [](Arguments& a, Value) { a.verbatim = true; }},
@@ -307,8 +313,8 @@ std::string helpText(Command command) {
                   "LIST is numbers separated by commas. EXPR compares columns or event fields with\n"
                   "== != < <= > >= or ~ (a pattern), joined by && || and !; bare words match text.\n"
                   "FILE may be - for standard input, and may be compressed, or in a zip or tar archive.\n"
-                  "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 over the --fail-over "
-                  "limit.\n";
+                  "Exit status: 0 done, 1 cannot read, write or judge, 2 wrong usage, 3 a gate "
+                  "failed.\n";
 }
 
 } // namespace wakeline

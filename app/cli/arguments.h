@@ -14,7 +14,17 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { Window, Info, Export, Snapshot, Latency, Explain, Compare, Sql };
+enum class Command : std::uint8_t {
+    Window,
+    Info,
+    Export,
+    Snapshot,
+    Diagnose,
+    Latency,
+    Explain,
+    Compare,
+    Sql
+};
 
 struct Arguments {
     Command command = Command::Window;
@@ -40,6 +50,7 @@ struct Arguments {
     std::set<Tid> tids;
     WaitKind kind = WaitKind::Wakeup;
     bool realTime = false;
+    bool failOnFinding = false;
     std::optional<std::size_t> top;
     std::optional<TimeArgument> failOver;
     std::optional<TimeArgument> at;

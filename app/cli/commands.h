@@ -10,6 +10,7 @@ enum class ExitStatus : std::uint8_t { Done = 0, CannotReadOrWrite = 1, WrongUsa
 
 ExitStatus runInfo(const Arguments& arguments);
 ExitStatus runExport(const Arguments& arguments);
+ExitStatus runDiagnose(const Arguments& arguments);
 ExitStatus runLatency(const Arguments& arguments);
 ExitStatus runExplain(const Arguments& arguments);
 ExitStatus runCompare(const Arguments& arguments);

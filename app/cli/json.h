@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/base/time_text.h"
+#include "model/analysis/findings/findings.h"
 
 #include <nlohmann/json.hpp>
 
@@ -17,5 +17,23 @@ inline std::string jsonText(const Json& json) {
 inline std::string_view timeUnitOf(const Clock& clock) {
     return clock.countsNanoseconds ? "ns" : "ticks";
 }
+
+template <typename T>
+Json orNull(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+inline Json tidOf(const Trace& trace, ThreadId thread) {
+    return thread == noThread ? Json() : Json(trace.threads[thread].tid);
+}
+
+inline Json cpuOf(std::uint32_t cpu) {
+    return cpu == noCpu ? Json() : Json(cpu);
+}
+
+Json jsonOf(const Trace& trace, const std::optional<Waker>& waker);
+Json jsonOf(const Trace& trace, const Wait& wait);
+/// Its row of the table `findings`.
+Json jsonOf(const Trace& trace, const Finding& finding, std::size_t rank);
 
 } // namespace wakeline

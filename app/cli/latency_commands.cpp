@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
-#include "model/analysis/explanation.h"
+#include "model/analysis/findings/finding_text.h"
 #include "model/analysis/gate.h"
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
@@ -17,19 +17,6 @@
 namespace wakeline {
 namespace {
 
-template <typename T>
-Json orNull(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json tidOf(const Trace& trace, ThreadId thread) {
-    return thread == noThread ? Json() : Json(trace.threads[thread].tid);
-}
-
-Json cpuOf(std::uint32_t cpu) {
-    return cpu == noCpu ? Json() : Json(cpu);
-}
-
 Json figuresOf(const WaitStatistics& waits) {
     const auto known = [&](Duration length) { return waits.count == 0 ? Json() : Json(length); };
     const auto inexact = [](WaitStatistics::Inexact some) {
@@ -43,49 +30,6 @@ Json figuresOf(const WaitStatistics& waits) {
             {"at_least", inexact(waits.atLeast)},
             {"at_most", inexact(waits.atMost)},
             {"unjudged", inexact(waits.unjudged)}};
-}
-
-Json jsonOf(const Trace& trace, const Wait& wait) {
-    Json waker;
-    if (wait.waker)
-        waker = {{"context",
-                  wait.waker->context == Context::Unknown ? Json() : Json(contextName(wait.waker->context))},
-                 {"tid", tidOf(trace, wait.waker->thread)},
-                 {"comm", wait.waker->thread == noThread
-                              ? Json()
-                              : Json(trace.threadName(wait.waker->thread, wait.waker->event))},
-                 {"cpu", cpuOf(trace.origin(wait.waker->event).cpu)},
-                 {"ts_ns", trace.events.time(wait.waker->event)},
-                 {"description", labelOfWaker(trace, *wait.waker)}};
-    return {{"ts_ns", wait.times.start},
-            {"dur_ns", wait.times.length()},
-            {"tid", tidOf(trace, wait.thread)},
-            {"comm", trace.threadName(wait.thread, wait.startEvent)},
-            {"kind", wait.waker ? "wakeup" : "preempt"},
-            {"prio", orNull(wait.priority)},
-            {"cpu", orNull(wait.cpu)},
-            {"complete", wait.complete},
-            {"bound", wait.bound == Bound::None ? Json() : Json(boundName(wait.bound))},
-            {"waker", waker}};
-}
-
-Json jsonOf(const Trace& trace, const Explanation& explanation) {
-    Json json = jsonOf(trace, explanation.wait);
-    json.update({{"time_unit", timeUnitOf(trace.clock())},
-                 {"summary", explanation.summary},
-                 {"parts", Json::array()},
-                 {"idle_cpus", Json::array()},
-                 {"caveats", explanation.caveats}});
-    for (const Explanation::Part& part : explanation.parts)
-        json["parts"].push_back({{"cause", causeName(part.cause)},
-                                 {"tid", tidOf(trace, part.thread)},
-                                 {"name", part.name},
-                                 {"prio", orNull(part.priority)},
-                                 {"cpu", cpuOf(part.cpu)},
-                                 {"dur_ns", part.duration}});
-    for (const auto& [cpu, idle] : explanation.idleCpus)
-        json["idle_cpus"].push_back({{"cpu", cpu}, {"dur_ns", idle}});
-    return json;
 }
 
 std::string_view kindName(WaitKind kind) {
@@ -144,12 +88,8 @@ ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Argument
         printError(fmt::format("{}: {}", trace.path, verdict.reason));
         return ExitStatus::OverLimit;
     }
-    for (const Tid tid : arguments.tids) {
-        if (trace.threadFinder.find(tid, 0) == noThread)
-            throw cannotJudge(fmt::format("It has no thread {}.", tid));
-    }
-    if (!arguments.cpus.empty() && *arguments.cpus.rbegin() >= trace.cpus.size())
-        throw cannotJudge(fmt::format("It has no CPU {}.", *arguments.cpus.rbegin()));
+    if (const std::string missing = sayMissingTracks(trace, arguments.tids, arguments.cpus); !missing.empty())
+        throw cannotJudge(missing);
     if (verdict.outcome == Verdict::Outcome::CannotJudge)
         throw cannotJudge(verdict.reason);
     return ExitStatus::Done;
@@ -161,26 +101,6 @@ Shared<Trace> loadSecondTrace(const Arguments& arguments, Job& job) {
     } catch (const SeveralTraces& choice) {
         throw Error(fmt::format("{} For the second trace, the option is --after-member.", choice.what()));
     }
-}
-
-/// Prints why, if the thread is not waiting at that time.
-std::optional<StateRef> waitToExplain(const Trace& trace, Tid tid, Timestamp time) {
-    if (trace.threadFinder.find(tid, 0) == noThread) {
-        printError(fmt::format("{} has no thread {}.", trace.path, tid));
-        return std::nullopt;
-    }
-    std::string complaint = fmt::format("Thread {} has no waits in {}.", tid, trace.path);
-    if (const std::optional<StateRef> state = waitNear(trace, tid, time)) {
-        const TimeRange times = trace.threads[state->thread].states.times(trace.events, state->index);
-        if (times.contains(time))
-            return state;
-        const Clock& clock = trace.clock();
-        complaint =
-            fmt::format("Thread {} of {} is not waiting at {}. Its nearest wait runs from {} to {}.", tid,
-                        trace.path, clock.time(time), clock.time(times.start), clock.time(times.end));
-    }
-    printError(trimmed(fmt::format("{} {}", complaint, whyNoWaits(trace, WaitQuery()))));
-    return std::nullopt;
 }
 
 } // namespace
@@ -223,29 +143,6 @@ ExitStatus runLatency(const Arguments& arguments) {
     return arguments.failOver ? applyLimit(*trace, query, arguments, job) : ExitStatus::Done;
 }
 
-ExitStatus runExplain(const Arguments& arguments) {
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
-    const TimeRange range = checkTrace(*trace, arguments.window);
-    const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
-    if (!range.contains(time))
-        printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");
-    const std::optional<StateRef> state = waitToExplain(*trace, *arguments.tids.begin(), time);
-    if (!state)
-        return ExitStatus::WrongUsage;
-
-    const Explanation explanation = explain(*trace, *state, job);
-    if (arguments.json) {
-        print(jsonText(jsonOf(*trace, explanation)));
-        return ExitStatus::Done;
-    }
-    std::string text;
-    for (const std::string& line : explanationLines(*trace, explanation))
-        text += printable(line) + '\n';
-    print(text);
-    return ExitStatus::Done;
-}
-
 ExitStatus runCompare(const Arguments& arguments) {
     Job job(arguments.threads);
     auto before = arguments.traceAt(arguments.file).load(job);
@@ -253,21 +150,32 @@ ExitStatus runCompare(const Arguments& arguments) {
     before = alignedWith(before, *after, arguments.kind, job);
     after = alignedWith(after, *before, arguments.kind, job);
     const WaitQuery beforeQuery = queryOf(before, arguments);
-    const auto comparison = share(compare(*before, beforeQuery, *after, queryOf(after, arguments), job));
+    const WaitQuery afterQuery = queryOf(after, arguments);
+    const auto comparison = share(compare(*before, beforeQuery, *after, afterQuery, job));
+    const FindingChanges changes =
+        compareFindings(*before, beforeQuery.window, *after, afterQuery.window, job);
     if (comparison->rows.empty())
         explainEmptyRanking(arguments);
     const std::size_t top = arguments.top.value_or(comparison->rows.size());
     if (!arguments.json) {
         print("Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
               "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) + '\n' +
-              tableText(comparisonRows(before->clock(), comparison), top));
+              tableText(comparisonRows(before->clock(), comparison), top) + '\n');
+        for (const std::string& line : linesOfChanges(*before, *after, changes))
+            print(printable(line) + '\n');
         return ExitStatus::Done;
     }
     Json json{{"kind", kindName(arguments.kind)},
               {"time_unit", timeUnitOf(before->clock())},
               {"before", figuresOf(comparison->all.before)},
               {"after", figuresOf(comparison->all.after)},
-              {"threads", Json::array()}};
+              {"threads", Json::array()},
+              {"new_findings", Json::array()},
+              {"gone_findings", Json::array()}};
+    for (const auto& [rank, finding] : changes.added)
+        json["new_findings"].push_back(jsonOf(*after, finding, rank));
+    for (const auto& [rank, finding] : changes.gone)
+        json["gone_findings"].push_back(jsonOf(*before, finding, rank));
     for (const Comparison::Row& row :
          std::span(comparison->rows).first(std::min(top, comparison->rows.size())))
         json["threads"].push_back(

@@ -150,6 +150,9 @@ private:
         addForTrace("&Next Hit", {"F3"}, [](TraceView& view) { view.session().search.step(1); });
         addForTrace("&Previous Hit", {"Shift+F3"}, [](TraceView& view) { view.session().search.step(-1); });
         menu_->addSeparator();
+        addForTrace("Next Episo&de of a Finding", {"N"},
+                    [](TraceView& view) { view.session().tour.step(1); });
+        addForTrace("Previous Ep&isode", {"Shift+N"}, [](TraceView& view) { view.session().tour.step(-1); });
         addForTrace("Next on the &Track", {"."}, [](TraceView& view) { view.session().selection.step(1); });
         addForTrace("Previous on the T&rack", {","},
                     [](TraceView& view) { view.session().selection.step(-1); });

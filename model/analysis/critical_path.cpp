@@ -60,7 +60,7 @@ private:
             return;
         const Phase phase =
             index ? StateTag(trace_.threads[thread].states[*index].tag).phase() : Phase::Unknown;
-        path_.segments.push_back({times, thread, phase});
+        path_.segments.push_back({times, thread, phase, static_cast<std::uint32_t>(index.value_or(0))});
         auto& [link, longest] =
             links_.try_emplace(thread, CriticalPath::Link{thread, distance}, 0).first->second;
         link.distance = std::min(link.distance, distance);

@@ -15,6 +15,10 @@ struct CriticalPath {
         TimeRange times;
         ThreadId thread = 0;
         Phase phase = Phase::Unknown;
+        /// Of the thread's state, unless the phase is unknown.
+        std::uint32_t index = 0;
+
+        [[nodiscard]] bool isWait() const { return phase == Phase::Woken || phase == Phase::Preempted; }
     };
 
     /// One thread's share of the path.

@@ -158,6 +158,14 @@ private:
     std::uint64_t unwokenSleeps_ = 0;
 };
 
+std::string optionsFor(const Trace& trace, TimeRange range) {
+    return fmt::format("--from {} --to {}", trace.clock().time(range.start), trace.clock().time(range.end));
+}
+
+std::string sayNothingIsChosen(const Trace& trace) {
+    return "The options leave no wait to judge. The trace runs " + optionsFor(trace, trace.loadedTimes());
+}
+
 bool canBeJudged(const Trace& trace, const WaitQuery& query, Duration limit, const Job& job) {
     return !worstWaits(trace, query, 1, job).empty() && BlindSpots(trace, query, limit, job).reason().empty();
 }
@@ -165,15 +173,11 @@ bool canBeJudged(const Trace& trace, const WaitQuery& query, Duration limit, con
 /// Options that choose the most that can be judged; empty if none is found.
 std::string optionsToJudge(const Trace& trace, WaitQuery query, Duration limit, const BlindSpots& spots,
                            const Job& job) {
-    const auto times = [&](TimeRange range) {
-        return fmt::format("--from {} --to {}", trace.clock().time(range.start),
-                           trace.clock().time(range.end));
-    };
     std::vector<std::string> choices;
     WaitQuery shorter = query;
     shorter.window = spots.longestClearing();
     if (shorter.window.length() > 0 && canBeJudged(trace, shorter, limit, job))
-        choices.push_back(times(shorter.window));
+        choices.push_back(optionsFor(trace, shorter.window));
 
     const std::set<std::uint32_t> covered = spots.coveredCpus();
     if (!covered.empty() && covered.size() < (query.cpus ? query.cpus->size() : trace.cpus.size())) {
@@ -183,7 +187,7 @@ std::string optionsToJudge(const Trace& trace, WaitQuery query, Duration limit, 
         query.window = rest.reason().empty() ? query.window : rest.longestClearing();
         if ((rest.reason().empty() || choices.empty()) && query.window.length() > 0 &&
             canBeJudged(trace, query, limit, job))
-            choices.push_back(rest.reason().empty() ? cpus : cpus + " " + times(query.window));
+            choices.push_back(rest.reason().empty() ? cpus : cpus + " " + optionsFor(trace, query.window));
     }
     return listInWords(choices, "or");
 }
@@ -205,11 +209,38 @@ Verdict judgeWaits(const Trace& trace, const WaitQuery& query, Duration limit, J
         return {CannotJudge, std::string(trimmed(spots.reason())) +
                                  (options.empty() ? "" : " What can be judged: " + options)};
     }
-    if (!waits.hasRanked())
-        return {CannotJudge,
-                fmt::format("The options leave no wait to judge. The trace runs --from {} --to {}",
-                            clock.time(trace.loadedTimes().start), clock.time(trace.loadedTimes().end))};
-    return {};
+    return waits.hasRanked() ? Verdict() : Verdict{CannotJudge, sayNothingIsChosen(trace)};
+}
+
+std::string sayMissingTracks(const Trace& trace, const std::set<Tid>& tids,
+                             const std::set<std::uint32_t>& cpus) {
+    for (const Tid tid : tids) {
+        if (trace.threadFinder.find(tid, 0) == noThread)
+            return fmt::format("It has no thread {}.", tid);
+    }
+    return !cpus.empty() && *cpus.rbegin() >= trace.cpus.size()
+               ? fmt::format("It has no CPU {}.", *cpus.rbegin())
+               : "";
+}
+
+std::string whyFindingsMayHide(const Trace& trace, WaitQuery query, const Job& job) {
+    // The shortest stall that is likely to be a finding. Other threads' waits do not matter one by one.
+    constexpr Duration shortest = 1'000'000;
+    if (!trace.clock().countsNanoseconds)
+        return "Its clock counts ticks, not time.";
+    query.kind = WaitKind::All;
+    if (std::string reason = whyNoWaits(trace, query); !reason.empty())
+        return reason;
+    WaitQuery realTime = query;
+    realTime.realTimeOnly = true;
+    if (const BlindSpots spots(trace, realTime, shortest, job); !spots.reason().empty()) {
+        const TimeRange clearing = spots.longestClearing();
+        return std::string(trimmed(spots.reason())) +
+               (clearing.length() > 0 ? " What can be judged: " + optionsFor(trace, clearing) : "");
+    }
+    if (std::string reason = BlindSpots(trace, query, timeLimit, job).reason(); !reason.empty())
+        return reason;
+    return worstWaits(trace, query, 1, job).empty() ? sayNothingIsChosen(trace) : "";
 }
 
 } // namespace wakeline

@@ -17,4 +17,11 @@ struct Verdict {
 
 Verdict judgeWaits(const Trace& trace, const WaitQuery& query, Duration limit, Job& job);
 
+/// A sentence on the first of these threads or CPUs that the trace lacks; empty if it has them all.
+std::string sayMissingTracks(const Trace& trace, const std::set<Tid>& tids,
+                             const std::set<std::uint32_t>& cpus);
+
+/// Sentences on why the lack of a finding would say nothing; empty if it would say that all is well.
+std::string whyFindingsMayHide(const Trace& trace, WaitQuery query, const Job& job);
+
 } // namespace wakeline

@@ -41,6 +41,18 @@ std::vector<Stay> staysOf(const Trace& trace, ThreadId thread, std::size_t index
     return stays;
 }
 
+std::vector<Stay> staysOf(const Trace& trace, StateRef wait) {
+    const Lane& states = trace.threads[wait.thread].states;
+    std::vector<Migration> moves;
+    for (std::size_t at = trace.migrations.countWhile(
+             [&](const Migration& move) { return move.event < states[wait.index].event; });
+         at < trace.migrations.size() && trace.migrations[at].event < states[wait.index + 1].event; ++at) {
+        if (trace.migrations[at].thread == wait.thread)
+            moves.push_back(trace.migrations[at]);
+    }
+    return staysOf(trace, wait.thread, wait.index, moves);
+}
+
 std::vector<Series> runnableCounts(const Trace& trace, const std::vector<std::uint32_t>& cpus, Job& job) {
     std::vector<std::vector<Migration>> movesOfThread(trace.threads.size());
     for (std::size_t at = 0; at < trace.migrations.size(); ++at)

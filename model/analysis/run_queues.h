@@ -25,6 +25,9 @@ struct Stay {
 std::vector<Stay> staysOf(const Trace& trace, ThreadId thread, std::size_t index,
                           std::span<const Migration> moves);
 
+/// The same, with the migrations looked up.
+std::vector<Stay> staysOf(const Trace& trace, StateRef wait);
+
 /// For each of `cpus`, how many threads were waiting for it. Only complete waits count.
 std::vector<Series> runnableCounts(const Trace& trace, const std::vector<std::uint32_t>& cpus, Job& job);
 

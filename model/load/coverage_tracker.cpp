@@ -119,7 +119,9 @@ void CoverageTracker::addSilences(std::uint32_t cpu, const Presence& presence, T
 
 void CoverageTracker::finish(std::span<const Presence> cpus, EventId eventCount) {
     std::ranges::stable_sort(contradictions_, {}, [](const Evidence& one) { return one.times.end; });
-    const auto isAtTheEnd = [&](const Evidence& one) { return one.times.end > trace_.times.end - stagger(); };
+    const auto isAtTheEnd = [&](const Evidence& one) {
+        return stagger() != 0 && one.times.end > schedulingEnd_ - stagger();
+    };
     std::erase_if(contradictions_, isAtTheEnd);
     for (Suspicions& suspicions : suspicions_) {
         for (std::optional<Evidence>* one : {&suspicions.first, &suspicions.last}) {

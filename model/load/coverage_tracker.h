@@ -45,6 +45,8 @@ public:
 
     /// To be called for the first switches and wakeups.
     void sawScheduling(Timestamp time) { schedulingStart_ = std::min(schedulingStart_, time); }
+    /// To be called for the last switch of each CPU.
+    void sawLastSwitch(Timestamp time) { schedulingEnd_ = std::max(schedulingEnd_, time); }
     /// False while perf, which writes records of tasks well before that, has yet to turn its events on.
     [[nodiscard]] bool hasStarted() const { return stagger() == 0 || schedulingStart_ != timeLimit; }
     /// Whether a gap may end at the first event of this CPU, which comes now.
@@ -71,6 +73,7 @@ private:
     Trace& trace_;
     const Providers& providers_;
     Timestamp schedulingStart_ = timeLimit;
+    Timestamp schedulingEnd_ = -timeLimit;
     /// In time order, and thinned where they crowd.
     std::vector<Evidence> contradictions_;
     /// By the CPU that they name.

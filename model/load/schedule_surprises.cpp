@@ -202,6 +202,11 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
     return true;
 }
 
+bool ScheduleTracker::isAnotherWakeup(const ThreadState& state, Timestamp time) const {
+    return hasMigrations_ && state.status == Status::Woken && state.cpu != noShortCpu &&
+           time - state.wokenAt > promptly;
+}
+
 void ScheduleTracker::wakeUnusually(ThreadId id, ThreadState& state, const Fact& fact, bool completesWaking,
                                     Moment now) {
     using Sign = Evidence::Sign;

@@ -113,7 +113,8 @@ void ScheduleTracker::wake(ThreadId id, const Fact& fact, Moment now) {
     ThreadState& state = stateOf(id);
     Thread& thread = trace_.threads[id];
     const bool isWaking = fact.kind == FactKind::Waking;
-    const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking;
+    const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking &&
+                                 (fact.other == state.cpu || !isAnotherWakeup(state, now.time));
     if (completesWaking) {
         hasBothWakeEvents_ = true;
     } else {
@@ -183,6 +184,8 @@ void ScheduleTracker::finish(std::span<const Presence> presences, Moment last) {
                          {last.event, closingTag(id, presences, last.time).doubtingPrevious()});
     }
     doubtUnfollowedThreads();
+    for (const CpuState& cpu : cpus_)
+        coverage_.sawLastSwitch(cpu.knownAt);
     for (Cpu& cpu : trace_.cpus) {
         if (!cpu.details.empty())
             cpu.slices.steps().append(trace_.stepMemory, {last.event, Tag().doubtingPrevious()});

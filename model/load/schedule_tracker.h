@@ -133,6 +133,8 @@ private:
     /// Each of these two returns whether the thread's last state is to be doubted.
     bool switchInUnusually(ThreadId thread, ThreadState& state, std::uint32_t cpu, Moment now);
     bool switchOutUnusually(ThreadId thread, ThreadState& state, EventId sliceStart);
+    /// For a Wakeup that follows a Waking, onto another CPU than the thread was last known to be on.
+    [[nodiscard]] bool isAnotherWakeup(const ThreadState& state, Timestamp time) const;
     void wakeUnusually(ThreadId id, ThreadState& state, const Fact& fact, bool completesWaking, Moment now);
     [[nodiscard]] Tag closingTag(ThreadId id, std::span<const Presence> presences, Timestamp end);
     [[nodiscard]] bool isSeenToBeBusy(std::uint32_t cpu, Duration silence, std::int16_t waiterPriority) const;

@@ -1,4 +1,5 @@
-#include "model/analysis/explanation.h"
+#include "model/reports/explanation_text.h"
+
 #include "model/base/text.h"
 #include "model/source/advice.h"
 #include "model/trace/gap_text.h"
@@ -11,22 +12,81 @@
 namespace wakeline {
 namespace {
 
-using Cause = Explanation::Cause;
-using Part = Explanation::Part;
+using Cause = TimeShare::Cause;
 
-std::string clauseOf(const Trace& trace, const Part& part) {
-    const std::string length = trace.clock().roundedDuration(part.duration);
-    const std::string cpu = labelOfCpu(part.cpu);
-    if (part.cause == Cause::Unknown)
-        return fmt::format("{} are unexplained ({})", length, part.name);
-    if (part.cause != Cause::Idle)
-        return fmt::format("{} held {} for {}", labelOfPart(trace, part), cpu, length);
-    return part.name.empty() ? fmt::format("{} was idle for {}", cpu, length)
-                             : fmt::format("{} was idle for {}, leaving {}", cpu, length, part.name);
+std::string clauseOf(const Trace& trace, const TimeShare& share) {
+    const std::string length = trace.clock().roundedDuration(share.duration);
+    const std::string cpu = labelOfCpu(share.cpu);
+    if (share.cause == Cause::Unknown)
+        return fmt::format("{} are unexplained ({})", length, share.name);
+    if (share.cause == Cause::Throttled)
+        return fmt::format("it was throttled for {}, while {} sat idle", length, cpu);
+    if (share.cause == Cause::Suspend)
+        return fmt::format("the machine was suspended for {}", length);
+    if (share.cause != Cause::Idle)
+        return fmt::format("{} held {} for {}", labelOfShare(trace, share), cpu, length);
+    return share.name.empty() ? fmt::format("{} was idle for {}", cpu, length)
+                              : fmt::format("{} was idle for {}, leaving {}", cpu, length, share.name);
+}
+
+/// A colon and the largest shares; empty if there are none.
+std::string clausesOf(const Trace& trace, const std::vector<TimeShare>& shares) {
+    constexpr std::size_t mostClauses = 3;
+    Duration whole = 0;
+    for (const TimeShare& share : shares)
+        whole += share.duration;
+    std::vector<std::string> clauses;
+    for (const TimeShare& share : shares) {
+        if (clauses.empty() || (clauses.size() < mostClauses && share.duration >= whole / 10))
+            clauses.push_back(clauseOf(trace, share));
+    }
+    return clauses.empty() ? "" : ": " + listInWords(clauses, "and");
+}
+
+std::vector<std::string> headOfLines(const Trace& trace, std::string summary, TimeRange times, Bound bound) {
+    const Clock& clock = trace.clock();
+    return {std::move(summary), "", fmt::format("Trace:     {}", trace.path),
+            fmt::format("Start:     {}", clock.timeWithUnit(times.start)),
+            fmt::format("Duration:  {}{}", signOfBound(bound), clock.exactDuration(times.length()))};
+}
+
+void addShareLines(const Trace& trace, const std::vector<TimeShare>& shares, Duration whole,
+                   std::vector<std::string>& lines) {
+    lines.emplace_back();
+    for (const TimeShare& share : shares)
+        lines.push_back(fmt::format("{:>16} {:5.1f} %  {:<7} {}", trace.clock().exactDuration(share.duration),
+                                    100 * static_cast<double>(share.duration) / static_cast<double>(whole),
+                                    share.cpu == noCpu ? "" : labelOfCpu(share.cpu),
+                                    labelOfShare(trace, share)));
+}
+
+} // namespace
+
+std::string summaryOf(const Trace& trace, const StateExplanation& explanation) {
+    const State& state = explanation.state;
+    const Clock& clock = trace.clock();
+    const std::string thread = labelOfThread(trace, state.thread, state.startEvent);
+    const std::string length = clock.roundedDuration(state.times.length());
+    const std::string doubt = state.complete ? "" : " That state is incomplete, so its length may be wrong.";
+    if (state.phase == Phase::Running)
+        return fmt::format("{} was running, for {}{}.{}", thread, length,
+                           clausesOf(trace, explanation.shares), doubt);
+    std::string text = fmt::format(
+        "{} slept {}for {}{}.", thread, state.phase == Phase::Stalled ? "uninterruptibly " : "", length,
+        explanation.waker ? ", until " + labelOfWaker(trace, *explanation.waker) + " woke it" : "");
+    if (explanation.delay) {
+        Duration waited = 0;
+        for (const TimeShare& share : explanation.delay->shares)
+            waited += share.duration;
+        const Wait& wait = explanation.delay->wait;
+        text += fmt::format(" For {} of that, {} was itself waiting for a CPU{}.",
+                            clock.roundedDuration(waited), labelOfThread(trace, wait.thread, wait.endEvent),
+                            clausesOf(trace, explanation.delay->shares));
+    }
+    return text + doubt;
 }
 
 std::string summaryOf(const Trace& trace, const Explanation& explanation) {
-    constexpr std::size_t mostClauses = 3;
     const Wait& wait = explanation.wait;
     const std::string_view bound = wait.bound == Bound::AtLeast  ? "at least "
                                    : wait.bound == Bound::AtMost ? "at most "
@@ -34,13 +94,7 @@ std::string summaryOf(const Trace& trace, const Explanation& explanation) {
     std::string text = fmt::format(
         "{} waited {}{} after {}", labelOfThread(trace, wait.thread, wait.startEvent), bound,
         trace.clock().roundedDuration(wait.times.length()), wait.waker ? "its wakeup" : "it was preempted");
-    std::vector<std::string> clauses;
-    for (const Part& part : explanation.parts) {
-        if (clauses.empty() || (clauses.size() < mostClauses && part.duration >= wait.times.length() / 10))
-            clauses.push_back(clauseOf(trace, part));
-    }
-    if (!clauses.empty())
-        text.append(": ").append(listInWords(clauses, "and"));
+    text += clausesOf(trace, explanation.shares);
     if (wait.bound == Bound::AtLeast)
         return text.append(". It was still waiting when the trace ended.");
     return text.append(wait.bound != Bound::None ? "."
@@ -65,9 +119,7 @@ std::string idleElsewhereOf(const Explanation& explanation) {
 
 std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explanation) {
     const Wait& wait = explanation.wait;
-    const Step& start =
-        trace.threads[wait.thread]
-            .states[trace.threads[wait.thread].states.intervalAt(wait.startEvent).value_or(0)];
+    const Step& start = trace.threads[wait.thread].states[explanation.state.index];
     const auto hasTrack = [&](SpanKind kind) {
         return std::ranges::find(trace.spanTracks, kind, &SpanTrack::kind) != trace.spanTracks.end();
     };
@@ -103,8 +155,8 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
                "interrupted. On x86 they can be recorded",
                Lack::InterruptVectors);
     }
-    if (std::ranges::any_of(explanation.parts, [&](const Part& part) {
-            return part.cause == Cause::Idle && trace.cpus[part.cpu].idle.events.empty();
+    if (std::ranges::any_of(explanation.shares, [&](const TimeShare& share) {
+            return share.cause == Cause::Idle && trace.cpus[share.cpu].idle.events.empty();
         }))
         advise("The trace does not show which idle state the CPU was leaving", Lack::IdleStates);
     if (wait.waker && wait.waker->context == Context::Unknown)
@@ -113,47 +165,43 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
     return caveats;
 }
 
-} // namespace
-
-std::string labelOfPart(const Trace& trace, const Explanation::Part& part) {
-    if (part.cause == Cause::Idle)
-        return part.name.empty() ? "idle" : fmt::format("idle, leaving {}", part.name);
-    if (part.cause != Cause::Thread)
-        return fmt::format("{}{} {}", causeName(part.cause), part.cause == Cause::Unknown ? ":" : "",
-                           part.name);
+std::string labelOfShare(const Trace& trace, const TimeShare& share) {
+    if (share.cause == Cause::Idle)
+        return share.name.empty() ? "idle" : fmt::format("idle, leaving {}", share.name);
+    if (share.cause == Cause::Throttled || share.cause == Cause::Suspend)
+        return share.cause == Cause::Throttled ? "throttled" : "suspended";
+    if (share.cause != Cause::Thread)
+        return fmt::format("{}{} {}", causeName(share.cause), share.cause == Cause::Unknown ? ":" : "",
+                           share.name);
     const std::string label =
-        fmt::format("{} {}", part.name.empty() ? "<...>" : part.name, trace.threads[part.thread].tid);
-    return part.priority ? fmt::format("{} ({})", label, labelOfPriority(*part.priority)) : label;
-}
-
-void putIntoWords(const Trace& trace, Explanation& explanation) {
-    explanation.summary = summaryOf(trace, explanation);
-    explanation.idleElsewhere = idleElsewhereOf(explanation);
-    explanation.caveats = caveatsOf(trace, explanation);
+        fmt::format("{} {}", share.name.empty() ? "<...>" : share.name, trace.threads[share.thread].tid);
+    return share.priority ? fmt::format("{} ({})", label, labelOfPriority(*share.priority)) : label;
 }
 
 std::vector<std::string> explanationLines(const Trace& trace, const Explanation& explanation) {
-    const Clock& clock = trace.clock();
     const Wait& wait = explanation.wait;
-    std::vector<std::string> lines{
-        explanation.summary, "", fmt::format("Trace:     {}", trace.path),
-        fmt::format("Start:     {}", clock.timeWithUnit(wait.times.start)),
-        fmt::format("Duration:  {}{}", signOfBound(wait.bound), clock.exactDuration(wait.times.length()))};
+    std::vector<std::string> lines =
+        headOfLines(trace, summaryOf(trace, explanation), wait.times, wait.bound);
     if (wait.priority)
         lines.push_back(fmt::format("Priority:  {} ({})", *wait.priority, labelOfPriority(*wait.priority)));
     if (wait.waker)
         lines.push_back(fmt::format("Woken by:  {}", labelOfWaker(trace, *wait.waker)));
-    lines.emplace_back();
-    for (const Part& part : explanation.parts)
-        lines.push_back(
-            fmt::format("{:>16} {:5.1f} %  {:<7} {}", clock.exactDuration(part.duration),
-                        100 * static_cast<double>(part.duration) / static_cast<double>(wait.times.length()),
-                        part.cpu == noCpu ? "" : labelOfCpu(part.cpu), labelOfPart(trace, part)));
-    if (!explanation.idleElsewhere.empty() || !explanation.caveats.empty())
+    addShareLines(trace, explanation.shares, wait.times.length(), lines);
+    std::vector<std::string> notes = caveatsOf(trace, explanation);
+    if (!explanation.idleCpus.empty())
+        notes.insert(notes.begin(), idleElsewhereOf(explanation));
+    if (!notes.empty())
         lines.emplace_back();
-    if (!explanation.idleElsewhere.empty())
-        lines.push_back(explanation.idleElsewhere);
-    lines.insert(lines.end(), explanation.caveats.begin(), explanation.caveats.end());
+    lines.insert(lines.end(), notes.begin(), notes.end());
+    return lines;
+}
+
+std::vector<std::string> explanationLines(const Trace& trace, const StateExplanation& explanation) {
+    const TimeRange times = explanation.state.times;
+    std::vector<std::string> lines = headOfLines(trace, summaryOf(trace, explanation), times, Bound::None);
+    if (explanation.waker)
+        lines.push_back(fmt::format("Woken by:  {}", labelOfWaker(trace, *explanation.waker)));
+    addShareLines(trace, explanation.shares, times.length(), lines);
     return lines;
 }
 

@@ -49,6 +49,26 @@ Advice adviceForEveryTool(Lack lack) {
     case Lack::Frequencies:
         return {"add -e cpu_frequency", "add -e power:cpu_frequency",
                 "add power/cpu_frequency to ftrace_events", "add the atrace category freq"};
+    case Lack::Timers:
+        return {"add -e 'timer:hrtimer_*'", "add -e 'timer:hrtimer_*'",
+                "add timer/hrtimer_start, timer/hrtimer_expire_entry and timer/hrtimer_expire_exit to "
+                "ftrace_events",
+                "record the timer/hrtimer events with Perfetto"};
+    case Lack::Futexes:
+        return {"add -e sys_enter_futex -e sys_exit_futex",
+                "add -e syscalls:sys_enter_futex -e syscalls:sys_exit_futex",
+                "add syscalls/sys_enter_futex and syscalls/sys_exit_futex to ftrace_events",
+                "record syscalls/sys_enter_futex with Perfetto"};
+    case Lack::Disks:
+        return {"add -e block", "add -e 'block:*'", "add block/* to ftrace_events",
+                "add the atrace category disk, which needs a rooted phone"};
+    case Lack::Stacks:
+        return {"add -e sched_switch -R 'stacktrace if prev_pid != 0'", "add -g",
+                "add sched/sched_blocked_reason to ftrace_events",
+                "record sched/sched_blocked_reason with Perfetto"};
+    case Lack::SystemCalls:
+        return {"add -e syscalls", "add -e 'raw_syscalls:*'", "add raw_syscalls/* to ftrace_events",
+                "record raw_syscalls/* with Perfetto"};
     case Lack::AllCpus:
         return {"record all CPUs (no -M or tracing_cpumask)", "record all CPUs (-a, and no -C)",
                 "record all CPUs, into a larger buffer (size_kb in buffers)",

@@ -17,6 +17,8 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(statesTable);
     ADD_TABLE(countersTable);
     ADD_TABLE(threadsTable);
+    ADD_TABLE(findingsTable);
+    ADD_TABLE(activationsTable);
     return tables;
 }
 

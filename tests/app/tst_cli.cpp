@@ -215,8 +215,7 @@ private slots:
         row({"export", samplePath, "--threads", "0"}, 2, "from 1 to 1024");
         row({"latency", samplePath, "--fail-over", "5"}, 2, "a duration with a unit");
         row({"explain", samplePath, "--tid", "157"}, 2, "--at TIME");
-        row({"explain", samplePath, "--tid", "157", "--at", "9.035"}, 2,
-            "nearest wait runs from 9.035372018");
+        row({"explain", samplePath, "--tid", "157", "--at", "1"}, 2, "Its states run from 8.");
         row({"compare", samplePath}, 2, "a second trace file");
         row({"export", samplePath, "--filter", "nxt_pid == 1"}, 2, "next_pid");
         row({"sql", samplePath, "select * from nothing_here"}, 2, "no such table");

@@ -69,7 +69,7 @@ private slots:
             QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
             const QByteArray expected =
                 runWakeline(QStringList{"export", samplePath, "--table", name} + rangeArguments(range)).out;
-            QVERIFY(expected.count('\n') > 2);
+            QVERIFY(expected.count('\n') > (name == "findings" ? 1 : 2));
             QCOMPARE(contentsOf(scratchPath(name + ".csv")), expected);
         }
         QVERIFY(contentsOf(scratchPath("waits.csv")).contains("9035372018,6737653,157,audio"));

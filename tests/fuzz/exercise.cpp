@@ -1,9 +1,11 @@
 #include "tests/fuzz/exercise.h"
 
 #include "model/analysis/critical_path.h"
-#include "model/analysis/explanation.h"
+#include "model/analysis/findings/story.h"
+#include "model/analysis/gate.h"
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
+#include "model/reports/explanation_text.h"
 
 #include <fmt/core.h>
 
@@ -35,12 +37,17 @@ void explainWaits(const Trace& trace, Job& job) {
             const Explanation explanation = explain(trace, wait, job);
             explanationLines(trace, explanation);
             Duration sum = 0;
-            for (const Explanation::Part& part : explanation.parts)
+            for (const TimeShare& part : explanation.shares)
                 sum += part.duration;
             require(sum == explanation.wait.times.length(), "the parts of a wait add up to it");
             criticalPath(trace, wait.thread, trace.times, job);
+            if (wait.index > 0 && isRow(trace, {LaneRef::states(wait.thread), wait.index - 1}))
+                explanationLines(trace, explainState(trace, {wait.thread, wait.index - 1}, job));
         }
+        judgeWaits(trace, {kind}, 1000, job);
     }
+    for (const Finding& finding : diagnose(trace, {}, job).ranked)
+        chainOf(trace, finding.worstEpisode(), job);
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "model/analysis/comparison.h"
 #include "model/analysis/critical_path.h"
-#include "model/analysis/explanation.h"
 #include "model/analysis/latency.h"
 #include "model/analysis/usage.h"
 #include "model/base/text.h"
+#include "model/reports/explanation_text.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
 #include "tests/support/text_trace.h"
@@ -18,7 +18,7 @@ using namespace wakeline::testing;
 
 namespace {
 
-using Cause = Explanation::Cause;
+using Cause = TimeShare::Cause;
 
 std::vector<StateRef> allWaits(const Trace& trace) {
     std::vector<StateRef> waits;
@@ -32,18 +32,18 @@ std::vector<StateRef> allWaits(const Trace& trace) {
 }
 
 Explanation explanationAt(const Trace& trace, Tid tid, Timestamp time) {
-    return explain(trace, waitNear(trace, tid, time).value_or(StateRef()), Job());
+    return explain(trace, stateNear(trace, tid, time).value_or(StateRef()), Job());
 }
 
 QStringList partsOf(const Trace& trace, const Explanation& explanation) {
     QStringList parts;
-    for (const Explanation::Part& part : explanation.parts)
-        parts << QString::fromStdString(fmt::format("{} {}", part.duration, labelOfPart(trace, part)));
+    for (const TimeShare& part : explanation.shares)
+        parts << QString::fromStdString(fmt::format("{} {}", part.duration, labelOfShare(trace, part)));
     return parts;
 }
 
-bool mentions(const Explanation& explanation, std::string_view words) {
-    return std::ranges::any_of(explanation.caveats, [&](const std::string& caveat) {
+bool mentions(const Trace& trace, const Explanation& explanation, std::string_view words) {
+    return std::ranges::any_of(caveatsOf(trace, explanation), [&](const std::string& caveat) {
         return caveat.find(words) != std::string::npos;
     });
 }
@@ -88,11 +88,11 @@ private slots:
         const auto trace = load(samplePath);
         const Explanation explanation = explain(*trace, worstWaits(*trace, {}, 1, Job()).at(0), Job());
         QCOMPARE(explanation.wait.times, worstWait);
-        QCOMPARE(explanation.parts.size(), 2U);
-        QCOMPARE(explanation.parts[0].name, "hog");
-        QCOMPARE(explanation.parts[0].duration, 6'728'917);
-        QCOMPARE(explanation.parts[1].cause, Cause::Softirq);
-        QCOMPARE(explanation.parts[1].duration, 8'736);
+        QCOMPARE(explanation.shares.size(), 2U);
+        QCOMPARE(explanation.shares[0].name, "hog");
+        QCOMPARE(explanation.shares[0].duration, 6'728'917);
+        QCOMPARE(explanation.shares[1].cause, Cause::Softirq);
+        QCOMPARE(explanation.shares[1].duration, 8'736);
     }
 
     void interruptsAreTakenOutAndMigrationsFollowed() {
@@ -116,8 +116,8 @@ private slots:
                  QStringList({"140 t5 5 (real-time 89)", "50 t6 6 (nice 0)", "30 irq 3 eth",
                               "30 softirq TIMER", "20 idle, leaving state 2"}));
         QCOMPARE(labelOfWaker(*trace, explanation.wait.waker.value_or(Waker())), "softirq TIMER on CPU 0");
-        QCOMPARE(explanation.idleElsewhere, "Meanwhile CPU 2 sat idle throughout.");
-        QVERIFY(explanation.caveats.empty());
+        QCOMPARE(idleElsewhereOf(explanation), "Meanwhile CPU 2 sat idle throughout.");
+        QVERIFY(caveatsOf(*trace, explanation).empty());
 
         Job job;
         const Series queue = runnableCounts(*trace, {1}, job).at(0);
@@ -141,10 +141,10 @@ private slots:
         const auto trace = text.loaded();
         const Explanation moved = explanationAt(*trace, 7, 250);
         QCOMPARE(partsOf(*trace, moved), QStringList{"100 unknown: its CPU was not recorded"});
-        QVERIFY(mentions(moved, "-e sched_migrate_task") && mentions(moved, "-e irq"));
+        QVERIFY(mentions(*trace, moved, "-e sched_migrate_task") && mentions(*trace, moved, "-e irq"));
         const Explanation lost = explanationAt(*trace, 8, 450);
         QCOMPARE(partsOf(*trace, lost), QStringList({"70 unknown: events are missing", "30 t5 5 (nice 0)"}));
-        QVERIFY(!lost.wait.complete && mentions(lost, "not ranked"));
+        QVERIFY(!lost.wait.complete && mentions(*trace, lost, "not ranked"));
         QCOMPARE(worstWaits(*trace, {}, 9, Job()).size(), 1U);
     }
 
@@ -162,7 +162,7 @@ private slots:
                        "prev_state=S ==> next_comm=a next_pid=5 next_prio=120\n"));
         QCOMPARE(whyNoWaits(*perf, WaitQuery()),
                  "No wakeup events were recorded: add -e sched:sched_waking -e sched:sched_wakeup_new.");
-        QVERIFY(mentions(explanationAt(*perf, 5, 1'000'015'000),
+        QVERIFY(mentions(*perf, explanationAt(*perf, 5, 1'000'015'000),
                          "add -e 'irq:*', and on x86 -e 'irq_vectors:*'."));
 
         SourceInfo source;
@@ -180,7 +180,7 @@ private slots:
             for (const StateRef wait : allWaits(*trace)) {
                 const Explanation explanation = explain(*trace, wait, Job(1));
                 Duration sum = 0;
-                for (const Explanation::Part& part : explanation.parts) {
+                for (const TimeShare& part : explanation.shares) {
                     QVERIFY(part.duration > 0);
                     sum += part.duration;
                     causes.insert(part.cause);

@@ -1,7 +1,7 @@
 #include "model/analysis/comparison.h"
-#include "model/analysis/explanation.h"
 #include "model/analysis/gate.h"
 #include "model/analysis/totals.h"
+#include "model/reports/explanation_text.h"
 #include "model/trace/gap_text.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/support/text_trace.h"
@@ -137,7 +137,7 @@ private slots:
         QCOMPARE(explanation.wait.bound, Bound::AtLeast);
         QCOMPARE(explanation.wait.priority, 49);
         QCOMPARE(explanation.wait.cpu, 1U);
-        QCOMPARE(explanation.summary,
+        QCOMPARE(summaryOf(*trace, explanation),
                  "t5 5 waited at least 500 ms after its wakeup: t6 6 (real-time 90) held CPU 1 "
                  "for 500 ms. It was still waiting when the trace ended.");
         QCOMPARE(judged(*trace, ms).outcome, Verdict::Outcome::Fails);

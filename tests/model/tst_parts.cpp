@@ -1,5 +1,5 @@
-#include "model/analysis/explanation.h"
 #include "model/analysis/latency.h"
+#include "model/reports/explanation_text.h"
 #include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
 

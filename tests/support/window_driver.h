@@ -25,7 +25,10 @@ inline void setUpTestApplication() {
 /// The real main window, and what tests and benchmarks need to point at things in it.
 class WindowDriver {
 public:
-    explicit WindowDriver(const QString& path = {}, QSize size = {1400, 900}, Settings* settings = nullptr)
+    enum class Start : std::uint8_t { AsItOpens, AtWholeTrace };
+
+    explicit WindowDriver(const QString& path = {}, QSize size = {1400, 900}, Settings* settings = nullptr,
+                          Start start = Start::AtWholeTrace)
         : window(0, settings) {
         window.resize(size);
         if (!path.isEmpty())
@@ -34,6 +37,23 @@ public:
         window.activateWindow();
         if (!QTest::qWaitForWindowActive(&window))
             qFatal("the window did not become active");
+        settle();
+        if (start == Start::AtWholeTrace)
+            leaveFinding();
+    }
+
+    /// Shows the whole trace and the worst waits, with nothing selected.
+    void leaveFinding() {
+        settle();
+        if (window.traceView() == nullptr || !session().trace().hasSwitches)
+            return;
+        if (session().tour.stop()) {
+            session().tour.leave();
+            session().selection.select(std::nullopt);
+            session().navigator.goBack();
+        }
+        window.traceView()->showPanel(waitsPanel);
+        timeline().setFocus();
         settle();
     }
 

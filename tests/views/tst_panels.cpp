@@ -165,6 +165,64 @@ private slots:
                     table->sizeHintForIndex(table->model()->index(0, column)).width());
     }
 
+    void aTraceOpensOnItsFirstFinding() {
+        WindowDriver driver(WAKELINE_SOURCE_DIR "/tests/data/recordings/two-faults.dat", {1366, 768}, nullptr,
+                            WindowDriver::Start::AsItOpens);
+        Session& session = driver.session();
+        const auto onTop = [&] {
+            QStringList names;
+            for (const TrackRow& row : driver.timeline().tracks().pinnedRows())
+                names << row.track->title().name;
+            return names.join(',');
+        };
+        QVERIFY(driver.details().startsWith(
+            "gimbal missed 25 of 500 periods, the worst by 21.7 ms\nPriority inversion: "
+            "blackbox held the lock, and mapper kept it off CPU 1."));
+        QCOMPARE(onTop(), "gimbal,blackbox,mapper,CPU 1");
+        QCOMPARE(session.selection.chain()->links.size(), 3U);
+        QCOMPARE(session.landmarks.marks().size(), 4U);
+        QVERIFY(session.navigator.visible().length() < 200'000'000);
+
+        driver.press(Qt::Key_N);
+        QVERIFY(driver.details().contains("Episode 3 of 3"));
+        driver.press(Qt::Key_N);
+        QVERIFY(driver.details().startsWith("lidar missed 1 of"));
+        QCOMPARE(onTop(), "lidar,scanner,CPU 2");
+        driver.press(Qt::Key_N, Qt::ShiftModifier);
+        QVERIFY(driver.details().contains("Episode 3 of 3"));
+        clickCell(driver, "findings", 1, 1);
+        QVERIFY(driver.details().startsWith("lidar"));
+        driver.timeline().setFocus();
+        driver.press(Qt::Key_Escape);
+        QCOMPARE(onTop(), "");
+    }
+
+    void aHealthyTraceOpensWhole() {
+        WindowDriver driver(WAKELINE_SOURCE_DIR "/tests/data/recordings/healthy-build.dat", {1366, 768},
+                            nullptr, WindowDriver::Start::AsItOpens);
+        QVERIFY(driver.details().startsWith("No finding\nNothing is wrong"));
+        QCOMPARE(driver.session().navigator.visible(), driver.trace().times);
+    }
+
+    void aMissingCpuIsDrawnAndItsWaitsAreBounded() {
+        TextTrace text;
+        text.switchTo({1000, 1, 0}, 7)
+            .waking({2000, 1, 7}, 5, 0)
+            .waking({9000, 1, 7}, 5, 0)
+            .switchTo({12'000, 1, 7}, 5);
+        WindowDriver driver(text.path());
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), QString::fromUtf8("≤ 3 µs"));
+        QCOMPARE(driver.find<QLabel>("waitsUnjudged")->text(),
+                 "1 wait cannot be judged, because events are missing.");
+        QVERIFY(driver.session().tracks.find(LaneRef::slices(0)) != nullptr);
+        driver.showPanel(healthPanel);
+        QVERIFY(driver.find<QTextBrowser>("health")->toPlainText().contains(
+            "CPU 0 has no events, yet t5 5 was woken onto it"));
+        driver.showPanel(selectionPanel);
+        QVERIFY(
+            driver.find<QLabel>("selection-summary")->text().contains(QString::fromUtf8("0:\u00a0unknown")));
+    }
+
     void selectionAndComparison() {
         WindowDriver driver(samplePath);
         driver.session().selection.setRange(worstWait);

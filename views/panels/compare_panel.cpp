@@ -1,3 +1,4 @@
+#include "model/analysis/findings/finding_text.h"
 #include "model/analysis/latency.h"
 #include "model/reports/results.h"
 #include "model/source/advice.h"
@@ -23,6 +24,7 @@ private:
         return kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt;
     }
     void refresh() override;
+    void showChanges(const std::vector<std::string>& lines);
     void chart(const std::optional<std::string>& name);
 
     ChoiceBar* kind_ = new ChoiceBar({"Wakeups", "Preemptions"});
@@ -31,6 +33,7 @@ private:
     SessionTask chartTask_{session_};
     /// People open the new run and compare it with an old one.
     bool openIsAfter_ = true;
+    QLabel* changes_ = named(plainLabel(), "changedFindings");
     /// The two as they were compared.
     std::array<Shared<Trace>, 2> aligned_;
     Shared<Comparison> comparison_;
@@ -40,6 +43,9 @@ ComparePanel::ComparePanel(Session& session) : TablePanel(session, "comparison")
     auto* choose = new QPushButton(QStringLiteral("Compare With…"));
     swap_->setToolTip("Swap before and after");
     layOut({choose, swap_, kind_}, sideBySide({table_, histograms_}, {7200, 2800}));
+    changes_->setContentsMargins(8, 2, 8, 2);
+    changes_->setWordWrap(true);
+    layout()->addWidget(changes_);
     connect(choose, &QPushButton::clicked, &session, &Session::otherTraceRequested);
     connect(swap_, &QPushButton::clicked, this, [this] {
         openIsAfter_ = !openIsAfter_;
@@ -60,6 +66,7 @@ std::array<Shared<Trace>, 2> ComparePanel::traces() const {
 void ComparePanel::refresh() {
     const bool hasOther = session_.otherTrace() != nullptr;
     swap_->setEnabled(hasOther);
+    changes_->hide();
     histograms_->setVisible(hasOther);
     table_->showMessage(
         hasOther ? QStringLiteral("Comparing…")
@@ -78,14 +85,32 @@ void ComparePanel::refresh() {
             auto pair = opened;
             pair[0] = alignedWith(pair[0], *pair[1], query.kind, job);
             pair[1] = alignedWith(pair[1], *pair[0], query.kind, job);
-            return std::pair(pair, share(compare(*pair[0], query, *pair[1], query, job)));
+            const auto comparison = share(compare(*pair[0], query, *pair[1], query, job));
+            return std::tuple(
+                pair, comparison,
+                linesOfChanges(*pair[0], *pair[1], compareFindings(*pair[0], {}, *pair[1], {}, job)));
         },
         [this](auto result) {
-            std::tie(aligned_, comparison_) = std::move(result);
+            std::vector<std::string> changes;
+            std::tie(aligned_, comparison_, changes) = std::move(result);
+            showChanges(changes);
             table_->setEmptyText("Neither trace has such waits.");
             table_->setRows(comparisonRows(session_.trace().clock(), comparison_));
             chart(std::nullopt);
         });
+}
+
+void ComparePanel::showChanges(const std::vector<std::string>& lines) {
+    constexpr std::size_t mostShown = 3;
+    QStringList shown;
+    for (const std::string& line : lines)
+        shown << oneLine(qt(line));
+    changes_->setToolTip("<qt>" + escaped(shown.join('\n')) + "</qt>");
+    if (lines.size() > mostShown)
+        shown = shown.first(mostShown - 1)
+                << qt("And " + counted(lines.size() - mostShown + 1, "more change") + '.');
+    changes_->setText(shown.join('\n'));
+    changes_->show();
 }
 
 void ComparePanel::chart(const std::optional<std::string>& name) {

@@ -1,6 +1,8 @@
 #include "views/panels/details_panel.h"
 
+#include "model/analysis/findings/finding_text.h"
 #include "model/analysis/latency.h"
+#include "model/reports/explanation_text.h"
 #include "views/common/wording.h"
 #include "views/panels/why_text.h"
 
@@ -19,11 +21,13 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent) : ArticleView(pare
     connect(&session.selection, &Selection::itemChanged, this, [this] {
         record_ = {};
         explanation_.reset();
+        sleep_.reset();
         path_.reset();
         readRecord();
         investigate();
         session_.selection.item() ? refreshTimer_.start() : refresh();
     });
+    connect(&session.tour, &FindingTour::changed, this, &DetailsPanel::showAnswer);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { follow(link.toString()); });
 }
 
@@ -69,7 +73,8 @@ void DetailsPanel::readRecord() {
 }
 
 void DetailsPanel::investigate() {
-    using Reasons = std::pair<std::optional<Explanation>, std::shared_ptr<const CriticalPath>>;
+    using Reasons =
+        std::tuple<std::optional<Explanation>, std::optional<StateExplanation>, Shared<CriticalPath>>;
     const auto& selection = session_.selection.item();
     if (!selection || !selection->interval)
         return whyTask_.cancel();
@@ -85,15 +90,20 @@ void DetailsPanel::investigate() {
                          interval.thread != noThread && !trace.threads[interval.thread].states.empty() &&
                          interval.times.length() > 0;
     whyTask_.start(
-        [shared = session_.sharedTrace(), wait = waitStateOf(trace, ref), interval, hasPath](Job& job) {
+        [shared = session_.sharedTrace(), wait = waitStateOf(trace, ref), ref, interval, isSleep,
+         hasPath](Job& job) {
+            if (isSleep && hasPath) {
+                const StateRef state{ref.lane.owner, static_cast<std::uint32_t>(ref.index)};
+                const StateExplanation sleep = explainState(*shared, state, job);
+                return Reasons{{}, sleep, share(sleep.path)};
+            }
             return Reasons{wait ? std::optional(explain(*shared, *wait, job)) : std::nullopt,
-                           hasPath ? std::make_shared<const CriticalPath>(
-                                         criticalPath(*shared, interval.thread, interval.times, job))
+                           {},
+                           hasPath ? share(criticalPath(*shared, interval.thread, interval.times, job))
                                    : nullptr};
         },
         [this](Reasons reasons) {
-            explanation_ = std::move(reasons.first);
-            path_ = std::move(reasons.second);
+            std::tie(explanation_, sleep_, path_) = std::move(reasons);
             if (session_.selection.chain() == nullptr)
                 session_.selection.setChain(path_);
             showAnswer();
@@ -105,6 +115,9 @@ void DetailsPanel::write(Article& article) const {
     if (!selection)
         return writeIntroduction(article);
     const Description event = describeEvent(session_.trace(), selection->event);
+    if (const auto stop = session_.tour.stop(); stop && session_.tour.isAtStop())
+        writeFinding(session_.trace(), session_.tour.findings()->ranked[stop->finding], stop->episode,
+                     article);
     if (selection->interval) {
         writeInterval(*selection->interval, article);
         const bool startsIt =
@@ -132,7 +145,10 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
         wait ? QStringLiteral("Why did %1 wait %2?")
                    .arg(threadName(trace, wait->thread, wait->startEvent), waitLength(trace, *wait))
              : QString();
-    article.title(isTheWait ? question : interval.title);
+    const QString title = isTheWait ? question : interval.title;
+    session_.tour.isAtStop() ? article.heading(title) : article.title(title);
+    if (sleep_)
+        article.sentence(oneLine(qt(summaryOf(trace, *sleep_))));
     if (!isTheWait)
         article.properties(interval.properties);
     if (wait && !isTheWait)
@@ -149,7 +165,7 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
         links.emplace_back("back", "Back (B)");
     if (ref.lane.kind == LaneRef::Kind::Slices && intervalOf(trace, ref).thread != noThread)
         links.emplace_back("thread", "Show the thread");
-    if (explanation_)
+    if (explanation_ || sleep_)
         links.emplace_back("copy", "Copy as text");
     article.links(links);
     if (isTheWait)
@@ -160,12 +176,21 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
 
 void DetailsPanel::writeIntroduction(Article& article) const {
     const Trace& trace = session_.trace();
-    if (!worst_ || worst_->empty()) {
+    const Shared<Findings>& findings = session_.tour.findings();
+    if (!findings) {
         article.title("Nothing is selected");
+    } else if (findings->ranked.empty()) {
+        article.title("No finding");
+        article.sentence(qt(headlineOfNoFinding(trace)));
     } else {
+        article.title("The first finding");
+        article.sentence(oneLine(qt(summaryOf(trace, findings->ranked.front()))));
+        article.links({{"finding", "Show it"}});
+    }
+    if (worst_ && !worst_->empty()) {
         const StateRef longest = worst_->front();
         const Wait wait = waitAt(trace, longest.thread, longest.index).value_or(Wait());
-        article.title("The worst wait");
+        article.heading("The longest wait");
         article.sentence(QStringLiteral("%1 waited %2 after a wakeup at %3.")
                              .arg(threadLabel(trace, wait.thread, wait.startEvent), waitLength(trace, wait),
                                   qt(trace.clock().timeWithUnit(wait.times.start))));
@@ -175,7 +200,8 @@ void DetailsPanel::writeIntroduction(Article& article) const {
     article.sentence(
         "Click a slice, a span or a row to see its details. Drag over the timeline to select a window.",
         true);
-    article.properties({{"W, S", "zoom at the pointer"},
+    article.properties({{"N", "the next episode of a finding"},
+                        {"W, S", "zoom at the pointer"},
                         {"A, D", "pan"},
                         {"F", "fit the selection"},
                         {"G, B", "go to the waker, and back"},
@@ -185,12 +211,20 @@ void DetailsPanel::writeIntroduction(Article& article) const {
 }
 
 void DetailsPanel::copyExplanation() {
-    if (!explanation_) {
-        emit session_.failed("Nothing was copied. Select a wait first, for instance under Worst waits.");
+    if (!explanation_ && !sleep_) {
+        emit session_.failed(
+            "Nothing was copied. Select a wait or a sleep first, for instance under Worst waits.");
         return;
     }
+    const Trace& trace = session_.trace();
     QString text;
-    for (const std::string& line : explanationLines(session_.trace(), *explanation_))
+    if (const auto stop = session_.tour.stop(); stop && session_.tour.isAtStop()) {
+        const Finding& finding = session_.tour.findings()->ranked[stop->finding];
+        text = oneLine(qt(summaryOf(trace, finding) + " " + adviceOf(trace, finding))) + "\n\n";
+    }
+    for (const std::string& line : explanation_
+                                       ? explanationLines(trace, *explanation_)
+                                       : explanationLines(trace, sleep_.value_or(StateExplanation())))
         text += oneLine(qt(line)) + '\n';
     QGuiApplication::clipboard()->setText(text);
     emit session_.reported("The explanation was copied.");
@@ -200,6 +234,10 @@ void DetailsPanel::follow(const QString& link) {
     const Trace& trace = session_.trace();
     const std::optional<Selection::Item> selection = session_.selection.item();
     const std::size_t index = link.section(':', 1).toULongLong();
+    if (link == "finding")
+        return session_.tour.goToWorst(0);
+    if (link.startsWith("event:"))
+        return session_.selection.goToEvent(static_cast<EventId>(index));
     if (link == "longest" && worst_)
         return session_.selection.goToInterval(
             {LaneRef::states(worst_->front().thread), worst_->front().index});
@@ -217,8 +255,8 @@ void DetailsPanel::follow(const QString& link) {
         session_.selection.returnFromWaker();
     } else if (link == "copy") {
         copyExplanation();
-    } else if (link.startsWith("share:") && explanation_ && index < explanation_->parts.size()) {
-        session_.selection.showThread(explanation_->parts[index].thread);
+    } else if (link.startsWith("share:") && explanation_ && index < explanation_->shares.size()) {
+        session_.selection.showThread(explanation_->shares[index].thread);
     } else if (link.startsWith("link:") && path_ && index < path_->links.size()) {
         if (const std::optional<IntervalRef> state = path_->links[index].longest)
             session_.selection.descendTo({intervalOf(trace, *state).startEvent, state});

@@ -45,6 +45,8 @@ private:
     QTimer refreshTimer_;
     Record record_;
     std::optional<Explanation> explanation_;
+    /// Of a sleep.
+    std::optional<StateExplanation> sleep_;
     std::shared_ptr<const CriticalPath> path_;
     /// For the introduction: one wait or none, once it is known.
     std::optional<std::vector<StateRef>> worst_;

@@ -162,6 +162,7 @@ void TraceView::keyPressEvent(QKeyEvent* event) {
         session_.selection.select(std::nullopt);
         session_.selection.setRange(std::nullopt);
         session_.selection.setTracks({});
+        session_.tour.leave();
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
         session_.search.step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
     } else {

@@ -1,6 +1,9 @@
 #include "views/panels/why_text.h"
 
+#include "model/analysis/findings/finding_text.h"
 #include "model/base/text.h"
+#include "model/reports/explanation_text.h"
+#include "model/trace/labels.h"
 #include "views/common/wording.h"
 
 namespace wakeline {
@@ -8,13 +11,15 @@ namespace {
 
 constexpr std::size_t mostListed = 12;
 
-QRgb colourOfShare(const Trace& trace, const Explanation::Part& part, const Theme& theme) {
-    switch (part.cause) {
-    case Explanation::Cause::Thread: return theme.threadColour(trace, part.thread);
-    case Explanation::Cause::Irq: return theme.danger;
-    case Explanation::Cause::Softirq: return theme.stalled;
-    case Explanation::Cause::Idle: return theme.line;
-    case Explanation::Cause::Unknown: break;
+QRgb colourOfShare(const Trace& trace, const TimeShare& share, const Theme& theme) {
+    switch (share.cause) {
+    case TimeShare::Cause::Thread: return theme.threadColour(trace, share.thread);
+    case TimeShare::Cause::Irq: return theme.danger;
+    case TimeShare::Cause::Softirq: return theme.stalled;
+    case TimeShare::Cause::Idle: return theme.line;
+    case TimeShare::Cause::Throttled: return theme.waiting;
+    case TimeShare::Cause::Suspend:
+    case TimeShare::Cause::Unknown: break;
     }
     return theme.dimText;
 }
@@ -34,29 +39,63 @@ void listShares(std::vector<Article::Share> shares, const Clock& clock, Article&
 } // namespace
 
 void writeExplanation(const Trace& trace, const Explanation& explanation, Article& article) {
-    article.sentence(oneLine(qt(explanation.summary)));
-    const bool hasMoved = std::ranges::any_of(explanation.parts, [&](const Explanation::Part& part) {
-        return part.cpu != explanation.parts.front().cpu;
+    article.sentence(oneLine(qt(summaryOf(trace, explanation))));
+    const bool hasMoved = std::ranges::any_of(explanation.shares, [&](const TimeShare& share) {
+        return share.cpu != explanation.shares.front().cpu;
     });
     std::vector<Article::Share> shares;
-    for (const Explanation::Part& part : explanation.parts)
+    for (const TimeShare& share : explanation.shares)
         shares.push_back(
-            {oneLine(qt(labelOfPart(trace, part))) +
-                 (hasMoved && part.cpu != noCpu ? QStringLiteral(", CPU %1").arg(part.cpu) : QString()),
-             part.thread == noThread ? QString() : QStringLiteral("share:%1").arg(shares.size()),
-             colourOfShare(trace, part, article.theme()), part.duration});
+            {oneLine(qt(labelOfShare(trace, share))) +
+                 (hasMoved && share.cpu != noCpu ? QStringLiteral(", CPU %1").arg(share.cpu) : QString()),
+             share.thread == noThread ? QString() : QStringLiteral("share:%1").arg(shares.size()),
+             colourOfShare(trace, share, article.theme()), share.duration});
     listShares(std::move(shares), trace.clock(), article);
-    if (!explanation.idleElsewhere.empty())
-        article.sentence(qt(explanation.idleElsewhere));
+    if (!explanation.idleCpus.empty())
+        article.sentence(qt(idleElsewhereOf(explanation)));
     if (explanation.wait.waker)
         article.sentence("Woken by " + wakerLabel(trace, *explanation.wait.waker) + '.');
-    for (const std::string& caveat : explanation.caveats)
+    for (const std::string& caveat : caveatsOf(trace, explanation))
         article.sentence(qt(caveat), true);
+}
+
+void writeFinding(const Trace& trace, const Finding& finding, std::size_t episode, Article& article) {
+    const Clock& clock = trace.clock();
+    const Theme& theme = article.theme();
+    article.title(threadName(trace, finding.thread) + ' ' + qt(harmOf(trace, finding)));
+    article.sentence(oneLine(qt(titleOfCause(finding) + ": " + finding.diagnosis.reason + '.')));
+    if (const std::string advice = adviceOf(trace, finding); !advice.empty())
+        article.sentence(oneLine(qt(advice)));
+
+    const Activation& cycle = finding.episodes[episode].harm.activation;
+    const std::size_t count = finding.episodes.size();
+    article.heading(
+        (count == 1 ? QString("The cycle") : QStringLiteral("Episode %1 of %2").arg(episode + 1).arg(count)) +
+        qt(" took " + clock.roundedDuration(cycle.times.length()) +
+           (finding.rhythm.period ? ", in a period of " + clock.roundedDuration(*finding.rhythm.period)
+                                  : "")));
+    std::vector<Article::Share> shares{
+        {"timer late", {}, theme.hit, cycle.late},
+        {"waiting for a CPU", {}, theme.waiting, cycle.waiting},
+        {"asleep on a thread", {}, theme.dimText, cycle.asleep},
+        {"uninterruptible", {}, theme.stalled, cycle.uninterruptible},
+        {"under interrupts", {}, theme.danger, cycle.interrupted},
+        {"running", {}, theme.threadColour(trace, finding.thread), cycle.running - cycle.interrupted}};
+    std::erase_if(shares, [](const Article::Share& share) { return share.duration == 0; });
+    article.shares(shares, clock);
+    if (episode != finding.worst)
+        return;
+    article.heading("Evidence");
+    for (const EventId event : finding.diagnosis.evidence)
+        article.links(
+            {{QStringLiteral("event:%1").arg(event), qt(clock.time(trace.events.time(event)) + "  " +
+                                                        trace.source->typeName(trace.events.type(event)) +
+                                                        ", " + labelOfCpu(trace.origin(event).cpu))}});
 }
 
 void writeCriticalPath(const Trace& trace, const CriticalPath& path, Article& article) {
     article.heading("Critical path");
-    if (path.links.size() == 1)
+    if (path.links.size() == 1 && path.links.front().distance == 0)
         article.sentence("No other thread is known to have held it up.", true);
     if (path.isCutShort)
         article.sentence("The path is very long. This is its beginning.", true);

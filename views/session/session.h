@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/session/bookmarks.h"
+#include "views/session/finding_tour.h"
 #include "views/session/landmarks.h"
 #include "views/session/search.h"
 #include "views/session/track_recipes.h"
@@ -45,6 +46,7 @@ public:
     TrackTree tracks;
 
     Landmarks landmarks;
+    FindingTour tour;
 
 signals:
     void otherTraceChanged();

@@ -87,6 +87,21 @@ public:
             outline(LaneRef::slices(*wait->cpu), interval.times, theme_.waiting);
         if (const auto wait = waitOf(trace_, ref))
             paintWait(*wait, ref.lane);
+        else if (ref.lane.kind == LaneRef::Kind::States)
+            labelSleep(stateAt(trace_, ref.lane.owner, ref.index), ref.lane);
+    }
+
+    /// A sleep is only a line, which leaves its outline empty.
+    void labelSleep(const State& state, LaneRef lane) {
+        const QString text = "asleep " + qt(trace_.clock().roundedDuration(state.times.length()));
+        const double left = std::max<double>(layout_.x(state.times.start), layout_.plot.left());
+        const double right = std::min<double>(layout_.x(state.times.end), layout_.plot.right());
+        if (state.phase != Phase::Sleeping ||
+            right - left < painter_.fontMetrics().horizontalAdvance(text) + 8)
+            return;
+        painter_.setPen(QColor(theme_.text));
+        for (const QRect& band : layout_.bandsOf(lane))
+            painter_.drawText(QRectF(left, band.top(), right - left, band.height()), Qt::AlignCenter, text);
     }
 
     void paintPointer(QPoint pointer) {

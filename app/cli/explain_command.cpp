@@ -1,0 +1,104 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/terminal.h"
+#include "model/reports/explanation_text.h"
+
+#include <fmt/format.h>
+
+namespace wakeline {
+namespace {
+
+Json jsonOfShares(const Trace& trace, const std::vector<TimeShare>& shares) {
+    Json json = Json::array();
+    for (const TimeShare& share : shares)
+        json.push_back({{"cause", causeName(share.cause)},
+                        {"tid", tidOf(trace, share.thread)},
+                        {"name", share.name},
+                        {"prio", orNull(share.priority)},
+                        {"cpu", cpuOf(share.cpu)},
+                        {"dur_ns", share.duration}});
+    return json;
+}
+
+Json jsonOfExplanation(const Trace& trace, const Explanation& explanation) {
+    Json json = jsonOf(trace, explanation.wait);
+    json.update({{"time_unit", timeUnitOf(trace.clock())},
+                 {"summary", summaryOf(trace, explanation)},
+                 {"parts", jsonOfShares(trace, explanation.shares)},
+                 {"idle_cpus", Json::array()},
+                 {"caveats", caveatsOf(trace, explanation)}});
+    for (const auto& [cpu, idle] : explanation.idleCpus)
+        json["idle_cpus"].push_back({{"cpu", cpu}, {"dur_ns", idle}});
+    return json;
+}
+
+Json jsonOfExplanation(const Trace& trace, const StateExplanation& explanation) {
+    const State& state = explanation.state;
+    Json json{{"ts_ns", state.times.start},
+              {"dur_ns", state.times.length()},
+              {"tid", tidOf(trace, state.thread)},
+              {"comm", trace.threadName(state.thread, state.startEvent)},
+              {"kind", state.phase == Phase::Running ? "running" : "sleep"},
+              {"state", state.name},
+              {"complete", state.complete},
+              {"waker", jsonOf(trace, explanation.waker)},
+              {"time_unit", timeUnitOf(trace.clock())},
+              {"summary", summaryOf(trace, explanation)},
+              {"parts", jsonOfShares(trace, explanation.shares)},
+              {"path", Json::array()},
+              {"delay", explanation.delay ? jsonOfExplanation(trace, *explanation.delay) : Json()}};
+    for (const CriticalPath::Link& link : explanation.path.links)
+        json["path"].push_back({{"tid", tidOf(trace, link.thread)},
+                                {"comm", trace.threadName(link.thread)},
+                                {"distance", link.distance},
+                                {"running_ns", link.running},
+                                {"waiting_ns", link.waiting},
+                                {"blocked_ns", link.blocked}});
+    return json;
+}
+
+void printExplanation(const Trace& trace, const auto& explanation, bool isJson) {
+    if (isJson)
+        return print(jsonText(jsonOfExplanation(trace, explanation)));
+    std::string text;
+    for (const std::string& line : explanationLines(trace, explanation))
+        text += printable(line) + '\n';
+    print(text);
+}
+
+std::string whyNoState(const Trace& trace, Tid tid, Timestamp time) {
+    const ThreadId thread = trace.threadFinder.find(tid, trace.events.firstFrom(time));
+    if (thread == noThread)
+        return fmt::format("{} has no thread {}.", trace.path, tid);
+    const Clock& clock = trace.clock();
+    const Lane& states = trace.threads[thread].states;
+    return fmt::format(
+        "{} does not show what thread {} was doing at {}. {}", trace.path, tid, clock.time(time),
+        states.empty() ? whyNoWaits(trace, {})
+                       : fmt::format("Its states run from {} to {}.", clock.time(states.extent().start),
+                                     clock.time(states.extent().end)));
+}
+
+} // namespace
+
+ExitStatus runExplain(const Arguments& arguments) {
+    Job job(arguments.threads);
+    const auto trace = arguments.traceAt(arguments.file).load(job);
+    const TimeRange range = checkTrace(*trace, arguments.window);
+    const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
+    if (!range.contains(time))
+        printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");
+    const Tid tid = *arguments.tids.begin();
+    const std::optional<StateRef> state = stateNear(*trace, tid, time);
+    if (!state) {
+        printError(trimmed(whyNoState(*trace, tid, time)));
+        return ExitStatus::WrongUsage;
+    }
+    if (waitAt(*trace, state->thread, state->index))
+        printExplanation(*trace, explain(*trace, *state, job), arguments.json);
+    else
+        printExplanation(*trace, explainState(*trace, *state, job), arguments.json);
+    return ExitStatus::Done;
+}
+
+} // namespace wakeline

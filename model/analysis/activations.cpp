@@ -1,0 +1,313 @@
+#include "model/analysis/activations.h"
+
+#include "model/analysis/cpu_account.h"
+#include "model/analysis/timers.h"
+#include "model/source/facts.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wakeline {
+namespace {
+
+/// Figures of what is usual come from at most so many evenly spaced samples.
+constexpr std::size_t mostSamples = 256;
+
+bool isSleep(Phase phase) {
+    return phase == Phase::Sleeping || phase == Phase::Stalled;
+}
+
+bool isByInterrupt(StateTag woken) {
+    return woken.wakerContext() == Context::Irq || woken.wakerContext() == Context::Softirq;
+}
+
+template <typename T>
+T medianOf(std::vector<T>& values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+/// Tells a thread's sleeps for more work from those in the middle of it.
+///
+/// An interrupt, or one of the threads that usually wake it, brings work. Any other thread ends a sleep in
+/// mid-cycle if it, or those that woke it in turn, were at work all along, as the holder of a lock is. So is
+/// a thread that only computes, so the two must also be of one process, or the cycle evidently unfinished.
+class SleepJudge {
+public:
+    SleepJudge(const Trace& trace, ThreadId thread)
+        : trace_(trace), thread_(trace.threads[thread]), states_(thread_.states) {
+        std::vector<Tid> wakers;
+        std::size_t byInterrupt = 0;
+        std::size_t uninterruptible = 0;
+        bool isRealTime = false;
+        // Runs of states, since a stride could keep step with the thread's own cycle.
+        constexpr std::size_t run = 32;
+        const std::size_t stride = std::max(run, states_.size() / (mostSamples / run));
+        for (std::size_t first = 0; first < states_.size(); first += stride) {
+            for (std::size_t index = first; index < std::min(first + run, states_.size()); ++index) {
+                const StateTag state(states_[index].tag);
+                const StateTag next(states_[index + 1].tag);
+                isRealTime =
+                    isRealTime || (state.phase() == Phase::Running && state.priority() != unknownPriority &&
+                                   state.priority() < firstNormalPriority);
+                if (!isSleep(state.phase()) || next.phase() != Phase::Woken)
+                    continue;
+                if (state.phase() == Phase::Stalled)
+                    ++uninterruptible;
+                else if (isByInterrupt(next))
+                    ++byInterrupt;
+                else
+                    wakers.push_back(trace.events.tid(states_[index + 1].event));
+            }
+        }
+        const std::size_t sleeps = byInterrupt + wakers.size();
+        waitsForWorkUninterruptibly_ = sleeps * 20 < uninterruptible;
+        isDrivenByInterrupts_ = byInterrupt * 2 >= sleeps;
+        isAlmostOnlyByInterrupts_ = byInterrupt * 10 >= sleeps * 9;
+        findUsualWakers(wakers, sleeps, isRealTime);
+    }
+
+    /// For a state that is a sleep, after `ranSoFar` of the cycle's work. `leastWork` is of the last few
+    /// cycles.
+    [[nodiscard]] bool isInMidCycle(std::size_t index, Duration ranSoFar, Duration leastWork) const {
+        if (StateTag(states_[index].tag).phase() == Phase::Stalled)
+            return !waitsForWorkUninterruptibly_;
+        const StateTag next(states_[index + 1].tag);
+        if (!hasUnusualWakers_ || next.phase() != Phase::Woken || next.wakerContext() != Context::Thread)
+            return false;
+        const EventId waking = states_[index + 1].event;
+        if (std::ranges::find(usualWakers_, trace_.events.tid(waking)) != usualWakers_.end())
+            return false;
+        const ThreadId waker = trace_.emitter(waking);
+        const std::optional<bool> isSibling =
+            waker == noThread ? false : sharesProcessWith(trace_.threads[waker]);
+        const bool isUnfinished = ranSoFar * 2 < leastWork;
+        if (isSibling == true)
+            return (isAlmostOnlyByInterrupts_ && isUnfinished) ||
+                   wasAtWorkSince(states_[index].event, waking);
+        return isSibling != false && isUnfinished && wasAtWorkSince(states_[index].event, waking);
+    }
+
+private:
+    void findUsualWakers(std::vector<Tid>& wakers, std::size_t sleeps, bool isRealTime) {
+        std::ranges::sort(wakers);
+        std::size_t most = 0;
+        for (auto first = wakers.begin(); !isDrivenByInterrupts_ && first != wakers.end();) {
+            const auto last = std::upper_bound(first, wakers.end(), *first);
+            const auto count = static_cast<std::size_t>(last - first);
+            if (count * 8 >= sleeps)
+                usualWakers_.push_back(*first);
+            most = std::max(most, count);
+            first = last;
+        }
+        // Where many threads bring work, none stands out as the holder of a lock.
+        hasUnusualWakers_ = isDrivenByInterrupts_ || isRealTime || most * 3 >= sleeps;
+    }
+
+    /// Absent if the trace does not say.
+    [[nodiscard]] std::optional<bool> sharesProcessWith(const Thread& other) const {
+        // All the threads of a process that started during the trace are known to be its own.
+        const auto isWhollyKnown = [&](const Thread& one) {
+            return one.pid != unknownTid && trace_.threads[trace_.processes[one.process].leader].wasBorn;
+        };
+        if (other.process == thread_.process)
+            return true;
+        if ((other.pid != unknownTid && thread_.pid != unknownTid) || isWhollyKnown(other) ||
+            isWhollyKnown(thread_))
+            return false;
+        return std::nullopt;
+    }
+
+    [[nodiscard]] bool wasAtWorkSince(EventId sleep, EventId waking) const {
+        constexpr int mostStates = 256;
+        ThreadId thread = trace_.emitter(waking);
+        std::optional<std::size_t> index;
+        for (int step = 0; step < mostStates && thread != noThread && thread != idleThread; ++step) {
+            const Lane& states = trace_.threads[thread].states;
+            index = index ? *index - 1 : states.intervalAt(waking);
+            if (!index || *index >= states.size())
+                return false;
+            const Phase phase = StateTag(states[*index].tag).phase();
+            if (phase == Phase::Sleeping) {
+                const StateTag woken(states[*index + 1].tag);
+                if (woken.phase() != Phase::Woken || woken.wakerContext() != Context::Thread)
+                    return false;
+                waking = states[*index + 1].event;
+                thread = trace_.emitter(waking);
+                index.reset();
+            } else if (phase == Phase::Unknown || states[*index].event <= sleep) {
+                return phase != Phase::Unknown;
+            }
+            if (waking <= sleep)
+                return true;
+        }
+        return false;
+    }
+
+    const Trace& trace_;
+    const Thread& thread_;
+    const Lane& states_;
+    std::vector<Tid> usualWakers_;
+    bool hasUnusualWakers_ = false;
+    bool isDrivenByInterrupts_ = false;
+    bool isAlmostOnlyByInterrupts_ = false;
+    bool waitsForWorkUninterruptibly_ = false;
+};
+
+/// The gaps must mostly be one period long, and else whole multiples of it.
+std::optional<Duration> periodOf(const std::vector<Duration>& gaps, Duration median) {
+    constexpr std::size_t fewest = 7;
+    constexpr std::size_t enough = 20;
+    if (gaps.size() < fewest || median <= 0)
+        return std::nullopt;
+    std::size_t single = 0;
+    std::size_t multiple = 0;
+    double sum = 0;
+    for (const Duration gap : gaps) {
+        const double periods = static_cast<double>(gap) / static_cast<double>(median);
+        const bool isWhole = periods > 0.5 && std::abs(periods - std::round(periods)) < 0.1;
+        multiple += isWhole ? 1 : 0;
+        if (isWhole && periods < 1.5) {
+            ++single;
+            sum += static_cast<double>(gap);
+        }
+    }
+    const bool isRegular = gaps.size() < enough
+                               ? single * 10 >= gaps.size() * 7 && multiple * 10 >= gaps.size() * 9
+                               : single * 2 >= gaps.size() && multiple * 10 >= gaps.size() * 7;
+    return isRegular ? std::optional(std::llround(sum / static_cast<double>(single))) : std::nullopt;
+}
+
+} // namespace
+
+void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation>& out) {
+    out.clear();
+    const Lane& states = trace.threads[thread].states;
+    const SleepJudge judge(trace, thread);
+    Activation* open = nullptr;
+    std::array<Duration, 4> recentWork{};
+    bool followsSleep = false;
+    states.forEach(trace.events, {}, [&](std::size_t index, TimeRange times) {
+        const StateTag state(states[index].tag);
+        const Phase phase = state.phase();
+        const bool isOutside =
+            phase == Phase::Unknown || phase == Phase::Dead ||
+            (isSleep(phase) &&
+             (open == nullptr || !judge.isInMidCycle(index, open->running, std::ranges::min(recentWork))));
+        if (isOutside) {
+            if (open != nullptr) {
+                open->hasEnd = phase != Phase::Unknown;
+                recentWork[out.size() % recentWork.size()] = open->running;
+            }
+            open = nullptr;
+            followsSleep = isSleep(phase);
+            return;
+        }
+        if (open == nullptr) {
+            open = &out.emplace_back();
+            open->times.start = times.start;
+            open->thread = thread;
+            open->firstState = static_cast<std::uint32_t>(index);
+            open->hasStart = phase == Phase::Woken || (followsSleep && !trace.hasWakeups);
+            open->isByInterrupt = phase == Phase::Woken && isByInterrupt(state);
+        }
+        open->times.end = times.end;
+        open->lastState = static_cast<std::uint32_t>(index + 1);
+        (phase == Phase::Running    ? open->running
+         : phase == Phase::Sleeping ? open->asleep
+         : phase == Phase::Stalled  ? open->uninterruptible
+                                    : open->waiting) += times.length();
+        if (phase == Phase::Running && open->priority == unknownPriority)
+            open->priority = state.priority();
+        if (!states.isDoubtful(index))
+            return;
+        if (const StateTag next(states[index + 1].tag); !next.isStarved())
+            open->isSound = open->isSound && index + 1 == states.size() && phase == Phase::Running;
+        else if (open->priority == unknownPriority)
+            open->priority = next.starvedPriority();
+    });
+    for (Activation& activation : out)
+        activation.isSound =
+            activation.isSound && (trace.gaps.empty() || !trace.scheduleGaps.overlaps(activation.times));
+}
+
+Rhythm rhythmOf(std::span<const Activation> activations) {
+    Rhythm rhythm;
+    std::vector<Duration> lengths;
+    std::vector<Duration> runs;
+    std::vector<Duration> gaps;
+    std::vector<int> priorities;
+    const std::size_t stride = activations.size() / mostSamples + 1;
+    const auto isStrayed = [&](const Activation& one, bool byInterrupt) {
+        return byInterrupt && !one.isByInterrupt;
+    };
+    const bool byInterrupt =
+        std::ranges::count_if(activations, &Activation::isByInterrupt) * 2 > std::ssize(activations);
+    rhythm.cycles = static_cast<std::size_t>(std::ranges::count_if(activations, &Activation::isComplete));
+    for (std::size_t at = 0; at < activations.size(); at += stride) {
+        const Activation& one = activations[at];
+        if (one.priority != unknownPriority)
+            priorities.push_back(one.priority);
+        if (!one.isComplete())
+            continue;
+        lengths.push_back(one.times.length());
+        runs.push_back(one.running);
+        if (at + 1 < activations.size() && activations[at + 1].hasStart && !isStrayed(one, byInterrupt))
+            gaps.push_back(activations[at + 1].wokenAt() - one.wokenAt());
+    }
+    if (!priorities.empty()) { // of two, the one that it set for itself after it started
+        std::ranges::sort(priorities);
+        rhythm.priority = priorities[(priorities.size() - 1) / 2];
+    }
+    if (!lengths.empty()) {
+        rhythm.length = medianOf(lengths);
+        const auto longish = lengths.begin() + std::ssize(lengths) * 9 / 10;
+        std::nth_element(lengths.begin(), longish, lengths.end());
+        rhythm.longishLength = *longish;
+        rhythm.running = medianOf(runs);
+    }
+    if (!gaps.empty()) {
+        rhythm.interval = medianOf(gaps);
+        rhythm.period = periodOf(gaps, rhythm.interval);
+    }
+    return rhythm;
+}
+
+std::optional<Timestamp> expectedAfter(const Activation& previous, const Rhythm& rhythm) {
+    if (!rhythm.period || !previous.isComplete())
+        return std::nullopt;
+    const Duration periods = (previous.times.end - previous.times.start) / *rhythm.period + 1;
+    return previous.times.start + periods * *rhythm.period;
+}
+
+void refine(const Trace& trace, EventProbe& probe, Activation& activation,
+            std::optional<Timestamp> expected) {
+    const Lane& states = trace.threads[activation.thread].states;
+    for (std::size_t index = activation.firstState; trace.hasInterrupts && index < activation.lastState;
+         ++index) {
+        if (states[index].tag.activity() == Activity::Busy)
+            activation.interrupted += interruptTimeOf(trace, trace.origin(states[index].event).cpu,
+                                                      states.times(trace.events, index));
+    }
+    if (!activation.isByInterrupt || activation.firstState == 0)
+        return;
+    const EventId waking = states[activation.firstState].event;
+    const EventId sleep = states[activation.firstState - 1].event;
+    const Timestamp woken = activation.times.start;
+    const std::uint32_t cpu = trace.origin(waking).cpu;
+    if (const auto timer = timerBehind(trace, probe, activation.thread, sleep, waking)) {
+        activation.times.start = timer->due;
+        activation.hasDueTime = true;
+    } else if (expected && *expected < woken && *expected >= trace.events.time(sleep) && cpu != noCpu) {
+        // It may have chosen to sleep longer, unless handlers had its timer's CPU all that while.
+        constexpr Duration jitter = 200'000;
+        const TimeRange overdue{*expected, woken};
+        if (overdue.length() > jitter && interruptTimeOf(trace, cpu, overdue) * 10 >= overdue.length() * 8)
+            activation.times.start = *expected;
+    }
+    activation.late = woken - activation.times.start;
+    activation.isSound = activation.isSound && !trace.scheduleGaps.overlaps(activation.times);
+}
+
+} // namespace wakeline

@@ -1,0 +1,108 @@
+#include "model/analysis/findings/finding_text.h"
+
+#include "model/analysis/latency.h"
+#include "model/base/text.h"
+#include "model/trace/labels.h"
+
+#include <fmt/format.h>
+
+namespace wakeline {
+
+std::string_view symptomName(Symptom symptom) {
+    constexpr std::array<std::string_view, 3> names{"missed-periods", "stall", "starved"};
+    return names[static_cast<std::size_t>(symptom)];
+}
+
+std::string harmOf(const Trace& trace, const Finding& finding) {
+    const Clock& clock = trace.clock();
+    const std::string worst = clock.roundedDuration(finding.worstEpisode().times.length());
+    if (finding.symptom() == Symptom::Starved)
+        return fmt::format("had waited {} when the trace ended", worst);
+    if (finding.symptom() == Symptom::MissedPeriods)
+        return fmt::format("missed {} of {}, {}by {}",
+                           groupedNumber(static_cast<std::uint64_t>(finding.missedPeriods)),
+                           counted(static_cast<std::uint64_t>(finding.periods), "period"),
+                           finding.episodes.size() == 1 ? "" : "the worst ", worst);
+    const std::size_t count = finding.episodes.size();
+    std::string text = count == 1 ? "stalled for " + worst
+                                  : fmt::format("stalled {}, the worst for {}", timesInWords(count), worst);
+    if (finding.rhythm.cycles >= 8)
+        text += fmt::format(", where a cycle usually takes {}", clock.roundedDuration(finding.rhythm.length));
+    return text;
+}
+
+std::string titleOfCause(const Finding& finding) {
+    std::string title =
+        fmt::format("{}{}", finding.diagnosis.isSure ? "" : "probably ", finding.cause->title);
+    title.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(title.front())));
+    return title;
+}
+
+std::string summaryOf(const Trace& trace, const Finding& finding) {
+    return fmt::format("{} {}. {}: {}.", nameOfThread(trace, finding.thread), harmOf(trace, finding),
+                       titleOfCause(finding), finding.diagnosis.reason);
+}
+
+std::string adviceOf(const Trace& trace, const Finding& finding) {
+    const Diagnosis& diagnosis = finding.diagnosis;
+    if (!diagnosis.lack)
+        return diagnosis.cure;
+    return std::string(
+        trimmed(fmt::format("{} To {}, {}.", diagnosis.cure, diagnosis.isSure ? "see more" : "be sure",
+                            adviceOn(*diagnosis.lack, trace.info()))));
+}
+
+std::vector<std::string> linesOfChanges(const Trace& before, const Trace& after,
+                                        const FindingChanges& changes) {
+    std::vector<std::string> lines;
+    for (const auto& [rank, finding] : changes.added)
+        lines.push_back("New finding: " + summaryOf(after, finding));
+    // In a gap, it may be there still.
+    const bool isSeenWhole = after.scheduleGaps.within({}).empty() && whyNoWaits(after, {}).empty();
+    for (const auto& [rank, finding] : changes.gone)
+        lines.push_back((isSeenWhole ? "Gone: " : "Gone, or not recorded: ") + summaryOf(before, finding));
+    if (lines.empty())
+        lines.emplace_back("No finding is new, and none is gone.");
+    return lines;
+}
+
+std::string headlineOfNoFinding(const Trace& trace) {
+    const Duration unknown = trace.scheduleGaps.timeWithin(trace.loadedTimes());
+    if (!trace.clock().countsNanoseconds || !whyNoWaits(trace, {}).empty() ||
+        unknown > trace.loadedTimes().length() / 2)
+        return "This recording cannot show whether anything is wrong.";
+    return unknown > 0 ? "Nothing is wrong in what was recorded."
+                       : "Nothing is wrong: no thread missed a period or stalled far beyond its usual.";
+}
+
+std::string sayChecked(const Findings& findings) {
+    if (findings.activations == 0)
+        return "No cycle of a thread could be checked.";
+    return fmt::format("Checked {} of {} ({} periodic, {} real-time) for missed periods and unusual stalls.",
+                       counted(findings.activations, "cycle"), counted(findings.threads, "thread"),
+                       groupedNumber(findings.periodicThreads), groupedNumber(findings.realTimeThreads));
+}
+
+std::vector<std::string> limitsOfFindings(const Trace& trace) {
+    std::vector<std::string> limits;
+    if (!trace.clock().countsNanoseconds)
+        return {"The clock counts ticks, not time, so no stall can be judged."};
+    if (std::string reason = whyNoWaits(trace, {}); !reason.empty())
+        limits.push_back(std::move(reason));
+    if (!trace.hasSwitches)
+        return limits;
+    if (const Duration unknown = trace.scheduleGaps.timeWithin(trace.loadedTimes()); unknown > 0)
+        limits.push_back(
+            fmt::format("Events are missing for {} of {}, and nothing is concluded from that time.",
+                        trace.clock().roundedDuration(unknown),
+                        trace.clock().roundedDuration(trace.loadedTimes().length())));
+    if (!trace.hasInterrupts)
+        limits.push_back(fmt::format("Time lost to interrupts cannot be seen: {}.",
+                                     adviceOn(Lack::Interrupts, trace.info())));
+    if (!EventProbe(trace).mayHave("hrtimer_expire_entry"))
+        limits.push_back(fmt::format("Most timers that fire late cannot be seen: {}.",
+                                     adviceOn(Lack::Timers, trace.info())));
+    return limits;
+}
+
+} // namespace wakeline
