@@ -69,7 +69,8 @@ bool takeConversion(std::string_view& text, std::uint8_t longSize, Conversion& c
     return true;
 }
 
-void appendInteger(const Conversion& conversion, Padding padding, std::uint64_t value, std::string& out) {
+void appendInteger(const Conversion& conversion, const Padding& padding, std::uint64_t value,
+                   std::string& out) {
     const bool negative = conversion.type.isSigned && static_cast<std::int64_t>(value) < 0;
     const int base = conversion.letter == 'x' || conversion.letter == 'X' ? 16
                      : conversion.letter == 'o'                           ? 8
@@ -148,8 +149,8 @@ std::optional<FormatString> FormatString::parse(std::string_view text, std::uint
     return format;
 }
 
-void appendValue(const Conversion& conversion, Padding padding, std::uint64_t value, const Kernel& kernel,
-                 std::string& out) {
+void appendValue(const Conversion& conversion, const Padding& padding, std::uint64_t value,
+                 const Kernel& kernel, std::string& out) {
     value = conversion.type.wrap(value);
     if (conversion.letter != 'p' && conversion.letter != 'c')
         return appendInteger(conversion, padding, value, out);
@@ -161,7 +162,7 @@ void appendValue(const Conversion& conversion, Padding padding, std::uint64_t va
     padText({padding.width, Padding::absent, padding.alignLeft}, start, out);
 }
 
-void padText(Padding padding, std::size_t start, std::string& out) {
+void padText(const Padding& padding, std::size_t start, std::string& out) {
     if (padding.precision >= 0)
         out.resize(std::min(out.size(), start + static_cast<std::size_t>(padding.precision)));
     if (const int spaces = padding.width - static_cast<int>(out.size() - start); spaces > 0)

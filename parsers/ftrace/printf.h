@@ -47,10 +47,10 @@ struct FormatString {
 };
 
 /// For every conversion but %s and the %p forms that look behind the pointer.
-void appendValue(const Conversion& conversion, Padding padding, std::uint64_t value, const Kernel& kernel,
-                 std::string& out);
+void appendValue(const Conversion& conversion, const Padding& padding, std::uint64_t value,
+                 const Kernel& kernel, std::string& out);
 
 /// Cuts and pads, as %s does, what was appended to `out` since it had the size `start`.
-void padText(Padding padding, std::size_t start, std::string& out);
+void padText(const Padding& padding, std::size_t start, std::string& out);
 
 } // namespace wakeline::ftrace
