@@ -15,12 +15,4 @@ void exercise(const Trace& trace, Job& job);
 /// `part` was loaded for `range`, and must have the rows that `whole` has there.
 void comparePart(const Trace& whole, const Trace& part, TimeRange range, Job& job);
 
-// OLD: goes when the parsers' tests use RowChoice and writeRows().
-using ExportRequest = RowChoice;
-inline std::uint64_t exportCsv(const EventCatalog& from, const RowChoice& choice, const ByteSink& bytes,
-                               Job& job) {
-    CsvSink sink(bytes);
-    return writeRows(ChosenRows(from.trace(), choice, job, &from), sink, job);
-}
-
 } // namespace wakeline::fuzzing

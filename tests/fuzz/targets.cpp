@@ -157,12 +157,12 @@ bool runFilter(std::string_view input, unsigned threads) {
         require(completions.offset + completions.length <= input.size(), "a completion lies in the text");
     }
     try {
-        ExportRequest request;
+        RowChoice request;
         request.filter = input;
         for (const Table table : tablesForFilter(input, catalog)) {
             request.table = table;
-            exportCsv(
-                catalog, request, [](std::string_view) {}, job);
+            CsvSink sink([](std::string_view) {});
+            writeRows(ChosenRows(*trace, request, job, &catalog), sink, job);
         }
         return true;
     } catch (const FilterError& error) {

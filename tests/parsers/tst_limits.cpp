@@ -72,8 +72,8 @@ QString savedLines(int count, const std::function<std::string(int)>& event, int 
 
 std::uint64_t rowCount(const Trace& trace, Table table) {
     Job job;
-    return exportCsv(
-        trace, requestFor(table), [](std::string_view) {}, job);
+    CsvSink sink([](std::string_view) {});
+    return writeRows(ChosenRows(trace, requestFor(table), job), sink, job);
 }
 
 void addFormats() {

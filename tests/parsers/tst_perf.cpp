@@ -122,7 +122,7 @@ private slots:
             QCOMPARE(trace->events.size(), EventId{steps});
             for (const Table table : {Table::Slices, Table::Waits})
                 QVERIFY(csvOf(*trace, requestFor(table)) == csvOf(*expected, requestFor(table)));
-            ExportRequest wakings = requestFor(Table::Events);
+            RowChoice wakings = requestFor(Table::Events);
             wakings.eventName = "sched_waking";
             QVERIFY(csvOf(*trace, wakings) == csvOf(*expected, wakings));
         }

@@ -68,7 +68,7 @@ private slots:
                 "prev_comm= prev_pid= prev_prio= prev_state=S ==> next_comm=t6 next_pid=6 next_prio=120");
             QCOMPARE(texts[4], "prev_comm=new prev_pid=6 prev_prio=120 prev_state=R+ ==> next_comm=t5 "
                                "next_pid=5 next_prio=120");
-            ExportRequest switches;
+            RowChoice switches;
             switches.eventName = "sched_switch";
             QCOMPARE(rowsOf(*trace, switches)[1], "4,40,0,6,new,sched_switch,,new,6,120,256,t5,5,120");
             QCOMPARE(trace->source->makeReader()->commonFields(trace->events.address(0)).at(0).text, "8");
@@ -163,7 +163,7 @@ private slots:
                               "E|1", "tracing_mark_write: note: a=1"}));
         const QStringList spans = columnsOf(*trace, Table::Spans, {0, 1, 4});
         QVERIFY(spans.contains("1,1,flush_it") && spans.contains("8,1,vendor"));
-        ExportRequest request;
+        RowChoice request;
         request.eventName = "my_event";
         QVERIFY(csvOf(*trace, request).ends_with("who,delta\r\n4,5,0,1,,my_event,,me,-2\r\n"));
         request.eventName = "note";

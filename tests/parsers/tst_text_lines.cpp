@@ -186,7 +186,7 @@ private slots:
                                     kernelLine("sh", 7, 0, 2, "my_driver: job: id=2") +
                                     kernelLine("sh", 7, 0, 3, "bprint:   my_driver: job:   id=3") +
                                     kernelLine("sh", 7, 0, 4, "my_driver: size=4"));
-        ExportRequest request;
+        RowChoice request;
         request.eventName = "job";
         QCOMPARE(rowsOf(*trace, request),
                  QStringList({"0,5000001000,0,7,sh,print,,1", "1,5000002000,0,7,sh,my_driver,,2",

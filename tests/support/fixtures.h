@@ -42,11 +42,4 @@ struct Outcome {
 /// Runs the real program, with no display.
 Outcome runWakeline(const QStringList& arguments);
 
-// OLD: goes when the parsers' tests use RowChoice and writeRows().
-using ExportRequest = RowChoice;
-inline std::uint64_t exportCsv(const Trace& from, const RowChoice& choice, const ByteSink& bytes, Job& job) {
-    CsvSink sink(bytes);
-    return writeRows(ChosenRows(from, choice, job), sink, job);
-}
-
 } // namespace wakeline::testing
