@@ -107,9 +107,9 @@ struct Option {
 using Value = std::string_view;
 constexpr std::array<Option, 24> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
-     [](Arguments& a, Value v) { a.window.from = timeOf(v); }},
+     [](Arguments& a, Value v) { a.range.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
-     [](Arguments& a, Value v) { a.window.to = timeOf(v); }},
+     [](Arguments& a, Value v) { a.range.to = timeOf(v); }},
     {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
      [](Arguments& a, Value) { a.isPart = true; }},
     {"--member", "", "NAME", everyCommand, "the trace to open, of an archive that holds several",
@@ -227,7 +227,7 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("snapshot needs -o OUT.png.");
     if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
-    if (arguments.isPart && arguments.window.isWhole())
+    if (arguments.isPart && arguments.range.isWhole())
         throw UsageError("--part needs --from or --to.");
     if (files.empty() && !arguments.members[0].empty())
         throw UsageError("--member needs an archive to open.");

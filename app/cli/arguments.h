@@ -37,7 +37,7 @@ struct Arguments {
     std::string workspace;
     /// The trace to take from an archive, in `file` and in the second trace of `compare`.
     std::array<std::string, 2> members;
-    TimeArguments window;
+    TimeArguments range;
     bool isPart = false;
     unsigned threads = 0;
 
@@ -59,7 +59,7 @@ struct Arguments {
 
     /// `which` is 1 for the second trace of `compare`.
     [[nodiscard]] TraceRequest traceAt(const std::string& path, std::size_t which = 0) const {
-        return {path, window, isPart, members[which]};
+        return {path, range, isPart, members[which]};
     }
 
     /// `words` leaves out the program's name. Throws UsageError, and prints any warnings.

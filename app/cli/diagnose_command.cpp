@@ -86,7 +86,7 @@ ExitStatus runDiagnose(const Arguments& arguments) {
     constexpr std::size_t defaultTop = 10;
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    FindingQuery query{checkTrace(*trace, arguments.window)};
+    FindingQuery query{checkTrace(*trace, arguments.range)};
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);
     const RowFilter filter(arguments.filter, *trace, Table::Findings);

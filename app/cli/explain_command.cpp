@@ -84,7 +84,7 @@ std::string whyNoState(const Trace& trace, Tid tid, Timestamp time) {
 ExitStatus runExplain(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const TimeRange range = checkTrace(*trace, arguments.window);
+    const TimeRange range = checkTrace(*trace, arguments.range);
     const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
     if (!range.contains(time))
         printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");

@@ -45,7 +45,7 @@ ExitStatus runExport(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
     const ChosenRows chosen(*trace,
-                            {arguments.table, checkTrace(*trace, arguments.window),
+                            {arguments.table, checkTrace(*trace, arguments.range),
                              chosenTracks(*trace, arguments), arguments.event, arguments.filter},
                             job);
     printWarnings(*trace, chosen.doubts());
@@ -61,7 +61,7 @@ ExitStatus runExport(const Arguments& arguments) {
 ExitStatus runSql(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.window), arguments.filter};
+    const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.range), arguments.filter};
     const EventCatalog catalog(*trace, job);
     try {
         const SqlQuery query = openQuery(catalog, request, job);

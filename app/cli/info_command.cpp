@@ -82,7 +82,7 @@ std::string asText(const Trace& trace, TimeRange range, const EventCounts& count
 ExitStatus runInfo(const Arguments& arguments) {
     Job job(arguments.threads);
     const auto trace = arguments.traceAt(arguments.file).load(job);
-    const TimeRange range = checkTrace(*trace, arguments.window);
+    const TimeRange range = checkTrace(*trace, arguments.range);
     const EventRange events = trace->events.within(range);
     const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)
                                                         : countMatches(*trace, arguments.filter, range, job);

@@ -56,7 +56,7 @@ std::string sentenceOf(const Clock& clock, WaitKind kind, const WaitStatistics& 
 }
 
 WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
-    WaitQuery query{arguments.kind, checkTrace(*trace, arguments.window)};
+    WaitQuery query{arguments.kind, checkTrace(*trace, arguments.range)};
     query.realTimeOnly = arguments.realTime;
     if (!arguments.filter.empty())
         query.accepts = [filter = RowFilter(arguments.filter, *trace, Table::Waits)](IntervalRef wait) {

@@ -42,7 +42,7 @@ void runSnapshot(const Arguments& arguments) {
         Workspace::read(arguments.workspace); // throws what is wrong with it
     const Application application;
     MainWindow window(arguments.threads, nullptr);
-    window.open(load, {arguments.window, arguments.filter, arguments.workspace});
+    window.open(load, {arguments.range, arguments.filter, arguments.workspace});
     window.setFixedSize(arguments.width, arguments.height);
     window.setAttribute(Qt::WA_DontShowOnScreen);
     window.setUpdatesEnabled(false); // it is painted once, when all of it is there
@@ -52,7 +52,7 @@ void runSnapshot(const Arguments& arguments) {
     if (window.traceView() == nullptr)
         throw Error(window.message().toStdString());
     const Session& session = window.traceView()->session();
-    checkTrace(session.trace(), arguments.window);
+    checkTrace(session.trace(), arguments.range);
     if (Job job;
         !arguments.filter.empty() && session.search.filter() == nullptr) // throws what is wrong with it
         tablesForFilter(arguments.filter, session.catalog()->get(job));
@@ -84,7 +84,7 @@ ExitStatus runWindow(const Arguments& arguments) {
     Appearance appearance(settings);
     MainWindow window(arguments.threads, &settings);
     if (load)
-        window.open(load, {arguments.window, arguments.filter, arguments.workspace});
+        window.open(load, {arguments.range, arguments.filter, arguments.workspace});
     window.show();
     QApplication::exec();
     return ExitStatus::Done;

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] bool hasMark() const { return current_ >= 0; }
     /// Selects a row, or none, and scrolls to it without emitting chosen().
     void mark(std::optional<std::size_t> index);
-    void scrollToPlace(std::int64_t first);
+    void scrollToPlace(std::int64_t place);
     /// It spans all rows. The view's own is never shown.
     [[nodiscard]] QScrollBar* rowScrollBar() const { return scrollBar_; }
     /// What it takes to show every column whole, with the scroll bar.
