@@ -1,10 +1,10 @@
 #include "parsers/formats.h"
 
 #include "model/base/text.h"
+#include "parsers/common/refusals.h"
 #include "parsers/lldb/lldb.h"
 #include "parsers/perf/perf.h"
 #include "parsers/perfetto/perfetto.h"
-#include "parsers/refusals.h"
 #include "parsers/text/text.h"
 #include "parsers/tracedat/tracedat.h"
 
@@ -19,9 +19,13 @@ struct Format {
     std::shared_ptr<const TraceSource> (*open)(std::unique_ptr<InputFile> file, Job& job);
 };
 
+std::shared_ptr<const TraceSource> openTraceDat(std::unique_ptr<InputFile> file, Job& job) {
+    return tracedat::open(std::move(file), text::openEmbedded, job);
+}
+
 /// Those with a signature come first. Text is last, as it takes whatever is not binary.
 constexpr std::array formats{
-    Format{tracedat::recognises, tracedat::open}, Format{perf::recognises, perf::open},
+    Format{tracedat::recognises, openTraceDat},   Format{perf::recognises, perf::open},
     Format{perfetto::recognises, perfetto::open}, Format{lldb::recognises, lldb::open},
     Format{text::recognises, text::open},
 };

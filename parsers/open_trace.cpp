@@ -24,18 +24,18 @@ std::string fileToRead(const std::string& path) {
 
 } // namespace
 
-std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const LoadWindow& window,
+std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const PartRequest& request,
                                        const std::string& member) {
     const std::string path = file->path();
     Diagnostics diagnostics;
     file = unwrapArchives(std::move(file), member, diagnostics, job);
-    return buildTrace(path, openSource(std::move(file), job), diagnostics, window, job);
+    return buildTrace(path, openSource(std::move(file), job), diagnostics, request, job);
 }
 
-std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job,
+std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
                                        const std::string& member) {
     try {
-        return readTrace(openInput(fileToRead(path), job), job, window, member);
+        return readTrace(openInput(fileToRead(path), job), job, request, member);
     } catch (const SeveralTraces& choice) {
         throw SeveralTraces(sentenceNamingFile("open", path, choice.what()), choice.members());
     } catch (...) {

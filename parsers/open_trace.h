@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/job.h"
-#include "model/load/load_window.h"
+#include "model/load/part_request.h"
 #include "model/trace/trace.h"
 #include "parsers/io/input_file.h"
 
@@ -24,13 +24,13 @@ private:
 /// Recognises a file by its content and loads it. Throws Cancelled, or an Error whose sentence names the
 /// file. That Error may be an OutOfMemory, a FileChanged or a SeveralTraces.
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job);
-/// Loads only a part, unless `window` is whole. It reads the whole file, but its memory follows the size of
+/// Loads only a part, unless `request` is whole. It reads the whole file, but its memory follows the size of
 /// the part. `member` names a file of a zip or tar, and may be empty if that holds only one trace.
-std::shared_ptr<const Trace> openTrace(const std::string& path, const LoadWindow& window, Job& job,
+std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
                                        const std::string& member = {});
 
 /// The same for input that is open already. Its Errors give the cause alone.
 std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job,
-                                       const LoadWindow& window = {}, const std::string& member = {});
+                                       const PartRequest& request = {}, const std::string& member = {});
 
 } // namespace wakeline

@@ -152,8 +152,7 @@ ExitStatus runCompare(const Arguments& arguments) {
     const WaitQuery beforeQuery = queryOf(before, arguments);
     const WaitQuery afterQuery = queryOf(after, arguments);
     const auto comparison = share(compare(*before, beforeQuery, *after, afterQuery, job));
-    const FindingChanges changes =
-        compareFindings(*before, beforeQuery.window, *after, afterQuery.window, job);
+    const FindingChanges changes = compareFindings(*before, beforeQuery.range, *after, afterQuery.range, job);
     if (comparison->rows.empty())
         explainEmptyRanking(arguments);
     const std::size_t top = arguments.top.value_or(comparison->rows.size());

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/load/load_window.h"
+#include "model/load/part_request.h"
 #include "model/trace/trace.h"
 
 namespace wakeline {
 
 /// `--from` and `--to`, which have a meaning only once the trace is loaded.
-struct TimeArguments : LoadWindow {
+struct TimeArguments : PartRequest {
 
     [[nodiscard]] TimeRange resolve(const Trace& trace) const {
         return {from ? from->resolve(trace.clock(), trace.times.start) : -timeLimit,

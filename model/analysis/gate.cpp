@@ -23,7 +23,7 @@ public:
         }
         // Each may be short, and yet they show that wakeups were not being recorded.
         if (unwokenSleeps_ * 2 > endedSleeps_ && reason_.empty())
-            add(query.window, sayNotRecorded("wakeups for most sleeps", Lack::Wakeups, trace.info()));
+            add(query.range, sayNotRecorded("wakeups for most sleeps", Lack::Wakeups, trace.info()));
     }
 
     /// Of the first that was found; empty if there is none.
@@ -41,7 +41,7 @@ public:
 
     /// The longest stretch that touches none of them.
     [[nodiscard]] TimeRange longestClearing() const {
-        const TimeRange all = query_.window.clampedTo(trace_.loadedTimes());
+        const TimeRange all = query_.range.clampedTo(trace_.loadedTimes());
         const GapSet spots(spots_);
         TimeRange best{0, -1};
         Timestamp start = all.start;
@@ -65,8 +65,8 @@ private:
 
     void findGaps() {
         for (std::uint32_t cpu = 0; cpu < trace_.cpus.size(); ++cpu) {
-            for (const TimeRange gap : trace_.cpus[cpu].gaps.within(query_.window)) {
-                if (gap.overlap(query_.window) <= limit_ || (query_.cpus && !query_.cpus->contains(cpu)))
+            for (const TimeRange gap : trace_.cpus[cpu].gaps.within(query_.range)) {
+                if (gap.overlap(query_.range) <= limit_ || (query_.cpus && !query_.cpus->contains(cpu)))
                     continue;
                 blindCpus_.insert(cpu);
                 add(gap, reason_.empty() ? sayGap(cpu, gap) : "");
@@ -78,13 +78,13 @@ private:
         const auto gap = std::ranges::find_if(
             trace_.gaps, [&](const Gap& one) { return one.origin.cpu == cpu && one.times.touches(times); });
         return fmt::format("A longer wait could hide in a gap of {}. {}",
-                           trace_.clock().roundedDuration(times.overlap(query_.window)),
+                           trace_.clock().roundedDuration(times.overlap(query_.range)),
                            gap == trace_.gaps.end() ? "" : evidenceOf(trace_, *gap));
     }
 
     void findInStates(ThreadId thread) {
         const Lane& states = trace_.threads[thread].states;
-        const EventRange events = trace_.events.within(query_.window);
+        const EventRange events = trace_.events.within(query_.range);
         for (auto index = static_cast<std::uint32_t>(states.firstEndingFrom(events.first));
              index < states.size() && states[index].event < events.last; ++index) {
             const Phase phase = StateTag(states[index].tag).phase();
@@ -114,7 +114,7 @@ private:
     void checkUnwokenSleep(StateRef sleep) {
         const Thread& thread = trace_.threads[sleep.thread];
         const TimeRange times = thread.states.times(trace_.events, sleep.index);
-        if (!query_.window.contains(times.end) || hasWakeupNear(thread, times))
+        if (!query_.range.contains(times.end) || hasWakeupNear(thread, times))
             return;
         // A filter is about waits, and cannot tell whether it would have taken this one.
         WaitQuery unfiltered = query_;
@@ -175,19 +175,19 @@ std::string optionsToJudge(const Trace& trace, WaitQuery query, Duration limit, 
                            const Job& job) {
     std::vector<std::string> choices;
     WaitQuery shorter = query;
-    shorter.window = spots.longestClearing();
-    if (shorter.window.length() > 0 && canBeJudged(trace, shorter, limit, job))
-        choices.push_back(optionsFor(trace, shorter.window));
+    shorter.range = spots.longestClearing();
+    if (shorter.range.length() > 0 && canBeJudged(trace, shorter, limit, job))
+        choices.push_back(optionsFor(trace, shorter.range));
 
     const std::set<std::uint32_t> covered = spots.coveredCpus();
     if (!covered.empty() && covered.size() < (query.cpus ? query.cpus->size() : trace.cpus.size())) {
         query.cpus = covered;
         const std::string cpus = fmt::format("--cpu {}", fmt::join(covered, ","));
         const BlindSpots rest(trace, query, limit, job);
-        query.window = rest.reason().empty() ? query.window : rest.longestClearing();
-        if ((rest.reason().empty() || choices.empty()) && query.window.length() > 0 &&
+        query.range = rest.reason().empty() ? query.range : rest.longestClearing();
+        if ((rest.reason().empty() || choices.empty()) && query.range.length() > 0 &&
             canBeJudged(trace, query, limit, job))
-            choices.push_back(rest.reason().empty() ? cpus : cpus + " " + optionsFor(trace, query.window));
+            choices.push_back(rest.reason().empty() ? cpus : cpus + " " + optionsFor(trace, query.range));
     }
     return listInWords(choices, "or");
 }

@@ -30,7 +30,7 @@ std::int16_t priorityAfter(const Lane& states, std::size_t index) {
     return unknownPriority;
 }
 
-/// For a state of the right phase, in the window.
+/// For a state of the right phase, in the range.
 [[gnu::always_inline]] inline bool isWanted(const Trace& trace, const WaitQuery& query, StateRef wait,
                                             TimeRange times) {
     return times.length() >= query.shortest && times.length() <= query.longest &&
@@ -140,7 +140,7 @@ std::vector<StateRef> worstWaits(const Trace& trace, const WaitQuery& query, std
             const Duration least = std::max(query.shortest, ranking.threshold());
             return summary.waiting < least || summary.longest < static_cast<float>(least);
         };
-        states.walk(trace.events, query.window, isTooShort, [&](std::size_t index, TimeRange times) {
+        states.walk(trace.events, query.range, isTooShort, [&](std::size_t index, TimeRange times) {
             const StateRef wait{thread, static_cast<std::uint32_t>(index)};
             if (times.length() >= ranking.threshold() && isOfKind(states[index].tag, query.kind) &&
                 quickBoundOf(trace, states, wait, times) != Bound::None &&
@@ -183,7 +183,7 @@ Bound WaitStatistics::boundOfLongest() const {
 }
 
 void WaitSample::add(const Trace& trace, const WaitQuery& query, ThreadId thread) {
-    forEachWait(trace, query, trace.events.within(query.window), thread,
+    forEachWait(trace, query, trace.events.within(query.range), thread,
                 [&](StateRef, TimeRange times, Bound bound) {
                     if (bound == Bound::Exact)
                         return exact_.push_back(times.length());
@@ -250,8 +250,8 @@ LatencyReport latencyReport(const Trace& trace, const WaitQuery& query, Job& job
 }
 
 WaitDistribution waitDistribution(const Trace& trace, const WaitQuery& query, const Job& job) {
-    const EventRange events = trace.events.within(query.window);
-    std::vector<WaitTally> tallies(job.threads(), WaitTally(query.window.clampedTo(trace.loadedTimes())));
+    const EventRange events = trace.events.within(query.range);
+    std::vector<WaitTally> tallies(job.threads(), WaitTally(query.range.clampedTo(trace.loadedTimes())));
     forEachThread(trace, job, [&](ThreadId thread, unsigned worker) {
         const Lane& states = trace.threads[thread].states;
         forEachWait(trace, query, events, thread, [&](StateRef wait, TimeRange times, Bound bound) {

@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 3> waitKindNames{"wakeup", "preempt", "al
 struct WaitQuery {
     WaitKind kind = WaitKind::Wakeup;
     /// A wait that touches it counts whole.
-    TimeRange window = {};
+    TimeRange range = {};
     /// Absent for all.
     std::optional<std::set<ThreadId>> threads = {};
     std::optional<std::set<std::uint32_t>> cpus = {};
@@ -27,7 +27,7 @@ struct WaitQuery {
     /// Inclusive.
     Duration shortest = 0;
     Duration longest = std::numeric_limits<Duration>::max();
-    /// If set, a further test, which is called on several threads at once.
+    /// If set, a further condition, which is called on several threads at once.
     std::function<bool(IntervalRef)> accepts = {};
 };
 

@@ -23,10 +23,10 @@ std::optional<Duration> clockOffsetAt(const Trace& trace, EventProbe& probe, Eve
                                                      : std::nullopt;
     };
     EventId first = expiry;
-    const EventRange window = eventsBefore(expiry, 1 << 16);
+    const EventRange range = eventsBefore(expiry, 1 << 16);
     for (;;) {
         const EventId from =
-            std::max(window.first, trace.events.firstFrom(trace.events.time(first) - longestPause));
+            std::max(range.first, trace.events.firstFrom(trace.events.time(first) - longestPause));
         const auto earlier = probe.lastIn({from, first}, {expiryEvent, trace.origin(expiry).cpu});
         if (!earlier)
             break;

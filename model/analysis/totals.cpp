@@ -4,22 +4,22 @@
 
 namespace wakeline {
 
-WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job) {
-    WindowTotals totals;
-    totals.window = window;
-    totals.events = trace.events.within(window).size();
-    totals.overlapsGap = trace.scheduleGaps.overlaps(window);
+RangeTotals totalsWithin(const Trace& trace, TimeRange range, Job& job) {
+    RangeTotals totals;
+    totals.range = range;
+    totals.events = trace.events.within(range).size();
+    totals.overlapsGap = trace.scheduleGaps.overlaps(range);
     for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu) {
-        totals.cpuBusy.push_back(knownTotals(trace, LaneRef::slices(cpu), window).busy);
-        totals.cpuKnown.push_back(window.length() - trace.cpus[cpu].gaps.timeWithin(window));
+        totals.cpuBusy.push_back(knownTotals(trace, LaneRef::slices(cpu), range).busy);
+        totals.cpuKnown.push_back(range.length() - trace.cpus[cpu].gaps.timeWithin(range));
     }
     for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
         job.throwIfCancelled();
-        const LaneTotals sum = knownTotals(trace, LaneRef::states(thread), window);
+        const LaneTotals sum = knownTotals(trace, LaneRef::states(thread), range);
         if (sum.busy > 0 || sum.waiting > 0)
             totals.threads.push_back({thread, sum.busy, sum.waiting});
     }
-    std::ranges::stable_sort(totals.threads, std::greater(), [](const WindowTotals::ThreadTotals& thread) {
+    std::ranges::stable_sort(totals.threads, std::greater(), [](const RangeTotals::ThreadTotals& thread) {
         return std::pair(thread.running, thread.waiting);
     });
     return totals;

@@ -7,15 +7,15 @@
 
 namespace wakeline {
 
-/// Who used a window of time. Only the part of each interval that lies inside it counts.
-struct WindowTotals {
+/// Who used a range of time. Only the part of each interval that lies inside it counts.
+struct RangeTotals {
     struct ThreadTotals {
         ThreadId thread = 0;
         Duration running = 0;
         Duration waiting = 0;
     };
 
-    TimeRange window;
+    TimeRange range;
     EventId events = 0;
     /// By CPU number.
     std::vector<Duration> cpuBusy;
@@ -23,11 +23,11 @@ struct WindowTotals {
     std::vector<Duration> cpuKnown;
     /// The threads that ran or waited, busiest first.
     std::vector<ThreadTotals> threads;
-    /// Events are missing in the window, so some of its time is unknown.
+    /// Events are missing in the range, so some of its time is unknown.
     bool overlapsGap = false;
 };
 
-WindowTotals totalsWithin(const Trace& trace, TimeRange window, Job& job);
+RangeTotals totalsWithin(const Trace& trace, TimeRange range, Job& job);
 
 /// How many events there are of each type that occurs, and of each name, which several types may share.
 std::map<TypeId, std::uint64_t> countEventTypes(const Trace& trace, EventRange events, Job& job);

@@ -22,9 +22,9 @@ const Lane* laneBelow(const Trace& trace, LaneRef lane) {
 
 } // namespace
 
-std::vector<ProcessUsage> usageByProcess(const Trace& trace, const WindowTotals& totals) {
+std::vector<ProcessUsage> usageByProcess(const Trace& trace, const RangeTotals& totals) {
     std::vector<ProcessUsage> usage(trace.processes.size());
-    for (const WindowTotals::ThreadTotals& thread : totals.threads) {
+    for (const RangeTotals::ThreadTotals& thread : totals.threads) {
         const std::uint32_t process = trace.threads[thread.thread].process;
         usage[process].process = process;
         ++usage[process].threads;
@@ -36,14 +36,14 @@ std::vector<ProcessUsage> usageByProcess(const Trace& trace, const WindowTotals&
     return usage;
 }
 
-std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& job) {
+std::vector<StateUsage> usageByState(const Trace& trace, TimeRange range, Job& job) {
     std::vector<StateUsage> usage(trace.threads.size());
     parallelFor(job, usage.size(), [&](std::size_t thread, unsigned) {
         const Lane& states = trace.threads[thread].states;
         usage[thread].thread = static_cast<ThreadId>(thread);
-        states.forEach(trace.events, window, [&](std::size_t index, TimeRange times) {
+        states.forEach(trace.events, range, [&](std::size_t index, TimeRange times) {
             usage[thread].timeOfPhase[static_cast<std::size_t>(StateTag(states[index].tag).phase())] +=
-                knownTime(trace, {LaneRef::states(usage[thread].thread), index}, times.clampedTo(window));
+                knownTime(trace, {LaneRef::states(usage[thread].thread), index}, times.clampedTo(range));
         });
         job.setProgress(thread, usage.size());
     });
@@ -57,7 +57,7 @@ std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& 
     return usage;
 }
 
-std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange window, const std::set<ThreadId>& threads,
+std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange range, const std::set<ThreadId>& threads,
                                    Job& job) {
     std::map<std::pair<SpanKind, NameId>, SpanUsage> usageOfName;
     const std::vector<LaneRef> lanes = spanLanesOf(trace);
@@ -69,7 +69,7 @@ std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange window, const s
         job.setProgress(static_cast<double>(&ref - lanes.data()) / static_cast<double>(lanes.size()));
         const Lane& lane = laneOf(trace, ref);
         const Lane* below = laneBelow(trace, ref);
-        lane.forEach(trace.events, window, [&](std::size_t index, TimeRange times) {
+        lane.forEach(trace.events, range, [&](std::size_t index, TimeRange times) {
             if (lane[index].tag.activity() != Activity::Busy)
                 return;
             job.throwIfCancelled();
@@ -77,7 +77,7 @@ std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange window, const s
             SpanUsage& usage =
                 usageOfName.try_emplace({kind, name}, SpanUsage{trace.strings.names[name], kind})
                     .first->second;
-            const TimeRange inside{std::max(times.start, window.start), std::min(times.end, window.end)};
+            const TimeRange inside{std::max(times.start, range.start), std::min(times.end, range.end)};
             ++usage.count;
             usage.incomplete += isComplete(trace, {ref, index}, times) ? 0 : 1;
             addSaturating(usage.total, inside.length());

@@ -9,7 +9,7 @@
 
 namespace wakeline {
 
-// More ways to add up a window of time. Only the part of each interval that lies inside it counts.
+// More ways to add up a range of time. Only the part of each interval that lies inside it counts.
 
 struct ProcessUsage {
     std::uint32_t process = 0;
@@ -19,7 +19,7 @@ struct ProcessUsage {
 };
 
 /// Busiest first.
-std::vector<ProcessUsage> usageByProcess(const Trace& trace, const WindowTotals& totals);
+std::vector<ProcessUsage> usageByProcess(const Trace& trace, const RangeTotals& totals);
 
 struct StateUsage {
     ThreadId thread = 0;
@@ -28,8 +28,8 @@ struct StateUsage {
     [[nodiscard]] Duration in(Phase phase) const { return timeOfPhase[static_cast<std::size_t>(phase)]; }
 };
 
-/// The threads with a known state in the window, busiest first.
-std::vector<StateUsage> usageByState(const Trace& trace, TimeRange window, Job& job);
+/// The threads with a known state in the range, busiest first.
+std::vector<StateUsage> usageByState(const Trace& trace, TimeRange range, Job& job);
 
 struct SpanUsage {
     std::string_view name;
@@ -44,7 +44,7 @@ struct SpanUsage {
 };
 
 /// By total. With `threads`, only the spans on their tracks. Instants are left out.
-std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange window, const std::set<ThreadId>& threads,
+std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange range, const std::set<ThreadId>& threads,
                                    Job& job);
 
 } // namespace wakeline

@@ -17,9 +17,9 @@ WaitHistogram::Table::Table() {
             std::ranges::upper_bound(edges, Duration{1} << (width - 1)) - edges.begin() - 1);
 }
 
-WaitTally::WaitTally(TimeRange window)
-    : start_(window.start),
-      partsPerTick_(WaitDistribution::parts / (std::abs(static_cast<double>(window.length())) + 1)) {}
+WaitTally::WaitTally(TimeRange range)
+    : start_(range.start),
+      stretchesPerTick_(WaitDistribution::stretches / (std::abs(static_cast<double>(range.length())) + 1)) {}
 
 WaitDistribution WaitTally::sumOf(std::span<const WaitTally> tallies) {
     WaitDistribution sum;
@@ -29,10 +29,10 @@ WaitDistribution WaitTally::sumOf(std::span<const WaitTally> tallies) {
         for (std::size_t bin = 0; bin < WaitHistogram::binCount; ++bin)
             sum.histogram.counts[bin] += tally.histogram_.counts[bin];
     }
-    for (std::size_t part = 0; part < WaitDistribution::parts; ++part) {
+    for (std::size_t stretch = 0; stretch < WaitDistribution::stretches; ++stretch) {
         RankedWait peak;
         for (const WaitTally& tally : tallies)
-            peak = std::min(peak, tally.peaks_[part]);
+            peak = std::min(peak, tally.peaks_[stretch]);
         if (peak.length >= 0)
             sum.peaks.push_back(peak.state);
     }

@@ -39,13 +39,13 @@ private:
 };
 
 struct WaitDistribution {
-    static constexpr std::size_t parts = 200;
+    static constexpr std::size_t stretches = 200;
 
     /// Of the exact waits, as are the peaks.
     WaitHistogram histogram;
     /// By Bound.
     std::array<std::uint64_t, 4> counts{};
-    /// The longest wait that starts in each of the window's equal parts, so that no peak is averaged away.
+    /// The longest wait that starts in each of the range's equal stretches, so that no peak is averaged away.
     std::vector<StateRef> peaks;
 
     [[nodiscard]] std::uint64_t count(Bound bound) const { return counts[static_cast<std::size_t>(bound)]; }
@@ -65,16 +65,16 @@ struct RankedWait {
 /// One worker's share of a distribution. Waits may come in any order.
 class WaitTally {
 public:
-    explicit WaitTally(TimeRange window);
+    explicit WaitTally(TimeRange range);
 
     void add(StateRef wait, EventId start, TimeRange times, Bound bound) {
         ++counts_[static_cast<std::size_t>(bound)];
         if (bound != Bound::Exact)
             return;
         ++histogram_.counts[WaitHistogram::binOf(times.length())];
-        const auto part = static_cast<Duration>(
-            static_cast<double>(std::max<Duration>(0, times.start - start_)) * partsPerTick_);
-        RankedWait& peak = peaks_[std::min(static_cast<std::size_t>(part), peaks_.size() - 1)];
+        const auto stretch = static_cast<Duration>(
+            static_cast<double>(std::max<Duration>(0, times.start - start_)) * stretchesPerTick_);
+        RankedWait& peak = peaks_[std::min(static_cast<std::size_t>(stretch), peaks_.size() - 1)];
         if (times.length() >= peak.length) [[unlikely]]
             peak = std::min(peak, {times.length(), start, wait});
     }
@@ -83,10 +83,10 @@ public:
 
 private:
     Timestamp start_;
-    double partsPerTick_;
+    double stretchesPerTick_;
     WaitHistogram histogram_;
     std::array<std::uint64_t, 4> counts_{};
-    std::array<RankedWait, WaitDistribution::parts> peaks_;
+    std::array<RankedWait, WaitDistribution::stretches> peaks_;
 };
 
 } // namespace wakeline

@@ -42,7 +42,7 @@ constexpr Tid unknownTid = std::numeric_limits<Tid>::min();
 /// Every time stamp lies within plus or minus this, so that no difference of two overflows.
 constexpr Timestamp timeLimit = (Timestamp{1} << 62) - 1;
 
-/// A window of time. Both ends are inclusive.
+/// A range of time. Both ends are inclusive.
 struct TimeRange {
     Timestamp start = -timeLimit;
     Timestamp end = timeLimit;

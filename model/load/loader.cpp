@@ -22,14 +22,14 @@ void noteWhatIsMissing(Trace& trace) {
 }
 
 std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                             const Diagnostics& known, const Reading& reading, const LoadWindow& window,
+                             const Diagnostics& known, const Reading& reading, const PartRequest& request,
                              Job& job) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
     trace->diagnostics = source->info().diagnostics;
     trace->diagnostics.add(known);
-    inStage(job, 0.85, [&] { runPipeline(*trace, reading, window, job); });
+    inStage(job, 0.85, [&] { runPipeline(*trace, reading, request, job); });
     buildIndexes(*trace, job);
     noteWhatIsMissing(*trace);
     return trace;
@@ -37,14 +37,14 @@ std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<cons
 
 std::shared_ptr<Trace> buildUntilRight(const std::string& path,
                                        const std::shared_ptr<const TraceSource>& source,
-                                       const Diagnostics& known, Reading reading, const LoadWindow& window,
+                                       const Diagnostics& known, Reading reading, const PartRequest& request,
                                        Job& job) {
     std::optional<Survey> survey;
     for (bool needsSurvey = source->info().buffers.size() != 1;; job.resetProgress()) {
         if (needsSurvey && !survey)
             reading.survey = &survey.emplace(Survey::take(*source, job));
         try {
-            return build(path, source, known, reading, window, job);
+            return build(path, source, known, reading, request, job);
         } catch (const NeedsSurvey&) {
             if (std::exchange(needsSurvey, true))
                 throw FileChanged("it changed while it was being read");
@@ -58,17 +58,17 @@ std::shared_ptr<Trace> buildUntilRight(const std::string& path,
 
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, const LoadWindow& window, Job& job) {
-    return buildUntilRight(path, source, known, {}, window, job);
+                                        const Diagnostics& known, const PartRequest& request, Job& job) {
+    return buildUntilRight(path, source, known, {}, request, job);
 }
 
 std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job) {
-    LoadWindow window;
+    PartRequest request;
     if (trace.part)
-        window = {TimeArgument::parse(std::to_string(trace.part->start) + "ns"),
-                  TimeArgument::parse(std::to_string(trace.part->end) + "ns")};
+        request = {TimeArgument::parse(std::to_string(trace.part->start) + "ns"),
+                   TimeArgument::parse(std::to_string(trace.part->end) + "ns")};
     const std::shared_ptr<Trace> rebuilt =
-        buildUntilRight(trace.path, trace.source, {}, {.ignoresWakings = true}, window, job);
+        buildUntilRight(trace.path, trace.source, {}, {.ignoresWakings = true}, request, job);
     rebuilt->diagnostics = trace.diagnostics; // they are about the file, and include those of its wrapping
     return rebuilt;
 }

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/load/part_lanes.h"
+#include "model/trace/trace_columns.h"
 
 #include <fmt/core.h>
 
@@ -22,9 +23,9 @@ void appendEvents(EventTable& table, std::span<const DecodedEvent* const> events
 void PartKeeper::add(EventId firstEvent, std::span<const DecodedEvent* const> events) {
     if (firstEvent == 0) {
         const Timestamp start = events.front()->time;
-        times_ = {window_.from ? window_.from->resolve(trace_.clock(), start) : -timeLimit,
-                  window_.to ? window_.to->resolve(trace_.clock(), start) : timeLimit};
-        if (window_.from && window_.to && times_.start > times_.end)
+        times_ = {request_.from ? request_.from->resolve(trace_.clock(), start) : -timeLimit,
+                  request_.to ? request_.to->resolve(trace_.clock(), start) : timeLimit};
+        if (request_.from && request_.to && times_.start > times_.end)
             throw Error("the part to load ends before it starts");
     }
     const auto first = std::ranges::lower_bound(events, times_.start, {}, &DecodedEvent::time);
@@ -58,13 +59,15 @@ void PartKeeper::dropUnneeded(const std::vector<EventId>& alsoNeeded) {
     std::vector<bool> isNeeded(outside_.size());
     const auto need = [&](EventId id) {
         if (id >= inside_.first && id < inside_.last)
-            return id;
+            return;
         const auto found = std::ranges::lower_bound(outside_, id, {}, &OutsideEvent::id);
         if (found != outside_.end() && found->id == id)
             isNeeded[static_cast<std::size_t>(found - outside_.begin())] = true;
-        return id;
     };
-    changeNeededEvents(trace_, need);
+    forEachEventId(trace_, [&](EventId id, EventRole role) {
+        if (role == EventRole::At)
+            need(id);
+    });
     std::ranges::for_each(alsoNeeded, need);
     need(0);
     need(eventCount_ - 1);
@@ -83,19 +86,14 @@ EventId PartKeeper::keptBefore(EventId id) const {
 }
 
 void PartKeeper::renumber() {
-    changeNeededEvents(trace_, [&](EventId id) { return keptBefore(id); });
     // What holds from a dropped event on moves to the next kept one, and what holds up to it to the previous.
-    const auto previousKept = [&](EventId id) { return id == noEvent ? id : keptBefore(id + 1) - 1; };
-    for (Thread& thread : trace_.threads) {
-        thread.firstEvent = keptBefore(thread.firstEvent);
-        for (Thread::Name& name : thread.names)
-            name.from = keptBefore(name.from);
-        for (EventId* end : {&thread.exitEvent, &thread.lastEvent, &thread.endOfLife})
-            *end = previousKept(*end);
-    }
+    forEachEventId(trace_, [&](EventId& id, EventRole role) {
+        if (role != EventRole::Until)
+            id = keptBefore(id);
+        else if (id != noEvent)
+            id = keptBefore(id + 1) - 1;
+    });
     trace_.threadFinder = ThreadFinder(trace_.threads);
-    for (Gap& gap : trace_.gaps)
-        gap.nextEvent = keptBefore(gap.nextEvent);
 }
 
 void PartKeeper::fillEventTable() {
@@ -126,8 +124,8 @@ void PartKeeper::addWarning() {
     const Clock& clock = trace_.clock();
     trace_.diagnostics.add(partialLoad, 1,
                            fmt::format("The part runs from {} to {}, and has {} of {}.",
-                                       window_.from ? clock.timeWithUnit(times_.start) : "the start",
-                                       window_.to ? clock.timeWithUnit(times_.end) : "the end",
+                                       request_.from ? clock.timeWithUnit(times_.start) : "the start",
+                                       request_.to ? clock.timeWithUnit(times_.end) : "the end",
                                        groupedNumber(inside_.size()), counted(eventCount_, "event")));
 }
 

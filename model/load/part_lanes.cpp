@@ -3,13 +3,6 @@
 namespace wakeline {
 namespace {
 
-void copySample(const Series& from, std::size_t index, EventId event, Series& to) {
-    if (from.isReal())
-        to.appendReal(event, from.value(index));
-    else
-        to.append(event, from.whole(index));
-}
-
 /// Copies what is kept to new memory, as an Arena frees only all at once.
 class Pruner {
 public:
@@ -148,8 +141,12 @@ private:
 
     void pruneSeries(Series& series) {
         const Series all = std::exchange(series, {});
-        for (const std::size_t at : select(all.size(), [&](std::size_t index) { return all.event(index); }))
-            copySample(all, at, all.event(at), series);
+        for (const std::size_t at : select(all.size(), [&](std::size_t index) { return all.event(index); })) {
+            if (all.isReal())
+                series.appendReal(all.event(at), all.value(at));
+            else
+                series.append(all.event(at), all.whole(at));
+        }
     }
 
     EventRange inside_;
@@ -162,38 +159,6 @@ private:
 
 std::size_t pruneToPart(Trace& trace, EventRange inside, Pruning pruning) {
     return Pruner(inside, pruning).prune(trace);
-}
-
-void changeNeededEvents(Trace& trace, const std::function<EventId(EventId)>& change) {
-    const auto changeIds = [&](Column<EventId>& ids) {
-        for (std::size_t at = 0; at < ids.size(); ++at)
-            ids[at] = change(ids[at]);
-    };
-    const auto changeEntries = [&](auto& entries) {
-        for (std::size_t at = 0; at < entries.size(); ++at)
-            entries[at].event = change(entries[at].event);
-    };
-    for (Cpu& cpu : trace.cpus) {
-        changeEntries(cpu.slices.steps());
-        changeIds(cpu.idle.events);
-    }
-    for (Thread& thread : trace.threads) {
-        changeEntries(thread.states.steps());
-        changeIds(thread.wakeups);
-        changeEntries(thread.blockedReasons);
-        for (Lane& lane : thread.spans)
-            changeEntries(lane.steps());
-    }
-    for (SpanTrack& track : trace.spanTracks) {
-        for (Lane& lane : track.lanes)
-            changeEntries(lane.steps());
-    }
-    changeEntries(trace.migrations);
-    for (Counter& counter : trace.counters) {
-        const Series old = std::exchange(counter.series, {});
-        for (std::size_t at = 0; at < old.size(); ++at)
-            copySample(old, at, change(old.event(at)), counter.series);
-    }
 }
 
 } // namespace wakeline

@@ -2,9 +2,7 @@
 
 #include "model/trace/trace.h"
 
-#include <functional>
-
-// What a partial load does to everything in a trace that refers to events.
+// Which steps and samples a partial load keeps.
 
 namespace wakeline {
 
@@ -17,8 +15,5 @@ enum class Pruning : std::uint8_t {
 /// Drops the steps and samples that no row touching the events `inside` needs, and frees their memory.
 /// Returns a measure of the work.
 std::size_t pruneToPart(Trace& trace, EventRange inside, Pruning pruning);
-
-/// Replaces each id in steps and samples, all of which need their events, with what `change` makes of it.
-void changeNeededEvents(Trace& trace, const std::function<EventId(EventId)>& change);
 
 } // namespace wakeline

@@ -53,10 +53,10 @@ private:
 
 class Pipeline {
 public:
-    Pipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job)
+    Pipeline(Trace& trace, const Reading& reading, const PartRequest& request, Job& job)
         : trace_(trace), job_(job), queue_(trace.info(), reading.survey), dispatcher_(trace, reading) {
-        if (!window.isWhole())
-            part_ = std::make_unique<PartKeeper>(trace, dispatcher_, window);
+        if (!request.isWhole())
+            part_ = std::make_unique<PartKeeper>(trace, dispatcher_, request);
     }
 
     void run() {
@@ -202,8 +202,8 @@ private:
 
 } // namespace
 
-void runPipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job) {
-    Pipeline(trace, reading, window, job).run();
+void runPipeline(Trace& trace, const Reading& reading, const PartRequest& request, Job& job) {
+    Pipeline(trace, reading, request, job).run();
 }
 
 } // namespace wakeline

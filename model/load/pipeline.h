@@ -2,7 +2,7 @@
 
 #include "model/base/job.h"
 #include "model/load/fact_dispatcher.h"
-#include "model/load/load_window.h"
+#include "model/load/part_request.h"
 #include "model/trace/trace.h"
 
 namespace wakeline {
@@ -17,6 +17,6 @@ namespace wakeline {
 /// A worker takes its own batch through all three while the next worker collects the next, because moving
 /// events between cores costs about as much as decoding them. Only a worker with nothing else to do helps
 /// with another's. Where batches are cut depends on timing, but the order of events does not.
-void runPipeline(Trace& trace, const Reading& reading, const LoadWindow& window, Job& job);
+void runPipeline(Trace& trace, const Reading& reading, const PartRequest& request, Job& job);
 
 } // namespace wakeline

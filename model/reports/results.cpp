@@ -86,12 +86,12 @@ Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
                     comparison->rows.size(), clock, fill);
 }
 
-Rows threadUsageRows(const Shared<Trace>& trace, const Shared<WindowTotals>& totals) {
+Rows threadUsageRows(const Shared<Trace>& trace, const Shared<RangeTotals>& totals) {
     const auto fill = [trace, totals](std::size_t index, TableRow& row) {
-        const WindowTotals::ThreadTotals& entry = totals->threads[index];
+        const RangeTotals::ThreadTotals& entry = totals->threads[index];
         const Process& process = trace->processes[trace->threads[entry.thread].process];
         row.add(nameOfThread(*trace, entry.thread), cellOfThread(*trace, entry.thread), entry.running,
-                shareCell(entry.running, totals->window.length()), entry.waiting, cellOfTid(process.pid),
+                shareCell(entry.running, totals->range.length()), entry.waiting, cellOfTid(process.pid),
                 process.pid == unknownTid ? std::string() : nameOfProcess(*trace, process));
     };
     return Rows::of({{"comm", ColumnInfo::Text, "Thread"},

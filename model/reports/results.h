@@ -11,7 +11,7 @@ namespace wakeline {
 Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits);
 Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report);
 Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison);
-Rows threadUsageRows(const Shared<Trace>& trace, const Shared<WindowTotals>& totals);
+Rows threadUsageRows(const Shared<Trace>& trace, const Shared<RangeTotals>& totals);
 /// `length` is that of the range which the usage covers.
 Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<ProcessUsage>>& usage,
                       Duration length);

@@ -10,9 +10,8 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::TruncatedFile:
         return {"truncated_file", "The file is cut short. The events before the cut were kept."};
     case Problem::RecoveredLayout:
-        return {"recovered_layout",
-                "The file's table of CPUs is missing, so CPU numbers were inferred from the "
-                "order of the data and may be wrong."};
+        return {"recovered_layout", "The file's table of CPUs is missing, so CPU numbers were inferred from "
+                                    "the order of the data and may be wrong."};
     case Problem::DamagedMetadata:
         return {"damaged_metadata", "Part of the file's description of itself is damaged and was skipped."};
     case Problem::DamagedStream:
@@ -46,9 +45,8 @@ ProblemWording wordingOf(Problem problem) {
     case Problem::MixedClocks:
         return {"mixed_clocks", "The buffers use different clocks, so their times cannot be compared."};
     case Problem::SwitchMismatch:
-        return {"switch_mismatch",
-                "Switches name another thread than the one known to be running, so switches "
-                "are missing. Those stretches are gaps."};
+        return {"switch_mismatch", "Switches name another thread than the one known to be running, so "
+                                   "switches are missing. Those stretches are gaps."};
     case Problem::InferredGaps: return {"inferred_gaps", "Part of the schedule was not recorded."};
     case Problem::Contradictions:
         return {"contradictions",

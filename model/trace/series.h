@@ -28,6 +28,7 @@ public:
     void append(EventId event, std::int64_t value);
     void appendReal(EventId event, double value);
     void summarize();
+    std::vector<EventId>& events() { return events_; }
 
     [[nodiscard]] std::size_t size() const { return events_.size(); }
     [[nodiscard]] bool empty() const { return events_.empty(); }

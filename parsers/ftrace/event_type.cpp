@@ -1,7 +1,7 @@
 #include "parsers/ftrace/event_type.h"
 
 #include "model/base/text.h"
-#include "parsers/field_values.h"
+#include "parsers/common/field_values.h"
 #include "parsers/ftrace/byte_text.h"
 #include "parsers/ftrace/packed_printf.h"
 

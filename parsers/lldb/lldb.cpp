@@ -1,10 +1,10 @@
 #include "parsers/lldb/lldb.h"
 
-#include "parsers/field_values.h"
+#include "parsers/common/field_values.h"
+#include "parsers/common/refusals.h"
 #include "parsers/lldb/bundle.h"
 #include "parsers/lldb/json_outline.h"
 #include "parsers/perf/switch_facts.h"
-#include "parsers/refusals.h"
 
 namespace wakeline::lldb {
 namespace {

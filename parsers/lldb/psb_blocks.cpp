@@ -47,19 +47,19 @@ bool canFindPsbBlocks() {
 }
 
 std::vector<PsbBlock> findPsbBlocks(const InputFile& file, Diagnostics& diagnostics, const Job& job) {
-    constexpr std::uint64_t windowSize = 1 << 20;
-    // Enough for the header of a block that starts at the end of a window.
+    constexpr std::uint64_t readSize = 1 << 20;
+    // Enough for the header of a block that starts at the end of a read.
     constexpr std::uint64_t overlap = 4096;
     std::vector<PsbBlock> blocks;
-    for (std::uint64_t start = 0; start < file.size(); start += windowSize) {
+    for (std::uint64_t start = 0; start < file.size(); start += readSize) {
         job.throwIfCancelled();
-        std::string bytes = file.read(start, windowSize + overlap);
+        std::string bytes = file.read(start, readSize + overlap);
         const PacketDecoder finder = decoderFor(bytes);
         const PacketDecoder reader = decoderFor(bytes);
         std::uint64_t offset = 0;
         for (std::uint64_t least = 0;
              pt_pkt_sync_forward(finder.get()) >= 0 && pt_pkt_get_sync_offset(finder.get(), &offset) >= 0 &&
-             offset >= least && offset < windowSize;
+             offset >= least && offset < readSize;
              least = offset + 1) {
             if (PsbBlock block{start + offset, 0, {}}; readPsbHeader(reader.get(), offset, block))
                 blocks.push_back(block);

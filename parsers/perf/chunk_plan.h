@@ -6,7 +6,7 @@
 
 // perf empties one buffer after another, so a CPU's records lie in pieces all over the file. Pieces can
 // overlap in time: an interrupt can get between a record's time stamp and its writing, and a buffer may
-// belong to a thread, or run backwards. A chunk is therefore a window of time, with every piece that reaches
+// belong to a thread, or run backwards. A chunk is therefore a range of time, with every piece that reaches
 // into it.
 
 namespace wakeline::perf {

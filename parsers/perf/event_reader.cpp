@@ -1,6 +1,6 @@
 #include "parsers/perf/event_reader.h"
 
-#include "parsers/field_values.h"
+#include "parsers/common/field_values.h"
 #include "parsers/ftrace/byte_text.h"
 
 #include <fmt/core.h>

@@ -1,12 +1,12 @@
 #include "parsers/perf/scanner.h"
 
 #include "model/base/text.h"
+#include "parsers/common/refusals.h"
 #include "parsers/io/disk_file.h"
 #include "parsers/perf/piece_collector.h"
 #include "parsers/perf/problems.h"
 #include "parsers/perf/record_walker.h"
 #include "parsers/perf/unpacker.h"
-#include "parsers/refusals.h"
 
 #include <fmt/core.h>
 

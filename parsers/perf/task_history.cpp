@@ -10,7 +10,7 @@ void TaskHistory::add(const Record& record, const TaskRecord& task) {
 
 void TaskHistory::finish(SourceInfo& info) {
     // No tid comes round again so soon.
-    constexpr Duration repeatWindow = 1'000'000;
+    constexpr Duration repeatsWithin = 1'000'000;
     std::unordered_map<Tid, std::string> names;
     std::unordered_map<Tid, Timestamp> births;
     for (auto& [key, entry] : entries_) {
@@ -19,7 +19,7 @@ void TaskHistory::finish(SourceInfo& info) {
             continue;
         }
         const auto [birth, isFirst] = births.try_emplace(key.tid, key.time);
-        entry.change.isRepeat = !isFirst && key.time - birth->second < repeatWindow;
+        entry.change.isRepeat = !isFirst && key.time - birth->second < repeatsWithin;
         birth->second = key.time;
         if (!entry.change.isRepeat) {
             entry.change.earlierName = names[entry.parent];

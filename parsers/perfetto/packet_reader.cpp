@@ -104,15 +104,15 @@ std::string_view PacketReader::view(std::uint64_t offset, std::size_t size) {
     constexpr std::size_t readAhead = 128 << 10;
     const std::uint64_t left = file_.size() - offset;
     size = std::min<std::uint64_t>(size, left);
-    if (offset < windowStart_ || offset + size > windowStart_ + window_.size()) {
+    if (offset < bufferStart_ || offset + size > bufferStart_ + buffer_.size()) {
         job_.throwIfCancelled();
         watchMemory();
-        window_.resize(std::min<std::uint64_t>(left, std::max(readAhead, size + size / 2)));
-        windowStart_ = offset;
-        if (file_.readInto(offset, window_) != window_.size())
+        buffer_.resize(std::min<std::uint64_t>(left, std::max(readAhead, size + size / 2)));
+        bufferStart_ = offset;
+        if (file_.readInto(offset, buffer_) != buffer_.size())
             throwFileChanged();
     }
-    return std::string_view(window_).substr(offset - windowStart_, size);
+    return std::string_view(buffer_).substr(offset - bufferStart_, size);
 }
 
 std::uint64_t PacketReader::findPacketFrom(std::uint64_t offset) {

@@ -57,8 +57,8 @@ private:
     const InputFile& file_;
     const Job& job_;
     std::uint64_t offset_ = 0;
-    std::string window_;
-    std::uint64_t windowStart_ = 0;
+    std::string buffer_;
+    std::uint64_t bufferStart_ = 0;
 };
 
 } // namespace wakeline::perfetto

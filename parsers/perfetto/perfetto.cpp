@@ -1,6 +1,6 @@
 #include "parsers/perfetto/perfetto.h"
 
-#include "parsers/field_values.h"
+#include "parsers/common/field_values.h"
 #include "parsers/perfetto/event_decoder.h"
 #include "parsers/perfetto/event_reader.h"
 #include "parsers/perfetto/packet_reader.h"

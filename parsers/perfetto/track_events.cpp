@@ -16,7 +16,7 @@ namespace {
 constexpr std::int64_t nsPerMicrosecond = 1000;
 
 /// The fields of a TrackEvent that do not go straight into its record.
-struct EventParts {
+struct EventFields {
     std::string_view name;
     std::optional<std::uint64_t> track;
     std::optional<std::int64_t> microseconds;
@@ -26,8 +26,8 @@ struct EventParts {
     bool isBroken = false;
 };
 
-EventParts readTrackEvent(std::string_view event, Sequence& sequence, TrackRecord& record) {
-    EventParts parts;
+EventFields readTrackEvent(std::string_view event, Sequence& sequence, TrackRecord& record) {
+    EventFields parts;
     Fields fields(event);
     while (fields.next()) {
         switch (fields.key()) {
@@ -104,7 +104,7 @@ void TrackEvents::addDescriptor(std::string_view descriptor) {
 
 void TrackEvents::addEvent(std::string_view event, TrackRecord record, bool isTimed, Sequence& sequence,
                            Diagnostics& diagnostics) {
-    EventParts parts = readTrackEvent(event, sequence, record);
+    EventFields parts = readTrackEvent(event, sequence, record);
     if (parts.isBroken || (!isTimed && !parts.microseconds)) {
         ++sequence.drops;
         return diagnostics.add(parts.isBroken ? problems::damagedPacket : problems::untimedEvent);

@@ -85,20 +85,20 @@ std::string_view takeValue(Scan& scan, TextField::Kind kind) {
 } // namespace
 
 FieldPattern::FieldPattern(std::string_view pattern) : start_(takeUntil(pattern, '{')) {
-    for (std::string_view before = start_; !pattern.empty(); before = parts_.back().sequel) {
+    for (std::string_view before = start_; !pattern.empty(); before = pieces_.back().sequel) {
         Scan name(takeUntil(pattern, '}'));
-        Part& part = parts_.emplace_back();
-        part.kind = name.take('#')   ? TextField::Kind::Decimal
-                    : name.take('$') ? TextField::Kind::Hexadecimal
-                    : name.take('.') ? TextField::Kind::Seconds
-                    : name.take('@') ? TextField::Kind::Unknown
-                                     : TextField::Kind::Text;
-        part.name = name.rest();
-        if (part.name.empty() && before.ends_with('=')) {
-            part.name = before.substr(before.rfind(' ') + 1);
-            part.name.remove_suffix(1);
+        Piece& piece = pieces_.emplace_back();
+        piece.kind = name.take('#')   ? TextField::Kind::Decimal
+                     : name.take('$') ? TextField::Kind::Hexadecimal
+                     : name.take('.') ? TextField::Kind::Seconds
+                     : name.take('@') ? TextField::Kind::Unknown
+                                      : TextField::Kind::Text;
+        piece.name = name.rest();
+        if (piece.name.empty() && before.ends_with('=')) {
+            piece.name = before.substr(before.rfind(' ') + 1);
+            piece.name.remove_suffix(1);
         }
-        part.sequel = takeUntil(pattern, '{');
+        piece.sequel = takeUntil(pattern, '{');
     }
 }
 
@@ -129,32 +129,32 @@ std::optional<std::string_view> FieldPattern::match(std::string_view payload, Te
 
 std::optional<std::string_view> FieldPattern::matchFrom(std::size_t index, std::string_view text,
                                                         TextFields& fields, int& attemptsLeft) const {
-    if (index == parts_.size())
+    if (index == pieces_.size())
         return text.empty() || isSpace(text.front()) ? std::optional(text) : std::nullopt;
-    const Part& part = parts_[index];
+    const Piece& piece = pieces_[index];
     const auto tryValue = [&](std::string_view value, std::string_view following) {
         const std::size_t count = fields.size();
-        if (!part.name.empty())
-            fields.push_back({part.name, value, part.kind});
+        if (!piece.name.empty())
+            fields.push_back({piece.name, value, piece.kind});
         const auto rest = matchFrom(index + 1, following, fields, attemptsLeft);
         if (!rest)
             fields.resize(count);
         return rest;
     };
-    if (part.kind != TextField::Kind::Text) {
+    if (piece.kind != TextField::Kind::Text) {
         Scan scan(text);
         if (scan.peek() == ' ')
             scan.skipSpaces();
-        const std::string_view value = takeValue(scan, part.kind);
-        while (part.sequel.starts_with(' ') && scan.rest().starts_with("  "))
+        const std::string_view value = takeValue(scan, piece.kind);
+        while (piece.sequel.starts_with(' ') && scan.rest().starts_with("  "))
             scan.skip(1);
-        return !value.empty() && scan.take(part.sequel) ? tryValue(value, scan.rest()) : std::nullopt;
+        return !value.empty() && scan.take(piece.sequel) ? tryValue(value, scan.rest()) : std::nullopt;
     }
-    if (part.sequel.empty())
+    if (piece.sequel.empty())
         return tryValue(trimmedEnd(text), {});
-    for (std::size_t at = text.find(part.sequel); at != std::string_view::npos && attemptsLeft-- > 0;
-         at = text.find(part.sequel, at + 1)) {
-        if (const auto rest = tryValue(text.substr(0, at), text.substr(at + part.sequel.size())))
+    for (std::size_t at = text.find(piece.sequel); at != std::string_view::npos && attemptsLeft-- > 0;
+         at = text.find(piece.sequel, at + 1)) {
+        if (const auto rest = tryValue(text.substr(0, at), text.substr(at + piece.sequel.size())))
             return rest;
     }
     return std::nullopt;

@@ -19,7 +19,7 @@ public:
     std::optional<std::string_view> match(std::string_view payload, TextFields& fields) const;
 
 private:
-    struct Part {
+    struct Piece {
         std::string_view name;
         TextField::Kind kind = TextField::Kind::Text;
         /// The literal text after the field.
@@ -30,7 +30,7 @@ private:
                                               int& attemptsLeft) const;
 
     std::string_view start_;
-    std::vector<Part> parts_;
+    std::vector<Piece> pieces_;
 };
 
 } // namespace wakeline::text

@@ -1,7 +1,7 @@
 #include "parsers/text/pasted_text.h"
 
+#include "parsers/common/refusals.h"
 #include "parsers/io/spool.h"
-#include "parsers/refusals.h"
 #include "parsers/text/graph_line.h"
 #include "parsers/text/line_reader.h"
 

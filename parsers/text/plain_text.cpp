@@ -1,9 +1,9 @@
 #include "parsers/text/plain_text.h"
 
+#include "parsers/common/refusals.h"
 #include "parsers/io/memory_file.h"
 #include "parsers/io/spool.h"
 #include "parsers/io/stream_decompressor.h"
-#include "parsers/refusals.h"
 #include "parsers/text/pasted_text.h"
 #include "parsers/text/scan.h"
 #include "parsers/text/text.h"

@@ -1,6 +1,6 @@
+#include "parsers/common/refusals.h"
 #include "parsers/io/json_scanner.h"
 #include "parsers/io/spool.h"
-#include "parsers/refusals.h"
 #include "parsers/text/line_reader.h"
 #include "parsers/text/plain_text.h"
 #include "parsers/text/process_dump.h"

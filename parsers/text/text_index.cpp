@@ -1,6 +1,6 @@
 #include "parsers/text/text_index.h"
 
-#include "parsers/field_values.h"
+#include "parsers/common/field_values.h"
 #include "parsers/perf/problems.h"
 #include "parsers/text/last_line.h"
 

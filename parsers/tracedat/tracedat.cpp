@@ -2,7 +2,6 @@
 
 #include "parsers/io/cursor.h"
 #include "parsers/io/spool.h"
-#include "parsers/text/text.h"
 #include "parsers/tracedat/page_decoder.h"
 #include "parsers/tracedat/payload_reader.h"
 
@@ -67,7 +66,7 @@ void unpackLatencyText(const InputFile& file, std::uint64_t offset, Layout& layo
 }
 
 std::shared_ptr<const TraceSource> openLatencyText(const InputFile& file, LatencyText where, Layout& layout,
-                                                   Job& job) {
+                                                   TextOpener openText, Job& job) {
     auto spool = std::make_unique<Spool>(file);
     if (where.isCompressed)
         unpackLatencyText(file, where.offset, layout, *spool, job);
@@ -79,7 +78,7 @@ std::shared_ptr<const TraceSource> openLatencyText(const InputFile& file, Latenc
                         {"Contents", "a latency tracer's text"}};
     known.diagnostics = layout.diagnostics;
     try {
-        return text::openEmbedded(std::move(spool), std::move(known), job);
+        return openText(std::move(spool), std::move(known), job);
     } catch (const Error& error) {
         throw Error(std::string("it holds a latency tracer's text, but ").append(error.what()));
     }
@@ -91,10 +90,10 @@ bool recognises(std::string_view head) {
     return head.starts_with(magic);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText, Job& job) {
     Layout layout = Layout::read(*file);
     if (layout.latencyText)
-        return openLatencyText(*file, *layout.latencyText, layout, job);
+        return openLatencyText(*file, *layout.latencyText, layout, openText, job);
     return std::make_shared<Source>(std::move(file), std::move(layout), job);
 }
 

@@ -8,7 +8,12 @@
 
 namespace wakeline::tracedat {
 
+/// Opens text that was taken out of the file, which `known` describes.
+using TextOpener = std::shared_ptr<const TraceSource> (*)(std::unique_ptr<InputFile> text, SourceInfo known,
+                                                          Job& job);
+
 bool recognises(std::string_view head);
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
+/// A latency tracer leaves text in place of binary events, and that goes to `openText`.
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText, Job& job);
 
 } // namespace wakeline::tracedat

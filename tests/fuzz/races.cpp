@@ -39,8 +39,12 @@ void raceOver(const std::string& path) {
     require(exported(*trace, request, several) == exported(*trace, request, one),
             "the rows do not depend on the number of threads");
 
+    const RowChoice findings{.table = Table::Findings};
+    require(exported(*trace, findings, several) == exported(*trace, findings, one),
+            "the findings do not depend on the number of threads");
+
     const TimeRange range{trace->times.start + 1'000'000, trace->times.start + 1'010'000};
-    const LoadWindow offsets{TimeArgument::parse("+1ms"), TimeArgument::parse("+1.01ms")};
+    const PartRequest offsets{TimeArgument::parse("+1ms"), TimeArgument::parse("+1.01ms")};
     comparePart(*trace, *openTrace(path, offsets, several), range, several);
     for (const double progress : {0.01, 0.6})
         cancelAt(progress, [&](Job& job) { openTrace(path, job); });

@@ -59,11 +59,11 @@ bool runTrace(std::string_view input, unsigned threads) {
     exercise(*trace, job);
     if (const EventId count = trace->events.size(); count != 0 && input.size() % 4 == 0) {
         const EventId first = count / 3;
-        const TimeRange window{trace->events.time(first),
-                               trace->events.time(std::min(count / 2, first + 100))};
+        const TimeRange range{trace->events.time(first),
+                              trace->events.time(std::min(count / 2, first + 100))};
         const auto part =
-            buildTrace(trace->path, trace->source, {}, {exactly(window.start), exactly(window.end)}, job);
-        comparePart(*trace, *part, window, job);
+            buildTrace(trace->path, trace->source, {}, {exactly(range.start), exactly(range.end)}, job);
+        comparePart(*trace, *part, range, job);
         exercise(*part, job);
     }
     return true;
@@ -173,8 +173,8 @@ bool runFilter(std::string_view input, unsigned threads) {
 
 } // namespace
 
-std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const LoadWindow& window) {
-    return readTrace(std::make_unique<MemoryFile>(std::string(bytes), inputFolder() / "input"), job, window);
+std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const PartRequest& request) {
+    return readTrace(std::make_unique<MemoryFile>(std::string(bytes), inputFolder() / "input"), job, request);
 }
 
 std::span<const Target> targets() {

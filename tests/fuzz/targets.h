@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/job.h"
-#include "model/load/load_window.h"
+#include "model/load/part_request.h"
 #include "model/trace/trace.h"
 
 #include <span>
@@ -21,7 +21,7 @@ std::span<const Target> targets();
 constexpr std::string_view pieceMark = "\n=8<=\n";
 
 /// Loads a trace of any format from memory.
-std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const LoadWindow& window = {});
+std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const PartRequest& request = {});
 
 /// The trace on which `filter` runs, which is also a seed of `text`.
 std::string_view sampleText();

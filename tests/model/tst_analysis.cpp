@@ -226,7 +226,7 @@ private slots:
             for (const StateRef state : allWaits(*trace)) {
                 const Wait wait = waitAt(*trace, state.thread, state.index).value_or(Wait());
                 if (wait.bound == Bound::None || wait.waker.has_value() != (query.kind == WaitKind::Wakeup) ||
-                    !wait.times.touches(query.window) || (query.realTimeOnly && wait.priority != 50))
+                    !wait.times.touches(query.range) || (query.realTimeOnly && wait.priority != 50))
                     continue;
                 ranked.push_back(wait.times.length());
                 if (!wait.complete)

@@ -192,7 +192,7 @@ private slots:
         const auto trace =
             text.marker({10 * ms, 0, 7}, "before").lose(0).switchTo({60 * ms, 0, 7}, 0).loaded();
         Job job;
-        const WindowTotals totals = totalsWithin(*trace, {5 * ms, 40 * ms}, job);
+        const RangeTotals totals = totalsWithin(*trace, {5 * ms, 40 * ms}, job);
         QCOMPARE(totals.cpuBusy[0], 5 * ms);
         QCOMPARE(totals.cpuKnown, std::vector<Duration>({5 * ms, 35 * ms}));
         QCOMPARE(totals.threads.at(0).running, 5 * ms);

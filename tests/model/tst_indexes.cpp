@@ -133,11 +133,11 @@ private slots:
     void windowTotalsAgreeBetweenCpusAndThreads() {
         const auto trace = load(busySchedule(3, 4, 20000));
         Job job;
-        const WindowTotals totals = totalsWithin(*trace, partOf(trace->times), job);
+        const RangeTotals totals = totalsWithin(*trace, partOf(trace->times), job);
         Duration running = 0;
         for (const auto& thread : totals.threads) {
             QCOMPARE(thread.waiting,
-                     scanTotals(*trace, trace->threads[thread.thread].states, totals.window).waiting);
+                     scanTotals(*trace, trace->threads[thread.thread].states, totals.range).waiting);
             running += thread.running;
         }
         QVERIFY(running > 0);

@@ -14,30 +14,30 @@ using namespace wakeline::testing;
 
 namespace {
 
-std::shared_ptr<const Trace> loadPart(const QString& path, const LoadWindow& window, unsigned threads = 2) {
+std::shared_ptr<const Trace> loadPart(const QString& path, const PartRequest& request, unsigned threads = 2) {
     Job job(threads);
-    return openTrace(path.toStdString(), window, job);
+    return openTrace(path.toStdString(), request, job);
 }
 
-LoadWindow windowOf(TimeRange times) {
+PartRequest requestFor(TimeRange times) {
     return {TimeArgument::parse(fmt::format("{}ns", times.start)),
             TimeArgument::parse(fmt::format("{}ns", times.end))};
 }
 
 /// Less the events' index, which is the one thing that a part may change.
-QStringList rowsWithin(const Trace& trace, Table table, TimeRange window) {
+QStringList rowsWithin(const Trace& trace, Table table, TimeRange range) {
     RowChoice request = requestFor(table);
-    request.range = window;
+    request.range = range;
     QStringList rows = rowsOf(trace, request);
     for (QString& row : rows)
         row.remove(0, table == Table::Events ? row.indexOf(',') : 0);
     return rows;
 }
 
-void comparePart(const Trace& whole, const Trace& part, TimeRange window) {
+void comparePart(const Trace& whole, const Trace& part, TimeRange range) {
     for (const Table table :
          {Table::Events, Table::Slices, Table::Waits, Table::Spans, Table::States, Table::Counters})
-        QCOMPARE(rowsWithin(part, table, window), rowsWithin(whole, table, window));
+        QCOMPARE(rowsWithin(part, table, range), rowsWithin(whole, table, range));
     QCOMPARE(part.times, whole.times);
     QStringList codes = diagnosticCodes(part);
     QVERIFY(codes.removeOne("partial_load"));
@@ -102,9 +102,9 @@ private slots:
         const auto whole = load(path);
         QCOMPARE(whole->events.size(), 300'000U);
         for (const EventId first : {0U, 700U, 73'728U, 150'001U, 250'000U, 298'999U}) {
-            const TimeRange window{whole->events.time(first), whole->events.time(first + 1000)};
-            const auto part = loadPart(path, windowOf(window), first % 2 + 1);
-            comparePart(*whole, *part, window);
+            const TimeRange range{whole->events.time(first), whole->events.time(first + 1000)};
+            const auto part = loadPart(path, requestFor(range), first % 2 + 1);
+            comparePart(*whole, *part, range);
             QVERIFY(part->events.size() < 5000);
         }
     }
@@ -114,14 +114,14 @@ private slots:
         const auto whole = load(path);
         // Times are multiples of 10, so some of these hold no event, and the outer ones miss the trace.
         for (Timestamp start = whole->times.start - 20; start < whole->times.end + 40; start += 37) {
-            const TimeRange window{start, start + start % 3 * 15};
-            comparePart(*whole, *loadPart(path, windowOf(window), 1), window);
+            const TimeRange range{start, start + start % 3 * 15};
+            comparePart(*whole, *loadPart(path, requestFor(range), 1), range);
         }
     }
 
     void aWaitIsExplainedAsInAFullLoad() {
         const auto whole = load(samplePath);
-        const auto part = loadPart(samplePath, windowOf(worstWait));
+        const auto part = loadPart(samplePath, requestFor(worstWait));
         comparePart(*whole, *part, worstWait);
         QCOMPARE(rowsWithin(*part, Table::Threads, worstWait), rowsWithin(*whole, Table::Threads, worstWait));
         const auto lines = [](const Trace& trace) {
@@ -143,7 +143,7 @@ private slots:
                  QStringList("no_switch_events"));
         QVERIFY_THROWS_EXCEPTION(Error,
                                  loadPart(path, {TimeArgument::parse("+2ns"), TimeArgument::parse("+1ns")}));
-        QVERIFY(loadPart(saved(TraceWriter().bytes()), windowOf({1, 2}))->events.empty());
+        QVERIFY(loadPart(saved(TraceWriter().bytes()), requestFor({1, 2}))->events.empty());
     }
 };
 

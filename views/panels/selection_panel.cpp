@@ -44,12 +44,12 @@ QString percentage(double share, double whole) {
     return QString::number(whole > 0 ? 100 * share / whole : 0, 'f', 1) + QChar::Nbsp + '%';
 }
 
-QString summaryOfTotals(const Trace& trace, const WindowTotals& totals) {
+QString summaryOfTotals(const Trace& trace, const RangeTotals& totals) {
     constexpr std::size_t mostListedCpus = 8;
-    const Duration length = totals.window.length();
-    QString text = totals.window == trace.times ? "Whole trace (drag to select a window)."
-                                                : qt(trace.clock().exactDuration(length) + " from " +
-                                                     trace.clock().timeWithUnit(totals.window.start) + ".");
+    const Duration length = totals.range.length();
+    QString text = totals.range == trace.times ? "Whole trace (drag to select a window)."
+                                               : qt(trace.clock().exactDuration(length) + " from " +
+                                                    trace.clock().timeWithUnit(totals.range.start) + ".");
     if (totals.overlapsGap)
         text += " Events are missing here, and time in a gap counts to nothing.";
     QStringList loads;

@@ -128,7 +128,7 @@ WaitsPanel::Scope WaitsPanel::scope() const {
     Scope scope{{kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt},
                 thread_->text().trimmed().toStdString()};
     if (inRange_->isChecked())
-        scope.query.window = session_.selection.range().value_or(TimeRange());
+        scope.query.range = session_.selection.range().value_or(TimeRange());
     scope.query.realTimeOnly = realTime_->isChecked();
     if (const auto filter = session_.search.filter(); filter && filter->fits(Table::Waits))
         scope.query.accepts = [filter](IntervalRef wait) {
@@ -206,7 +206,7 @@ void WaitsPanel::refreshCharts() {
             distribution.peaks.insert(distribution.peaks.begin(), worst.begin(), worst.end());
             return distribution;
         },
-        [this, range = wanted.query.window](const WaitDistribution& distribution) {
+        [this, range = wanted.query.range](const WaitDistribution& distribution) {
             const Trace& trace = session_.trace();
             points_ = distribution.peaks;
             std::vector<TimeRange> times;

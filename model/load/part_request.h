@@ -7,10 +7,10 @@ namespace wakeline {
 /// The part of a trace to load. An end that is absent is the trace's own, and offsets count from the file's
 /// first event.
 ///
-/// The part has every row that touches the window, exactly as a full load gives it, and each counter's value
-/// at the window's start. Outside the window it has only the events at which those begin and end, and the
-/// file's first and last, so that `Trace::times` and offsets mean what they do in a full load.
-struct LoadWindow {
+/// The part has every row that touches these times, exactly as a full load gives it, and each counter's value
+/// at their start. Outside them it has only the events at which those begin and end, and the file's first and
+/// last, so that `Trace::times` and offsets mean what they do in a full load.
+struct PartRequest {
     std::optional<TimeArgument> from = {};
     std::optional<TimeArgument> to = {};
 
