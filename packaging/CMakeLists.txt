@@ -16,7 +16,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wakeline.1 DESTINATION ${CMAKE_INSTALL
 install(FILES bash_completion.sh DESTINATION ${data}/bash-completion/completions RENAME wakeline)
 
 # Laid out as in the sources, so that the links between the pages hold.
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE copyright DESTINATION ${docs})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE copyright DESTINATION ${docs})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${docs})
 
 configure_file(install_desktop.cmake.in install_desktop.cmake @ONLY)

@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
     if (argc != 2)
         return 2;
     setUpApplication();
-    WindowDriver driver(samplePath, {1440, 860});
+    WindowDriver driver(samplePath, {1440, 860}, nullptr, WindowDriver::Start::AsItOpens);
     const auto save = [&](const char* name) {
         driver.find<QLabel>("status")->setText("demo.dat"); // not where this checkout happens to be
         WindowDriver::settle();
@@ -30,6 +30,8 @@ int main(int argc, char** argv) {
     };
     save("open.png");
 
+    driver.press(Qt::Key_Escape);
+    driver.showPanel(waitsPanel);
     driver.click(driver.find<QTableView>("worst-waits")->viewport(), {40, 8});
     save("why.png");
 
