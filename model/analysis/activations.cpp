@@ -122,21 +122,22 @@ private:
     [[nodiscard]] bool wasAtWorkSince(EventId sleep, EventId waking) const {
         constexpr int mostStates = 256;
         ThreadId thread = trace_.emitter(waking);
-        std::optional<std::size_t> index;
+        constexpr auto unknown = std::numeric_limits<std::size_t>::max();
+        std::size_t index = unknown;
         for (int step = 0; step < mostStates && thread != noThread && thread != idleThread; ++step) {
             const Lane& states = trace_.threads[thread].states;
-            index = index ? *index - 1 : states.intervalAt(waking);
-            if (!index || *index >= states.size())
+            index = index != unknown ? index - 1 : states.intervalAt(waking).value_or(unknown);
+            if (index >= states.size())
                 return false;
-            const Phase phase = StateTag(states[*index].tag).phase();
+            const Phase phase = StateTag(states[index].tag).phase();
             if (phase == Phase::Sleeping) {
-                const StateTag woken(states[*index + 1].tag);
+                const StateTag woken(states[index + 1].tag);
                 if (woken.phase() != Phase::Woken || woken.wakerContext() != Context::Thread)
                     return false;
-                waking = states[*index + 1].event;
+                waking = states[index + 1].event;
                 thread = trace_.emitter(waking);
-                index.reset();
-            } else if (phase == Phase::Unknown || states[*index].event <= sleep) {
+                index = unknown;
+            } else if (phase == Phase::Unknown || states[index].event <= sleep) {
                 return phase != Phase::Unknown;
             }
             if (waking <= sleep)

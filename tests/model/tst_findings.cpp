@@ -269,6 +269,23 @@ private slots:
         QCOMPARE(causeOf(start.switchTo({901 * ms, 0, 6}, victim)), "suspend");
     }
 
+    /// If each stretch between two of them looked back for the idle state, this would take a minute.
+    void manyInterruptsOnAnIdleCpuAreAddedUp() {
+        constexpr Timestamp count = 100'000;
+        TextTrace text;
+        text.switchTo({1, 0, victim}, 0).wakeup({5, 0, 0}, victim, 0);
+        for (Timestamp time = 10; time < 10 + 4 * count; time += 4) {
+            text.event({time, 0, 0}, "irq_handler_entry: irq=5 name=nic")
+                .event({time + 1, 0, 0}, "irq_handler_exit: irq=5 ret=handled")
+                .event({time + 2, 0, 0}, "cpu_idle: state=4294967295 cpu_id=0");
+        }
+        const auto trace = text.switchTo({10 + 4 * count, 0, 0}, victim).loaded();
+        const auto shares = explain(*trace, stateNear(*trace, victim, 9).value_or(StateRef()), Job()).shares;
+        QCOMPARE(shares.size(), 2U);
+        QCOMPARE(shares[0].duration, 5 + 3 * count);
+        QCOMPARE(shares[1].duration, count);
+    }
+
     void theCommandsAgree() {
         const QString faulty = recording("two-faults");
         const QString healthy = recording("healthy-build");

@@ -49,13 +49,14 @@ std::optional<Diagnosis> recognizeNonPreemptible(const Scene& scene) {
     const int priority = std::min<std::int64_t>(
         *slice.priority, scene.probe.number(slice.endEvent, "prev_prio").value_or(*slice.priority));
     const std::optional<EventId> witness = eventOfHolder(scene, slice, slice.times.clampedTo(stall));
-    const std::optional<bool> wasAsked = witness ? scene.probe.needsRescheduling(*witness) : std::nullopt;
+    const bool wasAsked = witness && scene.probe.needsRescheduling(*witness).value_or(false);
+    const bool wasLeftAlone = witness && !scene.probe.needsRescheduling(*witness).value_or(true);
     const bool isWeaker = isRealTime(scene.priority) && priority > scene.priority;
     // A timer is late behind a thread of any priority, but only one that lets no interrupt in.
-    if (isLate ? witness.has_value() : isWeaker ? wasAsked == false : wasAsked != true)
+    if (isLate ? witness.has_value() : isWeaker ? wasLeftAlone : !wasAsked)
         return std::nullopt;
 
-    Diagnosis diagnosis{.isSure = wasAsked == true};
+    Diagnosis diagnosis{.isSure = wasAsked};
     diagnosis.blame(scene, slice.thread);
     diagnosis.cite(witness);
     const std::string call = systemCallAt(trace, slice.thread, middle);
