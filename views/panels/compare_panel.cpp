@@ -7,6 +7,7 @@
 #include "views/panels/wait_chart.h"
 
 #include <QFileInfo>
+#include <QLayout>
 #include <QPushButton>
 
 namespace wakeline {
