@@ -186,6 +186,7 @@ void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation
     out.clear();
     const Lane& states = trace.threads[thread].states;
     const SleepJudge judge(trace, thread);
+    const Activation blank{.thread = thread}; // copying it is quicker than clearing a new one
     Activation* open = nullptr;
     std::array<Duration, 4> recentWork{};
     bool followsSleep = false;
@@ -206,9 +207,8 @@ void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation
             return;
         }
         if (open == nullptr) {
-            open = &out.emplace_back();
+            open = &out.emplace_back(blank);
             open->times.start = times.start;
-            open->thread = thread;
             open->firstState = static_cast<std::uint32_t>(index);
             open->hasStart = phase == Phase::Woken || (followsSleep && !trace.hasWakeups);
             open->isByInterrupt = phase == Phase::Woken && isByInterrupt(state);
@@ -228,9 +228,10 @@ void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation
         else if (open->priority == unknownPriority)
             open->priority = next.starvedPriority();
     });
+    if (out.empty() || !trace.scheduleGaps.overlaps(states.extent()))
+        return;
     for (Activation& activation : out)
-        activation.isSound =
-            activation.isSound && (trace.gaps.empty() || !trace.scheduleGaps.overlaps(activation.times));
+        activation.isSound = activation.isSound && !trace.scheduleGaps.overlaps(activation.times);
 }
 
 Rhythm rhythmOf(std::span<const Activation> activations) {
@@ -240,6 +241,8 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
     std::vector<Duration> gaps;
     std::vector<int> priorities;
     const std::size_t stride = activations.size() / mostSamples + 1;
+    for (std::vector<Duration>* samples : {&lengths, &runs, &gaps})
+        samples->reserve(activations.size() / stride + 1);
     const auto isStrayed = [&](const Activation& one, bool byInterrupt) {
         return byInterrupt && !one.isByInterrupt;
     };
@@ -258,13 +261,15 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
             gaps.push_back(activations[at + 1].wokenAt() - one.wokenAt());
     }
     if (!priorities.empty()) { // of two, the one that it set for itself after it started
-        std::ranges::sort(priorities);
-        rhythm.priority = priorities[(priorities.size() - 1) / 2];
+        const auto middle = priorities.begin() + (std::ssize(priorities) - 1) / 2;
+        if (std::ranges::adjacent_find(priorities, std::not_equal_to()) != priorities.end())
+            std::ranges::nth_element(priorities, middle);
+        rhythm.priority = *middle;
     }
     if (!lengths.empty()) {
         rhythm.length = medianOf(lengths);
         const auto longish = lengths.begin() + std::ssize(lengths) * 9 / 10;
-        std::nth_element(lengths.begin(), longish, lengths.end());
+        std::nth_element(lengths.begin() + std::ssize(lengths) / 2, longish, lengths.end());
         rhythm.longishLength = *longish;
         rhythm.running = medianOf(runs);
     }
@@ -278,7 +283,7 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
 std::optional<Timestamp> expectedAfter(const Activation& previous, const Rhythm& rhythm) {
     if (!rhythm.period || !previous.isComplete())
         return std::nullopt;
-    const Duration periods = (previous.times.end - previous.times.start) / *rhythm.period + 1;
+    const Duration periods = previous.times.length() / *rhythm.period + 1;
     return previous.times.start + periods * *rhythm.period;
 }
 

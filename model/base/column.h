@@ -27,7 +27,7 @@ class Column {
 public:
     static constexpr std::size_t blockSize = 64;
 
-    void append(Arena& arena, const T& value) {
+    [[gnu::always_inline]] void append(Arena& arena, const T& value) {
         if (size_ == blockEnd_) [[unlikely]]
             enterBlock(arena);
         lastBlock_[size_++ % blockSize] = value;

@@ -39,7 +39,8 @@ struct Field {
     [[nodiscard]] bool isCommon() const { return name.starts_with("common_"); }
 
     /// These two are absent if the field does not lie within the payload.
-    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view payload, ByteOrder order) const {
+    [[nodiscard, gnu::always_inline]] std::optional<std::uint64_t> number(std::string_view payload,
+                                                                          ByteOrder order) const {
         if (!isScalar() || std::size_t{offset} + size > payload.size())
             return std::nullopt;
         return type.wrap(order.load(payload.data() + offset, size));

@@ -22,7 +22,7 @@ HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
 COPIES_FOR_10M = 22
 ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-SECTIONS = ["load", "formats", "threads", "export", "window"]
+SECTIONS = ["load", "formats", "findings", "threads", "export", "window"]
 
 Command = Sequence[str | Path]
 
@@ -108,16 +108,16 @@ class Bench:
         for name, trace in (("v6", self.small), ("v7 zstd", packed)):
             peer, ours = in_turn(self.runs, [self.kshark, trace], self.snapshot(trace))
             speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
-            report(f"first picture, 10M, {name}", f"{ours}; kshark_load {peer}")
+            report(f"snapshot, 10M, {name}", f"{ours}; kshark_load {peer}")
             report("", f"{speed:.1f} times faster", "5", speed >= 5)
             report("", f"{share:.0%} of the memory", "40%", share <= 0.4)
         if not self.quick:
             large, small = in_turn(self.runs, self.snapshot(self.largest()), self.snapshot(self.small))
             growth = large.seconds / small.seconds
-            report("first picture, 100M", str(large), "3600 MB", large.megabytes <= 3600)
+            report("snapshot, 100M", str(large), "3600 MB", large.megabytes <= 3600)
             report("", f"{growth:.1f} times the {small.seconds:.2f} s of 10M", "12", growth <= 12)
         (sample,) = in_turn(self.runs, self.snapshot(SAMPLE))
-        report("first picture, the sample", str(sample), "0.3 s", sample.seconds <= 0.3)
+        report("snapshot, the sample", str(sample), "0.3 s", sample.seconds <= 0.3)
 
     def formats(self) -> None:
         short = self.stretched("2m.dat", 5)
@@ -125,15 +125,22 @@ class Bench:
         text = self.made("2m.txt", lambda out: ["sh", "-c", '"$@" >"$0"', out, *printing])
         peer, ours = in_turn(min(self.runs, 5), printing, self.snapshot(text))
         speed = peer.seconds / ours.seconds
-        report("first picture, 2.3M lines of text", f"{ours}; trace-cmd prints them in {peer.seconds:.2f} s")
+        report("snapshot, 2.3M lines of text", f"{ours}; trace-cmd prints them in {peer.seconds:.2f} s")
         report("", f"{speed:.1f} times sooner", "12, and 300 MB", speed >= 12 and ours.megabytes < 300)
         stretch = [sys.executable, str(HERE / "stretch_perfetto.py")]
         compact = self.made("10m.pftrace", lambda out: [*stretch, self.busy, str(2 * COPIES_FOR_10M), out])
         peer, ours = in_turn(self.runs, [self.kshark, self.small], self.snapshot(compact))
         speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
-        report("first picture, 10M, Perfetto", f"{ours}; kshark_load of the trace.dat {peer}")
+        report("snapshot, 10M, Perfetto", f"{ours}; kshark_load of the trace.dat {peer}")
         report("", f"{speed:.1f} times faster", "4", speed >= 4)
         report("", f"{share:.0%} of the memory", "60%", share <= 0.6)
+
+    def findings(self) -> None:
+        for trace in dict.fromkeys((self.small, self.largest())):
+            loading, both = in_turn(self.runs, [self.wakeline, "info", trace], [self.wakeline, "diagnose", trace])
+            extra = both.seconds - loading.seconds
+            figures = f"{extra:.2f} s on top of {loading.seconds:.2f} s, {extra / loading.seconds:.0%}"
+            report(f"findings, {trace.name}", figures, "25%", extra <= loading.seconds / 4)
 
     def threads(self) -> None:
         commands: dict[str, Command] = {
@@ -181,6 +188,8 @@ def report_window(samples: dict[str, list[float]]) -> None:
     figures = f"median {statistics.median(frames):.1f} ms, 99% within {p99:.1f} ms, worst {frames[-1]:.1f} ms"
     report(f"  {len(frames)} frames", figures, "16 ms", p99 <= 16)
     measures = [
+        ("first_picture", "opening to the first picture", 0),
+        ("findings", "from there to the findings", 0),
         ("table_jump", "jump to a table row", 50),
         ("click", "click to details", 50),
         ("totals", "totals for a selection", 200),

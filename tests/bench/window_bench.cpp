@@ -79,9 +79,16 @@ private:
     }
 
     void loadWatchingForStalls(const QString& path) {
-        driver_.window.open(path.toStdString());
-        while (BackgroundTask::anyRunning())
-            time("load_stall", false, [] { QThread::msleep(1); });
+        const auto turn = [&] { time("load_stall", false, [] { QThread::msleep(1); }); };
+        time("first_picture", false, [&] {
+            driver_.window.open(path.toStdString());
+            while (BackgroundTask::anyRunning() && driver_.window.traceView() == nullptr)
+                turn();
+        });
+        time("findings", false, [&] {
+            while (BackgroundTask::anyRunning())
+                turn();
+        });
         WindowDriver::settle();
     }
 

@@ -190,6 +190,27 @@ private slots:
         QCOMPARE(listOf(*periodicWith([](TextTrace&, Timestamp) {}).loaded()), QStringList());
     }
 
+    void aThreadAtTheTopPriorityCountsUnlessItOnlyMovesOthers() {
+        const auto findingsWhere = [](bool movesOthers) {
+            TextTrace text;
+            std::uint32_t cpu = 0;
+            text.switchTo({ms, 0, 0}, 6);
+            for (Timestamp cycle = 1; cycle < 20; ++cycle) {
+                const Timestamp run = cycle * cycle * cycle * 4 * ms;
+                text.wakeup({run - (cycle == 10 ? 30 * ms : 10 * us), cpu, 6}, victim, cpu)
+                    .switchTo({run, cpu, 6}, victim, "R", 0)
+                    .switchTo({run + 100 * us, cpu, victim}, movesOthers ? 0 : 6);
+                if (movesOthers) {
+                    cpu = 1 - cpu;
+                    text.switchTo({run + 110 * us, cpu, 0}, 6);
+                }
+            }
+            return listOf(*text.loaded());
+        };
+        QCOMPARE(findingsWhere(false), QStringList{"t5 non-preemptible t6 0"});
+        QCOMPARE(findingsWhere(true), QStringList());
+    }
+
     void aStarvedThreadIsAFinding() {
         TextTrace text;
         text.switchTo({ms, 0, 0}, 6, "R", 9)

@@ -106,9 +106,30 @@ bool isOutOfCharacter(const Trace& trace, const Activation& activation, const Rh
 }
 
 /// The kernel's thread that moves others between CPUs has the top priority, and does nothing that is urgent.
-bool isStopper(std::span<const Activation> activations, const Rhythm& rhythm) {
-    return rhythm.priority == 0 && !rhythm.period && rhythm.cycles != 0 && rhythm.running < millisecond &&
-           std::ranges::count_if(activations, &Activation::isByInterrupt) * 2 <= std::ssize(activations);
+/// It hardly ever runs, or else the threads that it preempts go on elsewhere.
+bool isStopper(const Trace& trace, std::span<const Activation> activations, const Rhythm& rhythm) {
+    if (rhythm.priority != 0 || rhythm.period || trace.threads[activations.front().thread].wasBorn)
+        return false;
+    if (rhythm.cycles == 1 || rhythm.cycles == 2)
+        return true;
+    constexpr std::size_t samples = 32;
+    std::size_t preempted = 0;
+    std::size_t moved = 0;
+    for (const Activation& one : activations.first(std::min(samples, activations.size()))) {
+        const Step& run = trace.threads[one.thread].states[one.lastState - 1];
+        const ThreadId before = run.tag.activity() == Activity::Busy ? trace.emitter(run.event) : noThread;
+        if (before == noThread || before == idleThread)
+            continue;
+        const Lane& states = trace.threads[before].states;
+        std::size_t next = states.intervalAt(run.event).value_or(states.size());
+        while (next < states.size() && states[next].tag.activity() != Activity::Busy)
+            ++next;
+        ++preempted;
+        moved += next < states.size() && trace.origin(states[next].event).cpu != trace.origin(run.event).cpu
+                     ? 1
+                     : 0;
+    }
+    return moved != 0 && moved * 3 >= preempted;
 }
 
 } // namespace
@@ -136,12 +157,13 @@ bool mayBeHarmed(const Trace& trace, ThreadId thread) {
 std::vector<Harm> harmsOf(const Trace& trace, EventProbe& probe, std::span<const Activation> activations,
                           const Rhythm& rhythm, TimeRange range) {
     std::vector<Harm> harms;
-    if (rhythm.priority >= firstBatchPriority || isStopper(activations, rhythm))
+    if (rhythm.priority >= firstBatchPriority || isStopper(trace, activations, rhythm))
         return harms;
     const HarmJudge judge(trace, rhythm);
-    std::optional<Timestamp> expected;
     for (const Activation& found : activations) {
-        const std::optional<Timestamp> due = std::exchange(expected, expectedAfter(found, rhythm));
+        std::optional<Timestamp> due;
+        if (rhythm.period && &found != activations.data())
+            due = expectedAfter(*std::prev(&found), rhythm);
         if (!found.isSound || !judge.isSuspect(found, due) || isOutOfCharacter(trace, found, rhythm))
             continue;
         Activation activation = found;
