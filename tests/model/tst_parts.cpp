@@ -19,7 +19,7 @@ std::shared_ptr<const Trace> loadPart(const QString& path, const PartRequest& re
     return openTrace(path.toStdString(), request, job);
 }
 
-PartRequest requestFor(TimeRange times) {
+PartRequest partOf(TimeRange times) {
     return {TimeArgument::parse(fmt::format("{}ns", times.start)),
             TimeArgument::parse(fmt::format("{}ns", times.end))};
 }
@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(whole->events.size(), 300'000U);
         for (const EventId first : {0U, 700U, 73'728U, 150'001U, 250'000U, 298'999U}) {
             const TimeRange range{whole->events.time(first), whole->events.time(first + 1000)};
-            const auto part = loadPart(path, requestFor(range), first % 2 + 1);
+            const auto part = loadPart(path, partOf(range), first % 2 + 1);
             comparePart(*whole, *part, range);
             QVERIFY(part->events.size() < 5000);
         }
@@ -115,13 +115,13 @@ private slots:
         // Times are multiples of 10, so some of these hold no event, and the outer ones miss the trace.
         for (Timestamp start = whole->times.start - 20; start < whole->times.end + 40; start += 37) {
             const TimeRange range{start, start + start % 3 * 15};
-            comparePart(*whole, *loadPart(path, requestFor(range), 1), range);
+            comparePart(*whole, *loadPart(path, partOf(range), 1), range);
         }
     }
 
     void aWaitIsExplainedAsInAFullLoad() {
         const auto whole = load(samplePath);
-        const auto part = loadPart(samplePath, requestFor(worstWait));
+        const auto part = loadPart(samplePath, partOf(worstWait));
         comparePart(*whole, *part, worstWait);
         QCOMPARE(rowsWithin(*part, Table::Threads, worstWait), rowsWithin(*whole, Table::Threads, worstWait));
         const auto lines = [](const Trace& trace) {
@@ -143,7 +143,7 @@ private slots:
                  QStringList("no_switch_events"));
         QVERIFY_THROWS_EXCEPTION(Error,
                                  loadPart(path, {TimeArgument::parse("+2ns"), TimeArgument::parse("+1ns")}));
-        QVERIFY(loadPart(saved(TraceWriter().bytes()), requestFor({1, 2}))->events.empty());
+        QVERIFY(loadPart(saved(TraceWriter().bytes()), partOf({1, 2}))->events.empty());
     }
 };
 
