@@ -12,7 +12,7 @@ void restoreSelection(const Workspace& workspace, Session& session) {
         if (saved.tids.contains(trace.threads[thread].tid))
             tracks.threads.insert(thread);
     }
-    session.selection.setTracks(std::move(tracks));
+    session.selection.setTracks(tracks);
     session.selection.setRange(saved.range && saved.range->touches(trace.loadedTimes()) ? saved.range
                                                                                         : std::nullopt);
     // A part numbers its events otherwise.

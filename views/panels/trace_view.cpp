@@ -82,6 +82,14 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     layout->addWidget(content_);
 
     setFocusProxy(timeline_);
+    connect(&session_.panes, &Panes::changed, this, [this] {
+        for (int tab = 0; tab < tabs_->count(); ++tab) {
+            if (panelKinds.at(tab)->title == session_.panes.state().panel)
+                tabs_->setCurrentIndex(tab);
+        }
+    });
+    connect(tabs_, &QTabWidget::currentChanged, this,
+            [this](int tab) { session_.panes.showPanel(panelKinds.at(tab)->title); });
     connect(searchBar_, &SearchBar::dismissed, timeline_, qOverload<>(&QWidget::setFocus));
     connect(&session_.selection, &Selection::rangeChanged, this, &TraceView::updateHeadline);
     connect(&session_.selection, &Selection::tracksChanged, this, &TraceView::updateHeadline);
@@ -149,8 +157,8 @@ void TraceView::updateHeadline() {
                 << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
                 << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }
-    if (session_.selection.tracks().size() != 0)
-        phrases << qt(counted(session_.selection.tracks().size(), "track") + " selected");
+    if (session_.selection.nodes().size() != 0)
+        phrases << qt(counted(session_.selection.nodes().size(), "track") + " selected");
     if (session_.selection.range())
         phrases << "Ctrl+E exports it";
     headline_->setText(phrases.join(QStringLiteral("  ·  ")));

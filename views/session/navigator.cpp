@@ -20,6 +20,7 @@ void Navigator::place(__int128_t start, __int128_t length) {
 void Navigator::show(TimeRange range) {
     const Duration length = std::max(range.length(), shortest);
     place(range.start - (length - range.length()) / 2, length);
+    emit jumped();
 }
 
 void Navigator::zoom(double factor, Timestamp anchor) {
@@ -64,6 +65,7 @@ void Navigator::travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to)
         if (left != visible_) {
             to.push_back(left);
             emit moved();
+            emit jumped();
             return;
         }
     }

@@ -38,6 +38,8 @@ public:
 
 signals:
     void moved();
+    /// Follows moved(), unless that was a step of zooming or panning.
+    void jumped();
 
 private:
     void travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to);

@@ -26,6 +26,14 @@ std::optional<Waker> wakerBehind(const Trace& trace, const Wait& wait) {
 
 } // namespace
 
+Selection::Selection(const Trace& trace, Navigator& navigator, TrackTree& tree)
+    : trace_(trace), navigator_(navigator), tree_(tree) {
+    connect(&tree, &TrackTree::removed, this, [this](const TrackNode* track) {
+        if (std::set<const TrackNode*> left = nodes_; left.erase(track) != 0)
+            changeNodes(std::move(left));
+    });
+}
+
 void Selection::fit() {
     if (range_ && (rangeIsNewer_ || !item_)) {
         navigator_.jumpTo(*range_);
@@ -47,6 +55,8 @@ void Selection::fit() {
 
 void Selection::select(std::optional<Item> item) {
     rangeIsNewer_ = false;
+    if (item)
+        setThread(noThread);
     if (std::exchange(item_, item) == item)
         return;
     setChain(nullptr);
@@ -149,14 +159,65 @@ void Selection::step(int direction) {
 }
 
 void Selection::setRange(std::optional<TimeRange> range) {
+    if (tracksWereDragged_)
+        setNodes({});
+    changeRange(range);
+}
+
+void Selection::setArea(TimeRange range, std::set<const TrackNode*> nodes) {
+    tracksWereDragged_ = true;
+    setThread(noThread);
+    changeRange(range);
+    changeNodes(std::move(nodes));
+}
+
+void Selection::changeRange(std::optional<TimeRange> range) {
     rangeIsNewer_ = true;
     if (std::exchange(range_, range) != range)
         emit rangeChanged();
 }
 
-void Selection::setTracks(TrackSet tracks) {
-    tracks_ = std::move(tracks);
+void Selection::setNodes(std::set<const TrackNode*> nodes) {
+    tracksWereDragged_ = false;
+    changeNodes(std::move(nodes));
+}
+
+void Selection::changeNodes(std::set<const TrackNode*> nodes) {
+    if (nodes == nodes_)
+        return;
+    nodes_ = std::move(nodes);
+    contents_ = {};
+    for (const TrackNode* track : tree_.all()) {
+        const auto isSelected = [&](const TrackNode* one) { return nodes_.contains(one); };
+        if (isSelected(track) ||
+            (track->arrangement().isOverlaid && std::ranges::any_of(tree_.overlayOf(*track), isSelected)))
+            track->addContents(contents_);
+    }
+    if (!tracks().threads.contains(thread_))
+        setThread(noThread);
     emit tracksChanged();
+}
+
+void Selection::setTracks(const TrackSet& tracks) {
+    std::set<const TrackNode*> nodes;
+    for (const TrackNode* track : tree_.all()) {
+        if (const auto lane = track->lane(0);
+            lane && ((lane->kind == LaneRef::Kind::Slices && tracks.cpus.contains(lane->owner)) ||
+                     (lane->kind == LaneRef::Kind::States && tracks.threads.contains(lane->owner))))
+            nodes.insert(track);
+    }
+    setNodes(std::move(nodes));
+}
+
+void Selection::setThread(ThreadId thread) {
+    if (std::exchange(thread_, thread) != thread)
+        emit threadChanged();
+}
+
+void Selection::selectThread(ThreadId thread) {
+    select(std::nullopt);
+    setTracks({{}, {thread}});
+    setThread(thread);
 }
 
 void Selection::showThread(ThreadId thread) {

@@ -3,10 +3,12 @@
 #include "model/analysis/critical_path.h"
 #include "model/export/export.h"
 #include "views/session/navigator.h"
+#include "views/session/track_tree.h"
 
 namespace wakeline {
 
-/// What the user has picked: an event or an interval, a range of time, and tracks.
+/// What the user has picked: an event or an interval, a range of time, and tracks. The last two
+/// together are an area.
 class Selection : public QObject {
     Q_OBJECT
 
@@ -19,7 +21,7 @@ public:
         bool operator==(const Item&) const = default;
     };
 
-    Selection(const Trace& trace, Navigator& navigator) : trace_(trace), navigator_(navigator) {}
+    Selection(const Trace& trace, Navigator& navigator, TrackTree& tree);
 
     [[nodiscard]] const std::optional<Item>& item() const { return item_; }
     [[nodiscard]] std::optional<IntervalRef> interval() const {
@@ -58,31 +60,54 @@ public:
 
     /// What the user dragged over. The manual calls it the window.
     [[nodiscard]] std::optional<TimeRange> range() const { return range_; }
+    /// Tracks that were dragged over go with the range that they came with.
     void setRange(std::optional<TimeRange> range);
+    void setArea(TimeRange range, std::set<const TrackNode*> nodes);
+    /// Whether the tracks came with the range, and were not picked by name.
+    [[nodiscard]] bool tracksWereDragged() const { return tracksWereDragged_; }
 
-    [[nodiscard]] const TrackSet& tracks() const { return tracks_; }
-    void setTracks(TrackSet tracks);
+    /// The selected tracks. With none, the range stands for all.
+    [[nodiscard]] const std::set<const TrackNode*>& nodes() const { return nodes_; }
+    /// What they show. A collapsed process stands for all that it hides.
+    [[nodiscard]] const TrackContents& contents() const { return contents_; }
+    [[nodiscard]] const TrackSet& tracks() const { return contents_.members; }
+    void setNodes(std::set<const TrackNode*> nodes);
+    void setTracks(const TrackSet& tracks);
     /// Selects the thread's track, and scrolls to it.
     void showThread(ThreadId thread);
+
+    /// The thread whose name was clicked, or `noThread`. It takes the item's place, and goes when an item is
+    /// selected or its track no longer is.
+    [[nodiscard]] ThreadId thread() const { return thread_; }
+    void selectThread(ThreadId thread);
 
 signals:
     void itemChanged();
     void chainChanged();
     void rangeChanged();
     void tracksChanged();
+    void threadChanged();
     void revealRequested(wakeline::LaneRef lane);
     void reported(const QString& message);
 
 private:
+    void setThread(ThreadId thread);
+    void changeRange(std::optional<TimeRange> range);
+    void changeNodes(std::set<const TrackNode*> nodes);
+
     const Trace& trace_;
     Navigator& navigator_;
+    TrackTree& tree_;
     std::optional<Item> item_;
     /// The items and views that going to wakers has left, the latest last.
     std::vector<std::pair<Item, TimeRange>> trail_;
     std::shared_ptr<const CriticalPath> chain_;
     std::optional<TimeRange> range_;
     bool rangeIsNewer_ = false;
-    TrackSet tracks_;
+    std::set<const TrackNode*> nodes_;
+    bool tracksWereDragged_ = false;
+    TrackContents contents_;
+    ThreadId thread_ = noThread;
 };
 
 } // namespace wakeline

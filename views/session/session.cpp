@@ -4,7 +4,7 @@ namespace wakeline {
 
 Session::Session(std::shared_ptr<const Trace> trace, unsigned threads)
     : trace_(std::move(trace)), threads_(threads), catalog_(std::make_shared<CatalogCache>(trace_)),
-      navigator(trace_->loadedTimes()), selection(*trace_, navigator), search(*this),
+      navigator(trace_->loadedTimes()), selection(*trace_, navigator, tracks), search(*this),
       bookmarks(navigator, selection), recipes(catalog_, threads), tour(*this, threads) {
     connect(&selection, &Selection::reported, this, &Session::reported);
     connect(&bookmarks, &Bookmarks::reported, this, &Session::reported);

@@ -3,6 +3,8 @@
 #include "views/session/bookmarks.h"
 #include "views/session/finding_tour.h"
 #include "views/session/landmarks.h"
+#include "views/session/panes.h"
+#include "views/session/queries.h"
 #include "views/session/search.h"
 #include "views/session/track_recipes.h"
 #include "views/session/track_tree.h"
@@ -37,13 +39,15 @@ public:
     [[nodiscard]] std::shared_ptr<const Trace> otherTrace() const { return otherTrace_; }
     void setOtherTrace(std::shared_ptr<const Trace> trace);
 
-    // A workspace is these six.
+    // A workspace is these eight.
     Navigator navigator;
+    TrackTree tracks;
     Selection selection;
     Search search;
     Bookmarks bookmarks;
     TrackRecipes recipes;
-    TrackTree tracks;
+    Queries queries;
+    Panes panes;
 
     Landmarks landmarks;
     FindingTour tour;

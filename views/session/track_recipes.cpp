@@ -18,6 +18,11 @@ void TrackRecipes::add(Recipe recipe) {
         startNext();
 }
 
+void TrackRecipes::restore(Recipe recipe) {
+    add(std::move(recipe));
+    restored_.insert(lastId_);
+}
+
 void TrackRecipes::remove(int id) {
     recipes_.erase(id);
     emit removed(id);
@@ -34,8 +39,10 @@ void TrackRecipes::dropUnfinished() {
 
 void TrackRecipes::startNext() {
     const auto next = recipes_.upper_bound(lastFinished_);
-    if (next == recipes_.end())
+    if (next == recipes_.end()) {
+        emit finished();
         return;
+    }
     const int id = next->first;
     if (const auto* plot = std::get_if<PlotRequest>(&next->second)) {
         return task_.start(
@@ -48,6 +55,20 @@ void TrackRecipes::startNext() {
                 if (result->lines.empty())
                     recipes_.erase(id);
                 emit plotted(lastFinished_ = id, request, result);
+                startNext();
+            });
+    }
+    if (const auto* query = std::get_if<QueryTrackRequest>(&next->second)) {
+        return task_.start(
+            [catalog = catalog_, request = *query](Job& job) {
+                return std::make_shared<const QueryTrack>(trackOfQuery(catalog->get(job), request, job));
+            },
+            [this, id, request = *query](const std::shared_ptr<const QueryTrack>& result) {
+                if (!result->note.empty())
+                    emit reported(qt(result->note));
+                if (result->lines.empty() && result->lanes.empty())
+                    recipes_.erase(id);
+                emit queried(lastFinished_ = id, request, result);
                 startNext();
             });
     }

@@ -2,22 +2,24 @@
 
 #include "model/reports/event_pairs.h"
 #include "model/reports/field_plot.h"
+#include "model/reports/query_track.h"
 #include "model/tables/catalog_cache.h"
 #include "model/trace/rows.h"
 #include "views/common/background_task.h"
 
 #include <map>
+#include <set>
 #include <variant>
 
 namespace wakeline {
 
-/// The plots and pairs that the user has asked for. Each is worked out in the background and becomes
-/// tracks.
+/// The plots, pairs and query results that the user has asked for. Each is worked out in the background and
+/// becomes tracks.
 class TrackRecipes : public QObject {
     Q_OBJECT
 
 public:
-    using Recipe = std::variant<PlotRequest, PairRequest>;
+    using Recipe = std::variant<PlotRequest, PairRequest, QueryTrackRequest>;
 
     /// The latest pairs, for their table.
     struct Pairs {
@@ -41,12 +43,19 @@ public:
     [[nodiscard]] BackgroundTask& task() { return task_; }
 
     void add(Recipe recipe);
+    /// The same for one of a workspace, whose tracks the timeline does not scroll to.
+    void restore(Recipe recipe);
+    [[nodiscard]] bool wasRestored(int id) const { return restored_.contains(id); }
     void remove(int id);
     void dropUnfinished();
 
 signals:
     void plotted(int id, const wakeline::PlotRequest& request,
                  const std::shared_ptr<const wakeline::FieldPlot>& plot);
+    void queried(int id, const wakeline::QueryTrackRequest& request,
+                 const std::shared_ptr<const wakeline::QueryTrack>& result);
+    /// The last recipe has its tracks, or has failed.
+    void finished();
     void removed(int id);
     void pairsChanged();
     void reported(const QString& message);
@@ -57,6 +66,7 @@ private:
     std::shared_ptr<CatalogCache> catalog_;
     BackgroundTask task_;
     std::map<int, Recipe> recipes_;
+    std::set<int> restored_;
     int lastId_ = 0;
     int lastFinished_ = 0;
     std::optional<Pairs> pairs_;

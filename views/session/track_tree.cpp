@@ -40,6 +40,9 @@ void TrackTree::add(std::unique_ptr<TrackNode> track, TrackNode* parent) {
 void TrackTree::remove(TrackNode& track) {
     for (std::vector<TrackNode*>* list : {&siblingsOf(track), &all_, &pinned_, &featured_})
         std::erase(*list, &track);
+    if (track.arrangement_.scaleGroup != 0)
+        collectScaleGroups();
+    emit removed(&track);
     emit changed();
 }
 
@@ -62,8 +65,23 @@ void TrackTree::move(TrackNode& track, std::size_t place) {
 }
 
 void TrackTree::setHidden(TrackNode& track, bool isHidden) {
-    track.arrangement_.isHidden = isHidden;
+    std::vector<TrackNode*> together = overlayOf(track);
+    together.push_back(&track);
+    for (TrackNode* one : together) {
+        one->arrangement_.isHidden = isHidden;
+        if (isHidden) {
+            std::erase(pinned_, one);
+            std::erase(featured_, one);
+        }
+    }
     emit changed();
+}
+
+std::vector<TrackNode*> TrackTree::hidden() const {
+    std::vector<TrackNode*> tracks;
+    std::ranges::copy_if(all_, std::back_inserter(tracks),
+                         [](const TrackNode* track) { return track->arrangement_.isHidden; });
+    return tracks;
 }
 
 void TrackTree::setHeight(TrackNode& track, int height) {
@@ -72,24 +90,26 @@ void TrackTree::setHeight(TrackNode& track, int height) {
 }
 
 bool TrackTree::isCollapsed(const TrackNode& track) const {
+    if (openedForFilter_.contains(&track))
+        return false;
     if (track.arrangement_.isCollapsed)
         return *track.arrangement_.isCollapsed;
-    // A filter looks for tracks at the top level and just below, which it must not leave out of sight.
     const auto kind = options_.collapsedKinds.find(track.kind_);
-    if (kind == options_.collapsedKinds.end() || (track.parent_ == nullptr && !options_.filter.empty()))
-        return track.startsCollapsed();
-    return kind->second;
+    return kind == options_.collapsedKinds.end() ? track.startsCollapsed() : kind->second;
 }
 
 void TrackTree::setCollapsed(TrackNode& track, bool isCollapsed) {
+    openedForFilter_.erase(&track);
     track.arrangement_.isCollapsed = isCollapsed;
     emit changed();
 }
 
 void TrackTree::setAllCollapsed(const std::string& kind, bool isCollapsed) {
     for (TrackNode* track : all_) {
-        if (track->kind_ == kind)
+        if (track->kind_ == kind) {
+            openedForFilter_.erase(track);
             track->arrangement_.isCollapsed.reset();
+        }
     }
     options_.collapsedKinds[kind] = isCollapsed;
     emit changed();
@@ -97,10 +117,52 @@ void TrackTree::setAllCollapsed(const std::string& kind, bool isCollapsed) {
 
 void TrackTree::expandTo(TrackNode& track, bool lanesToo) {
     for (TrackNode* node = &track; node != nullptr; node = node->parent_) {
-        node->arrangement_.isHidden = false;
         if ((node != &track || lanesToo) && isCollapsed(*node))
             node->arrangement_.isCollapsed = false;
     }
+    emit changed();
+}
+
+void TrackTree::shareScale(std::span<TrackNode* const> tracks, bool isOverlaid) {
+    int group = 1;
+    while (scaleGroups_.contains(group))
+        ++group;
+    for (TrackNode* track : tracks) {
+        track->arrangement_.scaleGroup = group;
+        track->arrangement_.isOverlaid = isOverlaid;
+    }
+    collectScaleGroups();
+    emit changed();
+}
+
+void TrackTree::collectScaleGroups() {
+    scaleGroups_.clear();
+    // An overlay is best not put among a CPU's details, which are often collapsed.
+    for (const bool isDeep : {false, true}) {
+        for (TrackNode* track : all_) {
+            if (track->arrangement_.scaleGroup != 0 &&
+                (track->parent_ != nullptr && track->parent_->parent_ != nullptr) == isDeep)
+                scaleGroups_[track->arrangement_.scaleGroup].push_back(track);
+        }
+    }
+}
+
+std::span<TrackNode* const> TrackTree::scaleGroupOf(const TrackNode& track) const {
+    const auto found = scaleGroups_.find(track.arrangement_.scaleGroup);
+    return found == scaleGroups_.end() ? std::span<TrackNode* const>() : found->second;
+}
+
+std::vector<TrackNode*> TrackTree::overlayOf(const TrackNode& track) const {
+    std::vector<TrackNode*> tracks;
+    if (track.arrangement_.isOverlaid)
+        std::ranges::copy_if(scaleGroupOf(track), std::back_inserter(tracks),
+                             [](const TrackNode* one) { return one->arrangement_.isOverlaid; });
+    return tracks.size() > 1 ? tracks : std::vector<TrackNode*>();
+}
+
+void TrackTree::pinAt(TrackNode& track, std::size_t place) {
+    std::erase(pinned_, &track);
+    pinned_.insert(pinned_.begin() + static_cast<std::ptrdiff_t>(std::min(place, pinned_.size())), &track);
     emit changed();
 }
 
@@ -125,9 +187,8 @@ std::vector<TrackTree::Choice> TrackTree::choices() const {
         choices.push_back({track->storedName()});
     for (const TrackNode* track : all_) {
         Arrangement arrangement = track->arrangement_;
-        const auto& siblings = track->parent_ != nullptr ? track->parent_->children_ : topLevel_;
         if (arrangement.place) // later moves may have shifted it
-            arrangement.place = std::ranges::find(siblings, track) - siblings.begin();
+            arrangement.place = std::ranges::find(siblings(*track), track) - siblings(*track).begin();
         if (arrangement != Arrangement())
             choices.push_back({track->storedName(), arrangement});
     }
@@ -173,6 +234,7 @@ std::vector<TrackTree::Choice> TrackTree::applyAmong(std::span<TrackNode* const>
     }
     for (const auto& [place, track] : moved)
         putAt(*track, place);
+    collectScaleGroups();
     return missing;
 }
 

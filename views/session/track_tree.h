@@ -2,6 +2,7 @@
 
 #include "model/export/export.h"
 #include "model/trace/rows.h"
+#include "views/session/track_contents.h"
 
 #include <QObject>
 #include <map>
@@ -26,6 +27,10 @@ struct Arrangement {
     int height = 0;
     /// Among its siblings, if it was moved.
     std::optional<std::size_t> place = {};
+    /// Tracks of values with the same number share a scale; 0 for the track's usual one.
+    int scaleGroup = 0;
+    /// Those of a group that have this set are drawn in one row.
+    bool isOverlaid = false;
 
     bool operator==(const Arrangement&) const = default;
 };
@@ -39,8 +44,8 @@ public:
     [[nodiscard]] virtual TrackName storedName() const = 0;
     /// Its lanes from the top, and then nothing.
     [[nodiscard]] virtual std::optional<LaneRef> lane(std::size_t /*index*/) const { return {}; }
-    /// What a click on its name selects.
-    [[nodiscard]] virtual TrackSet members() const { return {}; }
+    /// Adds what selecting it selects.
+    virtual void addContents(TrackContents& /*contents*/) const {}
     [[nodiscard]] virtual bool startsCollapsed() const { return false; }
 
     /// As in its stored name.
@@ -66,12 +71,19 @@ class TrackTree : public QObject {
 public:
     /// What holds for many tracks at once.
     struct Options {
-        /// Only the tracks whose name or id holds it are listed.
+        /// Only the tracks that match it are listed.
         std::string filter;
         /// Whether to list only the threads that exist in view; absent until the user says.
         std::optional<bool> hidesAbsentThreads;
         /// By kind, for the tracks that were not collapsed or expanded one by one.
         std::map<std::string, bool, std::less<>> collapsedKinds;
+        /// Of the column of names, in logical pixels; 0 for the usual one.
+        int nameWidth = 0;
+    };
+    /// Where the list is scrolled to: its first track in sight, and how many pixels of that are not.
+    struct Top {
+        const TrackNode* track = nullptr;
+        int offset = 0;
     };
     /// A pin or an arrangement, in a form that outlives the trace.
     struct Choice {
@@ -81,6 +93,8 @@ public:
     };
 
     [[nodiscard]] const std::vector<TrackNode*>& topLevel() const { return topLevel_; }
+    /// In the order that they were added.
+    [[nodiscard]] const std::vector<TrackNode*>& all() const { return all_; }
     /// The track that shows this lane, or null.
     [[nodiscard]] TrackNode* find(LaneRef lane) const;
     [[nodiscard]] TrackNode* find(const TrackName& name) const;
@@ -92,20 +106,46 @@ public:
     [[nodiscard]] const Options& options() const { return options_; }
     void setOptions(Options options);
 
+    /// Runs `edits`, which must remove no track, and emits changed() once.
+    template <typename Edits>
+    void inOneChange(const Edits& edits) {
+        {
+            const QSignalBlocker blocker(this);
+            edits();
+        }
+        emit changed();
+    }
+
+    [[nodiscard]] const std::vector<TrackNode*>& siblings(const TrackNode& track) const {
+        return track.parent_ != nullptr ? track.parent_->children_ : topLevel_;
+    }
     void move(TrackNode& track, std::size_t place);
+    /// Hiding a track also unpins it, and hides those that are overlaid on it.
     void setHidden(TrackNode& track, bool isHidden);
+    [[nodiscard]] std::vector<TrackNode*> hidden() const;
     void setHeight(TrackNode& track, int height);
     [[nodiscard]] bool isCollapsed(const TrackNode& track) const;
     void setCollapsed(TrackNode& track, bool isCollapsed);
     void setAllCollapsed(const std::string& kind, bool isCollapsed);
-    /// Undoes whatever collapses or hides the track and, with `lanesToo`, its lower lanes.
+    /// Expands whatever lies above the track and, with `lanesToo`, the track itself.
     void expandTo(TrackNode& track, bool lanesToo);
+    /// These count as expanded until the user collapses them, or the next call. It emits nothing.
+    void openForFilter(std::set<const TrackNode*> tracks) { openedForFilter_ = std::move(tracks); }
+
+    /// Gives the tracks a scale that no other has.
+    void shareScale(std::span<TrackNode* const> tracks, bool isOverlaid);
+    /// All of its scale group, or none if it has none.
+    [[nodiscard]] std::span<TrackNode* const> scaleGroupOf(const TrackNode& track) const;
+    /// Those that are drawn in one row with it, which is the row of the first. None if it is alone.
+    [[nodiscard]] std::vector<TrackNode*> overlayOf(const TrackNode& track) const;
 
     [[nodiscard]] const std::vector<TrackNode*>& pinned() const { return pinned_; }
     [[nodiscard]] bool isPinned(const TrackNode& track) const {
         return std::ranges::count(pinned_, &track) != 0;
     }
     void togglePinned(TrackNode& track);
+    /// Pins it, or moves its pin, to that place among the pins.
+    void pinAt(TrackNode& track, std::size_t place);
     /// Shows the tracks of these lanes above the pinned ones, until the next call. They are not saved.
     void feature(const std::vector<LaneRef>& lanes);
     [[nodiscard]] const std::vector<TrackNode*>& featured() const { return featured_; }
@@ -117,9 +157,14 @@ public:
     /// Keeps it among choices(), and applies it when its track is added.
     void await(Choice choice) { awaited_.push_back(std::move(choice)); }
 
+    /// The timeline keeps it up to date, and scrolls there on topRestored().
+    Top top;
+
 signals:
     void changed();
     void optionsChanged();
+    void topRestored(wakeline::TrackTree::Top top);
+    void removed(const wakeline::TrackNode* track);
     /// A track has other contents, in the same place.
     void repaintRequested();
     void revealRequested(wakeline::TrackNode* track);
@@ -128,6 +173,7 @@ private:
     std::vector<TrackNode*>& siblingsOf(const TrackNode& track) {
         return track.parent_ != nullptr ? track.parent_->children_ : topLevel_;
     }
+    void collectScaleGroups();
     void putAt(TrackNode& track, std::size_t place);
     std::vector<Choice> applyAmong(std::span<TrackNode* const> tracks, const std::vector<Choice>& choices);
 
@@ -137,6 +183,8 @@ private:
     std::vector<TrackNode*> topLevel_;
     std::vector<TrackNode*> pinned_;
     std::vector<TrackNode*> featured_;
+    std::set<const TrackNode*> openedForFilter_;
+    std::map<int, std::vector<TrackNode*>> scaleGroups_;
     Options options_;
     std::vector<Choice> awaited_;
 };

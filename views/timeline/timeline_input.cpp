@@ -134,26 +134,28 @@ void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
     const bool adds = modifiers.testFlag(Qt::ControlModifier);
     if (!isHeading && layout.pin(*placed).contains(point))
         session_.tracks.togglePinned(track);
-    else if (!adds && track.canCollapse() &&
-             (isHeading || track.members().size() == 0 || layout.chevron(*placed).contains(point)))
+    else if (!adds && track.canCollapse() && (isHeading || layout.chevron(*placed).contains(point)))
         session_.tracks.setCollapsed(track, !session_.tracks.isCollapsed(track));
     else
         selectTrack(track, adds);
 }
 
 void TimelineView::selectTrack(const Track& track, bool addToSelection) {
-    TrackSet clicked = track.members();
-    TrackSet selected = session_.selection.tracks();
+    Selection& selection = session_.selection;
+    std::set<const TrackNode*> clicked{&track};
+    if (track.style == Track::Style::Heading)
+        clicked = {track.children().begin(), track.children().end()};
+    std::set<const TrackNode*> selected = selection.nodes();
+    if (const auto lane = track.lane(0);
+        !addToSelection && lane && lane->kind == LaneRef::Kind::States && selection.thread() != lane->owner)
+        return selection.selectThread(lane->owner);
     if (!addToSelection)
-        return session_.selection.setTracks(selected == clicked ? TrackSet() : clicked);
-    for (const auto members : {&TrackSet::cpus, &TrackSet::threads}) {
-        if (std::ranges::includes(selected.*members, clicked.*members))
-            std::erase_if(selected.*members,
-                          [&](std::uint32_t member) { return (clicked.*members).contains(member); });
-        else
-            (selected.*members).merge(clicked.*members);
-    }
-    session_.selection.setTracks(std::move(selected));
+        selected = selected == clicked ? std::set<const TrackNode*>() : clicked;
+    else if (std::ranges::includes(selected, clicked))
+        std::erase_if(selected, [&](const TrackNode* one) { return clicked.contains(one); });
+    else
+        selected.merge(clicked);
+    selection.setNodes(std::move(selected));
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
@@ -185,9 +187,8 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
         const bool isHeading = track->style == Track::Style::Heading;
         track->fillMenu(*menu, currentLayout().hitTest(event->pos()));
         menu->addSeparator();
-        if (track->members().size() != 0)
-            menu->addAction(isHeading ? "Select These Tracks" : "Select This Track", this,
-                            [=, this] { selectTrack(*track, false); });
+        menu->addAction(isHeading ? "Select These Tracks" : "Select This Track", this,
+                        [=, this] { selectTrack(*track, false); });
         if (!isHeading)
             menu->addAction(session_.tracks.isPinned(*track) ? "Unpin" : "Pin to the Top", this,
                             [=, this] { session_.tracks.togglePinned(*track); });

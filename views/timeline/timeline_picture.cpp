@@ -109,11 +109,7 @@ void TimelinePicture::paintLabel(const Frame& frame, QPainter& painter,
     const bool hasTwoLines = track.style == Track::Style::TwoLines;
     const auto [name, detail, swatch] = track.title();
     const QRect area(0, placed.y, layout.labelWidth, placed.row.height);
-    const TrackSet members = isHeading ? TrackSet() : track.members();
-    const TrackSet& selected = session_.selection.tracks();
-    const bool isSelected =
-        std::ranges::any_of(members.cpus, [&](auto cpu) { return selected.cpus.contains(cpu); }) ||
-        std::ranges::any_of(members.threads, [&](auto thread) { return selected.threads.contains(thread); });
+    const bool isSelected = session_.selection.nodes().contains(&track);
     if (isHeading || isSelected)
         painter.fillRect(area, QColor(isSelected ? blend(theme.panel, theme.accent, 56) : theme.header));
     if (isSelected)

@@ -219,6 +219,7 @@ void TimelineView::scrollTo(TrackNode& track, std::optional<LaneRef> lane) {
     const auto findRow = [&] {
         return std::ranges::find(tracks_.rows(), &Track::of(track), &TrackRow::track);
     };
+    session_.tracks.setHidden(track, false);
     session_.tracks.expandTo(track, lane && lane->holdsSpans());
     if (findRow() == tracks_.rows().end())
         filter_->clear();

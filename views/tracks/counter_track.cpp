@@ -19,6 +19,9 @@ public:
                                        .arg(qRound64(kilohertz.highest / 1000))};
     }
     [[nodiscard]] TrackName storedName() const override { return storedNameOf(counter_.name, counter_); }
+    void addContents(TrackContents& contents) const override {
+        contents.counters.insert(static_cast<std::uint32_t>(&counter_ - trace_.counters.data()));
+    }
 
 private:
     [[nodiscard]] const Series* series() const override { return &counter_.series; }

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::optional<LaneRef> lane(std::size_t index) const override {
         return index == 0 ? std::optional(LaneRef::slices(cpu_)) : std::nullopt;
     }
-    [[nodiscard]] TrackSet members() const override { return {{cpu_}, {}}; }
+    void addContents(TrackContents& contents) const override { contents.members.cpus.insert(cpu_); }
     /// Without a schedule, its details are all that a CPU has to show.
     [[nodiscard]] bool startsCollapsed() const override { return trace_.hasSwitches; }
     [[nodiscard]] int height(const TrackMetrics& metrics) const override { return metrics.cpu; }

@@ -13,6 +13,7 @@ public:
                          IdleLog::awake) {}
 
     [[nodiscard]] Title title() const override { return {"idle state", "blank while awake"}; }
+    void addContents(TrackContents& contents) const override { contents.idleCpus.insert(cpu()); }
 };
 
 } // namespace

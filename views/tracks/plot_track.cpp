@@ -18,6 +18,9 @@ public:
     [[nodiscard]] Title title() const override { return {oneLine(qt(line_->name)), extremesText()}; }
     [[nodiscard]] TrackName storedName() const override { return {kind(), fullName_}; }
     [[nodiscard]] Description details() const override { return {qt(fullName_), {}}; }
+    void addContents(TrackContents& contents) const override {
+        contents.plots.push_back({fullName_, {line_, &line_->series}});
+    }
     void fillMenu(QMenu& menu, const Pointed& /*pointed*/) const override {
         menu.addAction("Remove This Plot", &session_, [this] { session_.recipes.remove(recipe_); });
     }

@@ -88,6 +88,7 @@ protected:
         return all;
     }
     [[nodiscard]] const Series* series() const override { return store_->find(cpu_); }
+    [[nodiscard]] std::uint32_t cpu() const { return cpu_; }
 
 private:
     std::shared_ptr<Store> store_;

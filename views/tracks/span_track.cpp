@@ -31,6 +31,10 @@ public:
                                                         ? 1
                                                         : spans_.lanes.size());
     }
+    void addContents(TrackContents& contents) const override {
+        if (!pairs_)
+            contents.spanTracks.insert(first_.owner);
+    }
     void fillMenu(QMenu& menu, const Pointed& pointed) const override {
         Track::fillMenu(menu, pointed);
         if (pairs_)

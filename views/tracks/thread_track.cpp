@@ -32,7 +32,7 @@ public:
         return threadMatches(trace_, thread_, filter);
     }
     [[nodiscard]] bool existsDuring(EventRange events) const override { return thread_.existsDuring(events); }
-    [[nodiscard]] TrackSet members() const override { return {{}, {id_}}; }
+    void addContents(TrackContents& contents) const override { contents.members.threads.insert(id_); }
     [[nodiscard]] std::optional<LaneRef> lane(std::size_t index) const override {
         if (index > thread_.spans.size())
             return std::nullopt;

@@ -33,13 +33,11 @@ void Track::fillMenu(QMenu& menu, const Pointed& pointed) const {
         addThreadNarrowing(menu, session_, intervalOf(trace_, *pointed.interval).thread);
 }
 
-TrackSet Heading::members() const {
-    TrackSet all;
+void Heading::addContents(TrackContents& contents) const {
     for (const TrackNode* child : children()) {
-        all.cpus.merge(child->members().cpus);
-        all.threads.merge(child->members().threads);
+        if (!child->arrangement().isHidden)
+            child->addContents(contents);
     }
-    return all;
 }
 
 void Heading::paint(TrackPainter& painter, const TrackArea& area) const {

@@ -156,7 +156,7 @@ public:
 
     [[nodiscard]] Title title() const override { return {name_}; }
     [[nodiscard]] bool matches(const TextMatcher& /*filter*/) const override { return false; }
-    [[nodiscard]] TrackSet members() const override;
+    void addContents(TrackContents& contents) const override;
     [[nodiscard]] int height(const TrackMetrics& metrics) const override { return metrics.heading; }
     void paint(TrackPainter& painter, const TrackArea& area) const override;
     void paintGaps(TrackPainter& /*painter*/, const Band& /*band*/) const override {}
