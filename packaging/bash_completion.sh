@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _wakeline_options() {
-    echo --from --to --part --member --threads --help --version
+    echo --from --to --part --no-cache --member --threads --help --version
     case $1 in
     '') echo --filter --workspace ;;
     info) echo --filter --json ;;

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "parsers/common/refusals.h"
+#include "parsers/io/file_head.h"
 #include "parsers/lldb/lldb.h"
 #include "parsers/perf/perf.h"
 #include "parsers/perfetto/perfetto.h"
@@ -14,10 +15,21 @@
 namespace wakeline {
 namespace {
 
+using Opener = std::shared_ptr<const TraceSource>(std::unique_ptr<InputFile> file, Job& job);
+
 struct Format {
     bool (*recognises)(std::string_view head);
-    std::shared_ptr<const TraceSource> (*open)(std::unique_ptr<InputFile> file, Job& job);
+    Opener* open;
+    /// Null if opening is quick whatever the file's size.
+    std::shared_ptr<const TraceSource> (*openBeginning)(std::unique_ptr<InputFile> file, std::uint64_t bytes,
+                                                        Job& job) = nullptr;
 };
+
+/// For a format whose first bytes make sense alone.
+template <Opener Open>
+std::shared_ptr<const TraceSource> openCut(std::unique_ptr<InputFile> file, std::uint64_t bytes, Job& job) {
+    return Open(std::make_unique<FileHead>(std::move(file), bytes), job);
+}
 
 std::shared_ptr<const TraceSource> openTraceDat(std::unique_ptr<InputFile> file, Job& job) {
     return tracedat::open(std::move(file), text::openEmbedded, job);
@@ -25,9 +37,11 @@ std::shared_ptr<const TraceSource> openTraceDat(std::unique_ptr<InputFile> file,
 
 /// Those with a signature come first. Text is last, as it takes whatever is not binary.
 constexpr std::array formats{
-    Format{tracedat::recognises, openTraceDat},   Format{perf::recognises, perf::open},
-    Format{perfetto::recognises, perfetto::open}, Format{lldb::recognises, lldb::open},
-    Format{text::recognises, text::open},
+    Format{tracedat::recognises, openTraceDat},
+    Format{perf::recognises, perf::open, perf::openBeginning},
+    Format{perfetto::recognises, perfetto::open, openCut<perfetto::open>},
+    Format{lldb::recognises, lldb::open},
+    Format{text::recognises, text::open, openCut<text::open>},
 };
 
 const Format* formatOf(std::string_view head) {
@@ -52,16 +66,28 @@ std::string whyNotATrace(std::string_view head) {
            "perf.data or an LLDB bundle)";
 }
 
-} // namespace
-
-std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job) {
-    const std::string head = file->read(0, headBytes);
+const Format& formatThatReads(const InputFile& file) {
+    const std::string head = file.read(0, headBytes);
     if (const std::string why = whyForeign(head); !why.empty())
         throw Error(why);
     const Format* format = formatOf(head);
     if (format == nullptr)
         throw Error(whyNotATrace(head));
-    return format->open(std::move(file), job);
+    return *format;
+}
+
+} // namespace
+
+std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job) {
+    const Format& format = formatThatReads(*file);
+    return format.open(std::move(file), job);
+}
+
+std::shared_ptr<const TraceSource> openSourceBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
+                                                       Job& job) {
+    const Format& format = formatThatReads(*file);
+    return format.openBeginning != nullptr ? format.openBeginning(std::move(file), bytes, job)
+                                           : format.open(std::move(file), job);
 }
 
 bool mayBeTrace(std::string_view head) {

@@ -1,8 +1,9 @@
 #include "parsers/open_trace.h"
 
-#include "model/load/loader.h"
+#include "model/cache/cached_load.h"
 #include "parsers/formats.h"
 #include "parsers/io/disk_file.h"
+#include "parsers/io/file_head.h"
 #include "parsers/unwrap.h"
 
 #include <filesystem>
@@ -22,6 +23,28 @@ std::string fileToRead(const std::string& path) {
     return path;
 }
 
+std::shared_ptr<const Trace> readWithCache(const std::string& path, const std::string& member,
+                                           const CachePolicy& policy, Job& job) {
+    const CachedLoad load(policy, path, member);
+    Diagnostics diagnostics;
+    std::unique_ptr<InputFile> file =
+        unwrapArchives(openInput(path, job, load.makeScratch()), member, diagnostics, job);
+    return load.run(openSource(std::move(file), job), diagnostics, job);
+}
+
+/// From about that many bytes of the trace itself.
+std::shared_ptr<const Trace> readBeginning(const std::string& path, const std::string& member,
+                                           std::uint64_t bytes, Job& job) {
+    constexpr std::uint64_t usualPacking = 8;
+    std::unique_ptr<InputFile> file = std::make_unique<DiskFile>(path);
+    if (isPacked(file->read(0, headBytes))) {
+        Diagnostics ofTheCut;
+        file = unwrapArchives(std::make_unique<FileHead>(std::move(file), bytes / usualPacking), member,
+                              ofTheCut, job);
+    }
+    return buildBeginning(path, openSourceBeginning(std::move(file), bytes, job), job);
+}
+
 } // namespace
 
 std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const PartRequest& request,
@@ -33,14 +56,39 @@ std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job
 }
 
 std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
-                                       const std::string& member) {
+                                       const std::string& member, const CachePolicy& cache) {
     try {
+        if (request.isWhole() && !cache.folder.empty())
+            return readWithCache(fileToRead(path), member, cache, job);
         return readTrace(openInput(fileToRead(path), job), job, request, member);
     } catch (const SeveralTraces& choice) {
         throw SeveralTraces(sentenceNamingFile("open", path, choice.what()), choice.members());
     } catch (...) {
         rethrowNamingFile("open", path);
     }
+}
+
+std::shared_ptr<const Trace> openBeginning(const std::string& path, Job& job, const std::string& member) {
+    constexpr std::uint64_t fewestBytes = 4 << 20;
+    constexpr std::uint64_t mostBytes = 256 << 20;
+    const std::string file = fileToRead(path);
+    if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(file, ignored))
+        return nullptr;
+    // A header, or a compressor's block, may be longer than the first try.
+    for (std::uint64_t bytes = fewestBytes; bytes <= mostBytes; bytes *= 4) {
+        try {
+            if (std::shared_ptr<const Trace> trace = readBeginning(file, member, bytes, job);
+                trace->times.length() > 0)
+                return trace;
+        } catch (const SeveralTraces&) {
+            break;
+        } catch (const Error&) {
+            continue;
+        } catch (const std::bad_alloc&) {
+            break;
+        }
+    }
+    return nullptr;
 }
 
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job) {

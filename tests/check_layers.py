@@ -11,8 +11,8 @@ from pathlib import Path
 
 # A file may include its own layer and those before it. docs/development.md says what each holds.
 LAYERS = """
-    model/base model/source model/trace model/load model/analysis model/analysis/findings model/tables
-    model/filter model/sql model/export model/reports
+    model/base model/source model/trace model/load model/cache model/analysis model/analysis/findings
+    model/tables model/filter model/sql model/export model/reports
     parsers/io parsers/common parsers/ftrace parsers/tracedat parsers/perf parsers/lldb parsers/perfetto
     parsers/text parsers
     views/common views/session views/tables views/tracks views/timeline views/panels

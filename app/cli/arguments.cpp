@@ -105,13 +105,15 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 24> options{{
+constexpr std::array<Option, 25> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.range.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
      [](Arguments& a, Value v) { a.range.to = timeOf(v); }},
     {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
      [](Arguments& a, Value) { a.isPart = true; }},
+    {"--no-cache", "", "", everyCommand, "neither read nor write the index cache",
+     [](Arguments& a, Value) { a.usesCache = false; }},
     {"--member", "", "NAME", everyCommand, "the trace to open, of an archive that holds several",
      [](Arguments& a, Value v) { a.members[0] = v; }},
     {"--after-member", "", "NAME", bit(Command::Compare), "the same for AFTER",

@@ -39,6 +39,7 @@ struct Arguments {
     std::array<std::string, 2> members;
     TimeArguments range;
     bool isPart = false;
+    bool usesCache = true;
     unsigned threads = 0;
 
     bool json = false;
@@ -58,9 +59,10 @@ struct Arguments {
     int height = 1000;
 
     /// `which` is 1 for the second trace of `compare`.
-    [[nodiscard]] TraceRequest traceAt(const std::string& path, std::size_t which = 0) const {
-        return {path, range, isPart, members[which]};
+    [[nodiscard]] TraceRequest trace(std::size_t which = 0) const {
+        return {which == 0 ? file : operand, range, isPart, members[which], cache()};
     }
+    [[nodiscard]] CachePolicy cache() const { return usesCache ? CachePolicy::standard() : CachePolicy(); }
 
     /// `words` leaves out the program's name. Throws UsageError, and prints any warnings.
     static Arguments parse(std::span<const std::string_view> words);

@@ -84,8 +84,8 @@ std::string textOfFindings(const Trace& trace, const Findings& all, std::span<co
 
 ExitStatus runDiagnose(const Arguments& arguments) {
     constexpr std::size_t defaultTop = 10;
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     FindingQuery query{checkTrace(*trace, arguments.range)};
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);

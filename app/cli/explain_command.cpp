@@ -82,8 +82,8 @@ std::string whyNoState(const Trace& trace, Tid tid, Timestamp time) {
 } // namespace
 
 ExitStatus runExplain(const Arguments& arguments) {
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     const TimeRange range = checkTrace(*trace, arguments.range);
     const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
     if (!range.contains(time))

@@ -42,8 +42,8 @@ void writeTable(const Trace& trace, const Arguments& arguments, const std::funct
 } // namespace
 
 ExitStatus runExport(const Arguments& arguments) {
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     const ChosenRows chosen(*trace,
                             {arguments.table, checkTrace(*trace, arguments.range),
                              chosenTracks(*trace, arguments), arguments.event, arguments.filter},
@@ -59,8 +59,8 @@ ExitStatus runExport(const Arguments& arguments) {
 }
 
 ExitStatus runSql(const Arguments& arguments) {
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.range), arguments.filter};
     const EventCatalog catalog(*trace, job);
     try {

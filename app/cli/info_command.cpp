@@ -80,8 +80,8 @@ std::string asText(const Trace& trace, TimeRange range, const EventCounts& count
 } // namespace
 
 ExitStatus runInfo(const Arguments& arguments) {
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     const TimeRange range = checkTrace(*trace, arguments.range);
     const EventRange events = trace->events.within(range);
     const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)

@@ -95,9 +95,9 @@ ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Argument
     return ExitStatus::Done;
 }
 
-Shared<Trace> loadSecondTrace(const Arguments& arguments, Job& job) {
+Shared<Trace> loadSecondTrace(CommandJob& job) {
     try {
-        return arguments.traceAt(arguments.operand, 1).load(job);
+        return job.load(1);
     } catch (const SeveralTraces& choice) {
         throw Error(fmt::format("{} For the second trace, the option is --after-member.", choice.what()));
     }
@@ -107,8 +107,8 @@ Shared<Trace> loadSecondTrace(const Arguments& arguments, Job& job) {
 
 ExitStatus runLatency(const Arguments& arguments) {
     constexpr std::size_t defaultTop = 10;
-    Job job(arguments.threads);
-    const auto trace = arguments.traceAt(arguments.file).load(job);
+    CommandJob job(arguments);
+    const auto trace = job.load();
     const Clock& clock = trace->clock();
     if (arguments.failOver && !clock.countsNanoseconds)
         throw Error(
@@ -144,9 +144,9 @@ ExitStatus runLatency(const Arguments& arguments) {
 }
 
 ExitStatus runCompare(const Arguments& arguments) {
-    Job job(arguments.threads);
-    auto before = arguments.traceAt(arguments.file).load(job);
-    auto after = loadSecondTrace(arguments, job);
+    CommandJob job(arguments);
+    auto before = job.load();
+    auto after = loadSecondTrace(job);
     before = alignedWith(before, *after, arguments.kind, job);
     after = alignedWith(after, *before, arguments.kind, job);
     const WaitQuery beforeQuery = queryOf(before, arguments);

@@ -2,6 +2,7 @@
 
 #include "app/cli/arguments.h"
 #include "app/files/output_file.h"
+#include "app/files/progress_line.h"
 #include "model/base/text.h"
 #include "model/filter/filter.h"
 
@@ -17,6 +18,7 @@ void print(std::string_view text) {
 }
 
 void printError(std::string_view sentence) {
+    ProgressLine::erase();
     std::cerr << "wakeline: " << printable(sentence) << '\n';
 }
 

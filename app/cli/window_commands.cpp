@@ -5,6 +5,7 @@
 #include "app/files/workspace.h"
 #include "app/window/appearance.h"
 #include "app/window/main_window.h"
+#include "model/cache/cached_load.h"
 #include "model/filter/filter.h"
 #include "views/panels/trace_view.h"
 
@@ -37,14 +38,15 @@ void runSnapshot(const Arguments& arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // desktop themes need a display
     qInstallMessageHandler(printQtMessage);
-    const auto load = std::make_shared<TraceLoad>(arguments.traceAt(arguments.file), arguments.threads);
+    const auto load = std::make_shared<TraceLoad>(arguments.trace(), arguments.threads);
     if (!arguments.workspace.empty())
         Workspace::read(arguments.workspace); // throws what is wrong with it
+    const ProgressLine progress(*load->job());
     const Application application;
     MainWindow window(arguments.threads, nullptr);
+    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.open(load, {arguments.range, arguments.filter, arguments.workspace});
     window.setFixedSize(arguments.width, arguments.height);
-    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.setUpdatesEnabled(false); // it is painted once, when all of it is there
     window.show();
     while (BackgroundTask::anyRunning())
@@ -67,6 +69,8 @@ void runSnapshot(const Arguments& arguments) {
     }
     const std::string image = encode();
     writeOutput(arguments.output, inputsOf(session.trace()), [&](const ByteSink& sink) { sink(image); });
+    ProgressLine::end();
+    finishCacheWrites();
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
 }
@@ -76,13 +80,12 @@ ExitStatus runWindow(const Arguments& arguments) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error(
             "There is no display to open a window on. The other commands need none: see wakeline --help.");
-    const auto load = arguments.file.empty()
-                          ? nullptr
-                          : std::make_shared<TraceLoad>(arguments.traceAt(arguments.file), arguments.threads);
+    const auto load =
+        arguments.file.empty() ? nullptr : TraceLoad::forWindow(arguments.trace(), arguments.threads);
     const Application application;
     Settings settings;
     Appearance appearance(settings);
-    MainWindow window(arguments.threads, &settings);
+    MainWindow window(arguments.threads, &settings, arguments.cache());
     if (load)
         window.open(load, {arguments.range, arguments.filter, arguments.workspace});
     window.show();

@@ -1,5 +1,6 @@
 #include "app/files/output_file.h"
 
+#include "app/files/progress_line.h"
 #include "parsers/formats.h"
 #include "parsers/unwrap.h"
 
@@ -43,7 +44,10 @@ std::string printableLines(std::string_view bytes) {
 /// Not through Qt, which loses the cause when a disk fills in the middle of a write.
 void pour(int descriptor, const std::string& name, const std::function<void(const ByteSink&)>& write) {
     const bool isTerminal = isatty(descriptor) != 0;
+    const bool mayReachTerminal = isTerminal || lseek(descriptor, 0, SEEK_CUR) < 0; // through a pipe
     write([&](std::string_view bytes) {
+        if (mayReachTerminal)
+            ProgressLine::end();
         const std::string lines = isTerminal ? printableLines(bytes) : std::string();
         for (std::string_view rest = isTerminal ? lines : bytes; !rest.empty();) {
             const ssize_t written = ::write(descriptor, rest.data(), rest.size());

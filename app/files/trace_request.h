@@ -2,6 +2,7 @@
 
 #include "app/files/time_arguments.h"
 #include "model/base/job.h"
+#include "model/cache/cache_folder.h"
 
 #include <future>
 #include <memory>
@@ -16,6 +17,7 @@ struct TraceRequest {
     bool isPart = false;
     /// Which file of an archive. It may be empty if that holds only one trace.
     std::string member = {};
+    CachePolicy cache = {};
 
     /// Throws what openTrace() throws.
     [[nodiscard]] std::shared_ptr<const Trace> load(Job& job) const;
@@ -25,8 +27,12 @@ struct TraceRequest {
 /// does.
 class TraceLoad {
 public:
+    using Loader = std::function<std::shared_ptr<const Trace>(const TraceRequest&, Job&)>;
+
     /// `threads` is as for Job.
-    TraceLoad(TraceRequest request, unsigned threads);
+    TraceLoad(TraceRequest request, unsigned threads, const Loader& load = &TraceRequest::load);
+    /// One that leaves the window the processor that it needs meanwhile.
+    static std::shared_ptr<TraceLoad> forWindow(TraceRequest request, unsigned threads);
     TraceLoad(const TraceLoad&) = delete;
     TraceLoad& operator=(const TraceLoad&) = delete;
     /// Cancels the load, and waits until it has stopped.
@@ -36,10 +42,16 @@ public:
     [[nodiscard]] const std::shared_ptr<Job>& job() const { return job_; }
     /// Call once. Throws what openTrace() throws.
     std::shared_ptr<const Trace> wait() { return result_.get(); }
+    /// Loads the trace's first events on the caller's thread, to show until the whole is there. Null if that
+    /// is about to be so, or if they cannot be had.
+    std::shared_ptr<const Trace> loadBeginning(Job& job) const;
 
 private:
     TraceRequest request_;
     std::shared_ptr<Job> job_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::promise<void> ending_;
+    std::shared_future<void> end_ = ending_.get_future();
     std::future<std::shared_ptr<const Trace>> result_;
 };
 

@@ -48,6 +48,9 @@ struct Workspace {
     /// sentences on what does not fit this trace, or nothing.
     QString applyTo(Session& session) const;
 
+    /// With the parts of `after` that differ from `before` in place of its own.
+    [[nodiscard]] Workspace withChanges(const Workspace& before, const Workspace& after) const;
+
     /// Throws Error, with a sentence that names the file, if it is damaged or from a later release.
     static Workspace read(const std::string& path);
     [[nodiscard]] std::string json() const;

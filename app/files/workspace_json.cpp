@@ -153,6 +153,17 @@ Workspace Workspace::read(const std::string& path) {
     }
 }
 
+Workspace Workspace::withChanges(const Workspace& before, const Workspace& after) const {
+    WorkspaceJson merged = WorkspaceJson::parse(json());
+    const WorkspaceJson older = WorkspaceJson::parse(before.json());
+    const WorkspaceJson newer = WorkspaceJson::parse(after.json());
+    for (const auto& part : newer.items()) {
+        if (older.value(part.key(), WorkspaceJson()) != part.value())
+            merged[part.key()] = part.value();
+    }
+    return workspaceOf(merged);
+}
+
 std::string Workspace::json() const {
     WorkspaceJson json{
         {"format", formatName},

@@ -1,27 +1,47 @@
 #pragma once
 
-#include "views/common/background_task.h"
+#include "app/files/workspace.h"
 
-#include <QLabel>
 #include <QWidget>
+
+class QLabel;
+class QShortcut;
+class QVBoxLayout;
 
 namespace wakeline {
 
-/// What the window shows while a trace loads: its name, the progress and a way out.
+class TraceView;
+
+/// The progress of a load, with a way to cancel it. Above that it shows the trace's beginning, once that is
+/// there.
 class LoadingScreen : public QWidget {
     Q_OBJECT
 
 public:
     explicit LoadingScreen(BackgroundTask& task);
 
-    void setFileName(const QString& name);
+    /// Drops any beginning.
+    void reset(const QString& fileName = {});
+    TraceView& showBeginning(const std::shared_ptr<const Trace>& beginning, unsigned threads);
+    /// Null until showBeginning().
+    [[nodiscard]] TraceView* beginning() const { return view_; }
+    /// Repeats in the view of the whole trace what the user has done with its beginning, if anything. Returns
+    /// the widget there that should have the focus.
+    QWidget* carryOver(TraceView& whole) const;
 
 signals:
-    /// The task has been cancelled already.
     void cancelled();
 
 private:
+    void placeProgress();
+
     QLabel* label_;
+    QWidget* strip_;
+    QShortcut* escape_;
+    QVBoxLayout* layout_;
+    TraceView* view_ = nullptr;
+    /// Of the beginning, as it was first shown.
+    Workspace untouched_;
 };
 
 } // namespace wakeline

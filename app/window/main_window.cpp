@@ -61,9 +61,9 @@ QString warningsOf(const Trace& trace) {
 
 } // namespace
 
-MainWindow::MainWindow(unsigned threads, Settings* settings)
-    : threads_(threads), settings_(settings), loadTask_(threads), saver_(this, threads),
-      warnings_(new Banner), banner_(new Banner), screens_(new QStackedWidget),
+MainWindow::MainWindow(unsigned threads, Settings* settings, CachePolicy cache)
+    : threads_(threads), settings_(settings), cache_(std::move(cache)), loadTask_(threads),
+      saver_(this, threads), warnings_(new Banner), banner_(new Banner), screens_(new QStackedWidget),
       loadingScreen_(new LoadingScreen(loadTask_)), status_(plainLabel({}, QPalette::PlaceholderText)),
       actions_(buildMenus(*this, settings)) {
     warnings_->setObjectName("warnings");
@@ -72,7 +72,11 @@ MainWindow::MainWindow(unsigned threads, Settings* settings)
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(warnings_);
+    // In a holder, which goes while another trace's beginning is shown.
+    auto* holder = new QVBoxLayout(new QWidget);
+    holder->setContentsMargins({});
+    holder->addWidget(warnings_);
+    layout->addWidget(holder->parentWidget());
     layout->addWidget(banner_);
     layout->addWidget(screens_, 1);
     screens_->addWidget(loadingScreen_);
@@ -118,6 +122,10 @@ MainWindow::~MainWindow() {
     dropTraceView();
 }
 
+TraceView* MainWindow::traceView() const {
+    return loadingScreen_->beginning() != nullptr ? loadingScreen_->beginning() : traceView_;
+}
+
 QString MainWindow::message() const {
     return (warnings_->message() + ' ' + banner_->message()).trimmed();
 }
@@ -149,9 +157,16 @@ bool MainWindow::noticeChangedFile(const QString& message) {
 
 void MainWindow::showScreen(QWidget* shown) {
     screens_->setCurrentWidget(shown);
+    if (shown != loadingScreen_) {
+        beginningTask_.cancel();
+        loadingScreen_->reset();
+    }
     shown->setFocus();
     for (QAction* action : actions_.needTrace)
+        action->setEnabled(shown == traceView_ || loadingScreen_->beginning() != nullptr);
+    for (QAction* action : actions_.needWholeTrace)
         action->setEnabled(shown == traceView_);
+    warnings_->parentWidget()->setVisible(loadingScreen_->beginning() == nullptr);
     setWindowTitle(traceView_ != nullptr ? fileNameOf(opened_.path) +
                                                (opened_.member.empty() ? "" : ": " + qt(opened_.member)) +
                                                QStringLiteral(" – Wakeline")
@@ -172,7 +187,12 @@ void MainWindow::showRestingScreen() {
     showScreen(shown);
 }
 
-void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take) {
+std::shared_ptr<TraceLoad> MainWindow::startLoad(TraceRequest request) const {
+    request.cache = cache_;
+    return TraceLoad::forWindow(std::move(request), threads_);
+}
+
+void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take, bool showsBeginning) {
     using Outcome = std::variant<std::shared_ptr<const Trace>, OutOfMemory, SeveralTraces>;
     loadTask_.start(
         [load](Job&) -> Outcome {
@@ -184,7 +204,7 @@ void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& 
                 return error;
             }
         },
-        [this, take, request = load->request()](const Outcome& outcome) {
+        [this, take, showsBeginning, request = load->request()](const Outcome& outcome) {
             if (const auto* trace = std::get_if<0>(&outcome))
                 return take(*trace, request);
             showRestingScreen();
@@ -197,16 +217,36 @@ void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& 
                 return banner_->display(Banner::Tone::Error, several.what());
             QStringList members;
             std::ranges::transform(several.members(), std::back_inserter(members), qt);
-            askForMember(members, request, take);
+            askForMember(members, request, take, showsBeginning);
         },
         load->job());
     banner_->hide();
-    loadingScreen_->setFileName(fileNameOf(load->request().path));
+    loadingScreen_->reset(fileNameOf(load->request().path));
     showScreen(loadingScreen_);
+    beginningTask_.cancel();
+    if (showsBeginning && !testAttribute(Qt::WA_DontShowOnScreen))
+        beginningTask_.start([load](Job& job) { return load->loadBeginning(job); },
+                             [this](const std::shared_ptr<const Trace>& trace) { showBeginning(trace); });
 }
 
-void MainWindow::askForMember(const QStringList& members, const TraceRequest& request,
-                              const TakeTrace& take) {
+void MainWindow::showBeginning(const std::shared_ptr<const Trace>& beginning) {
+    if (beginning == nullptr)
+        return;
+    TraceView& view = loadingScreen_->showBeginning(beginning, threads_);
+    view.timeline().addActions(actions_.onTimeline);
+    if (settings_ != nullptr)
+        view.setPaneSizes(traceView_ != nullptr ? traceView_->paneSizes() : settings_->paneSizes());
+    const auto putOff = [this] { mention("That has to wait until the whole trace is loaded."); };
+    connect(&view.session(), &Session::exportRequested, this, putOff);
+    connect(&view.session(), &Session::otherTraceRequested, this, putOff);
+    connect(&view.session(), &Session::reported, this, &MainWindow::mention);
+    connect(&view.session(), &Session::failed, this, &MainWindow::mention);
+    showScreen(loadingScreen_);
+    setWindowTitle(fileNameOf(beginning->path) + QStringLiteral(" – Wakeline"));
+}
+
+void MainWindow::askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take,
+                              bool showsBeginning) {
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(fileNameOf(request.path));
@@ -215,9 +255,8 @@ void MainWindow::askForMember(const QStringList& members, const TraceRequest& re
     dialog->setComboBoxItems(members);
     dialog->setOkButtonText("Open");
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& member) {
-        await(std::make_shared<TraceLoad>(
-                  TraceRequest{request.path, request.range, request.isPart, member.toStdString()}, threads_),
-              take);
+        await(startLoad({request.path, request.range, request.isPart, member.toStdString()}), take,
+              showsBeginning);
     });
     dialog->open();
     if (auto* list = dialog->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly))
@@ -230,8 +269,7 @@ void MainWindow::offerPart() {
 
 void MainWindow::offerPartOf(const TraceRequest& request, const TakeTrace& take) {
     askForPart(this, [=, this](const TimeArguments& range) {
-        await(std::make_shared<TraceLoad>(TraceRequest{request.path, range, true, request.member}, threads_),
-              take);
+        await(startLoad({request.path, range, true, request.member}), take);
     });
 }
 
@@ -277,8 +315,10 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
         traceView_->showRange(opening.range.resolve(*trace));
     if (!opening.filter.empty())
         traceView_->session().search.set({opening.filter, true});
+    QWidget* focused = loadingScreen_->carryOver(*traceView_);
     screens_->addWidget(traceView_);
     showScreen(traceView_);
+    focused->setFocus();
     if (!saver_.task().isRunning())
         showPathInStatus();
 }
@@ -321,7 +361,7 @@ void MainWindow::dropTraceView() {
 void MainWindow::reload() {
     if (!openedFile_.canBeReadAgain())
         return showError(cannotReadAgain);
-    open(std::make_shared<TraceLoad>(opened_, threads_), {});
+    open(startLoad(opened_), {});
 }
 
 void MainWindow::showWorkspaceDialog() {
@@ -345,14 +385,13 @@ void MainWindow::closeTrace() {
 }
 
 void MainWindow::compareWith(const std::string& path) {
-    await(std::make_shared<TraceLoad>(TraceRequest{path}, threads_),
-          [this](const std::shared_ptr<const Trace>& trace, const TraceRequest&) {
-              showRestingScreen();
-              if (traceView_ == nullptr) // it was closed while the banner offered a part
-                  return;
-              traceView_->session().setOtherTrace(trace);
-              traceView_->showPanel(comparePanel);
-          });
+    await(startLoad({path}), [this](const std::shared_ptr<const Trace>& trace, const TraceRequest&) {
+        showRestingScreen();
+        if (traceView_ == nullptr) // it was closed while the banner offered a part
+            return;
+        traceView_->session().setOtherTrace(trace);
+        traceView_->showPanel(comparePanel);
+    });
 }
 
 void MainWindow::showOpenDialog() {

@@ -27,7 +27,7 @@ class MainWindow : public QMainWindow {
 
 public:
     /// `threads` is as for Job. Without `settings`, the window remembers nothing.
-    MainWindow(unsigned threads, Settings* settings);
+    MainWindow(unsigned threads, Settings* settings, CachePolicy cache = {});
     ~MainWindow() override;
 
     /// What the command line asks of the first view.
@@ -38,11 +38,9 @@ public:
     };
 
     /// The open trace stays if this fails or is cancelled.
-    void open(const std::string& path) {
-        open(std::make_shared<TraceLoad>(TraceRequest{path}, threads_), {});
-    }
+    void open(const std::string& path) { open(startLoad({path}), {}); }
     void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
-        await(load, showing(opening));
+        await(load, showing(opening), true);
     }
     void openSample();
     void reload();
@@ -56,8 +54,10 @@ public:
     void useWorkspace(const std::string& path);
     [[nodiscard]] FileSaver& saver() { return saver_; }
 
-    /// Null while no trace is open.
-    [[nodiscard]] TraceView* traceView() const { return traceView_; }
+    [[nodiscard]] const CachePolicy& cachePolicy() const { return cache_; }
+
+    /// Of the trace's beginning while the rest loads. Null while no trace is open.
+    [[nodiscard]] TraceView* traceView() const;
     /// The errors and warnings on show, if any.
     [[nodiscard]] QString message() const;
 
@@ -69,10 +69,13 @@ protected:
 private:
     using TakeTrace = std::function<void(const std::shared_ptr<const Trace>&, const TraceRequest&)>;
 
+    [[nodiscard]] std::shared_ptr<TraceLoad> startLoad(TraceRequest request) const;
     /// Shows the progress of a load, and calls `take` when it is done. It may first ask which trace of an
     /// archive is meant, or offer to load a part.
-    void await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take);
-    void askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take);
+    void await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take, bool showsBeginning = false);
+    void askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take,
+                      bool showsBeginning);
+    void showBeginning(const std::shared_ptr<const Trace>& beginning);
     /// What shows a trace in place of the open one.
     TakeTrace showing(const Opening& opening);
     void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
@@ -94,7 +97,9 @@ private:
 
     unsigned threads_;
     Settings* settings_;
+    CachePolicy cache_;
     BackgroundTask loadTask_;
+    BackgroundTask beginningTask_{1};
     FileSaver saver_;
     /// The trace's own warnings have a banner to themselves, so that no other message takes their place.
     Banner* warnings_;

@@ -1,5 +1,6 @@
 #include "app/window/menus.h"
 
+#include "app/window/cache_dialog.h"
 #include "app/window/help_dialogs.h"
 #include "app/window/main_window.h"
 #include "views/common/wording.h"
@@ -24,6 +25,7 @@ public:
 
     MenuActions build() {
         addFileMenu();
+        actions_.needWholeTrace = std::exchange(actions_.needTrace, {});
         addViewMenu();
         addNavigateMenu();
         addAnalyzeMenu();
@@ -79,6 +81,9 @@ private:
                     [window](TraceView& view) { window->saver().saveWorkspace(view); });
         addForTrace(QStringLiteral("&Apply Workspace…"), {},
                     [window](TraceView&) { window->showWorkspaceDialog(); });
+        menu_->addSeparator();
+        add(QStringLiteral("Inde&x Cache…"), {},
+            [window] { showCacheDialog(window, window->cachePolicy()); });
         menu_->addSeparator();
         addForTrace("&Close", {"Ctrl+W"}, [window](TraceView&) { window->closeTrace(); });
         add("&Quit", {"Ctrl+Q"}, [window] { window->close(); });

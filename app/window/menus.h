@@ -13,6 +13,8 @@ class Settings;
 struct MenuActions {
     /// Enabled only while a trace is shown.
     QList<QAction*> needTrace;
+    /// The same, but not while only its beginning is.
+    QList<QAction*> needWholeTrace;
     /// For the timeline's context menu.
     QList<QAction*> onTimeline;
 };

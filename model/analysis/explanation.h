@@ -32,7 +32,7 @@ struct StateExplanation {
     std::optional<Explanation> delay;
 };
 
-StateExplanation explainState(const Trace& trace, StateRef state, const Job& job);
+StateExplanation explainState(const Trace& trace, StateRef ref, const Job& job);
 
 /// The known state of a thread with that tid which contains the time. Of two that meet there it is the wait,
 /// or else the later.

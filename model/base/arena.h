@@ -1,12 +1,21 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <span>
+#include "model/base/mapping.h"
+
 #include <type_traits>
 #include <vector>
 
 namespace wakeline {
+
+/// Supplies the slabs of several arenas, and owns them. Safe on any thread.
+class SlabStore {
+public:
+    virtual ~SlabStore() = default;
+    /// `bytes` is a whole number of mebibytes.
+    virtual std::span<std::byte> takeSlab(std::size_t bytes) = 0;
+    /// Whether they have outgrown what it keeps in memory.
+    [[nodiscard]] virtual bool isLarge() const = 0;
+};
 
 /// Memory for a trace's big arrays, handed out in order and freed all at once.
 ///
@@ -14,6 +23,10 @@ namespace wakeline {
 /// arrays took a quarter of a load. One thread at a time.
 class Arena {
 public:
+    Arena() = default;
+    /// With a store, which must outlive the values, the arena owns nothing.
+    explicit Arena(SlabStore* store) : store_(store) {}
+
     /// The values are not initialised.
     template <typename T>
     std::span<T> allocate(std::size_t count) {
@@ -41,15 +54,11 @@ public:
 private:
     static constexpr std::size_t alignment = 32;
 
-    struct Unmapper {
-        std::size_t bytes;
-        void operator()(void* slab) const;
-    };
-
     void addSlab(std::size_t minimumBytes);
     void touchAhead();
 
-    std::vector<std::unique_ptr<void, Unmapper>> slabs_;
+    SlabStore* store_ = nullptr;
+    std::vector<Mapping> ownSlabs_;
     std::span<std::byte> free_;
     /// How far into the last slab the pages have been asked for.
     const std::byte* touchedEnd_ = nullptr;

@@ -54,6 +54,12 @@ public:
         return partitionPoint(size_, [&](std::size_t index) { return isBefore((*this)[index]); });
     }
 
+    /// For the index cache. What is read back cannot be appended to.
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(size_, lastBlock_, blocks_);
+    }
+
 private:
     [[gnu::noinline]] void enterBlock(Arena& arena) {
         if (size_ < blockSize) {

@@ -29,6 +29,12 @@ public:
     [[nodiscard]] std::string_view operator[](NameId id) const { return strings_[id]; }
     [[nodiscard]] std::size_t size() const { return strings_.size(); }
 
+    /// For the index cache. What is read back takes no more strings.
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(strings_);
+    }
+
 private:
     std::mutex mutex_;
     std::deque<std::string> strings_;

@@ -40,12 +40,11 @@ void attachTracks(Trace& trace) {
         attach(trace.counters[index], index, &Cpu::counters, &Process::counters);
 }
 
-void orderProcesses(Trace& trace) {
+void orderProcesses(Trace& trace, const std::vector<Duration>& running) {
     for (Process& process : trace.processes) {
         for (const ThreadId thread : process.threads) {
             // Saturate: with damaged time stamps, a sum over threads can overflow.
-            process.running += std::min(trace.threads[thread].states.totals(trace.events, trace.times).busy,
-                                        timeLimit - process.running);
+            process.running = std::min(timeLimit, process.running + running[thread]);
             process.hasSpans = process.hasSpans || !trace.threads[thread].spans.empty();
         }
     }
@@ -65,11 +64,11 @@ void orderProcesses(Trace& trace) {
 } // namespace
 
 void buildIndexes(Trace& trace, Job& job) {
-    sweepLanes(trace, job);
+    const std::vector<Duration> running = sweepLanes(trace, job);
     parallelFor(job, trace.counters.size(),
                 [&](std::size_t counter, unsigned) { trace.counters[counter].series.summarize(); });
     attachTracks(trace);
-    orderProcesses(trace);
+    orderProcesses(trace, running);
 }
 
 } // namespace wakeline

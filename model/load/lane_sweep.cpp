@@ -1,5 +1,7 @@
 #include "model/load/lane_sweep.h"
 
+#include "model/trace/trace_columns.h"
+
 #include <numeric>
 
 namespace wakeline {
@@ -10,25 +12,25 @@ constexpr EventId eventsPerStretch = 1 << 14;
 constexpr std::size_t stretchesPerTask = 16;
 /// Lanes are many and mostly short.
 constexpr std::size_t lanesPerTask = 16;
+/// Summarising so many takes some tens of microseconds, which no frame notices.
+constexpr std::size_t mostIntervalsForLater = 4096;
 
 class LaneSweep {
 public:
     LaneSweep(Trace& trace, Job& job) : trace_(trace), job_(job) {
-        for (Cpu& cpu : trace.cpus)
-            enlist(cpu.slices);
-        for (Thread& thread : trace.threads) {
-            enlist(thread.states);
-            for (Lane& spans : thread.spans)
-                enlist(spans);
-        }
-        for (SpanTrack& track : trace.spanTracks) {
-            for (Lane& spans : track.lanes)
-                enlist(spans);
-        }
+        // An index that is going to a file needs them all, and they cost least here.
+        const bool wantsAll = trace.store != nullptr && trace.store->isLarge();
+        forEachLaneOf(trace, [&](Lane& lane, bool isOfCpu) {
+            if (isOfCpu || wantsAll || lane.size() > mostIntervalsForLater)
+                enlist(lane, isOfCpu);
+            else
+                lane.summarizeLater(trace.events, trace.lateSummaries);
+        });
     }
 
-    void run() {
-        trace_.summaryMemory.resize(job_.threads());
+    std::vector<Duration> run() {
+        while (trace_.summaryMemory.size() < job_.threads())
+            trace_.summaryMemory.emplace_back(trace_.store.get());
         std::vector<std::uint32_t> stretchOfBlock(blockCount_);
         forEachLane([&](const Entry& entry, unsigned worker) {
             entry.lane->startSummaries(trace_.events, trace_.summaryMemory[worker]);
@@ -38,16 +40,25 @@ public:
         });
         sortBlocks(stretchOfBlock);
 
+        std::vector<std::vector<Duration>> running(job_.threads());
         const std::size_t stretches = stretchStarts_.size() - 1;
         parallelFor(job_, (stretches + stretchesPerTask - 1) / stretchesPerTask,
-                    [&](std::size_t task, unsigned) {
+                    [&](std::size_t task, unsigned worker) {
+                        running[worker].resize(trace_.threads.size());
                         const std::size_t first = task * stretchesPerTask;
                         job_.setProgress(first, stretches);
                         for (std::size_t stretch = first;
                              stretch < std::min(stretches, first + stretchesPerTask); ++stretch)
-                            summarize(stretch);
+                            summarize(stretch, running[worker]);
                     });
         forEachLane([](const Entry& entry, unsigned) { entry.lane->finishSummaries(); });
+
+        std::vector<Duration> sums(trace_.threads.size());
+        for (const std::vector<Duration>& share : running) {
+            for (std::size_t thread = 0; thread < share.size(); ++thread)
+                sums[thread] = std::min(timeLimit, sums[thread] + share[thread]);
+        }
+        return sums;
     }
 
 private:
@@ -55,6 +66,7 @@ private:
         Lane* lane;
         /// How many blocks the lanes before it have.
         std::size_t firstBlock;
+        bool isOfCpu;
     };
 
     struct Block {
@@ -62,9 +74,9 @@ private:
         std::uint32_t index;
     };
 
-    void enlist(Lane& lane) {
+    void enlist(Lane& lane, bool isOfCpu) {
         if (!lane.empty())
-            entries_.push_back({&lane, std::exchange(blockCount_, blockCount_ + lane.blockCount())});
+            entries_.push_back({&lane, std::exchange(blockCount_, blockCount_ + lane.blockCount()), isOfCpu});
     }
 
     template <typename Work>
@@ -103,7 +115,7 @@ private:
         __builtin_prefetch(&lane[last]);
     }
 
-    void summarize(std::size_t stretch) const {
+    void summarize(std::size_t stretch, std::span<Duration> running) const {
         constexpr std::size_t timesInCacheLine = 16;
         constexpr std::size_t blocksAhead = 4;
         const std::size_t end = std::min<std::size_t>(trace_.events.size(), (stretch + 3) * eventsPerStretch);
@@ -112,7 +124,9 @@ private:
 
         for (std::size_t at = stretchStarts_[stretch]; at < stretchStarts_[stretch + 1]; ++at) {
             prefetchSteps(blocks_[std::min(at + blocksAhead, blocks_.size() - 1)]);
-            entries_[blocks_[at].entry].lane->summarizeBlock(trace_.events, blocks_[at].index);
+            const Entry& entry = entries_[blocks_[at].entry];
+            entry.lane->summarizeBlock(trace_.events, blocks_[at].index,
+                                       entry.isOfCpu ? running : std::span<Duration>());
         }
     }
 
@@ -127,8 +141,8 @@ private:
 
 } // namespace
 
-void sweepLanes(Trace& trace, Job& job) {
-    LaneSweep(trace, job).run();
+std::vector<Duration> sweepLanes(Trace& trace, Job& job) {
+    return LaneSweep(trace, job).run();
 }
 
 } // namespace wakeline

@@ -1,6 +1,7 @@
 #include "model/load/loader.h"
 
 #include "model/load/chunk_queue.h"
+#include "model/load/first_events.h"
 #include "model/load/indexer.h"
 #include "model/load/pipeline.h"
 #include "model/source/advice.h"
@@ -21,30 +22,34 @@ void noteWhatIsMissing(Trace& trace) {
                               sayNotRecorded("wakeup events", Lack::Wakeups, trace.info()));
 }
 
-std::shared_ptr<Trace> build(const std::string& path, const std::shared_ptr<const TraceSource>& source,
-                             const Diagnostics& known, const Reading& reading, const PartRequest& request,
-                             Job& job) {
+std::shared_ptr<Trace> emptyTrace(const std::string& path, const std::shared_ptr<const TraceSource>& source,
+                                  std::shared_ptr<SlabStore> store) {
     auto trace = std::make_shared<Trace>();
     trace->path = path;
     trace->source = source;
+    trace->store = std::move(store);
+    trace->events = EventTable(trace->store.get());
+    trace->stepMemory = Arena(trace->store.get());
+    trace->lateSummaries.memory = Arena(trace->store.get());
     trace->diagnostics = source->info().diagnostics;
-    trace->diagnostics.add(known);
-    inStage(job, 0.85, [&] { runPipeline(*trace, reading, request, job); });
-    buildIndexes(*trace, job);
-    noteWhatIsMissing(*trace);
     return trace;
 }
 
 std::shared_ptr<Trace> buildUntilRight(const std::string& path,
                                        const std::shared_ptr<const TraceSource>& source,
                                        const Diagnostics& known, Reading reading, const PartRequest& request,
-                                       Job& job) {
+                                       Job& job, const StoreMaker& makeStore = {}) {
     std::optional<Survey> survey;
     for (bool needsSurvey = source->info().buffers.size() != 1;; job.resetProgress()) {
         if (needsSurvey && !survey)
             reading.survey = &survey.emplace(Survey::take(*source, job));
         try {
-            return build(path, source, known, reading, request, job);
+            std::shared_ptr<Trace> trace = emptyTrace(path, source, makeStore ? makeStore() : nullptr);
+            trace->diagnostics.add(known);
+            inStage(job, 0.85, [&] { runPipeline(*trace, reading, request, job); });
+            buildIndexes(*trace, job);
+            noteWhatIsMissing(*trace);
+            return trace;
         } catch (const NeedsSurvey&) {
             if (std::exchange(needsSurvey, true))
                 throw FileChanged("it changed while it was being read");
@@ -58,8 +63,18 @@ std::shared_ptr<Trace> buildUntilRight(const std::string& path,
 
 std::shared_ptr<const Trace> buildTrace(const std::string& path,
                                         const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, const PartRequest& request, Job& job) {
-    return buildUntilRight(path, source, known, {}, request, job);
+                                        const Diagnostics& known, const PartRequest& request, Job& job,
+                                        const StoreMaker& makeStore) {
+    return buildUntilRight(path, source, known, {}, request, job, makeStore);
+}
+
+std::shared_ptr<const Trace> buildBeginning(const std::string& path,
+                                            const std::shared_ptr<const TraceSource>& source, Job& job) {
+    const std::shared_ptr<Trace> trace = buildUntilRight(path, firstEventsOf(source, job), {}, {}, {}, job);
+    trace->source = source;
+    trace->isBeginning = true;
+    trace->diagnostics = {};
+    return trace;
 }
 
 std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job) {

@@ -67,6 +67,11 @@ public:
     [[nodiscard]] std::uint64_t count(Problem problem) const;
     [[nodiscard]] std::vector<Diagnostic> list() const;
 
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(tallies_, formatTallies_);
+    }
+
 private:
     struct Tally {
         std::uint64_t count = 0;
@@ -74,6 +79,10 @@ private:
         ProblemWording wording;
 
         void add(std::uint64_t more, std::string_view firstDetail);
+        template <typename Archive>
+        void transfer(Archive& archive) {
+            archive(count, detail, wording.code, wording.message, wording.isWarning);
+        }
     };
     std::map<Problem, Tally> tallies_;
     /// By code.

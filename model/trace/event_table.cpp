@@ -10,7 +10,10 @@ constexpr Timestamp lowBits = 0xffffffff;
 
 } // namespace
 
-EventTable::EventTable() : segments_((std::size_t{noEvent} >> segmentBits) + 1) {}
+EventTable::EventTable(SlabStore* store)
+    : memory_(store), segments_((std::size_t{noEvent} >> segmentBits) + 1) {
+    shared_->wideMemory = Arena(store);
+}
 
 EventId EventTable::firstFrom(Timestamp wanted) const {
     return static_cast<EventId>(
@@ -53,9 +56,9 @@ EventTable::WideRow* EventTable::wideSegment(std::size_t index) {
     const std::lock_guard lock(shared_->mutex);
     auto& segments = shared_->wideSegments;
     segments.resize(std::max(segments.size(), index + 1));
-    if (!segments[index]) // not cleared, so that only the pages that get a row cost memory
-        segments[index] = std::make_unique_for_overwrite<WideRow[]>(segmentSize);
-    return segments[index].get();
+    if (segments[index] == nullptr) // not touched, so that only the pages that get a row cost memory
+        segments[index] = shared_->wideMemory.reserve<WideRow>(segmentSize).data();
+    return segments[index];
 }
 
 void EventTable::storeInSegment(std::size_t first, std::span<const DecodedEvent* const> events) {

@@ -25,7 +25,8 @@ public:
         Timestamp base = 0;
     };
 
-    EventTable();
+    /// `store` is as for Arena.
+    explicit EventTable(SlabStore* store = nullptr);
 
     [[nodiscard]] EventId size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -78,6 +79,11 @@ public:
     /// Ends loading. Times can be read from now on.
     void seal();
 
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(size_, segments_, epochs_, blockEpochs_, shared_->typeOfCode, shared_->wideSegments);
+    }
+
 private:
     static constexpr unsigned segmentBits = 19;
     static constexpr EventId segmentSize = EventId{1} << segmentBits;
@@ -112,7 +118,8 @@ private:
         std::array<std::atomic<std::uint8_t>, 1 << 16> codeOfType{};
         std::array<TypeId, 256> typeOfCode{};
         std::uint8_t lastCode = 0;
-        std::vector<std::unique_ptr<WideRow[]>> wideSegments;
+        Arena wideMemory;
+        std::vector<WideRow*> wideSegments;
     };
 
     std::uint8_t assignCode(TypeId type);

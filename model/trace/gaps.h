@@ -60,6 +60,11 @@ public:
     /// How much of `range` lies in gaps.
     [[nodiscard]] Duration timeWithin(TimeRange range) const;
 
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(stretches_, timeBefore_);
+    }
+
 private:
     std::vector<TimeRange> stretches_;
     /// For each stretch, the length of all before it.

@@ -61,23 +61,7 @@ std::size_t Lane::readLeaf(const EventTable& events, std::size_t leaf, TimeRange
     return count;
 }
 
-void Lane::summarize(const EventTable& events, Arena& arena) {
-    startSummaries(events, arena);
-    for (std::size_t block = 0; block < blockCount(); ++block)
-        summarizeBlock(events, block);
-    finishSummaries();
-}
-
-void Lane::startSummaries(const EventTable& events, Arena& arena) {
-    if (empty())
-        return;
-    end_ = events.time(steps_.back().event);
-    const Levels levels(size());
-    summaries_ = arena.allocate<Summary>(levels.offset[levels.count]);
-}
-
-void Lane::summarizeBlock(const EventTable& events, std::size_t block) {
-    std::array<Timestamp, blockSize + 1> times;
+std::size_t Lane::readBlock(const EventTable& events, std::size_t block, BlockTimes& times) const {
     const std::size_t first = block * blockSize;
     const std::span<const Step> steps(&steps_[first], std::min(blockSize, size() - first));
     const Timestamp start = events.time(steps.front().event);
@@ -90,23 +74,81 @@ void Lane::summarizeBlock(const EventTable& events, std::size_t block) {
             times[at] = events.time(steps[at].event);
     }
     times[steps.size()] = end;
-
-    const std::span<Summary> leaves =
-        summaries_.subspan(block * fanOut, (steps.size() + leafSize - 1) / leafSize);
-    for (std::size_t leaf = 0, at = 0; leaf < leaves.size(); ++leaf, at += leafSize)
-        leaves[leaf] = summaryOfSteps(steps.subspan(at, std::min(leafSize, steps.size() - at)), &times[at]);
-    if (const std::size_t allLeaves = (size() + leafSize - 1) / leafSize; allLeaves > 1)
-        summaries_[allLeaves + block] = summaryOfNodes(leaves);
+    return steps.size();
 }
 
-void Lane::finishSummaries() {
+void Lane::fillBlock(Summary* tree, std::size_t block, std::size_t count, const BlockTimes& times) const {
+    const std::span<const Step> steps(&steps_[block * blockSize], count);
+    const std::span<Summary> leaves(tree + block * fanOut, (count + leafSize - 1) / leafSize);
+    for (std::size_t leaf = 0, at = 0; leaf < leaves.size(); ++leaf, at += leafSize)
+        leaves[leaf] = summaryOfSteps(steps.subspan(at, std::min(leafSize, count - at)), &times[at]);
+    if (const std::size_t allLeaves = (size() + leafSize - 1) / leafSize; allLeaves > 1)
+        tree[allLeaves + block] = summaryOfNodes(leaves);
+}
+
+void Lane::fillUpperLevels(Summary* tree) const {
     const Levels levels(size());
     for (unsigned level = 2; level < levels.count; ++level) {
-        const std::span<const Summary> below =
-            summaries_.subspan(levels.offset[level - 1], levels.size(level - 1));
+        const std::span<const Summary> below(tree + levels.offset[level - 1], levels.size(level - 1));
         for (std::size_t child = 0; child < below.size(); child += fanOut)
-            summaries_[levels.offset[level] + child / fanOut] =
+            tree[levels.offset[level] + child / fanOut] =
                 summaryOfNodes(below.subspan(child, std::min(fanOut, below.size() - child)));
+    }
+}
+
+Summary* Lane::allocateTree(Arena& arena) const {
+    const Levels levels(size());
+    return arena.allocate<Summary>(levels.offset[levels.count]).data();
+}
+
+void Lane::fillTree(const EventTable& events, Summary* tree) const {
+    BlockTimes times;
+    for (std::size_t block = 0; block < blockCount(); ++block)
+        fillBlock(tree, block, readBlock(events, block, times), times);
+    fillUpperLevels(tree);
+}
+
+void Lane::summarize(const EventTable& events, Arena& arena) {
+    startSummaries(events, arena);
+    if (!empty())
+        fillTree(events, summaries_);
+}
+
+void Lane::summarizeLater(const EventTable& events, LateSummaries& late) {
+    late_ = &late;
+    if (!empty())
+        extent_ = {events.time(steps_[0].event), events.time(steps_.back().event)};
+}
+
+const Summary* Lane::summarizeLate(const EventTable& events) const {
+    Summary* tree = nullptr;
+    {
+        const std::lock_guard lock(late_->mutex);
+        tree = allocateTree(late_->memory);
+    }
+    fillTree(events, tree);
+    // If two threads have both built it, the first one's stays.
+    Summary* built = nullptr;
+    return std::atomic_ref(summaries_).compare_exchange_strong(built, tree) ? tree : built;
+}
+
+void Lane::startSummaries(const EventTable& events, Arena& arena) {
+    if (empty())
+        return;
+    extent_ = {events.time(steps_[0].event), events.time(steps_.back().event)};
+    summaries_ = allocateTree(arena);
+}
+
+void Lane::summarizeBlock(const EventTable& events, std::size_t block, std::span<Duration> timeByTag) {
+    BlockTimes times;
+    const std::size_t count = readBlock(events, block, times);
+    fillBlock(summaries_, block, count, times);
+    const Step* const steps = &steps_[block * blockSize];
+    for (std::size_t at = 0; !timeByTag.empty() && at < count; ++at) {
+        if (steps[at].tag.activity() == Activity::Busy) {
+            Duration& sum = timeByTag[steps[at].tag.value()];
+            sum += std::min(times[at + 1] - times[at], timeLimit - sum); // damaged times could overflow
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 #include "model/trace/event_table.h"
 
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <optional>
 
 namespace wakeline {
@@ -56,6 +58,12 @@ struct LaneTotals {
     Duration waiting = 0;
 };
 
+/// Where lanes put the summaries that they build when they are first asked.
+struct LateSummaries {
+    std::mutex mutex;
+    Arena memory;
+};
+
 /// Intervals that follow each other without overlap: a CPU's slices, a thread's states, or its spans at one
 /// depth. Interval i runs from step i to step i + 1, so the last step only closes the lane.
 ///
@@ -68,12 +76,22 @@ public:
     /// Ends loading. Queries by time work from now on.
     void summarize(const EventTable& events, Arena& arena);
 
-    /// The same in three steps, for a caller that has many lanes. Blocks may be summarised in any order and
-    /// on any thread.
+    /// The same, but the summaries are built by the first query that needs them, on its thread. That suits a
+    /// short lane, since most are never looked at.
+    void summarizeLater(const EventTable& events, LateSummaries& late);
+    /// Builds them now, if they were left for later. Safe on any thread.
+    const Summary* summaries(const EventTable& events) const {
+        const Summary* built = std::atomic_ref(summaries_).load(std::memory_order_acquire);
+        return built != nullptr || empty() ? built : summarizeLate(events);
+    }
+
+    /// summarize() in three steps, for a caller that has many lanes. Blocks may be summarised in any order
+    /// and on any thread. If `timeByTag` is not empty, each Busy interval is added to it under its tag's
+    /// value.
     static constexpr std::size_t blockSize = Column<Step>::blockSize;
     void startSummaries(const EventTable& events, Arena& arena);
-    void summarizeBlock(const EventTable& events, std::size_t block);
-    void finishSummaries();
+    void summarizeBlock(const EventTable& events, std::size_t block, std::span<Duration> timeByTag);
+    void finishSummaries() { fillUpperLevels(summaries_); }
     [[nodiscard]] std::size_t blockCount() const { return (size() + blockSize - 1) / blockSize; }
 
     [[nodiscard]] std::size_t size() const { return steps_.empty() ? 0 : steps_.size() - 1; }
@@ -83,7 +101,7 @@ public:
         return {events.time(steps_[index].event), events.time(steps_[index + 1].event)};
     }
     /// From the first step to the last. The lane must not be empty.
-    [[nodiscard]] TimeRange extent() const { return {summaries_.back().start, end_}; }
+    [[nodiscard]] TimeRange extent() const { return extent_; }
     [[nodiscard]] bool isDoubtful(std::size_t index) const { return steps_[index + 1].tag.doubtsPrevious(); }
 
     /// The interval that is under way just after `event`.
@@ -102,13 +120,14 @@ public:
               TakeInterval takeInterval) const {
         if (empty())
             return;
+        const Summary* const tree = summaries(events);
         const Levels levels(size());
         const auto visit = [&](const auto& self, unsigned level, std::size_t index, TimeRange times) -> void {
-            if (!times.touches(range) || takeSummary(summaries_[levels.offset[level] + index], times))
+            if (!times.touches(range) || takeSummary(tree[levels.offset[level] + index], times))
                 return;
             if (level == 0)
                 return walkLeaf(events, range, index, times, takeInterval);
-            const Summary* row = &summaries_[levels.offset[level - 1]];
+            const Summary* row = &tree[levels.offset[level - 1]];
             const std::size_t last = std::min(levels.size(level - 1), (index + 1) * fanOut);
             for (std::size_t child = index * fanOut; child < last; ++child)
                 self(self, level - 1, child,
@@ -120,8 +139,20 @@ public:
     /// Calls `take(index, times)` for every interval that touches `range`, in time order.
     template <typename Take>
     void forEach(const EventTable& events, TimeRange range, Take take) const {
-        walk(
-            events, range, [](const Summary&, TimeRange) { return false; }, take);
+        if (empty() || !range.contains(extent_))
+            return walk(
+                events, range, [](const Summary&, TimeRange) { return false; }, take);
+        BlockTimes times;
+        for (std::size_t block = 0; block < blockCount(); ++block) {
+            const std::size_t count = readBlock(events, block, times);
+            for (std::size_t at = 0; at < count; ++at)
+                take(block * blockSize + at, TimeRange{times[at], times[at + 1]});
+        }
+    }
+
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(steps_, summaries_, extent_);
     }
 
 private:
@@ -137,6 +168,16 @@ private:
         std::array<std::size_t, 18> offset{};
         unsigned count = 0;
     };
+
+    using BlockTimes = std::array<Timestamp, blockSize + 1>;
+    /// Fills in when a block's intervals start and when the last ends, and returns their number.
+    std::size_t readBlock(const EventTable& events, std::size_t block, BlockTimes& times) const;
+    /// A block's leaves, and the node above them.
+    void fillBlock(Summary* tree, std::size_t block, std::size_t count, const BlockTimes& times) const;
+    void fillUpperLevels(Summary* tree) const;
+    [[nodiscard]] Summary* allocateTree(Arena& arena) const;
+    void fillTree(const EventTable& events, Summary* tree) const;
+    const Summary* summarizeLate(const EventTable& events) const;
 
     using LeafEnds = std::array<Timestamp, leafSize>;
 
@@ -155,9 +196,11 @@ private:
                 takeInterval(leaf * leafSize + at, times);
         }
     }
+
     Column<Step> steps_;
-    std::span<Summary> summaries_;
-    Timestamp end_ = 0;
+    mutable Summary* summaries_ = nullptr;
+    LateSummaries* late_ = nullptr;
+    TimeRange extent_{0, 0};
 };
 
 } // namespace wakeline

@@ -47,6 +47,11 @@ public:
     /// Of the samples from `first` up to, but not including, `last`.
     [[nodiscard]] Extremes extremes(std::size_t first, std::size_t last) const;
 
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(events_, values_, levels_, isReal_);
+    }
+
 private:
     static constexpr std::size_t fanOut = 16;
 

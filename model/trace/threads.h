@@ -128,6 +128,11 @@ public:
     /// `noThread` for a tid that the trace never names.
     [[nodiscard]] ThreadId find(Tid tid, EventId event) const;
 
+    template <typename Archive>
+    void transfer(Archive& archive) {
+        archive(lives_);
+    }
+
 private:
     struct Life {
         Tid tid;

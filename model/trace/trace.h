@@ -38,15 +38,20 @@ struct Cpu {
 struct Trace {
     std::string path;
     std::shared_ptr<const TraceSource> source;
+    /// If there is one, it holds the events, the steps and the summaries, perhaps in a file.
+    std::shared_ptr<SlabStore> store;
     Dictionaries strings;
-    EventTable events;
+    EventTable events{nullptr};
     /// Hold the lanes' steps, and their summaries.
     Arena stepMemory;
     std::vector<Arena> summaryMemory;
+    LateSummaries lateSummaries;
     /// From the first event to the last.
     TimeRange times{0, 0};
     /// Set if only these times were loaded.
     std::optional<TimeRange> part;
+    /// It is only the first events of a file, to show while the rest loads.
+    bool isBeginning = false;
 
     /// By CPU number.
     std::vector<Cpu> cpus;

@@ -7,29 +7,37 @@
 
 namespace wakeline {
 
+/// Calls `visit` with each Lane of a trace, which may be const, and with whether it is a CPU's slices.
+template <typename AnyTrace, typename Visit>
+void forEachLaneOf(AnyTrace& trace, Visit visit) {
+    for (auto& cpu : trace.cpus)
+        visit(cpu.slices, true);
+    for (auto& thread : trace.threads) {
+        visit(thread.states, false);
+        for (auto& spans : thread.spans)
+            visit(spans, false);
+    }
+    for (auto& track : trace.spanTracks) {
+        for (auto& spans : track.lanes)
+            visit(spans, false);
+    }
+}
+
 /// Calls `visit` with each Column or vector of entries. The event table and the lanes' summaries are left
 /// out.
 template <typename Visit>
 void forEachColumn(Trace& trace, Visit visit) {
-    const auto visitLanes = [&](std::vector<Lane>& lanes) {
-        for (Lane& lane : lanes)
-            visit(lane.steps());
-    };
+    forEachLaneOf(trace, [&](Lane& lane, bool) { visit(lane.steps()); });
     for (Cpu& cpu : trace.cpus) {
-        visit(cpu.slices.steps());
         visit(cpu.details);
         visit(cpu.idle.events);
         visit(cpu.idle.states);
     }
     for (Thread& thread : trace.threads) {
-        visit(thread.states.steps());
         visit(thread.wakeups);
         visit(thread.blockedReasons);
         visit(thread.names);
-        visitLanes(thread.spans);
     }
-    for (SpanTrack& track : trace.spanTracks)
-        visitLanes(track.lanes);
     for (Counter& counter : trace.counters)
         visit(counter.series.events());
     visit(trace.migrations);

@@ -29,9 +29,10 @@ int openForReading(const std::string& path) {
     return descriptor;
 }
 
-std::unique_ptr<InputFile> drain(int descriptor, const std::string& path, const Job& job) {
+std::unique_ptr<InputFile> drain(int descriptor, const std::string& path, const Job& job,
+                                 const std::shared_ptr<SlabStore>& scratch) {
     constexpr int cancelCheckMs = 50;
-    auto spool = std::make_unique<Spool>(path);
+    auto spool = std::make_unique<Spool>(path, scratch);
     std::string block(std::size_t{1} << 16, '\0');
     while (true) {
         job.throwIfCancelled();
@@ -49,7 +50,8 @@ std::unique_ptr<InputFile> drain(int descriptor, const std::string& path, const 
 
 } // namespace
 
-DiskFile::DiskFile(const std::string& path) : InputFile(path), descriptor_(openForReading(path)) {
+DiskFile::DiskFile(const std::string& path, std::shared_ptr<SlabStore> scratch)
+    : InputFile(path, std::move(scratch)), descriptor_(openForReading(path)) {
     struct stat status {};
     if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
         close(descriptor_);
@@ -82,18 +84,19 @@ std::size_t DiskFile::readInto(std::uint64_t offset, std::span<char> out) const 
     return done;
 }
 
-std::unique_ptr<InputFile> openInput(const std::string& path, const Job& job) {
+std::unique_ptr<InputFile> openInput(const std::string& path, const Job& job,
+                                     const std::shared_ptr<SlabStore>& scratch) {
     if (path == "-") {
         if (isatty(STDIN_FILENO) != 0)
             throw Error("standard input is a terminal; pipe a trace into it");
-        return drain(STDIN_FILENO, path, job);
+        return drain(STDIN_FILENO, path, job, scratch);
     }
     if (struct stat status{}; stat(path.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode))
-        return std::make_unique<DiskFile>(path);
+        return std::make_unique<DiskFile>(path, scratch);
     const int descriptor = openForReading(path);
     const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor,
                                                                   [](const int* one) { close(*one); });
-    return drain(descriptor, path, job);
+    return drain(descriptor, path, job, scratch);
 }
 
 } // namespace wakeline

@@ -11,7 +11,7 @@ class ChangeWatch;
 class DiskFile final : public InputFile {
 public:
     /// Throws Error with the cause, but without the path.
-    explicit DiskFile(const std::string& path);
+    explicit DiskFile(const std::string& path, std::shared_ptr<SlabStore> scratch = nullptr);
     ~DiskFile() override;
 
     [[nodiscard]] std::uint64_t size() const override { return size_; }
@@ -23,7 +23,8 @@ private:
     std::unique_ptr<ChangeWatch> watch_;
 };
 
-/// A regular file as it is. A pipe, or standard input as `-`, is read to its end and kept in memory.
-std::unique_ptr<InputFile> openInput(const std::string& path, const Job& job);
+/// A regular file as it is. A pipe, or standard input as `-`, is read to its end and spooled.
+std::unique_ptr<InputFile> openInput(const std::string& path, const Job& job,
+                                     const std::shared_ptr<SlabStore>& scratch = nullptr);
 
 } // namespace wakeline

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/base/arena.h"
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -23,6 +25,8 @@ public:
     [[nodiscard]] virtual std::uint64_t packedSize() const { return size(); }
     /// Whether it is a file of a zip or tar, so that the files beside path() are not its neighbours.
     [[nodiscard]] virtual bool isMember() const { return false; }
+    /// Holds whatever is unpacked from it. Null for plain memory.
+    [[nodiscard]] const std::shared_ptr<SlabStore>& scratch() const { return scratch_; }
 
     /// Returns how many bytes were read, which is fewer than asked only at the end of the file. Throws Error
     /// with the cause, but without the path, which callers add. If the bytes are no longer those that were
@@ -32,10 +36,12 @@ public:
     [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t size) const;
 
 protected:
-    explicit InputFile(std::string path) : path_(std::move(path)) {}
+    explicit InputFile(std::string path, std::shared_ptr<SlabStore> scratch = nullptr)
+        : path_(std::move(path)), scratch_(std::move(scratch)) {}
 
 private:
     std::string path_;
+    std::shared_ptr<SlabStore> scratch_;
 };
 
 /// For a record that is not where it was: the cause alone, or a sentence that names the file.

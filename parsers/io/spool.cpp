@@ -15,7 +15,7 @@ namespace {
 
 std::atomic<std::uint64_t> spoolsMade = 0;
 
-std::string packBlock(std::string_view plain) {
+std::string_view packBlock(std::string_view plain, Arena& memory) {
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                                     ZSTD_freeCCtx);
     thread_local std::string packed;
@@ -26,14 +26,16 @@ std::string packBlock(std::string_view plain) {
         ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(), plain.size(), 1);
     if (ZSTD_isError(size) != 0)
         throw std::bad_alloc();
-    return packed.substr(0, size);
+    char* const kept = memory.allocate<char>(size).data();
+    return {kept, packed.copy(kept, size)};
 }
 
 } // namespace
 
-Spool::Spool(std::string path) : InputFile(std::move(path)), serial_(++spoolsMade) {}
+Spool::Spool(std::string path, std::shared_ptr<SlabStore> scratch)
+    : InputFile(std::move(path), std::move(scratch)), serial_(++spoolsMade) {}
 
-Spool::Spool(const InputFile& source, bool isMember) : Spool(source.path()) {
+Spool::Spool(const InputFile& source, bool isMember) : Spool(source.path(), source.scratch()) {
     isMember_ = isMember || source.isMember();
     packedSize_ = source.packedSize();
 }
@@ -53,7 +55,7 @@ void Spool::append(std::string_view bytes) {
         tail_ += bytes.substr(0, count);
         bytes.remove_prefix(count);
         if (tail_.size() == blockSize) {
-            blocks_.push_back(packBlock(tail_));
+            blocks_.push_back(packBlock(tail_, memory_));
             tail_.clear();
             watchMemory();
         }

@@ -9,7 +9,8 @@
 namespace wakeline {
 
 /// Bytes that cannot be read again where they came from: a pipe, or what a decompressor or an unescaper
-/// gives. They are kept in memory, in zstd blocks, at about a tenth of their size.
+/// gives. They are kept in zstd blocks, at about a tenth of their size, in the source's scratch store or else
+/// in memory.
 ///
 /// One thread appends. After that, any may read. Each thread keeps the last few blocks that it unpacked.
 class Spool final : public InputFile {
@@ -18,7 +19,7 @@ public:
     static constexpr std::uint64_t sizeLimit = std::uint64_t{64} << 30;
 
     /// For a pipe.
-    explicit Spool(std::string path);
+    explicit Spool(std::string path, std::shared_ptr<SlabStore> scratch = nullptr);
     /// For what is made from `source`, or is one of its members.
     explicit Spool(const InputFile& source, bool isMember = false);
 
@@ -39,7 +40,8 @@ private:
     std::uint64_t serial_;
     std::optional<std::uint64_t> packedSize_;
     bool isMember_ = false;
-    std::vector<std::string> blocks_;
+    Arena memory_{scratch().get()};
+    std::vector<std::string_view> blocks_;
     std::string tail_;
 };
 

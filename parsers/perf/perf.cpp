@@ -8,7 +8,8 @@ namespace {
 
 class Source final : public TraceSource {
 public:
-    Source(std::unique_ptr<InputFile> file, Job& job) : recording_(std::move(file), job) {}
+    Source(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job)
+        : recording_(std::move(file), mostBytes, job) {}
 
     [[nodiscard]] const SourceInfo& info() const override { return recording_.info; }
     [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
@@ -53,7 +54,14 @@ bool recognises(std::string_view head) {
 }
 
 std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
-    return std::make_shared<Source>(std::move(file), job);
+    return std::make_shared<Source>(std::move(file), std::numeric_limits<std::uint64_t>::max(), job);
+}
+
+std::shared_ptr<const TraceSource> openBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
+                                                 Job& job) {
+    // perf writes megabytes of one CPU before it turns to the next, and scanning them is quick.
+    constexpr std::uint64_t roomForAllCpus = 8;
+    return std::make_shared<Source>(std::move(file), bytes * roomForAllCpus, job);
 }
 
 } // namespace wakeline::perf

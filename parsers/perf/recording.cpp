@@ -29,8 +29,8 @@ std::string clockName(const Attributes& attributes) {
 
 } // namespace
 
-Recording::Recording(std::unique_ptr<InputFile> file, Job& job)
-    : header(Header::read(*file)), contents(scanRecords(std::move(file), header, info, job)),
+Recording::Recording(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job)
+    : header(Header::read(*file)), contents(scanRecords(std::move(file), mostBytes, header, info, job)),
       kernel(header.abi, std::move(header.tracing.kallsyms), std::move(header.tracing.printkFormats),
              header.kernelRelease),
       catalog(std::move(header.tracing.formats), kernel, info.diagnostics) {

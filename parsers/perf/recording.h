@@ -18,7 +18,8 @@ struct OwnType {
 /// An open perf.data: all that decoders and readers share. It does not change after it is built.
 class Recording {
 public:
-    Recording(std::unique_ptr<InputFile> file, Job& job);
+    /// `mostBytes` is as for scanRecords().
+    Recording(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job);
 
     /// The type of an event record, and whether the catalog can read its raw data.
     struct Kind {

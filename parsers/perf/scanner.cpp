@@ -37,9 +37,9 @@ std::string_view unshownKind(RecordType type) {
 
 class Scanner {
 public:
-    Scanner(Header& header, SourceInfo& info, Job& job)
-        : header_(header), order_(header.order), info_(info), job_(job), parser_(header.attributes, order_),
-          collector_(contents_, info) {}
+    Scanner(std::uint64_t mostBytes, Header& header, SourceInfo& info, Job& job)
+        : mostBytes_(mostBytes), header_(header), order_(header.order), info_(info), job_(job),
+          parser_(header.attributes, order_), collector_(contents_, info) {}
 
     Contents run(std::unique_ptr<InputFile> file) {
         if (header_.isDirectory && file->isMember())
@@ -98,7 +98,7 @@ private:
     void scanFile(std::unique_ptr<InputFile> owned, std::uint64_t start, std::uint64_t end) {
         const InputFile& file = *contents_.files.emplace_back(std::move(owned));
         Unpacker unpacker(file, order_, job_);
-        bool isCut = walk(file, start, end, &unpacker);
+        bool isCut = walk(file, start, end - start > mostBytes_ ? start + mostBytes_ : end, &unpacker);
         std::unique_ptr<InputFile> unpacked = unpacker.finish();
         if (const std::uint64_t size = unpacked->size(); size != 0) {
             contents_.isCompressed = true;
@@ -292,6 +292,7 @@ private:
         info_.diagnostics.add(unshownRecords, total, fmt::format("They are {}.", kinds));
     }
 
+    std::uint64_t mostBytes_;
     Header& header_;
     ByteOrder order_;
     SourceInfo& info_;
@@ -311,9 +312,10 @@ private:
 
 } // namespace
 
-Contents scanRecords(std::unique_ptr<InputFile> file, Header& header, SourceInfo& info, Job& job) {
+Contents scanRecords(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Header& header,
+                     SourceInfo& info, Job& job) {
     const ProgressStage stage(job, 0.4);
-    return Scanner(header, info, job).run(std::move(file));
+    return Scanner(mostBytes, header, info, job).run(std::move(file));
 }
 
 } // namespace wakeline::perf

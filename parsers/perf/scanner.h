@@ -33,7 +33,9 @@ struct Contents {
 };
 
 /// Finds where each CPU's events lie, without decoding their payloads. Completes `header` in pipe mode, and
-/// gives `info` its origins, processes and diagnostics.
-Contents scanRecords(std::unique_ptr<InputFile> file, Header& header, SourceInfo& info, Job& job);
+/// gives `info` its origins, processes and diagnostics. Of each file it takes `mostBytes` of records, as if
+/// the rest were cut off.
+Contents scanRecords(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Header& header,
+                     SourceInfo& info, Job& job);
 
 } // namespace wakeline::perf

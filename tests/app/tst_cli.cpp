@@ -275,6 +275,32 @@ private slots:
         QCOMPARE(runWakeline(again).status + runWakeline(again).status, 0);
     }
 
+    void progressGoesOnlyToATerminal() {
+        const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+        QVERIFY(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+        QProcess piped;
+        QProcess watched;
+        watched.setStandardErrorFile(ptsname(terminal));
+        for (QProcess* process : {&piped, &watched}) // each waits for its input
+            process->start(WAKELINE_PROGRAM, {"info", "-"});
+        QByteArray shown;
+        const auto shows = [&](const char* text) {
+            for (char next = 0; read(terminal, &next, 1) == 1;)
+                shown += next;
+            return shown.contains(text);
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(shows("wakeline: Reading... 0 %"), 60'000);
+        for (QProcess* process : {&piped, &watched}) {
+            process->write(contentsOf(samplePath));
+            process->closeWriteChannel();
+            QVERIFY(process->waitForFinished() && process->exitCode() == 0);
+        }
+        QTRY_VERIFY(shows("    \r") && shown.endsWith("    \r")); // it is wiped out
+        QCOMPARE(piped.readAllStandardError(), "");
+        QCOMPARE(watched.readAllStandardOutput(), piped.readAllStandardOutput());
+        close(terminal);
+    }
+
     void aTerminalGetsNoControlCharacters() {
         TraceWriter writer;
         const std::string name = "\x1b]x\xc2\x9b\u202e\r\x7f\u202c"; // NOLINT(misc-misleading-bidirectional)

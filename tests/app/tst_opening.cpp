@@ -1,3 +1,4 @@
+#include "model/cache/cached_load.h"
 #include "tests/support/window_driver.h"
 
 #include <QAccessible>
@@ -9,6 +10,34 @@
 
 using namespace wakeline;
 using namespace wakeline::testing;
+
+namespace {
+
+/// Opens a trace whose whole load waits for finish().
+class HeldLoad {
+public:
+    HeldLoad(WindowDriver& driver, const QString& path) {
+        const auto whenLetGo = [letGo = letGo_](const TraceRequest& request, Job& job) {
+            while (!*letGo && !job.isCancelled())
+                QTest::qSleep(1);
+            return request.load(job);
+        };
+        driver.window.open(std::make_shared<TraceLoad>(TraceRequest{path.toStdString()}, 0, whenLetGo), {});
+        if (!QTest::qWaitFor(
+                [&] { return driver.window.traceView() != nullptr && driver.trace().isBeginning; }, 60'000))
+            qFatal("no beginning was shown");
+        QCoreApplication::processEvents();
+    }
+    void finish() {
+        *letGo_ = true;
+        WindowDriver::settle();
+    }
+
+private:
+    std::shared_ptr<std::atomic<bool>> letGo_ = std::make_shared<std::atomic<bool>>(false);
+};
+
+} // namespace
 
 /// Opening, reloading, closing and settings, in the real main window.
 class TestOpening : public QObject {
@@ -26,6 +55,70 @@ private slots:
         QTest::qWait(50);
         QVERIFY(driver.timeline().isVisible());
         QCOMPARE(driver.trace().path, samplePath);
+    }
+
+    void theBeginningIsShownAndWhatWasDoneThereIsKept() {
+        constexpr int events = 150'000;
+        const QString path = saved(busySchedule(1, 2, events).bytes());
+        WindowDriver driver;
+        HeldLoad load(driver, path);
+        QVERIFY(driver.timeline().isVisible());
+        QVERIFY(driver.trace().events.size() < events);
+        QVERIFY(driver.find<QLabel>("headline")->text().startsWith("So far: "));
+        QVERIFY(driver.find<QLabel>("loadLabel")->text().contains("not final"));
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(QApplication::activeModalWidget(), nullptr); // an export would lack the rest
+
+        const Trace& beginning = driver.trace();
+        const Lane& slices = beginning.cpus[0].slices;
+        const std::size_t slice = slices.longestWithin(beginning.events, beginning.times).value_or(0);
+        const Timestamp time = slices.times(beginning.events, slice).start + 1000;
+        driver.session().navigator.show({time - 20'000, time + 20'000});
+        QCoreApplication::processEvents();
+        driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(1), time));
+        driver.press(Qt::Key_Escape); // which must not cancel the load
+        driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(0), time));
+        const auto item = driver.session().selection.item();
+        QVERIFY(item && item->interval);
+        driver.press(Qt::Key_F, Qt::ControlModifier);
+        driver.type("job");
+
+        load.finish();
+        QCOMPARE(driver.trace().events.size(), EventId{events});
+        QCOMPARE(driver.session().navigator.visible(), (TimeRange{time - 20'000, time + 20'000}));
+        QCOMPARE(driver.session().selection.item(), item);
+        driver.type(" 7");
+        QCOMPARE(qobject_cast<QLineEdit*>(QApplication::focusWidget())->text(), "job 7");
+    }
+
+    void anUntouchedBeginningGivesWayToTheFinding() {
+        WindowDriver driver;
+        HeldLoad(driver, samplePath).finish();
+        QVERIFY(driver.session().tour.stop());
+
+        HeldLoad cancelled(driver, saved(busySchedule(1, 2, 100).bytes()));
+        QTest::mouseClick(driver.find<QWidget>("loadProgress")->findChild<QPushButton*>(), Qt::LeftButton);
+        QCOMPARE(driver.trace().path, samplePath);
+        QVERIFY(driver.timeline().isVisible());
+    }
+
+    void theMenuShowsAndClearsTheCache() {
+        const CachePolicy always{scratchPath("indexes").toStdString(), 1 << 30, {}};
+        MainWindow window(0, nullptr, always);
+        window.open(samplePath);
+        window.show();
+        WindowDriver::settle();
+        finishCacheWrites();
+        for (QAction* action : window.findChildren<QAction*>()) {
+            if (action->text().startsWith("Inde&x Cache"))
+                action->trigger();
+        }
+        const auto* size = window.findChild<QLabel*>("cacheSize");
+        QVERIFY2(size->text().contains("MiB of at most 1.0 GiB"), qPrintable(size->text()));
+        QTest::mouseClick(window.findChild<QPushButton*>("clearCache"), Qt::LeftButton);
+        WindowDriver::settle();
+        QVERIFY(size->text().contains("They take 0 bytes"));
+        QCOMPARE(CacheFolder(always).size(), 0U);
     }
 
     void aBadFileGetsASentenceAndKeepsTheOpenTrace() {

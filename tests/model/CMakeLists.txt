@@ -1,7 +1,7 @@
 foreach(name analysis indexes parts semantics time)
     add_wakeline_test(${name})
 endforeach()
-foreach(name evidence findings losses)
+foreach(name cache evidence findings losses)
     add_wakeline_test(${name})
     target_link_libraries(tst_${name} PRIVATE wakeline_fuzz_seeds)
     add_dependencies(tst_${name} wakeline)

@@ -102,6 +102,7 @@ Outcome runWakeline(const QStringList& arguments) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         environment.remove(name);
+    environment.insert("XDG_CACHE_HOME", scratchPath("cache"));
     QProcess process;
     process.setProcessEnvironment(environment);
     process.start(WAKELINE_PROGRAM, arguments);

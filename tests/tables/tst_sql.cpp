@@ -166,8 +166,8 @@ private slots:
             QVERIFY_THROWS_EXCEPTION(SqlError, sqlRows(sample_, query));
         for (const char* query :
              {"SELECT 1 FROM waits WHERE tid = '157' AND waker_tid != '' OR comm > '1ms' -- dur_ns > '1ms'",
-              "SELECT 1 FROM waits WHERE 'c' || cpu = 'c1' AND typeof(dur_ns) = 'integer' AND tid = '15' || "
-              "'7'",
+              "SELECT 1 FROM waits WHERE 'c' || cpu = 'c1' AND typeof(dur_ns) = 'integer'",
+              "SELECT 1 FROM waits WHERE tid = '15' || '7'",
               "SELECT 1 FROM (SELECT hex(tid) AS tid FROM waits) WHERE tid != 'zz'",
               "SELECT 'dur_ns > ''1ms'' ' FROM \"Waits\"", "SELECT tid IN ('1'), 'a', 'b' FROM [waits]",
               "SELECT 1 FROM sched_switch WHERE next_comm IN ('audio', '157')"})

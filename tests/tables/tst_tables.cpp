@@ -142,9 +142,9 @@ private slots:
     }
 
     void aComputedTableSeeksAsAScanWould() {
-        std::vector<std::pair<Timestamp, Tid>> elements;
+        std::vector<std::pair<Timestamp, Tid>> elements(60);
         for (int index = 0; index < 60; ++index)
-            elements.emplace_back(index / 2 * 10, index % 7);
+            elements[index] = {index / 2 * 10, index % 7};
         const TableDefinition table = computedTable(
             {.name = "t",
              .summary = "",

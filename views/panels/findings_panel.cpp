@@ -52,6 +52,8 @@ FindingsPanel::FindingsPanel(Session& session) : TablePanel(session, "findings")
 }
 
 void FindingsPanel::refresh() {
+    if (session_.trace().isBeginning) // what is usual for a thread is not known yet
+        return table_->showMessage("The findings come when the whole trace is loaded.");
     table_->showMessage(QStringLiteral("Looking for delays that matter…"));
     task_.start([trace = session_.sharedTrace()](Job& job) { return share(diagnose(*trace, {}, job)); },
                 [this](const Shared<Findings>& findings) { showFindings(findings); });

@@ -153,7 +153,8 @@ void TraceView::updateHeadline() {
     } else {
         const std::string length = clock.roundedDuration(trace.loadedTimes().length());
         phrases << qt(trace.part ? "A part: " + length + " of " + clock.roundedDuration(trace.times.length())
-                                 : length)
+                      : trace.isBeginning ? "So far: " + length
+                                          : length)
                 << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
                 << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }

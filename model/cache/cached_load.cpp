@@ -1,0 +1,119 @@
+#include "model/cache/cached_load.h"
+
+#include "model/cache/index_file.h"
+
+#include <fmt/core.h>
+
+#include <future>
+#include <list>
+#include <thread>
+
+namespace wakeline {
+namespace {
+
+class PendingWrites {
+public:
+    static PendingWrites& instance() {
+        static PendingWrites writes;
+        return writes;
+    }
+
+    void start(const std::function<void()>& write) {
+        const std::lock_guard lock(mutex_);
+        writes_.remove_if([](const std::future<void>& one) {
+            return one.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        });
+        try {
+            // It lets go of the trace as soon as it is done.
+            writes_.push_back(
+                std::async(std::launch::async, [work = write]() mutable { std::exchange(work, nullptr)(); }));
+        } catch (const std::system_error&) {
+            write();
+        }
+    }
+    void finish() {
+        const std::lock_guard lock(mutex_);
+        writes_.clear();
+    }
+
+private:
+    std::mutex mutex_;
+    std::list<std::future<void>> writes_;
+};
+
+std::string digestOf(const std::string& text) {
+    return fmt::format("{:016x}", std::hash<std::string>()(text));
+}
+
+/// The numbers by which an index refers to its source, which is opened afresh each time.
+std::string numberingOf(const TraceSource& source) {
+    std::string text;
+    for (const TypeId type : source.types())
+        text += fmt::format("{} {},", type, source.typeName(type));
+    for (const Origin origin : source.info().origins)
+        text += fmt::format("{} {},", origin.cpu, origin.buffer);
+    return text;
+}
+
+} // namespace
+
+CachedLoad::CachedLoad(const CachePolicy& policy, std::string path, std::string member)
+    : folder_(policy), path_(std::move(path)), member_(std::move(member)) {
+    folder_.sweep();
+    if (path_ == "-" || !keepsTimeOfChange(path_))
+        return;
+    stamp_ = FileStamp::of(path_);
+    // File times move in ticks. Until the next, a write would leave the stamp as it is.
+    constexpr std::chrono::milliseconds longestTick{10};
+    if (!stamp_.text.empty() && std::chrono::abs(stamp_.age) < longestTick)
+        std::this_thread::sleep_for(longestTick - stamp_.age);
+}
+
+std::string CachedLoad::identityOf(const TraceSource& source) const {
+    static const std::string build = FileStamp::of("/proc/self/exe").text;
+    if (build.empty() || stamp_.text.empty() || FileStamp::of(path_).text != stamp_.text)
+        return {};
+    std::string rest = member_ + '\0' + numberingOf(source);
+    for (const std::string& other : source.info().otherFiles)
+        rest += FileStamp::of(other).text + ',';
+    return fmt::format("{}, {}, {}", build, stamp_.text, digestOf(rest));
+}
+
+std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSource>& source,
+                                             const Diagnostics& known, Job& job) const {
+    const std::string name = digestOf(stamp_.file + ' ' + member_);
+    const std::string identity = identityOf(*source);
+    if (const Descriptor file = identity.empty() ? Descriptor() : folder_.openSealed(name, identity)) {
+        auto trace = std::make_shared<Trace>();
+        trace->path = path_;
+        trace->source = source;
+        try {
+            readIndex(file, *trace);
+            return trace;
+        } catch (const Error&) {
+            trace.reset(); // and build it again
+        }
+    }
+
+    const auto start = std::chrono::steady_clock::now();
+    std::shared_ptr<const Trace> trace = buildTrace(path_, source, known, {}, job, [&] {
+        return std::make_shared<GrowingIndex>(folder_, !identity.empty());
+    });
+    auto* index = static_cast<GrowingIndex*>(trace->store.get());
+    const bool isSlow = std::chrono::steady_clock::now() - start >= folder_.policy().slowLoad;
+    if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source))
+        PendingWrites::instance().start([=] { index->keep(*trace, name, identity); });
+    else
+        index->abandon();
+    return trace;
+}
+
+std::shared_ptr<SlabStore> CachedLoad::makeScratch() const {
+    return std::make_shared<GrowingIndex>(folder_, false);
+}
+
+void finishCacheWrites() {
+    PendingWrites::instance().finish();
+}
+
+} // namespace wakeline
