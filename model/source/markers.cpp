@@ -137,17 +137,21 @@ void readMarker(std::string_view text, Writer writer, StringCache& names, Fact& 
 
 std::optional<InjectedEvent> InjectedEvent::parse(std::string_view text) {
     InjectedEvent event;
-    event.name = takeUntil(text, ':');
-    if (!isIdentifier(event.name))
-        return std::nullopt;
+    std::string_view rest = text;
+    if (const std::string_view name = takeUntil(rest, ':'); isIdentifier(name)) {
+        event.name = name;
+        text = rest;
+    }
     for (text = trimmed(text); !text.empty(); text = trimmed(text)) {
         const std::string_view word = takeUntil(text, ' ');
         std::string_view value = word;
         const std::string_view key = takeUntil(value, '=');
         if (key.size() < word.size() && isIdentifier(key)) {
+            if (!event.fields.empty() && event.fields.back().second.ends_with(',')) // it parts the pairs
+                event.fields.back().second.remove_suffix(1);
             event.fields.emplace_back(key, value);
-        } else if (event.fields.empty()) {
-            return std::nullopt;
+        } else if (event.fields.empty()) { // prose, which is no event of its own
+            event.name = {};
         } else { // a value with spaces in it
             std::string_view& previous = event.fields.back().second;
             previous = {previous.data(), word.data() + word.size()};

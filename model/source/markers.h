@@ -22,8 +22,10 @@ enum class Writer : std::uint8_t { Program, Kernel };
 void readMarker(std::string_view text, Writer writer, StringCache& names, Fact& fact,
                 Diagnostics& diagnostics);
 
-/// A marker of the form `name: key=value key=value`, which stands for an event of that name.
+/// A marker of the form `name: key=value key=value`, which stands for an event of that name, or any other
+/// with `key=value` in it, whose pairs are further fields of the recorded event.
 struct InjectedEvent {
+    /// Empty for the latter.
     std::string_view name;
     std::vector<std::pair<std::string_view, std::string_view>> fields;
 

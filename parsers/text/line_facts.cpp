@@ -61,11 +61,11 @@ bool LineFacts::read(const Plan& plan, const EventLine& line, Fact& fact, Diagno
     case Role::TaskRecord: return readTaskRecord(plan, line, fact);
     case Role::Marker: readMessage(Message::of(line.text).text, fact, diagnostics); break;
     case Role::Printk:
-        readMarker(Message::of(line.text).text, Writer::Kernel, names_, fact, diagnostics);
+        readWrittenText(Message::of(line.text).text, Writer::Kernel, names_, fact, diagnostics);
         break;
     case Role::MaybePrintk:
-        if (startsLikeMarker(line.text))
-            readMarker(line.text, Writer::Kernel, names_, fact, diagnostics);
+        if (startsLikeMarker(line.text) || !kernelEventInjectedBy(line.text).empty())
+            readWrittenText(line.text, Writer::Kernel, names_, fact, diagnostics);
         break;
     case Role::SwitchRecord: readSwitchRecord(line, fact); break;
     case Role::Plain: break;
@@ -74,7 +74,7 @@ bool LineFacts::read(const Plan& plan, const EventLine& line, Fact& fact, Diagno
 }
 
 void LineFacts::readMessage(std::string_view text, Fact& fact, Diagnostics& diagnostics) {
-    readMarker(text, Writer::Program, names_, fact, diagnostics);
+    readWrittenText(text, Writer::Program, names_, fact, diagnostics);
 }
 
 [[gnu::always_inline]] inline void LineFacts::setState(std::string_view printed, Fact& fact) {
