@@ -1,5 +1,7 @@
 #include "model/load/track_builder.h"
 
+#include "model/source/system_calls.h"
+
 namespace wakeline {
 namespace {
 
@@ -10,7 +12,6 @@ std::string_view titleOfKind(SpanKind kind) {
     case SpanKind::Softirq: return "soft interrupts";
     case SpanKind::Function: return "kernel functions";
     case SpanKind::Syscall: return "system calls";
-    case SpanKind::RawSyscall: return "raw system calls";
     case SpanKind::Workqueue: return "work items";
     case SpanKind::Ext4Write: return "ext4 writes";
     case SpanKind::Ext4Sync: return "ext4 syncs";
@@ -158,7 +159,10 @@ void TrackBuilder::count(const Fact& fact, EventId event) {
 }
 
 void TrackBuilder::call(const Fact& fact, ThreadId thread, std::uint32_t cpu, EventId event) {
-    const std::uint32_t track = threadTrack(fact.spanKind, thread, cpu);
+    const bool isSystemCall = fact.spanKind == SpanKind::Syscall || fact.spanKind == SpanKind::RawSyscall;
+    const std::uint32_t track = threadTrack(isSystemCall ? SpanKind::Syscall : fact.spanKind, thread, cpu);
+    if (isSystemCall && fact.kind == FactKind::CallBegin)
+        return beginSystemCall(fact, track, event);
     if (fact.spanKind == SpanKind::Workqueue)
         return workItem(fact, track, cpu, event);
     if (fact.kind == FactKind::CallEnd) {
@@ -168,6 +172,31 @@ void TrackBuilder::call(const Fact& fact, ThreadId thread, std::uint32_t cpu, Ev
     if (fact.spanKind != SpanKind::Function) // the others do not nest, so an open one has lost its end
         pop(track, event, true);
     push(track, fact.subjectName, event);
+}
+
+/// With both `syscalls` and `raw_syscalls`, the kernel reports each entry twice. That is one span, and it has
+/// the name of the former. The second exit finds nothing open.
+void TrackBuilder::beginSystemCall(const Fact& fact, std::uint32_t track, EventId event) {
+    const bool isRaw = fact.spanKind == SpanKind::RawSyscall;
+    TrackState& state = states_[track];
+    if (std::exchange(state.echo, std::nullopt) == fact.spanKind && state.depth != 0) {
+        if (!isRaw)
+            stepsOf(track, 0).back().tag = Tag(Activity::Busy, fact.subjectName);
+        return;
+    }
+    state.echo = isRaw ? SpanKind::Syscall : SpanKind::RawSyscall;
+    pop(track, event, true); // they do not nest, so an open one has lost its end
+    push(track, isRaw ? nameOfRawCall(fact) : fact.subjectName, event);
+}
+
+NameId TrackBuilder::nameOfRawCall(const Fact& fact) {
+    const auto [entry, isNew] = systemCallNames_.try_emplace(fact.subject, fact.subjectName);
+    if (isNew) {
+        if (const std::string name = nameOfSystemCall(trace_.info().architecture, fact.subject);
+            !name.empty())
+            entry->second = trace_.strings.names.intern(name).id;
+    }
+    return entry->second;
 }
 
 /// Since Linux 6.9 a work item can run in a softirq, and so inside one other.

@@ -49,6 +49,8 @@ private:
         /// Of a stack, its height. Of overlapping spans, the lanes that are free, lowest first.
         std::uint32_t depth = 0;
         std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> freeLanes = {};
+        /// The kind of event that may yet report the open system call a second time.
+        std::optional<SpanKind> echo = {};
     };
 
     struct Interrupts {
@@ -68,6 +70,8 @@ private:
     void overlappingSpan(const Fact& fact, EventId event);
     void abandonInterrupts(std::uint32_t cpu);
     void switchSoftirqs(std::uint32_t cpu, ThreadId previous, ThreadId next, Phase phase, EventId event);
+    void beginSystemCall(const Fact& fact, std::uint32_t track, EventId event);
+    NameId nameOfRawCall(const Fact& fact);
     void workItem(const Fact& fact, std::uint32_t track, std::uint32_t cpu, EventId event);
     [[nodiscard]] bool isInSoftirq(std::uint32_t cpu) const;
     [[nodiscard]] NameId innermost(std::uint32_t track) {
@@ -87,6 +91,8 @@ private:
     std::map<std::tuple<SpanKind, Tid, NameId, std::optional<std::int64_t>>, std::uint32_t> processTracks_;
     /// The lane of each open span, by track and cookie.
     std::map<std::pair<std::uint32_t, std::int64_t>, std::uint32_t> openSpans_;
+    /// By number.
+    std::unordered_map<Tid, NameId> systemCallNames_;
     /// By pid and name.
     std::unordered_map<std::uint64_t, std::uint32_t> counters_;
     /// In the order of the trace's counters. The table of names is read only once the decoders are done.

@@ -65,6 +65,8 @@ struct SourceInfo {
     /// Counts that only this format has, for people and under their keys in `info --json`.
     std::vector<Figure> figures;
     Clock clock;
+    /// As `uname -m` prints it; empty if the file does not say.
+    std::string architecture;
     /// Above every origin's CPU, and at most `maxCpus`.
     std::uint32_t cpuCount = 0;
     /// The top buffer comes first, and its name is empty.

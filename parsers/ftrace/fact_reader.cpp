@@ -93,7 +93,8 @@ void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact
         const std::string* format =
             catalog_.kernel().stringAt(number<false, std::uint64_t>(plan.extra, payload));
         if (format == nullptr || format->empty() ||
-            !(format->front() == '%' || contains(markerLetters, format->substr(0, 1))))
+            !(format->front() == '%' || contains(markerLetters, format->substr(0, 1)) ||
+              !kernelEventInjectedBy(*format).empty()))
             return;
     }
     text_.clear();
@@ -103,7 +104,7 @@ void FactReader::readMarker(const FactPlan& plan, std::string_view payload, Fact
         plan.type->appendText(payload, text_);
     const Writer writer =
         plan.type->special() == EventType::Special::Print ? Writer::Program : Writer::Kernel;
-    wakeline::readMarker(text_, writer, names_, fact, diagnostics);
+    readWrittenText(text_, writer, names_, fact, diagnostics);
 }
 
 } // namespace wakeline::ftrace

@@ -1,5 +1,7 @@
 #include "parsers/ftrace/fact_rules.h"
 
+#include "model/base/text.h"
+
 #include <algorithm>
 #include <array>
 
@@ -166,6 +168,37 @@ bool FactRule::apply(const Values& values, StringCache& names, Fact& fact) const
     else if (!value.empty())
         fact.setValue(values.value.value_or(0));
     return true;
+}
+
+std::string_view kernelEventInjectedBy(std::string_view text) {
+    if (!text.starts_with('c'))
+        return {};
+    const std::string_view name = takeUntil(text, ':');
+    if (name == "cpu_frequency_devlib") // devlib reports the frequencies when a recording starts and ends
+        return "cpu_frequency";
+    const bool counts =
+        name == "cpu_frequency" || name == "cpu_idle" || name == "clock_set_rate" || name == "clk_set_rate";
+    return counts ? name : std::string_view();
+}
+
+void readWrittenText(std::string_view text, Writer writer, StringCache& names, Fact& fact,
+                     Diagnostics& diagnostics) {
+    const std::string_view name = kernelEventInjectedBy(text);
+    const auto rule = name.empty() ? std::nullopt : FactRule::forEvent(name);
+    if (const auto event = rule ? InjectedEvent::parse(untilNul(text)) : std::nullopt; rule && event) {
+        FactRule::Values values;
+        for (const auto& [key, value] : event->fields) {
+            if (key == rule->subject)
+                values.subject = parseNumber<std::uint16_t>(value);
+            else if (key == rule->value)
+                values.value = parseNumber<std::int64_t>(value);
+            else if (key == rule->subjectName)
+                values.subjectName = value;
+        }
+        if ((rule->subjectName.empty() || !values.subjectName.empty()) && rule->apply(values, names, fact))
+            return;
+    }
+    readMarker(text, writer, names, fact, diagnostics);
 }
 
 Context contextOfFlags(std::uint64_t flags) {

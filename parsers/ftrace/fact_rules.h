@@ -2,6 +2,7 @@
 
 #include "model/base/string_table.h"
 #include "model/source/facts.h"
+#include "model/source/markers.h"
 #include "model/source/trace_source.h"
 
 #include <optional>
@@ -38,7 +39,7 @@ struct FactRule {
     SpanKind spanKind = SpanKind::Sync;
     std::string fixedName = {};
 
-    /// Absent for an event that gives no fact. Markers are not among the rules: see readMarker().
+    /// Absent for an event that gives no fact. Markers are not among the rules: see readWrittenText().
     static std::optional<FactRule> forEvent(std::string_view name);
     /// For the switches and wakeups that the wakeup tracers write themselves. They repeat the tracepoints, so
     /// they count only in a trace without `sched_switch`.
@@ -59,6 +60,13 @@ struct FactRule {
 constexpr bool isGraphEntry(std::string_view name) {
     return name == "funcgraph_entry" || name == "fgraph_retaddr_entry";
 }
+
+/// The name of the kernel's event that a marker or `trace_printk` stands in for; mostly empty. Only reports
+/// of a frequency, an idle state or a clock count, so that no program can rewrite the schedule.
+std::string_view kernelEventInjectedBy(std::string_view text);
+/// readMarker(), or the rule of the kernel's event that the text stands in for.
+void readWrittenText(std::string_view text, Writer writer, StringCache& names, Fact& fact,
+                     Diagnostics& diagnostics);
 
 /// From the `common_flags` of an event.
 Context contextOfFlags(std::uint64_t flags);

@@ -122,6 +122,7 @@ void Recording::describe() {
         if (!value.empty())
             info.properties.emplace_back(label, value);
     };
+    info.architecture = header.architecture;
     addProperty("Mode", header.isPipe ? "pipe" : header.isDirectory ? "folder" : "file");
     addProperty("Compression", contents.isCompressed ? "zstd" : "none");
     addProperty("Machine",

@@ -156,7 +156,7 @@ private:
             applyRule(plan, event, diagnostics);
             event.fact.context = contextOf(source.flags);
         } else if (plan.role == Plan::Role::Marker) {
-            readMarker(values_.string(plan.extra), Writer::Program, names_, event.fact, diagnostics);
+            readWrittenText(values_.string(plan.extra), Writer::Program, names_, event.fact, diagnostics);
         } else if (values_.appendVendorMarker(text_)) {
             readMarker(text_, Writer::Kernel, names_, event.fact, diagnostics);
             // Drivers put a tid or a fixed number where the pid goes, so it says nothing of the emitter.

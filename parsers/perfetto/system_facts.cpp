@@ -48,6 +48,8 @@ void SystemFacts::addSystemInfo(std::string_view message) {
     const std::string_view uname = bytesIn(message, 1);
     if (!kernel_ && bytesIn(uname, 1) == "Linux")
         kernel_ = versionOf(bytesIn(uname, 3));
+    if (info_.architecture.empty())
+        info_.architecture = bytesIn(uname, 4);
     describe("Kernel",
              trimmed(fmt::format("{} {} {}", bytesIn(uname, 1), bytesIn(uname, 3), bytesIn(uname, 4))));
     describe("Android", bytesIn(message, 2));

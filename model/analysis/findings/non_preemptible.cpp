@@ -11,7 +11,7 @@ std::string systemCallAt(const Trace& trace, ThreadId thread, EventId event) {
     for (const std::uint32_t index : trace.threads[thread].spanTracks) {
         const SpanTrack& track = trace.spanTracks[index];
         const std::optional<std::size_t> at = track.lanes.front().intervalAt(event);
-        if ((track.kind == SpanKind::Syscall || track.kind == SpanKind::RawSyscall) && at &&
+        if (track.kind == SpanKind::Syscall && at &&
             track.lanes.front()[*at].tag.activity() == Activity::Busy)
             return std::string(trace.strings.names[track.lanes.front()[*at].tag.value()]);
     }
