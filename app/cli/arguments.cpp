@@ -29,7 +29,7 @@ constexpr std::array<CommandSpec, 9> commands{{
     {"latency", "wakeline latency FILE [--fail-over DURATION]",
      "Rank the waits, with figures for each thread."},
     {"explain", "wakeline explain FILE --tid N --at TIME", "Say what held that thread up then."},
-    {"compare", "wakeline compare BEFORE AFTER", "Compare the waits and findings of two traces.",
+    {"compare", "wakeline compare BEFORE AFTER", "Compare waits, spans, CPU time and findings.",
      "a second trace file"},
     {"sql", "wakeline sql FILE QUERY [-o OUT.csv]", "Run an SQLite query, and write CSV.", "a query"},
 }};
@@ -135,7 +135,8 @@ constexpr std::array<Option, 25> options{{
     {"--kind", "", "KIND", rankingCommands, "wakeup (the default), preempt or all", setKind},
     {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
      [](Arguments& a, Value) { a.realTime = true; }},
-    {"--top", "", "N", rankingCommands | bit(Command::Diagnose), "how many rows to list (10; compare all)",
+    {"--top", "", "N", rankingCommands | bit(Command::Diagnose),
+     "how many rows to list (10; compare lists all waits)",
      [](Arguments& a, Value v) { a.top = numberOf(v, 0U, ~0U, "a number"); }},
     {"--fail-over", "", "DURATION", bit(Command::Latency),
      "exit with 3 if a wait is longer, with 1 if one may be", setLimit},

@@ -18,18 +18,25 @@ std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& argume
         if (cpu >= trace.cpus.size())
             printWarning(fmt::format("{} has no CPU {}.", trace.path, cpu));
     }
-    if (arguments.table == Table::Threads && !arguments.cpus.empty())
-        printWarning("--cpu chooses no rows of the threads table, which have no CPU. The slices table has.");
+    const auto lacks = [&](std::string_view column) {
+        return !findColumn(columnsOf(arguments.table), column);
+    };
+    const std::string_view table = nameOf(arguments.table);
+    if (!arguments.cpus.empty() && lacks("cpu") && lacks("to_cpu") && arguments.table != Table::States)
+        printWarning(fmt::format("--cpu chooses no rows of the {} table, which have no CPU.", table));
+    if (!arguments.tids.empty() && lacks("tid") && lacks("pid"))
+        printWarning(fmt::format("--tid chooses no rows of the {} table, which have no thread.", table));
     return tracks;
 }
 
 /// Warns if the trace lacks the events that rows of the table come from.
 void checkSchedule(const Trace& trace, Table table) {
-    if (table == Table::Events || table == Table::Spans || table == Table::Counters)
+    if (table == Table::Events || !findColumn(columnsOf(table), "comm"))
         return;
     // Slices need only what a wait after a preemption does: switches.
-    printWarning(trace,
-                 whyNoWaits(trace, WaitQuery{table == Table::Slices ? WaitKind::Preempt : WaitKind::Wakeup}));
+    printWarning(trace, whyNoWaits(trace, WaitQuery{table == Table::Slices || nameOf(table) == "cpu_usage"
+                                                        ? WaitKind::Preempt
+                                                        : WaitKind::Wakeup}));
 }
 
 void writeTable(const Trace& trace, const Arguments& arguments, const std::function<void(RowSink&)>& write) {

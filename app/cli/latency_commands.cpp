@@ -103,6 +103,53 @@ Shared<Trace> loadSecondTrace(CommandJob& job) {
     }
 }
 
+/// `nameKey` is the key of a row's name.
+Json jsonOfRows(const Comparison& comparison, std::size_t top, const char* nameKey) {
+    Json rows = Json::array();
+    for (const Comparison::Row& row :
+         std::span(comparison.rows).first(std::min(top, comparison.rows.size()))) {
+        Json& json = rows.emplace_back(Json{{nameKey, row.name}});
+        if (!row.kind.empty())
+            json["kind"] = row.kind;
+        json.update({{"before", !row.before.hasRanked() ? Json() : figuresOf(row.before)},
+                     {"after", !row.after.hasRanked() ? Json() : figuresOf(row.after)},
+                     {"p99_change_ns", row.isMatched() ? Json(row.after.p99 - row.before.p99) : Json()},
+                     {"ranked", row.isRanked()}});
+    }
+    return rows;
+}
+
+Json jsonOfCpuTime(std::span<const CpuTimeChange> changes, std::size_t top) {
+    const auto jsonOfSide = [](CpuTimeChange::Side side) {
+        return Json{{"running_ns", side.running}, {"cpu_share", side.share}};
+    };
+    Json rows = Json::array();
+    for (const CpuTimeChange& change : changes.first(std::min(top, changes.size())))
+        rows.push_back({{"comm", change.name},
+                        {"before", jsonOfSide(change.before)},
+                        {"after", jsonOfSide(change.after)},
+                        {"cpu_share_change", change.growth()}});
+    return rows;
+}
+
+/// Activations that cannot be compared are no reason to withhold the rest.
+Comparison compareActivationsIfAlike(ComparedRange before, ComparedRange after, Job& job) {
+    try {
+        return compareLengths(before, after, Lengths::OfActivations, job);
+    } catch (const Error& error) {
+        printWarning(error.what());
+        return {};
+    }
+}
+
+/// The table of a comparison, with what it leaves unranked.
+std::string comparisonText(const Clock& clock, const Shared<Comparison>& comparison,
+                           std::optional<Lengths> what, std::size_t top) {
+    const std::string note = sayUnranked(*comparison);
+    return tableText(comparisonRows(clock, comparison, what), top) +
+           (note.empty() ? "" : "  " + note + '\n') + '\n';
+}
+
 } // namespace
 
 ExitStatus runLatency(const Arguments& arguments) {
@@ -155,11 +202,26 @@ ExitStatus runCompare(const Arguments& arguments) {
     const FindingChanges changes = compareFindings(*before, beforeQuery.range, *after, afterQuery.range, job);
     if (comparison->rows.empty())
         explainEmptyRanking(arguments);
-    const std::size_t top = arguments.top.value_or(comparison->rows.size());
+    const ComparedRange first{*before, beforeQuery.range};
+    const ComparedRange second{*after, afterQuery.range};
+    const auto spans = share(compareLengths(first, second, Lengths::OfSpans, job));
+    const auto activations = share(compareActivationsIfAlike(first, second, job));
+    const auto cpuTime = share(compareCpuTime(first, second, job));
+    const std::size_t top = arguments.top.value_or(SIZE_MAX);
     if (!arguments.json) {
-        print("Before: " + sentenceOf(before->clock(), arguments.kind, comparison->all.before) +
+        constexpr std::size_t defaultTop = 10;
+        const Clock& clock = before->clock();
+        const std::size_t few = arguments.top.value_or(defaultTop);
+        print("Before: " + sentenceOf(clock, arguments.kind, comparison->all.before) +
               "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) + '\n' +
-              tableText(comparisonRows(before->clock(), comparison), top) + '\n');
+              comparisonText(clock, comparison, {}, top));
+        if (!spans->rows.empty())
+            print("Spans:\n" + comparisonText(clock, spans, Lengths::OfSpans, few));
+        if (!activations->rows.empty())
+            print("Activations, from the waking to the next sleep for more work:\n" +
+                  comparisonText(clock, activations, Lengths::OfActivations, few));
+        if (!cpuTime->empty())
+            print("CPU time:\n" + tableText(cpuTimeRows(clock, cpuTime), few) + '\n');
         for (const std::string& line : linesOfChanges(*before, *after, changes))
             print(printable(line) + '\n');
         return ExitStatus::Done;
@@ -168,20 +230,16 @@ ExitStatus runCompare(const Arguments& arguments) {
               {"time_unit", timeUnitOf(before->clock())},
               {"before", figuresOf(comparison->all.before)},
               {"after", figuresOf(comparison->all.after)},
-              {"threads", Json::array()},
+              {"threads", jsonOfRows(*comparison, top, "comm")},
               {"new_findings", Json::array()},
-              {"gone_findings", Json::array()}};
+              {"gone_findings", Json::array()},
+              {"spans", jsonOfRows(*spans, top, "name")},
+              {"activations", jsonOfRows(*activations, top, "comm")},
+              {"cpu_time", jsonOfCpuTime(*cpuTime, top)}};
     for (const auto& [rank, finding] : changes.added)
         json["new_findings"].push_back(jsonOf(*after, finding, rank));
     for (const auto& [rank, finding] : changes.gone)
         json["gone_findings"].push_back(jsonOf(*before, finding, rank));
-    for (const Comparison::Row& row :
-         std::span(comparison->rows).first(std::min(top, comparison->rows.size())))
-        json["threads"].push_back(
-            {{"comm", row.name},
-             {"before", !row.before.hasRanked() ? Json() : figuresOf(row.before)},
-             {"after", !row.after.hasRanked() ? Json() : figuresOf(row.after)},
-             {"p99_change_ns", row.isMatched() ? Json(row.after.p99 - row.before.p99) : Json()}});
     print(jsonText(json));
     return ExitStatus::Done;
 }

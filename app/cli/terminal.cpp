@@ -51,7 +51,7 @@ std::string tableText(Rows rows, std::size_t mostRows) {
     rows.count -= leftOut;
     std::string text;
     TextTableSink sink([&](std::string_view line) { text += line; }, rows.clock);
-    RowsCursor cursor(std::move(rows));
+    RowsCursor cursor(rows.scaled().exact());
     Job job(1);
     writeRows(cursor, sink, job);
     return leftOut == 0 ? text

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/totals.h"
+#include "model/analysis/track_choice.h"
 #include "model/base/job.h"
 #include "model/trace/rows.h"
 
@@ -10,6 +11,26 @@
 namespace wakeline {
 
 // More ways to add up a range of time. Only the part of each interval that lies inside it counts.
+
+/// Keeps the chosen threads, and what all others ran on the chosen CPUs or waited for them.
+RangeTotals narrowedTo(const Trace& trace, RangeTotals totals, const TrackChoice& tracks, Job& job);
+
+/// What one thread ran on one CPU.
+struct CpuUsage {
+    std::uint32_t cpu = 0;
+    ThreadId thread = 0;
+    Duration running = 0;
+    std::int64_t slices = 0;
+    /// Of the time in which the CPU was recorded.
+    std::optional<double> cpuShare = {};
+    /// Of what the thread ran on all CPUs; absent for the idle task.
+    std::optional<double> threadShare = {};
+    /// The first event of its longest slice.
+    EventId longestStart = 0;
+    Duration longest = 0;
+};
+/// Of the chosen CPUs, with their idle time, and of the chosen threads. By CPU, and then busiest first.
+std::vector<CpuUsage> usageByCpu(const Trace& trace, TimeRange range, const TrackChoice& tracks, Job& job);
 
 struct ProcessUsage {
     std::uint32_t process = 0;
@@ -29,7 +50,8 @@ struct StateUsage {
 };
 
 /// The threads with a known state in the range, busiest first.
-std::vector<StateUsage> usageByState(const Trace& trace, TimeRange range, Job& job);
+std::vector<StateUsage> usageByState(const Trace& trace, TimeRange range, Job& job,
+                                     const TrackChoice& tracks = {});
 
 struct SpanUsage {
     std::string_view name;
@@ -41,10 +63,13 @@ struct SpanUsage {
     Duration max = -1;
     IntervalRef longest = {};
     std::int64_t incomplete = 0;
+    /// Whose they are, if they are counted by owner.
+    ThreadId thread = noThread;
+    std::uint32_t cpu = noCpu;
 };
-
-/// By total. With `threads`, only the spans on their tracks. Instants are left out.
-std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange range, const std::set<ThreadId>& threads,
-                                   Job& job);
+enum class SpanGrouping : std::uint8_t { ByName, ByNameAndOwner };
+/// By total. Instants are left out.
+std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange range, const TrackChoice& tracks, Job& job,
+                                   SpanGrouping grouping = SpanGrouping::ByName);
 
 } // namespace wakeline

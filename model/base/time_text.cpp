@@ -70,6 +70,37 @@ std::string Clock::exactDuration(Duration duration) const {
     return fmt::format("{} {}", number, unit.name);
 }
 
+DurationScale DurationScale::upTo(Duration largest) {
+    // Three decimals of a second would hide most of what shares a column with a few seconds.
+    const Unit& unit = unitFor(largest >= 100 * second ? second : std::min(largest, second - 1));
+    return {unit.length, std::min(unit.decimals, 3)};
+}
+
+DurationScale DurationScale::exact() const {
+    return {unit, unitFor(unit).decimals};
+}
+
+std::string Clock::scaledDuration(Duration duration, DurationScale scale) const {
+    if (!countsNanoseconds)
+        return exactDuration(duration);
+    std::uint64_t perUnit = 1;
+    for (int decimal = 0; decimal < scale.decimals; ++decimal)
+        perUnit *= 10;
+    const std::uint64_t step = static_cast<std::uint64_t>(scale.unit) / perUnit;
+    const std::uint64_t steps = (static_cast<std::uint64_t>(std::abs(duration)) + step / 2) / step;
+    const bool isTiny = steps == 0 && duration > 0;
+    std::string text = isTiny ? "<" : duration < 0 ? "-" : "";
+    text += groupedNumber(steps / perUnit);
+    if (scale.decimals != 0)
+        text += fmt::format(".{:0{}}", isTiny ? 1 : steps % perUnit, scale.decimals);
+    return text.append(" ").append(unitFor(scale.unit).name);
+}
+
+std::string frequencyText(std::int64_t kilohertz) {
+    const auto value = static_cast<double>(kilohertz);
+    return value >= 1e6 ? fmt::format("{} GHz", value / 1e6) : fmt::format("{} MHz", value / 1e3);
+}
+
 std::optional<TimeArgument> TimeArgument::parse(std::string_view text) {
     TimeArgument result;
     text = trimmed(text);

@@ -8,6 +8,17 @@
 
 namespace wakeline {
 
+/// One unit and one count of decimals for all the durations of a column, so that the eye can compare them.
+struct DurationScale {
+    Duration unit = 1;
+    int decimals = 0;
+
+    /// Three decimals of the unit that suits the largest of them.
+    static DurationScale upTo(Duration largest);
+    /// The same unit, down to the nanosecond.
+    [[nodiscard]] DurationScale exact() const;
+};
+
 /// A trace's clock, and how its values are written for people.
 struct Clock {
     std::string name;
@@ -22,7 +33,12 @@ struct Clock {
     [[nodiscard]] std::string roundedDuration(Duration duration) const;
     /// Every digit that is not a trailing zero: "6.737653 ms".
     [[nodiscard]] std::string exactDuration(Duration duration) const;
+    /// "1,234.568 ms", or "<0.001 ms" for what would round to nothing.
+    [[nodiscard]] std::string scaledDuration(Duration duration, DurationScale scale) const;
 };
+
+/// "850 MHz" or "1.8048 GHz", with every digit.
+std::string frequencyText(std::int64_t kilohertz);
 
 /// A TIME of the command line: `164.689822`, `164689822643ns` or `+200ms`.
 class TimeArgument {

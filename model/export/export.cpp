@@ -140,7 +140,7 @@ std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ra
 
 std::string copiedText(const Rows& rows, std::span<const std::size_t> places,
                        std::span<const std::size_t> columns, const Job& job) {
-    RowsCursor cursor(rows);
+    RowsCursor cursor(rows.exact());
     CsvWriter line(false, '\t');
     std::string text;
     for (const std::size_t place : places) {

@@ -29,6 +29,12 @@ EventListing::EventListing(Shared<Trace> trace, std::shared_ptr<CatalogCache> ca
     events_ = share(std::move(events));
 }
 
+bool EventListing::isFrequency(std::string_view event, std::string_view field) {
+    if (event == "cpu_frequency_limits")
+        return field == "min_freq" || field == "max_freq" || field == "min" || field == "max";
+    return field == "state" && (event == "cpu_frequency" || event == "cpu_frequency_devlib");
+}
+
 Rows EventListing::rows() const {
     const auto digits = static_cast<int>(std::to_string(trace_->events.size()).size());
     const auto timeDigits = static_cast<int>(trace_->clock().time(trace_->times.end).size());
@@ -36,11 +42,13 @@ Rows EventListing::rows() const {
                                     {"ts_ns", ColumnInfo::Time, "Time", timeDigits + 1},
                                     {"cpu", ColumnInfo::Integer, "CPU", 4},
                                     {"thread", ColumnInfo::Text, "Thread", 19},
+                                    {"flags", ColumnInfo::Text, "Flags", 5, true},
                                     {"instance", ColumnInfo::Text, "Instance", 9},
                                     {"event", ColumnInfo::Text, "Event", 19}};
     for (const ColumnInfo& field : std::span(view_->columns()).subspan(EventView::firstFieldColumn)) {
-        columns.push_back({field.name, field.type, view_->name().empty() ? "Details" : "",
-                           field.name.ends_with("comm") ? 14 : 9, true});
+        columns.push_back(
+            {field.name, isFrequency(view_->name(), field.name) ? ColumnInfo::Frequency : field.type,
+             view_->name().empty() ? "Details" : "", field.name.ends_with("comm") ? 14 : 9, true});
     }
     const auto makeReader = [self = *this] {
         return [self, reader = std::make_shared<EventReader>(*self.trace_),
@@ -62,6 +70,7 @@ Cell EventListing::cell(Content content, std::size_t column, EventReader& reader
     case Thread:
         return gap != nullptr ? Cell()
                               : Cell::ofText(text = labelOfThread(*trace_, reader.emitter(event), event));
+    case Flags: return gap != nullptr ? Cell() : reader.latencyFlags(event);
     case Instance: return Cell::ofText(trace_->info().buffers[origin.buffer]);
     case Name: return gap != nullptr ? Cell::ofText("(gap)") : reader.column(event, EventColumn::Event);
     default: break;

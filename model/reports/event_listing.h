@@ -11,7 +11,7 @@ namespace wakeline {
 class EventListing {
 public:
     /// The fields of one kind of event take the place of Details.
-    enum Column : std::uint8_t { Index, Time, Cpu, Thread, Instance, Name, Details };
+    enum Column : std::uint8_t { Index, Time, Cpu, Thread, Flags, Instance, Name, Details };
 
     /// A gap, or else an event.
     struct Content {
@@ -24,6 +24,9 @@ public:
     /// The events among `hits` that have that name, and no gaps. Null and empty stand for all.
     EventListing(Shared<Trace> trace, std::shared_ptr<CatalogCache> catalog, const std::string& name,
                  const HitSet* hits, Job& job);
+
+    /// Whether that field of that event is a CPU's frequency, in kHz.
+    static bool isFrequency(std::string_view event, std::string_view field);
 
     [[nodiscard]] const EventView& view() const { return *view_; }
     [[nodiscard]] Rows rows() const;

@@ -1,14 +1,13 @@
 #include "model/reports/results.h"
 
+#include "model/base/text.h"
 #include "model/tables/table.h"
 #include "model/trace/labels.h"
 
+#include <fmt/core.h>
+
 namespace wakeline {
 namespace {
-
-Cell shareCell(Duration some, Duration whole) {
-    return whole > 0 ? Cell::ofReal(static_cast<double>(some) / static_cast<double>(whole)) : Cell();
-}
 
 ColumnInfo boundedBy(std::size_t boundColumn, ColumnInfo column) {
     column.boundColumn = boundColumn;
@@ -61,17 +60,20 @@ Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report
                     report->threads.size(), trace->clock(), fill);
 }
 
-Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
+Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison, std::optional<Lengths> what) {
     const auto fill = [comparison](std::size_t index, TableRow& row) {
         const Comparison::Row& entry = comparison->rows[index];
-        row.add(entry.name, entry.isMatched() ? Cell::ofInteger(entry.after.p99 - entry.before.p99) : Cell());
+        const bool needsKind = !entry.kind.empty() && entry.kind != spanKindName(SpanKind::Sync);
+        row.add(needsKind ? fmt::format("{} ({})", entry.name, entry.kind) : entry.name,
+                entry.isRanked() ? Cell::ofInteger(entry.after.p99 - entry.before.p99) : Cell());
         const WaitStatistics& before = entry.before;
         const WaitStatistics& after = entry.after;
         row.add(exactCell(before, before.p50), exactCell(after, after.p50), exactCell(before, before.p99),
                 exactCell(after, after.p99), longestCell(before), longestCell(after), before.count,
                 after.count, boundName(before.boundOfLongest()), boundName(after.boundOfLongest()));
     };
-    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+    return Rows::of({what == Lengths::OfSpans ? ColumnInfo{"name", ColumnInfo::Text, "Span"}
+                                              : ColumnInfo{"comm", ColumnInfo::Text, "Thread"},
                      {"p99_change_ns", ColumnInfo::Change, "p99 change"},
                      {"p50_before_ns", ColumnInfo::Rounded, "p50 before"},
                      {"p50_after_ns", ColumnInfo::Rounded, "p50 after"},
@@ -79,11 +81,35 @@ Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison) {
                      {"p99_after_ns", ColumnInfo::Rounded, "p99 after"},
                      boundedBy(10, {"max_before_ns", ColumnInfo::Rounded, "Max before"}),
                      boundedBy(11, {"max_after_ns", ColumnInfo::Rounded, "Max after"}),
-                     {"count_before", ColumnInfo::Count, "Waits before"},
-                     {"count_after", ColumnInfo::Count, "Waits after"},
+                     {"count_before", ColumnInfo::Count, "n before"},
+                     {"count_after", ColumnInfo::Count, "n after"},
                      ColumnInfo::ofBounds("max_before_bound"),
                      ColumnInfo::ofBounds("max_after_bound")},
                     comparison->rows.size(), clock, fill);
+}
+
+std::string sayUnranked(const Comparison& comparison) {
+    const auto count = static_cast<std::uint64_t>(
+        std::ranges::count_if(comparison.rows, std::not_fn(&Comparison::Row::isRanked)));
+    return count == 0
+               ? std::string()
+               : fmt::format("No change is given for {} with fewer than {} samples in one of the traces.",
+                             counted(count, "name"), Comparison::fewestToRank);
+}
+
+Rows cpuTimeRows(const Clock& clock, const Shared<std::vector<CpuTimeChange>>& changes) {
+    const auto fill = [changes](std::size_t index, TableRow& row) {
+        const CpuTimeChange& change = (*changes)[index];
+        row.add(change.name, change.growth(), change.before.share, change.after.share, change.before.running,
+                change.after.running);
+    };
+    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
+                     {"cpu_share_change", ColumnInfo::ShareChange, "Change"},
+                     {"cpu_share_before", ColumnInfo::Share, "Of a CPU before"},
+                     {"cpu_share_after", ColumnInfo::Share, "Of a CPU after"},
+                     {"running_before_ns", ColumnInfo::Rounded, "Running before"},
+                     {"running_after_ns", ColumnInfo::Rounded, "Running after"}},
+                    changes->size(), clock, fill);
 }
 
 Rows threadUsageRows(const Shared<Trace>& trace, const Shared<RangeTotals>& totals) {
@@ -91,7 +117,7 @@ Rows threadUsageRows(const Shared<Trace>& trace, const Shared<RangeTotals>& tota
         const RangeTotals::ThreadTotals& entry = totals->threads[index];
         const Process& process = trace->processes[trace->threads[entry.thread].process];
         row.add(nameOfThread(*trace, entry.thread), cellOfThread(*trace, entry.thread), entry.running,
-                shareCell(entry.running, totals->range.length()), entry.waiting, cellOfTid(process.pid),
+                shareOf(entry.running, totals->range.length()), entry.waiting, cellOfTid(process.pid),
                 process.pid == unknownTid ? std::string() : nameOfProcess(*trace, process));
     };
     return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
@@ -110,7 +136,7 @@ Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<Proce
         const ProcessUsage& entry = (*usage)[index];
         const Process& process = trace->processes[entry.process];
         row.add(nameOfProcess(*trace, process), cellOfTid(process.pid), entry.running,
-                shareCell(entry.running, length), entry.waiting, entry.threads);
+                shareOf(entry.running, length), entry.waiting, entry.threads);
     };
     return Rows::of({{"process", ColumnInfo::Text, "Process", 28},
                      {"pid", ColumnInfo::Integer, "Pid"},
@@ -118,24 +144,6 @@ Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<Proce
                      {"cpu_share", ColumnInfo::Share, "Of a CPU"},
                      {"waiting_ns", ColumnInfo::Duration, "Waiting"},
                      {"threads", ColumnInfo::Count, "Threads"}},
-                    usage->size(), trace->clock(), fill);
-}
-
-Rows stateUsageRows(const Shared<Trace>& trace, const Shared<std::vector<StateUsage>>& usage) {
-    const auto fill = [trace, usage](std::size_t index, TableRow& row) {
-        const StateUsage& entry = (*usage)[index];
-        row.add(nameOfThread(*trace, entry.thread), cellOfThread(*trace, entry.thread));
-        for (const Phase phase :
-             {Phase::Running, Phase::Woken, Phase::Preempted, Phase::Sleeping, Phase::Stalled})
-            row.add(entry.in(phase));
-    };
-    return Rows::of({{"comm", ColumnInfo::Text, "Thread"},
-                     {"tid", ColumnInfo::Integer, "Tid"},
-                     {"running_ns", ColumnInfo::Duration, "Running"},
-                     {"woken_ns", ColumnInfo::Duration, "Woken, waiting"},
-                     {"preempted_ns", ColumnInfo::Duration, "Preempted"},
-                     {"sleeping_ns", ColumnInfo::Duration, "Sleeping"},
-                     {"uninterruptible_ns", ColumnInfo::Duration, "Uninterruptible"}},
                     usage->size(), trace->clock(), fill);
 }
 

@@ -10,12 +10,16 @@ namespace wakeline {
 
 Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits);
 Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report);
-Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison);
+/// `what` is absent for waits.
+Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison,
+                    std::optional<Lengths> what = {});
+/// A sentence on the rows that have too few samples to be ranked; empty if there is none.
+std::string sayUnranked(const Comparison& comparison);
+Rows cpuTimeRows(const Clock& clock, const Shared<std::vector<CpuTimeChange>>& changes);
 Rows threadUsageRows(const Shared<Trace>& trace, const Shared<RangeTotals>& totals);
 /// `length` is that of the range which the usage covers.
 Rows processUsageRows(const Shared<Trace>& trace, const Shared<std::vector<ProcessUsage>>& usage,
                       Duration length);
-Rows stateUsageRows(const Shared<Trace>& trace, const Shared<std::vector<StateUsage>>& usage);
 Rows spanUsageRows(const Shared<Trace>& trace, const Shared<std::vector<SpanUsage>>& usage);
 
 } // namespace wakeline

@@ -65,7 +65,7 @@ std::optional<Operand> operandFor(const QueryWords& words, std::size_t at) {
     }
     const std::size_t last = comparison - (words.is(comparison - 1, {"not"}) ? 2 : 1);
     const auto before = [&](std::size_t word) { return word - (words.is(word - 1, {"."}) ? 3 : 1); };
-    if (words.is(last, {")"}) && words.is(before(last - 1) - 1, {"min", "max", "sum", "avg"}))
+    if (words.is(last, {")"}) && words.is(before(last - 1) - 1, {"min", "max", "sum", "avg", "median"}))
         return Operand{last - 1, true, comparison};
     return words.is(before(last), {"|"}) ? std::nullopt : std::optional(Operand{last, false, comparison});
 }

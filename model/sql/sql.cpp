@@ -2,6 +2,7 @@
 
 #include "model/base/memory_guard.h"
 #include "model/base/text.h"
+#include "model/sql/functions.h"
 #include "model/sql/mistakes.h"
 
 #include <sqlite3.h>
@@ -52,6 +53,7 @@ public:
         database_.reset(database);
         check(status);
         confine();
+        check(addSqlFunctions(database));
         // Only those that the query may name, because SQLite is quadratic in what it is offered.
         std::set<std::string> named;
         for (const QueryWords::Word& word : scope_.words.all())

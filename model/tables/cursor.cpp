@@ -10,15 +10,41 @@ namespace wakeline {
 std::string ColumnInfo::textOf(const Cell& cell, const Clock& clock) const {
     if (type == Share && cell.isNumber())
         return fmt::format("{:.1f} %", cell.real() * 100);
+    if (type == ShareChange && cell.isNumber())
+        return fmt::format("{:+.1f} %", cell.real() * 100);
+    if (type == Mean && cell.isNumber())
+        return std::abs(cell.real()) < 1 && cell.real() != 0 ? fmt::format("{:.2g}", cell.real())
+                                                             : fmt::format("{:.2f}", cell.real());
+    if ((type == Frequency || type == IdleState) && cell.isEmpty())
+        return readsFile ? "" : "unknown";
     const std::int64_t number = cell.integer;
-    switch (cell.type == Cell::Type::Integer ? type : Any) {
+    const Type shownAs = cell.type == Cell::Type::Integer ? type : Any;
+    if (shownAs == Change) {
+        std::string text =
+            scale ? clock.scaledDuration(std::abs(number), *scale) : clock.roundedDuration(std::abs(number));
+        return text.insert(0, number < 0 ? "-" : "+");
+    }
+    if (scale && (shownAs == Duration || shownAs == Rounded))
+        return clock.scaledDuration(number, *scale);
+    switch (shownAs) {
     case Count: return groupedNumber(static_cast<std::uint64_t>(number));
     case Time: return clock.time(number);
     case Duration: return clock.exactDuration(number);
     case Rounded: return clock.roundedDuration(number);
-    case Change: return fmt::format("{}{}", number < 0 ? '-' : '+', clock.roundedDuration(std::abs(number)));
+    case Frequency: // an event's field keeps every digit, because filters are made from it
+        return fmt::format("{:.{}f} MHz", static_cast<double>(number) / 1000,
+                           readsFile && number % 100 != 0 ? 3 : 1);
+    case IdleState: return number < 0 ? "awake" : fmt::format("idle {}", number);
     default: return cell.toString();
     }
+}
+
+std::string ColumnInfo::exactTextOf(const Cell& cell, const Clock& clock) const {
+    if (cell.type == Cell::Type::Integer && holdsDurations())
+        return clock.exactDuration(cell.integer);
+    if (cell.type == Cell::Type::Integer && type == Frequency)
+        return frequencyText(cell.integer);
+    return type == Mean ? cell.toString() : textOf(cell, clock);
 }
 
 std::string_view signOfBound(const Cell& bound) {

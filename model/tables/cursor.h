@@ -14,9 +14,25 @@
 namespace wakeline {
 
 struct ColumnInfo {
-    /// Those up to Change are integers, which differ in how people see them. A Number is an integer or a
-    /// real, and a Share is a fraction of 1. An event's field is Any: only its cells tell.
-    enum Type : std::uint8_t { Integer, Count, Time, Duration, Rounded, Change, Number, Share, Text, Any };
+    /// Those up to IdleState are integers, which differ in how people see them: a Frequency is in kHz. A
+    /// Number is an integer or a real, a Mean is one whose last digits say nothing, and a Share is a fraction
+    /// of 1. An event's field is Any: only its cells tell.
+    enum Type : std::uint8_t {
+        Integer,
+        Count,
+        Time,
+        Duration,
+        Rounded,
+        Change,
+        Frequency,
+        IdleState,
+        Number,
+        Mean,
+        Share,
+        ShareChange,
+        Text,
+        Any
+    };
 
     /// In CSV, filters and SQL.
     std::string name;
@@ -31,15 +47,22 @@ struct ColumnInfo {
     std::size_t boundColumn = 0;
     /// False for a column of bounds, which people see in that way. Such columns come last.
     bool isShown = true;
+    /// For durations. Without it, each cell has its own unit.
+    std::optional<DurationScale> scale = {};
 
     static ColumnInfo ofBounds(std::string name) {
         return {.name = std::move(name), .type = Text, .isShown = false};
     }
 
     [[nodiscard]] bool isNumeric() const { return type < Text; }
+    [[nodiscard]] bool holdsDurations() const {
+        return type == Duration || type == Rounded || type == Change;
+    }
     [[nodiscard]] const std::string& heading() const { return title.empty() ? name : title; }
     /// One of its cells, for people.
     [[nodiscard]] std::string textOf(const Cell& cell, const Clock& clock) const;
+    /// The same with every digit.
+    [[nodiscard]] std::string exactTextOf(const Cell& cell, const Clock& clock) const;
 };
 
 /// "≥ ", "≤ " or nothing, for a cell of a column of bounds.

@@ -3,6 +3,7 @@
 #include "model/analysis/totals.h"
 #include "model/base/similar_names.h"
 #include "model/source/markers.h"
+#include "model/tables/latency_flags.h"
 #include "model/trace/event_pieces.h"
 
 #include <fmt/core.h>
@@ -114,7 +115,7 @@ void EventCatalog::findInjections(Job& job) {
             const auto injected = InjectedEvent::parse(message);
             if (!injected || injected->name == type.name)
                 continue;
-            shape.assign(1, std::string(injected->name));
+            shape.assign(1, injected->name.empty() ? type.name : std::string(injected->name));
             for (const auto& field : injected->fields)
                 shape.emplace_back(field.first);
             found.injections.push_back({event, found.shapes.numberOf(shape)});
@@ -139,25 +140,33 @@ void EventCatalog::listNames(const std::vector<std::uint64_t>& typeCounts) {
         std::uint64_t count = 0;
         NameUnion fields;
         bool isInjected = false;
+        bool isRecorded = false;
     };
     std::map<std::string, Entry> entries;
     for (std::size_t index = 0; index < types_.size(); ++index) {
         Entry& entry = entries[types_[index].name];
         entry.count += typeCounts[index];
+        entry.isRecorded = true;
         entry.fields.add(types_[index].fields);
+    }
+    // Markers with no name of their own go by that of their type, which has counted them.
+    std::set<std::string_view> namesOfMessages;
+    for (const Type& type : types_) {
+        if (type.carriesMessage)
+            namesOfMessages.insert(type.name);
     }
     std::vector<std::uint64_t> shapeCounts(shapes_.size());
     for (const Injection injection : injections_)
         ++shapeCounts[injection.shape];
     for (std::size_t index = 0; index < shapes_.size(); ++index) {
         Entry& entry = entries[shapes_[index].front()];
-        entry.count += shapeCounts[index];
+        entry.count += namesOfMessages.contains(shapes_[index].front()) ? 0 : shapeCounts[index];
         entry.fields.add(std::span(shapes_[index]).subspan(1));
         entry.isInjected = true;
     }
     std::set<std::string> fields;
     for (const auto& [name, entry] : entries) {
-        names_.push_back({name, entry.count, entry.fields.names(), entry.isInjected});
+        names_.push_back({name, entry.count, entry.fields.names(), entry.isInjected, entry.isRecorded});
         fields.insert(entry.fields.names().begin(), entry.fields.names().end());
     }
     fieldNames_.assign(fields.begin(), fields.end());
@@ -196,7 +205,7 @@ const std::vector<std::string>& EventCatalog::commonFields() const {
         // Not only the first of a type, because some formats leave out a field here and there.
         if (!std::has_single_bit(++seenOfType[typeIndex(event)]))
             continue;
-        for (const FieldValue& field : reader->commonFields(trace_.events.address(event)))
+        for (const FieldValue& field : readCommonFields(*reader, trace_.events.address(event)))
             names.add(std::span(&field.name, 1));
     }
     return commonFields_.emplace(names.names());

@@ -17,8 +17,11 @@ public:
         std::uint64_t count = 0;
         /// In the order of their columns.
         std::vector<std::string> fields = {};
-        /// Some of the events are markers of the form `name: key=value`.
+        /// Some of the events are markers of the form `name: key=value` or, for the name of a type that
+        /// carries messages, just `key=value`.
         bool isInjected = false;
+        /// Some are of a type that has this name.
+        bool isRecorded = false;
     };
     /// A recorded type that some event has.
     struct Type {
@@ -45,7 +48,7 @@ public:
     [[nodiscard]] std::size_t typeIndex(EventId event) const {
         return indexOfType_[trace_.events.type(event)];
     }
-    /// Empty if the event is not an injected one.
+    /// Empty if the event is not an injected one. For pairs with no name before them, it is the type's.
     [[nodiscard]] std::string_view injectedName(EventId event) const;
     /// The fields of the events of that name. Injected events declare none, so theirs depend on `events`.
     [[nodiscard]] std::vector<std::string> fieldsOf(std::string_view name, EventRange events) const;

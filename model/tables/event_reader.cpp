@@ -1,6 +1,7 @@
 #include "model/tables/event_reader.h"
 
 #include "model/base/text.h"
+#include "model/tables/latency_flags.h"
 
 namespace wakeline {
 namespace {
@@ -63,6 +64,11 @@ RecordReader& EventReader::records() {
     return *records_;
 }
 
+Cell EventReader::latencyFlags(EventId event) {
+    text_ = latencyFlagsOf(records().commonFields(trace_.events.address(event)));
+    return Cell::ofText(text_);
+}
+
 Cell EventReader::details(EventId event) {
     text_.clear();
     records().appendText(trace_.events.address(event), text_);
@@ -80,7 +86,7 @@ std::optional<Cell> EventReader::field(EventId event, const EventField& wanted) 
     if (!wanted.isCommon_)
         return std::nullopt;
     fieldsEvent_ = noEvent;
-    fields_ = records().commonFields(trace_.events.address(event));
+    fields_ = readCommonFields(records(), trace_.events.address(event));
     return cellOfFieldCalled(wanted.name_, fields_);
 }
 
@@ -98,7 +104,8 @@ std::optional<Cell> EventReader::injectedField(EventId event, const EventField& 
         }
         messageEvent_ = event;
     }
-    if (!injected_ || (!wanted.eventName_.empty() && injected_->name != wanted.eventName_))
+    if (!injected_ ||
+        (!wanted.eventName_.empty() && wanted.catalog_->injectedName(event) != wanted.eventName_))
         return std::nullopt;
     const std::string_view name = wanted.name_;
     std::span fields(injected_->fields);

@@ -46,6 +46,8 @@ public:
     Cell column(EventId event, EventColumn which);
     /// Absent if the event has no such field.
     std::optional<Cell> field(EventId event, const EventField& wanted);
+    /// Such as `d.h2.`; it reads the file.
+    Cell latencyFlags(EventId event);
     /// Trace::emitter(), but quicker.
     ThreadId emitter(EventId event);
 

@@ -22,6 +22,41 @@ std::size_t Rows::placeOf(std::size_t index) const {
     return order ? static_cast<std::size_t>(std::ranges::find(*order, index) - order->begin()) : index;
 }
 
+Rows Rows::scaled() const {
+    constexpr std::size_t firstRows = 64;
+    constexpr std::size_t otherRows = 128;
+    if (count == 0 || std::ranges::none_of(columns, &ColumnInfo::holdsDurations))
+        return *this;
+    // The last is that of the columns which share a scale.
+    std::vector<Duration> largest(columns.size() + 1);
+    const auto largestOf = [&](std::size_t column) -> Duration& {
+        return columns[column].type == ColumnInfo::Duration ? largest[column] : largest.back();
+    };
+    const CellReader read = makeReader();
+    for (std::size_t place = 0; place < count; place += place < firstRows ? 1 : 1 + count / otherRows) {
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            if (columns[column].holdsDurations())
+                largestOf(column) =
+                    std::max(largestOf(column), std::abs(read(indexAt(place), column).integer));
+        }
+    }
+    Rows rows = *this;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (columns[column].holdsDurations())
+            rows.columns[column].scale = DurationScale::upTo(largestOf(column));
+    }
+    return rows;
+}
+
+Rows Rows::exact() const {
+    Rows rows = *this;
+    for (ColumnInfo& column : rows.columns) {
+        if (column.scale && column.type == ColumnInfo::Duration)
+            column.scale = column.scale->exact();
+    }
+    return rows;
+}
+
 RowsCursor::RowsCursor(Rows rows)
     : TableCursor(rows.columns), rows_(std::move(rows)),
       read_(rows_.count != 0 ? rows_.makeReader() : nullptr) {}

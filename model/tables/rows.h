@@ -43,6 +43,11 @@ struct Rows {
     /// empty cells come last and ties keep the order of their indexes. Throws std::bad_alloc if memory is
     /// short.
     [[nodiscard]] Rows sorted(std::size_t column, bool isDescending, Job& job) const;
+    /// With a scale for each column of durations, which a sample of the rows decides. Rounded columns and
+    /// changes are there to be compared with each other, and share one.
+    [[nodiscard]] Rows scaled() const;
+    /// With the scales that it has, and every digit in the columns that are not rounded by their type.
+    [[nodiscard]] Rows exact() const;
 };
 
 /// Reads Rows by their places.
@@ -56,6 +61,13 @@ public:
         const ColumnInfo& info = columns()[column];
         std::string text(info.boundColumn == 0 ? "" : signOfBound(cell(info.boundColumn)));
         return text += info.textOf(cell(column), rows_.clock);
+    }
+
+    /// The same with every digit, in the unit that suits it.
+    std::string exactText(std::size_t column) {
+        const ColumnInfo& info = columns()[column];
+        std::string text(info.boundColumn == 0 ? "" : signOfBound(cell(info.boundColumn)));
+        return text += info.exactTextOf(cell(column), rows_.clock);
     }
 
     void seek(const RowSeek& /*seek*/) override { nextPlace_ = 0; }

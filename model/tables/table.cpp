@@ -19,6 +19,16 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(threadsTable);
     ADD_TABLE(findingsTable);
     ADD_TABLE(activationsTable);
+    ADD_TABLE(migrationsTable);
+    ADD_TABLE(cpuUsageTable);
+    ADD_TABLE(stateTotalsTable);
+    ADD_TABLE(wakersTable);
+    ADD_TABLE(activationTotalsTable);
+    ADD_TABLE(frequencyResidencyTable);
+    ADD_TABLE(idleResidencyTable);
+    ADD_TABLE(counterTotalsTable);
+    ADD_TABLE(spanTotalsTable);
+    ADD_TABLE(spanLengthsTable);
     return tables;
 }
 

@@ -81,6 +81,13 @@ private slots:
         const auto same = jsonOf({"compare", samplePath, samplePath});
         QVERIFY(same.at("before") == same.at("after"));
         QCOMPARE(same.at("threads").at(0).at("p99_change_ns").get<int>(), 0);
+        for (const char* key : {"threads", "spans", "activations"})
+            QVERIFY(same.at(key).at(0).at("ranked").get<bool>() &&
+                    same.at(key).at(0).at("before") == same.at(key).at(0).at("after"));
+        QCOMPARE(same.at("cpu_time").at(0).at("cpu_share_change").get<double>(), 0.0);
+        const QString ranking = runWakeline({"latency", samplePath}).out;
+        QVERIFY(
+            !ranking.section("Worst waits:", 1).section("Threads:", 0, 0).contains(QString::fromUtf8("µs")));
     }
 
     void aTraceWithoutWakeupsSaysWhatToRecord() {

@@ -69,7 +69,10 @@ private slots:
             QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
             const QByteArray expected =
                 runWakeline(QStringList{"export", samplePath, "--table", name} + rangeArguments(range)).out;
-            QVERIFY(expected.count('\n') > (name == "findings" ? 1 : 2));
+            // The sample's machine has no frequencies, and no thread moves in this window.
+            if (name != "frequency_residency" && name != "migrations")
+                QVERIFY2(expected.count('\n') > (name == "findings" || name == "counter_totals" ? 1 : 2),
+                         qPrintable(name));
             QCOMPARE(contentsOf(scratchPath(name + ".csv")), expected);
         }
         QVERIFY(contentsOf(scratchPath("waits.csv")).contains("9035372018,6737653,157,audio"));

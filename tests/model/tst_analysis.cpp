@@ -266,11 +266,13 @@ private slots:
         const auto traceWith = [](std::initializer_list<std::pair<Tid, Duration>> waits) {
             TextTrace text;
             Timestamp time = 0;
-            for (const auto& [tid, length] : waits) {
-                time += 1000;
-                text.wakeup({time, 0, 0}, tid, 0)
-                    .switchTo({time + length, 0, 0}, tid)
-                    .switchTo({time + 900, 0, tid}, 0);
+            for (std::uint64_t round = 0; round < Comparison::fewestToRank; ++round) {
+                for (const auto& [tid, length] : waits) {
+                    time += 1000;
+                    text.wakeup({time, 0, 0}, tid, 0)
+                        .switchTo({time + length, 0, 0}, tid)
+                        .switchTo({time + 900, 0, tid}, 0);
+                }
             }
             return text.loaded();
         };
@@ -280,7 +282,7 @@ private slots:
                                                   *traceWith({{1, 20}, {2, 300}, {4, 800}}), {}, job)
                                               .rows)
             rows << QString::fromStdString(fmt::format("{} {} {}", row.name, row.before.max, row.after.max));
-        QCOMPARE(rows, QStringList({"t2 10 300", "t1 50 20", "t4 0 800", "t3 5 0"}));
+        QCOMPARE(rows, QStringList({"t2 10 300", "t1 50 20", "t3 5 0", "t4 0 800"}));
     }
 
     void usageCountsOnlyWhatIsInside() {

@@ -344,7 +344,7 @@ private slots:
             "");
         QCOMPARE(mistakeIn("next_pid == 1 && dur > 1ms"),
                  "17+3 No event of this trace has a field called dur. It is a column of the slices, waits, "
-                 "spans and states tables.");
+                 "spans, states, findings and activations tables.");
     }
 
     void anyTextIsAFilterOrAnError() {
@@ -367,7 +367,8 @@ private slots:
     void knowsItsTablesAndJudgesSingleRows() {
         const std::string_view text = "dur > 6ms && comm == audio";
         QVERIFY(tablesForFilter(text, sample_.catalog) ==
-                std::vector({Table::Slices, Table::Waits, Table::States}));
+                std::vector({Table::Slices, Table::Waits, Table::States, Table::Findings,
+                             tableCalled("activations").value_or(Table::Events)}));
         QVERIFY(tablesForFilter("next_pid == 1", sample_.catalog) == std::vector({Table::Events}));
         const StateRef worst = worstWaits(*sample_.trace, {}, 1, Job()).at(0);
         const RowFilter filter(text, *sample_.trace, Table::Waits);

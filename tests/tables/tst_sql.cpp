@@ -50,11 +50,10 @@ private slots:
     void sqlTablesAreTheExports() {
         for (const TimeRange range : {TimeRange(), worstWait}) {
             for (const SqlTable& table : sqlTables(sample_.catalog)) {
-                const RowChoice request{table.table, range, {}, table.eventName, "tid != 154"};
-                if (table.table != Table::Counters) {
-                    QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, range, request.filter),
-                             rowsOf(*sample_.trace, request));
-                }
+                const bool hasTid = findColumn(columnsOf(table.table), "tid").has_value();
+                const RowChoice request{table.table, range, {}, table.eventName, hasTid ? "tid != 154" : ""};
+                QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, range, request.filter),
+                         rowsOf(*sample_.trace, request));
             }
         }
         QCOMPARE(sqlRows(sample_, "SELECT * FROM counters", {}, "tid == 1"),
@@ -188,7 +187,8 @@ private slots:
             }
         };
         QCOMPARE(outcome("SELECT count(*) FROM sched_switch"),
-                 ":The filter narrows no table of this query. It fits only slices, waits, spans and states.");
+                 ":The filter narrows no table of this query. It fits only slices, waits, spans, states, "
+                 "findings and activations.");
         QCOMPARE(outcome("SELECT count(*) AS waits FROM threads, waits ORDER BY 1, waits"), "waits:");
         QCOMPARE(
             outcome("WITH s AS (SELECT * FROM spans) SELECT (SELECT 1 FROM s) FROM waits WHERE waits.tid"),
