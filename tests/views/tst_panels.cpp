@@ -1,3 +1,5 @@
+#include "model/analysis/distribution.h"
+#include "model/reports/event_listing.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 #include "views/panels/wait_chart.h"
@@ -79,7 +81,8 @@ private slots:
 
     void oneClickFramesAndExplainsTheWorstWait() {
         WindowDriver driver(samplePath);
-        QCOMPARE(cell(driver, "worst-waits", 0, 0), "6.737653 ms");
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), "6.738 ms");
+        QCOMPARE(driver.find<TableView>("worst-waits")->page().exactText(0, 0), "6.737653 ms");
         clickCell(driver, "worst-waits", 0, 1);
         QVERIFY(driver.session().navigator.visible().contains(worstWait) &&
                 driver.session().navigator.visible().length() < 20'000'000);
@@ -98,7 +101,7 @@ private slots:
         QCOMPARE(cell(driver, "worst-waits", 0, 1), "decoder");
         driver.find<QLineEdit>("waitsThread")->clear();
         driver.session().selection.setRange(TimeRange{9'600'000'000, 9'800'000'000});
-        QCOMPARE(cell(driver, "worst-waits", 0, 0), "5.63363 ms");
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), "5.634 ms");
         driver.session().selection.setRange(std::nullopt);
         driver.click(driver.find<QWidget>("waitsRealTime"), {8, 10});
         choose(driver, "waitsView", 1);
@@ -117,7 +120,7 @@ private slots:
     void chartsLeadToTheirWaits() {
         WindowDriver driver(samplePath);
         auto* overTime = driver.find<WaitChart>("latency over time");
-        driver.click(overTime, overTime->placeOfWait(1));
+        driver.click(overTime, overTime->placeOfPoint(1));
         QVERIFY(driver.details().startsWith("Why did audio wait 5.63 ms?"));
         auto* histogram = driver.find<WaitChart>("histogram");
         driver.click(histogram, histogram->placeOfBin(WaitHistogram::binOf(4'000'000)));
@@ -211,7 +214,7 @@ private slots:
             .waking({9000, 1, 7}, 5, 0)
             .switchTo({12'000, 1, 7}, 5);
         WindowDriver driver(text.path());
-        QCOMPARE(cell(driver, "worst-waits", 0, 0), QString::fromUtf8("≤ 3 µs"));
+        QCOMPARE(cell(driver, "worst-waits", 0, 0), QString::fromUtf8("≤ 3.000 µs"));
         QCOMPARE(driver.find<QLabel>("waitsUnjudged")->text(),
                  "1 wait cannot be judged, because events are missing.");
         QVERIFY(driver.session().tracks.find(LaneRef::slices(0)) != nullptr);
@@ -220,7 +223,7 @@ private slots:
             "CPU 0 has no events, yet t5 5 was woken onto it"));
         driver.showPanel(selectionPanel);
         QVERIFY(
-            driver.find<QLabel>("selection-summary")->text().contains(QString::fromUtf8("0:\u00a0unknown")));
+            driver.find<QLabel>("selection-scope")->text().contains(QString::fromUtf8("0:\u00a0unknown")));
     }
 
     void selectionAndComparison() {
@@ -228,7 +231,7 @@ private slots:
         driver.session().selection.setRange(worstWait);
         driver.showPanel(selectionPanel);
         QCOMPARE(cell(driver, "selection", 0, 0), "hog");
-        QCOMPARE(cell(driver, "selection", 0, 2), "6.737653 ms");
+        QCOMPARE(cell(driver, "selection", 0, 2), "6.738 ms");
         choose(driver, "selectionView", 3);
         QCOMPARE(cell(driver, "selection", 0, 1), "softirq");
         driver.session().selection.setRange(std::nullopt);
@@ -240,14 +243,136 @@ private slots:
         QVERIFY(QApplication::clipboard()->text().contains("\n<b>bold</b> & caption\tsync\t3\t"));
 
         TextTrace before;
-        before.event({10, 0, 0}, "sched_wakeup: comm=audio pid=9 prio=49 target_cpu=000");
-        before.event({20, 0, 0}, "sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 prev_state=R ==> "
-                                 "next_comm=audio next_pid=9 next_prio=49");
+        for (Timestamp time = 100; time <= 500; time += 100) {
+            before.event({time, 0, 0}, "sched_wakeup: comm=audio pid=9 prio=49 target_cpu=000");
+            before.event({time + 10, 0, 0},
+                         "sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 prev_state=R ==> "
+                         "next_comm=audio next_pid=9 next_prio=49");
+            before.event({time + 60, 0, 9},
+                         "sched_switch: prev_comm=audio prev_pid=9 prev_prio=49 prev_state=S ==> "
+                         "next_comm=swapper next_pid=0 next_prio=120");
+        }
         driver.window.compareWith(before.path().toStdString());
         QCOMPARE(cell(driver, "comparison", 0, 0), "audio");
-        QCOMPARE(cell(driver, "comparison", 0, 1), "+3.21 ms");
+        QCOMPARE(cell(driver, "comparison", 0, 1), "+3.206 ms");
         driver.click(driver.find<QWidget>("compareSwap"), {5, 5});
-        QCOMPARE(cell(driver, "comparison", 0, 1), "-3.21 ms");
+        QCOMPARE(cell(driver, "comparison", 0, 1), "-3.206 ms");
+        choose(driver, "compareView", 3);
+        QVERIFY(cell(driver, "comparison", 0, 0) == "audio" && cell(driver, "comparison", 0, 9) == "5");
+        choose(driver, "compareView", 4);
+        QVERIFY(cell(driver, "comparison", 0, 0) == "audio" && cell(driver, "comparison", 0, 3) == "54.3 %");
+    }
+
+    void anAreaGetsAnswersForItsTracks() {
+        TextTrace text = chainOfWakers();
+        text.marker({500, 1, 2}, "cpu_frequency: state=850000 cpu_id=1").marker({500, 1, 2}, "C|2|level|10");
+        text.marker({800, 1, 2}, "cpu_frequency: state=1200000 cpu_id=1").marker({800, 1, 2}, "C|2|level|50");
+        text.switchTo({900, 1, 2}, 0);
+        WindowDriver driver(text.path(), {1366, 768});
+        Selection& selection = driver.session().selection;
+        const auto firstRow = [&] {
+            QStringList cells;
+            for (int column = 0; column < 4; ++column)
+                cells << cell(driver, "selection", 0, column);
+            return cells.join('|');
+        };
+        selection.setRange(TimeRange{500, 900});
+        selection.setTracks({{1}, {}});
+        driver.showPanel(selectionPanel);
+        QCOMPARE(firstRow(), "t2|2|400 ns|100.0 %");
+        clickCell(driver, "selection", 0, 0);
+        QVERIFY(selection.tracks() == (TrackSet{{1}, {}}));
+        choose(driver, "selectionView", 4);
+        QCOMPARE(firstRow(), "1|t2|2|400 ns");
+        choose(driver, "selectionView", 5);
+        QCOMPARE(firstRow(), "1|850.0 MHz|300 ns|75.0 %");
+
+        // A view that cannot say anything of the new tracks gives way to one that can.
+        for (const TrackNode* track : driver.session().tracks.all()) {
+            if (track->storedName().name == "level")
+                selection.setNodes({track});
+        }
+        QCOMPARE(firstRow(), "level|10|20.00|50");
+    }
+
+    void noViewOfTheSelectionScrollsSideways() {
+        WindowDriver driver(samplePath, {1366, 700});
+        driver.showPanel(selectionPanel);
+        for (int view = 0;
+             view < driver.find<QWidget>("selectionView")->findChildren<QAbstractButton*>().size(); ++view) {
+            choose(driver, "selectionView", view);
+            QCOMPARE(driver.find<QTableView>("selection")->horizontalScrollBar()->maximum(), 0);
+        }
+    }
+
+    void aThreadsSummaryChartsItsActivations() {
+        WindowDriver driver(samplePath);
+        driver.session().selection.selectThread(driver.statesOf(157).owner);
+        for (const char* words : {"audio 157", "with a period of 5.00 ms", "Sleeping", "Where it ran",
+                                  "CPU 1", "Woken by", "migration"})
+            QVERIFY2(driver.details().contains(words), words);
+        auto* histogram = driver.find<Chart>("distribution");
+        driver.click(histogram, histogram->placeOfBin(Distribution::binCount - 1));
+        QVERIFY(driver.session().navigator.visible().contains(worstWait) &&
+                driver.session().navigator.visible().length() < 30'000'000);
+        choose(driver, "activationMeasure", 2);
+        QVERIFY(driver.find<QLabel>("distributionFigures")
+                    ->text()
+                    .startsWith(QString::fromUtf8("p50\u00a05.00\u00a0ms")));
+        driver.session().selection.setRange(worstWait);
+        QVERIFY(driver.details().contains("In the window of 6.74 ms"));
+    }
+
+    void aSpanLeadsToOthersOfItsName() {
+        TextTrace text;
+        for (const auto& [start, length] : {std::pair(100, 50), {300, 20}, {500, 200}, {800, 30}})
+            text.marker({start, 0, 5}, "B|5|draw").marker({start + length, 0, 5}, "E");
+        WindowDriver driver(text.path());
+        driver.session().selection.selectInterval({LaneRef::spans(driver.statesOf(5).owner, 0), 0});
+        const auto after = [&](const char* button) {
+            WindowDriver::settle();
+            driver.click(driver.find<QWidget>(button), {5, 5});
+            return driver.details().section("Duration\n", 1).section('\n', 0, 0) + ", " +
+                   driver.find<QLabel>("spanPlace")->text();
+        };
+        QCOMPARE(after("nextSpan"), "20 ns, 2 of 4");
+        QCOMPARE(after("slowestSpan"), "200 ns, 3 of 4");
+        QCOMPARE(after("previousSpan"), "20 ns, 2 of 4");
+        QCOMPARE(driver.details().count("B|5|draw"), 1);
+        QVERIFY(!driver.details().contains("\nip\n"));
+    }
+
+    void eventsShowTheirFlagsAndAMarkersFields() {
+        WindowDriver driver(TextTrace()
+                                .event({10, 0, 5}, "tracing_mark_write: evt=se avg=185", "d.h2.")
+                                .marker({20, 0, 5}, "cpu_frequency: state=850000 cpu_id=0")
+                                .path());
+        driver.showPanel(eventsPanel);
+        QCOMPARE(cell(driver, "events", 0, EventListing::Flags), "d.h2.");
+        clickCell(driver, "events", 0, 0);
+        QVERIFY(driver.details().contains("avg\n185") && driver.details().count("evt=se") == 1);
+        clickCell(driver, "events", 1, 0);
+        QVERIFY(driver.details().contains("850000 (850 MHz)"));
+    }
+
+    void aQueryIsRememberedAndBecomesATrack() {
+        WindowDriver driver(samplePath);
+        driver.showPanel(sqlPanel);
+        const QString waits = "select ts_ns, dur_ns from waits where tid = 157";
+        for (const QString& query : {waits, QString("select 1")}) {
+            driver.find<QPlainTextEdit>("sqlEditor")->setPlainText(query);
+            driver.press(Qt::Key_Return, Qt::ControlModifier);
+        }
+        QCOMPARE(cell(driver, "query", 0, 0), "1");
+        QVERIFY(!driver.find<QWidget>("sqlAsTrack")->isEnabled());
+        QMenu* history = driver.find<QPushButton>("sqlHistory")->menu();
+        emit history->aboutToShow();
+        history->actions().at(1)->trigger();
+        WindowDriver::settle();
+        QCOMPARE(driver.find<QPlainTextEdit>("sqlEditor")->toPlainText(), waits);
+        driver.click(driver.find<QWidget>("sqlAsTrack"), {5, 5});
+        WindowDriver::settle();
+        QCOMPARE(driver.session().recipes.recipes().size(), 1U);
     }
 
     void aFilterNarrowsTheTableAndDimsTheRest() {
@@ -266,7 +391,7 @@ private slots:
         driver.type("next_pid=157");
         driver.press(Qt::Key_L, Qt::ControlModifier);
         QTRY_VERIFY(driver.session().search.filter() != nullptr);
-        QVERIFY(cell(driver, "events", 0, 6).contains("next_pid=157"));
+        QVERIFY(cell(driver, "events", 0, EventListing::Details).contains("next_pid=157"));
         QVERIFY(qGray(hog()) > qGray(plain) + 60);
 
         driver.session().search.set({{}, false});
@@ -440,11 +565,13 @@ private slots:
         driver.showPanel(eventsPanel);
         auto* table = driver.find<QTableView>("events");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of softirq_raise");
-        QCOMPARE(table->model()->headerData(6, Qt::Horizontal).toString().trimmed(), "vec");
-        clickHeading(driver, "events", 6);
-        clickHeading(driver, "events", 6);
-        QCOMPARE(cell(driver, "events", 0, 6), "1");
-        chooseFromMenu(driver, table->viewport(), table->visualRect(table->model()->index(0, 6)).center(),
+        QCOMPARE(table->model()->headerData(EventListing::Details, Qt::Horizontal).toString().trimmed(),
+                 "vec");
+        clickHeading(driver, "events", EventListing::Details);
+        clickHeading(driver, "events", EventListing::Details);
+        QCOMPARE(cell(driver, "events", 0, EventListing::Details), "1");
+        chooseFromMenu(driver, table->viewport(),
+                       table->visualRect(table->model()->index(0, EventListing::Details)).center(),
                        "cpu of the event");
         QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 4U);
         QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].track->kind(), "plot");
@@ -458,7 +585,8 @@ private slots:
         auto* table = driver.find<QTableView>("events");
         chooseFromMenu(driver, table->viewport(), {20, 5}, "Show the Fields of job_begin");
         WindowDriver::settle();
-        QVERIFY(table->columnWidth(6) > table->fontMetrics().horizontalAdvance("18446744073709551615"));
+        QVERIFY(table->columnWidth(EventListing::Details) >
+                table->fontMetrics().horizontalAdvance("18446744073709551615"));
         const auto offers = [&](int column, const QString& entry) {
             QWidget* menu =
                 openMenu(table->viewport(), table->visualRect(table->model()->index(0, column)).center());
@@ -467,9 +595,9 @@ private slots:
             driver.reactivate();
             return isOffered;
         };
-        QVERIFY(offers(6, "Plot id"));
-        QVERIFY(offers(7, "Only name = mix"));
-        QVERIFY(!offers(7, "Plot name"));
+        QVERIFY(offers(EventListing::Details, "Plot id"));
+        QVERIFY(offers(EventListing::Details + 1, "Only name = mix"));
+        QVERIFY(!offers(EventListing::Details + 1, "Plot name"));
     }
 
     void pairsAndSqlLeadToTheTimeline() {

@@ -13,37 +13,58 @@
 namespace wakeline {
 namespace {
 
-/// The waits of the open trace beside those of another. Choosing a row narrows the histograms to that name.
+/// The waits, spans, activations or CPU time of the open trace beside those of another. Choosing a row
+/// narrows the histograms to that name.
 class ComparePanel : public TablePanel {
 public:
     explicit ComparePanel(Session& session);
 
 private:
+    /// In the order of the buttons.
+    enum class View : std::uint8_t { Wakeups, Preemptions, Spans, Activations, CpuTime };
+    struct Result {
+        /// The two as they were compared.
+        std::array<Shared<Trace>, 2> traces = {};
+        /// Null for CPU time.
+        Shared<Comparison> comparison = {};
+        Rows rows = {};
+        std::vector<std::string> changes = {};
+    };
+
+    static WaitKind waitKindOf(View view) {
+        return view == View::Wakeups || view == View::Activations ? WaitKind::Wakeup : WaitKind::Preempt;
+    }
+    static std::optional<Lengths> lengthsOf(View view);
+    static Result compareBy(View view, std::array<Shared<Trace>, 2> pair, Job& job);
+
     /// Before, then after. Call it only when there is another trace.
     [[nodiscard]] std::array<Shared<Trace>, 2> traces() const;
-    [[nodiscard]] WaitKind kind() const {
-        return kind_->current() == 0 ? WaitKind::Wakeup : WaitKind::Preempt;
-    }
+    [[nodiscard]] View view() const { return static_cast<View>(view_->current()); }
     void refresh() override;
     void showChanges(const std::vector<std::string>& lines);
-    void chart(const std::optional<std::string>& name);
+    /// The table gets the width that it needs. Where that leaves the chart none, the maxima go: p99 is near
+    /// them.
+    void shareWidth();
+    void resizeEvent(QResizeEvent* /*event*/) override { shareWidth(); }
+    /// Of that row, or of all.
+    void chart(std::optional<std::size_t> row);
 
-    ChoiceBar* kind_ = new ChoiceBar({"Wakeups", "Preemptions"});
+    ChoiceBar* view_ =
+        named(new ChoiceBar({"Wakeups", "Preemptions", "Spans", "Activations", "CPU time"}), "compareView");
     QPushButton* swap_ = named(new QPushButton("Swap"), "compareSwap");
     WaitChart* histograms_ = new WaitChart(session_.trace().clock(), "compared histograms");
     SessionTask chartTask_{session_};
     /// People open the new run and compare it with an old one.
     bool openIsAfter_ = true;
     QLabel* changes_ = named(plainLabel(), "changedFindings");
-    /// The two as they were compared.
-    std::array<Shared<Trace>, 2> aligned_;
-    Shared<Comparison> comparison_;
+    QSplitter* body_ = sideBySide({table_, histograms_});
+    Result result_;
 };
 
 ComparePanel::ComparePanel(Session& session) : TablePanel(session, "comparison") {
     auto* choose = new QPushButton(QStringLiteral("Compare With…"));
     swap_->setToolTip("Swap before and after");
-    layOut({choose, swap_, kind_}, sideBySide({table_, histograms_}, {7200, 2800}));
+    layOut({choose, swap_, view_}, body_);
     changes_->setContentsMargins(8, 2, 8, 2);
     changes_->setWordWrap(true);
     layout()->addWidget(changes_);
@@ -52,10 +73,9 @@ ComparePanel::ComparePanel(Session& session) : TablePanel(session, "comparison")
         openIsAfter_ = !openIsAfter_;
         refresh();
     });
-    connect(kind_, &ChoiceBar::changed, this, &ComparePanel::refresh);
+    connect(view_, &ChoiceBar::changed, this, &ComparePanel::refresh);
     connect(&session, &Session::otherTraceChanged, this, &ComparePanel::refresh);
-    connect(table_, &TableView::chosen, this,
-            [this](std::size_t row) { chart(comparison_->rows[row].name); });
+    connect(table_, &TableView::chosen, this, [this](std::size_t row) { chart(row); });
 }
 
 std::array<Shared<Trace>, 2> ComparePanel::traces() const {
@@ -64,45 +84,77 @@ std::array<Shared<Trace>, 2> ComparePanel::traces() const {
     return {session_.sharedTrace(), session_.otherTrace()};
 }
 
+std::optional<Lengths> ComparePanel::lengthsOf(View view) {
+    if (view == View::Spans || view == View::Activations)
+        return view == View::Spans ? Lengths::OfSpans : Lengths::OfActivations;
+    return std::nullopt;
+}
+
+ComparePanel::Result ComparePanel::compareBy(View view, std::array<Shared<Trace>, 2> pair, Job& job) {
+    const WaitQuery query{waitKindOf(view)};
+    pair[0] = alignedWith(pair[0], *pair[1], query.kind, job);
+    pair[1] = alignedWith(pair[1], *pair[0], query.kind, job);
+    const Trace& before = *pair[0];
+    const Trace& after = *pair[1];
+    Result result{pair};
+    if (view == View::CpuTime) {
+        result.rows = cpuTimeRows(before.clock(), share(compareCpuTime({before}, {after}, job)));
+        return result;
+    }
+    const std::optional<Lengths> what = lengthsOf(view);
+    result.comparison = share(what ? compareLengths({before}, {after}, *what, job)
+                                   : compare(before, query, after, query, job));
+    result.rows = comparisonRows(before.clock(), result.comparison, what);
+    if (!what)
+        result.changes = linesOfChanges(before, after, compareFindings(before, {}, after, {}, job));
+    return result;
+}
+
 void ComparePanel::refresh() {
     const bool hasOther = session_.otherTrace() != nullptr;
     swap_->setEnabled(hasOther);
     changes_->hide();
-    histograms_->setVisible(hasOther);
-    table_->showMessage(
-        hasOther ? QStringLiteral("Comparing…")
-                 : "Choose another trace, such as the run before a change. Threads are matched by name.");
+    chartTask_.cancel();
+    histograms_->draw({});
+    histograms_->setVisible(hasOther && view() != View::CpuTime);
+    table_->showMessage(hasOther ? QStringLiteral("Comparing…")
+                                 : "Choose another trace, such as the run before a change. Threads and spans "
+                                   "are matched by name.");
     if (!hasOther)
         return;
     QString summary;
     for (const Shared<Trace>& trace : traces()) {
         summary += (summary.isEmpty() ? "Before: " : "\nAfter: ") + QFileInfo(qt(trace->path)).fileName();
-        if (const std::string reason = whyNoWaits(*trace, {kind()}); !reason.empty() || !trace->gaps.empty())
+        if (const std::string reason = view() == View::Spans ? "" : whyNoWaits(*trace, {waitKindOf(view())});
+            !reason.empty() || !trace->gaps.empty())
             summary += " (" + (reason.empty() ? "has gaps" : qt(reason)) + ')';
     }
     summary_->setText(summary);
-    task_.start(
-        [opened = traces(), query = WaitQuery{kind()}](Job& job) {
-            auto pair = opened;
-            pair[0] = alignedWith(pair[0], *pair[1], query.kind, job);
-            pair[1] = alignedWith(pair[1], *pair[0], query.kind, job);
-            const auto comparison = share(compare(*pair[0], query, *pair[1], query, job));
-            return std::tuple(
-                pair, comparison,
-                linesOfChanges(*pair[0], *pair[1], compareFindings(*pair[0], {}, *pair[1], {}, job)));
-        },
-        [this](auto result) {
-            std::vector<std::string> changes;
-            std::tie(aligned_, comparison_, changes) = std::move(result);
-            showChanges(changes);
-            table_->setEmptyText("Neither trace has such waits.");
-            table_->setRows(comparisonRows(session_.trace().clock(), comparison_));
-            chart(std::nullopt);
-        });
+    task_.start([opened = traces(), chosen = view()](Job& job) { return compareBy(chosen, opened, job); },
+                [this](Result result) {
+                    result_ = std::move(result);
+                    showChanges(result_.changes);
+                    table_->setEmptyText("There is nothing of this kind to compare.");
+                    table_->setRows(result_.rows);
+                    shareWidth();
+                    chart(std::nullopt);
+                });
+}
+
+void ComparePanel::shareWidth() {
+    const int narrowestChart = 11 * fontMetrics().height();
+    const int room = width() - body_->handleWidth();
+    const bool isTight = room < 70 * fontMetrics().height();
+    const std::vector<ColumnInfo>& columns = table_->page().rows().columns;
+    for (std::size_t column = 0; column < countShown(columns); ++column)
+        table_->setColumnHidden(static_cast<int>(column),
+                                isTight && columns[column].name.starts_with("max_"));
+    const int chart = std::max(narrowestChart, room - table_->neededWidth());
+    body_->setSizes({room - chart, chart});
 }
 
 void ComparePanel::showChanges(const std::vector<std::string>& lines) {
-    constexpr std::size_t mostShown = 3;
+    constexpr std::size_t mostShown = 2;
     QStringList shown;
     for (const std::string& line : lines)
         shown << oneLine(qt(line));
@@ -110,26 +162,35 @@ void ComparePanel::showChanges(const std::vector<std::string>& lines) {
     if (lines.size() > mostShown)
         shown = shown.first(mostShown - 1)
                 << qt("And " + counted(lines.size() - mostShown + 1, "more change") + '.');
+    if (const std::string note = result_.comparison ? sayUnranked(*result_.comparison) : ""; !note.empty())
+        shown << qt(note);
     changes_->setText(shown.join('\n'));
-    changes_->show();
+    changes_->setVisible(!shown.isEmpty());
 }
 
-void ComparePanel::chart(const std::optional<std::string>& name) {
+void ComparePanel::chart(std::optional<std::size_t> row) {
+    if (!result_.comparison)
+        return;
+    const std::optional<Lengths> what = lengthsOf(view());
     chartTask_.start(
-        [pair = aligned_, wanted = kind(), name](Job& job) {
+        [pair = result_.traces, comparison = result_.comparison, kind = waitKindOf(view()), what,
+         row](Job& job) {
+            const Comparison::Row* entry = row ? &comparison->rows[*row] : nullptr;
             std::vector<WaitChart::Histogram> histograms;
             for (const Shared<Trace>& trace : pair) {
-                WaitQuery query{wanted};
-                if (name)
-                    query.threads = threadsNamed(*trace, *name);
-                histograms.push_back(
-                    {(histograms.empty() ? oneLine(qt(name.value_or("All"))) + " before" : "after"),
-                     waitDistribution(*trace, query, job).histogram});
+                WaitQuery query{kind};
+                if (entry != nullptr)
+                    query.threads = threadsNamed(*trace, entry->name);
+                histograms.push_back({histograms.empty() ? "before" : "after",
+                                      what ? histogramOfLengths({*trace}, *what, entry, job)
+                                           : waitDistribution(*trace, query, job).histogram});
             }
             return histograms;
         },
-        [this](std::vector<WaitChart::Histogram> histograms) {
-            histograms_->showHistograms(std::move(histograms));
+        [this, what](const std::vector<WaitChart::Histogram>& histograms) {
+            histograms_->showHistograms(histograms, !what                      ? "wait"
+                                                    : what == Lengths::OfSpans ? "span"
+                                                                               : "activation");
         });
 }
 

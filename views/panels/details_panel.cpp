@@ -2,8 +2,13 @@
 
 #include "model/analysis/findings/finding_text.h"
 #include "model/analysis/latency.h"
+#include "model/reports/event_listing.h"
 #include "model/reports/explanation_text.h"
+#include "model/tables/latency_flags.h"
+#include "model/trace/labels.h"
 #include "views/common/wording.h"
+#include "views/panels/distribution_pane.h"
+#include "views/panels/thread_text.h"
 #include "views/panels/why_text.h"
 
 #include <QClipboard>
@@ -11,7 +16,8 @@
 
 namespace wakeline {
 
-DetailsPanel::DetailsPanel(Session& session, QWidget* parent) : ArticleView(parent), session_(session) {
+DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
+    : ArticleView(parent), session_(session), charts_(new DistributionPane(session, this)) {
     constexpr int patienceMs = 40;
     setObjectName("details");
     setAccessibleName("Details of the selection");
@@ -26,6 +32,12 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent) : ArticleView(pare
         readRecord();
         investigate();
         session_.selection.item() ? refreshTimer_.start() : refresh();
+    });
+    connect(&session.selection, &Selection::threadChanged, this, &DetailsPanel::refresh);
+    connect(charts_, &DistributionPane::changed, this, [this] {
+        placeCharts();
+        if (session_.selection.thread() != noThread)
+            refresh();
     });
     connect(&session.tour, &FindingTour::changed, this, &DetailsPanel::showAnswer);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { follow(link.toString()); });
@@ -49,23 +61,62 @@ void DetailsPanel::showAnswer() {
     refresh();
 }
 
+void DetailsPanel::resizeEvent(QResizeEvent* event) {
+    ArticleView::resizeEvent(event);
+    placeCharts();
+}
+
+void DetailsPanel::placeCharts() {
+    const int room = charts_->heightWithin(height());
+    if (viewportMargins().bottom() != room)
+        setViewportMargins(0, 0, 0, room);
+    charts_->setGeometry(0, viewport()->geometry().bottom() + 1, viewport()->width(), room);
+}
+
+DetailsPanel::Record DetailsPanel::recordOf(const Trace& trace, EventId event) {
+    const auto reader = trace.source->makeReader();
+    const RecordAddress address = trace.events.address(event);
+    std::string text;
+    reader->appendText(address, text);
+    Record record{qt(text), {}, {}};
+    const std::string message =
+        trace.source->carriesMessage(address.type) ? reader->message(address) : std::string();
+    const std::optional<InjectedEvent> injected = InjectedEvent::parse(message);
+    const std::string name = injected && !injected->name.empty() ? std::string(injected->name)
+                                                                 : trace.source->typeName(address.type);
+    const auto add = [&](std::string_view field, std::string_view value) {
+        // A marker's text comes below, and a format may have a field that it never fills.
+        if (value.empty() || trimmedEnd(value) == trimmedEnd(message))
+            return;
+        const auto kilohertz =
+            EventListing::isFrequency(name, field) ? parseNumber<std::int64_t>(value) : std::nullopt;
+        record.fields.emplace_back(
+            qt(field), qt(value) + (kilohertz ? qt(" (" + frequencyText(*kilohertz) + ")") : QString()));
+    };
+    if (injected) {
+        for (const auto& [key, value] : injected->fields)
+            add(key, value);
+    }
+    for (const FieldValue& field : reader->fields(address)) {
+        if (message.empty() || field.name != "ip" || !text.starts_with(field.text))
+            add(field.name, field.text);
+    }
+    const std::vector<FieldValue> common = reader->commonFields(address);
+    if (const std::string flags = latencyFlagsOf(common); !flags.empty())
+        record.commonFields.emplace_back("Flags", qt(flags));
+    for (const FieldValue& field : common) {
+        if (field.name != "common_flags" || field.isNumber) // text has only the letters
+            record.commonFields.emplace_back(qt(field.name), qt(field.text));
+    }
+    return record;
+}
+
 void DetailsPanel::readRecord() {
     const auto& selection = session_.selection.item();
     if (!selection)
         return recordTask_.cancel();
     recordTask_.start(
-        [trace = session_.sharedTrace(), event = selection->event](Job&) {
-            const auto reader = trace->source->makeReader();
-            const RecordAddress address = trace->events.address(event);
-            std::string text;
-            reader->appendText(address, text);
-            Record record{qt(text), {}, {}};
-            for (const FieldValue& field : reader->fields(address))
-                record.fields.emplace_back(qt(field.name), qt(field.text));
-            for (const FieldValue& field : reader->commonFields(address))
-                record.commonFields.emplace_back(qt(field.name), qt(field.text));
-            return record;
-        },
+        [trace = session_.sharedTrace(), event = selection->event](Job&) { return recordOf(*trace, event); },
         [this](Record record) {
             record_ = std::move(record);
             showAnswer();
@@ -112,6 +163,8 @@ void DetailsPanel::investigate() {
 
 void DetailsPanel::write(Article& article) const {
     const auto& selection = session_.selection.item();
+    if (const ThreadId thread = session_.selection.thread(); thread != noThread)
+        return writeThread(thread, article);
     if (!selection)
         return writeIntroduction(article);
     const Description event = describeEvent(session_.trace(), selection->event);
@@ -128,10 +181,29 @@ void DetailsPanel::write(Article& article) const {
         article.title(event.title);
     }
     article.properties(event.properties + record_.fields + record_.commonFields);
-    if (!record_.text.isEmpty()) {
+    // An instant's title is its marker's whole text.
+    const std::optional<IntervalRef> interval = selection->interval;
+    const bool isInTitle = interval && interval->lane.track != nullptr &&
+                           interval->lane.track->kind == SpanKind::Instant &&
+                           record_.text.trimmed().endsWith(qt(spanAt(session_.trace(), *interval).name));
+    if (!record_.text.isEmpty() && !isInTitle) {
         article.heading("Text");
         article.sentence(record_.text);
     }
+}
+
+void DetailsPanel::writeThread(ThreadId thread, Article& article) const {
+    const Trace& trace = session_.trace();
+    article.title(threadLabel(trace, thread));
+    if (const Process& process = trace.processes[trace.threads[thread].process];
+        process.pid != unknownTid && process.leader != thread)
+        article.sentence(QStringLiteral("Of the process %1 %2.")
+                             .arg(oneLine(qt(nameOfProcess(trace, process))), QString::number(process.pid)),
+                         true);
+    if (const ThreadSummary* summary = charts_->summary(); summary != nullptr && summary->thread == thread)
+        writeThreadSummary(trace, *summary, article);
+    else
+        article.sentence(QStringLiteral("Adding up…"), true);
 }
 
 void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
@@ -198,8 +270,7 @@ void DetailsPanel::writeIntroduction(Article& article) const {
     }
     article.heading("Getting around");
     article.sentence(
-        "Click a slice, a span or a row to see its details. Drag over the timeline to select a window.",
-        true);
+        "Click a slice, a span or a thread's name for its details. Drag over tracks to add them up.", true);
     article.properties({{"N", "the next episode of a finding"},
                         {"W, S", "zoom at the pointer"},
                         {"A, D", "pan"},
@@ -236,6 +307,11 @@ void DetailsPanel::follow(const QString& link) {
     const std::size_t index = link.section(':', 1).toULongLong();
     if (link == "finding")
         return session_.tour.goToWorst(0);
+    if (link.startsWith("thread:")) {
+        session_.selection.selectThread(static_cast<ThreadId>(index));
+        emit session_.selection.revealRequested(LaneRef::states(static_cast<ThreadId>(index)));
+        return;
+    }
     if (link.startsWith("event:"))
         return session_.selection.goToEvent(static_cast<EventId>(index));
     if (link == "longest" && worst_)

@@ -8,7 +8,10 @@
 
 namespace wakeline {
 
-/// All that is known of the selection: why it waited, what it depended on, and every field of its event.
+class DistributionPane;
+
+/// All that is known of the selection: why it waited, what it depended on, and every field of its event; or
+/// the summary of a thread.
 class DetailsPanel : public ArticleView {
     Q_OBJECT
 
@@ -20,6 +23,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void write(Article& article) const override;
 
 private:
@@ -30,14 +34,18 @@ private:
         Properties commonFields;
     };
 
+    static Record recordOf(const Trace& trace, EventId event);
+    void placeCharts();
     void showAnswer();
     void readRecord();
     void investigate();
     void writeIntroduction(Article& article) const;
+    void writeThread(ThreadId thread, Article& article) const;
     void writeInterval(IntervalRef ref, Article& article) const;
     void follow(const QString& link);
 
     Session& session_;
+    DistributionPane* charts_;
     SessionTask recordTask_{session_};
     SessionTask whyTask_{session_};
     SessionTask worstTask_{session_};

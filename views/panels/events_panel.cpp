@@ -78,7 +78,7 @@ void EventsPanel::listNames(const EventCatalog& catalog) {
     constexpr qsizetype longestName = 60;
     for (const EventCatalog::Name& name : catalog.names())
         names_->addItem(oneLine(qt(name.name)).left(longestName) + "  (" + qt(groupedNumber(name.count)) +
-                            (name.isInjected ? ", injected)" : ")"),
+                            (name.isInjected && !name.isRecorded ? ", injected)" : ")"),
                         qt(name.name));
 }
 
@@ -183,9 +183,17 @@ void EventsPanel::fillMenu(QMenu* menu, std::size_t place, int column) {
     const auto [gap, event] = listing_.at(page.rows().indexAt(place));
     if (gap != nullptr)
         return;
+    // As a filter has it.
+    const auto valueOf = [&](std::size_t field) {
+        const QString text = page.text(place, field);
+        const bool isFrequency =
+            page.rows().columns[field].type == ColumnInfo::Frequency && text.endsWith(" MHz");
+        return (isFrequency ? QString::number(qRound64(text.chopped(4).toDouble() * 1000)) : text)
+            .toStdString();
+    };
     // A field has no type, so one of its cells has to speak for the others.
     const auto mayBePlotted = [&](std::size_t field) {
-        const std::string text = page.text(place, field).toStdString();
+        const std::string text = valueOf(field);
         return text.empty() || Cell::ofText(text).asNumber().isNumber();
     };
     const Trace& trace = session_.trace();
@@ -201,8 +209,7 @@ void EventsPanel::fillMenu(QMenu* menu, std::size_t place, int column) {
         if (mayBePlotted(column))
             addPlotting(*menu, column);
         const QString field = qt(page.rows().columns[column].name);
-        addNarrowing(*menu, session_, field + " = " + page.text(place, column), field,
-                     page.text(place, column).toStdString());
+        addNarrowing(*menu, session_, field + " = " + page.text(place, column), field, valueOf(column));
     } else { // the keyboard has no column
         for (std::size_t field = EventListing::Details; field < page.rows().columns.size(); ++field) {
             if (mayBePlotted(field))

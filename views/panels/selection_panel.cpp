@@ -1,41 +1,34 @@
-#include "model/analysis/latency.h"
-#include "model/reports/results.h"
-#include "model/source/advice.h"
 #include "views/common/choice_bar.h"
+#include "views/panels/selection_answers.h"
 #include "views/panels/table_panel.h"
+
+#include <QLayout>
+#include <QScopedValueRollback>
 
 namespace wakeline {
 namespace {
 
-/// Who used the selected range, or with none the whole trace: by thread, process, state or span name.
+/// The name of the view in a workspace.
+constexpr const char* selectionViewChoice = "selection.view";
+
+/// Adds up the selected area. With no range it is the whole trace, and with no tracks all of them.
 class SelectionPanel : public TablePanel {
 public:
     explicit SelectionPanel(Session& session);
 
 private:
-    struct Question {
-        enum class View : std::uint8_t { Threads, Processes, States, Spans };
+    /// With the place of its view.
+    using Question = std::pair<int, Area>;
 
-        View view = View::Threads;
-        TimeRange range;
-        /// Whose spans count; empty for all.
-        std::set<ThreadId> threads = {};
-
-        bool operator==(const Question&) const = default;
-    };
-
-    struct Answer {
-        Rows rows;
-        QString summary;
-        /// Takes the timeline to a row.
-        std::function<void(Session&, std::size_t)> follow;
-    };
-
-    static Answer answer(const Shared<Trace>& trace, const Question& question, Job& job);
-    [[nodiscard]] Question question() const;
+    [[nodiscard]] Area area() const;
+    /// Shows the view that the user chose last or, if that does not suit the tracks, the first that does.
+    void pickView();
     void refresh() override;
+    void showFailure(const QString& message) override;
 
-    ChoiceBar* view_ = named(new ChoiceBar({"Threads", "Processes", "States", "Spans"}), "selectionView");
+    ChoiceBar* view_;
+    QLabel* scope_ = named(plainLabel({}, QPalette::PlaceholderText), "selection-scope");
+    bool isPickingView_ = false;
     std::optional<Question> answered_;
     std::function<void(Session&, std::size_t)> follow_;
 };
@@ -44,12 +37,29 @@ QString percentage(double share, double whole) {
     return QString::number(whole > 0 ? 100 * share / whole : 0, 'f', 1) + QChar::Nbsp + '%';
 }
 
-QString summaryOfTotals(const Trace& trace, const RangeTotals& totals) {
+QString summaryOfTracks(const Area& area) {
+    const TrackChoice& tracks = area.tracks;
+    std::vector<std::string> kinds;
+    for (const auto& [count, noun] : {std::pair(tracks.cpus.size(), "CPU"),
+                                      {tracks.threads.size(), "thread"},
+                                      {tracks.counters.size(), "counter"},
+                                      {area.plots.size(), "plot"},
+                                      {tracks.spanTracks.size() + tracks.idleCpus.size(), "other track"}}) {
+        if (count != 0)
+            kinds.push_back(counted(count, noun));
+    }
+    return tracks.isAll    ? "All tracks"
+           : kinds.empty() ? "Tracks that cannot be added up"
+                           : qt("Only " + listInWords(kinds, "and"));
+}
+
+QString summaryOfTotals(const Trace& trace, const Area& area, const RangeTotals& totals) {
     constexpr std::size_t mostListedCpus = 8;
     const Duration length = totals.range.length();
-    QString text = totals.range == trace.times ? "Whole trace (drag to select a window)."
-                                               : qt(trace.clock().exactDuration(length) + " from " +
-                                                    trace.clock().timeWithUnit(totals.range.start) + ".");
+    QString text = summaryOfTracks(area) + (totals.range == trace.times
+                                                ? ", whole trace."
+                                                : qt(", " + trace.clock().roundedDuration(length) + " from " +
+                                                     trace.clock().timeWithUnit(totals.range.start) + "."));
     if (totals.overlapsGap)
         text += " Events are missing here, and time in a gap counts to nothing.";
     QStringList loads;
@@ -58,7 +68,8 @@ QString summaryOfTotals(const Trace& trace, const RangeTotals& totals) {
     for (std::size_t cpu = 0; cpu < totals.cpuBusy.size(); ++cpu) {
         const auto cpuBusy = static_cast<double>(totals.cpuBusy[cpu]);
         const Duration cpuKnown = totals.cpuKnown[cpu];
-        if (trace.cpus[cpu].slices.empty() && cpuKnown == length)
+        if ((trace.cpus[cpu].slices.empty() && cpuKnown == length) ||
+            !area.tracks.hasCpu(static_cast<std::uint32_t>(cpu)))
             continue;
         busy += cpuBusy;
         known += static_cast<double>(cpuKnown);
@@ -74,10 +85,28 @@ QString summaryOfTotals(const Trace& trace, const RangeTotals& totals) {
 }
 
 SelectionPanel::SelectionPanel(Session& session) : TablePanel(session, "selection") {
+    QStringList titles;
+    for (const AreaQuestion& question : areaQuestions())
+        titles << question.title;
+    view_ = named(new ChoiceBar(titles), "selectionView");
     layOut({view_});
+    scope_->setWordWrap(true);
+    scope_->setContentsMargins(8, 2, 8, 2);
+    layout()->addWidget(scope_);
+    pickView();
     connect(&session.selection, &Selection::rangeChanged, this, &SelectionPanel::refreshWhenShown);
-    connect(&session.selection, &Selection::tracksChanged, this, &SelectionPanel::refreshWhenShown);
+    connect(&session.recipes, &TrackRecipes::plotted, this, &SelectionPanel::refreshWhenShown,
+            Qt::QueuedConnection);
+    connect(&session.recipes, &TrackRecipes::removed, this, &SelectionPanel::refreshWhenShown,
+            Qt::QueuedConnection);
+    connect(&session.panes, &Panes::changed, this, &SelectionPanel::pickView);
+    connect(&session.selection, &Selection::tracksChanged, this, [this] {
+        pickView();
+        refreshWhenShown();
+    });
     connect(view_, &ChoiceBar::changed, this, [this] {
+        if (!isPickingView_)
+            session_.panes.setChoice(selectionViewChoice, areaQuestions()[view_->current()].title);
         task_.cancel();
         table_->showMessage(QStringLiteral("Adding up…"));
         answered_.reset();
@@ -86,63 +115,66 @@ SelectionPanel::SelectionPanel(Session& session) : TablePanel(session, "selectio
     connect(table_, &TableView::chosen, this, [this](std::size_t row) { follow_(session_, row); });
 }
 
-SelectionPanel::Question SelectionPanel::question() const {
-    Question question{static_cast<Question::View>(view_->current()),
-                      session_.selection.range().value_or(session_.trace().loadedTimes())};
-    if (question.view == Question::View::Spans)
-        question.threads = session_.selection.tracks().threads;
-    return question;
+Area SelectionPanel::area() const {
+    const Selection& selection = session_.selection;
+    Area area{selection.range().value_or(session_.trace().loadedTimes())};
+    if (selection.nodes().empty()) {
+        TrackContents all;
+        for (const TrackNode* track : session_.tracks.all()) {
+            if (track->kind() == "plot")
+                track->addContents(all);
+        }
+        area.plots = std::move(all.plots);
+    } else {
+        const TrackContents& chosen = selection.contents();
+        area.tracks = {false,           chosen.members.cpus, chosen.members.threads,
+                       chosen.counters, chosen.spanTracks,   chosen.idleCpus};
+        area.plots = chosen.plots;
+    }
+    return area;
 }
 
-SelectionPanel::Answer SelectionPanel::answer(const Shared<Trace>& trace, const Question& question,
-                                              Job& job) {
-    const auto totals = share(totalsWithin(*trace, question.range, job));
-    const QString summary = summaryOfTotals(*trace, *totals);
-    if (question.view == Question::View::Threads)
-        return {threadUsageRows(trace, totals), summary, [totals](Session& session, std::size_t row) {
-                    session.selection.showThread(totals->threads[row].thread);
-                }};
-    if (question.view == Question::View::Processes) {
-        const auto usage = share(usageByProcess(*trace, *totals));
-        return {processUsageRows(trace, usage, question.range.length()), summary,
-                [usage](Session& session, std::size_t row) {
-                    session.selection.showThread(session.trace().processes[(*usage)[row].process].leader);
-                }};
-    }
-    if (question.view == Question::View::States) {
-        const auto usage = share(usageByState(*trace, question.range, job));
-        return {stateUsageRows(trace, usage), summary, [usage](Session& session, std::size_t row) {
-                    session.selection.showThread((*usage)[row].thread);
-                }};
-    }
-    const auto usage = share(usageBySpan(*trace, question.range, question.threads, job));
-    return {spanUsageRows(trace, usage),
-            question.threads.empty()
-                ? summary
-                : qt("Only the spans of " + counted(question.threads.size(), "selected thread") + ". ") +
-                      summary,
-            [usage](Session& session, std::size_t row) {
-                session.selection.goToInterval((*usage)[row].longest);
-            }};
+void SelectionPanel::pickView() {
+    const std::span<const AreaQuestion> questions = areaQuestions();
+    const auto suits = [this, chosen = area()](const AreaQuestion& question) {
+        return chosen.tracks.isAll || question.suits(session_.trace(), chosen);
+    };
+    auto view =
+        std::ranges::find(questions, session_.panes.choice(selectionViewChoice), &AreaQuestion::title);
+    if (view == questions.end() || !suits(*view))
+        view = std::ranges::find_if(questions, suits);
+    const QScopedValueRollback picking(isPickingView_, true);
+    if (view != questions.end())
+        view_->setCurrent(static_cast<int>(view - questions.begin()));
+}
+
+void SelectionPanel::showFailure(const QString& message) {
+    scope_->clear();
+    TablePanel::showFailure(message);
 }
 
 void SelectionPanel::refresh() {
     // A drag does not restart the work, or a slow one would never finish while the pointer moves.
-    if (task_.isRunning() || answered_ == question())
+    const Question asked{view_->current(), area()};
+    if (task_.isRunning() || answered_ == asked)
         return;
     answered_.reset();
     task_.start(
-        [trace = session_.sharedTrace(), asked = question()](Job& job) { return answer(trace, asked, job); },
-        [this, asked = question()](Answer result) {
+        [trace = session_.sharedTrace(), asked](Job& job) {
+            const auto& [view, chosen] = asked;
+            const AreaQuestion& question = areaQuestions()[view];
+            const RangeTotals totals = totalsWithin(*trace, chosen.range, job);
+            AreaAnswer answer = question.answer(trace, chosen, totals, job);
+            if (!chosen.tracks.isAll && !question.suits(*trace, chosen))
+                answer.emptyText = "The selected tracks have none of this. Esc selects all again.";
+            return std::pair(std::move(answer), summaryOfTotals(*trace, chosen, totals));
+        },
+        [this, asked](std::pair<AreaAnswer, QString> result) {
             answered_ = asked;
-            follow_ = std::move(result.follow);
-            summary_->setText(result.summary);
-            table_->setEmptyText(
-                asked.view == Question::View::Spans
-                    ? "No span lies here. Programs make them by writing B|pid|name and E to trace_marker."
-                : session_.trace().hasSwitches ? "No thread ran or waited in this window."
-                                               : qt(whyNoWaits(session_.trace(), {})));
-            table_->setRows(std::move(result.rows));
+            follow_ = std::move(result.first.follow);
+            scope_->setText(result.second);
+            table_->setEmptyText(result.first.emptyText);
+            table_->setRows(result.first.rows);
             refreshWhenShown();
         });
 }

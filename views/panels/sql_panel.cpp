@@ -1,3 +1,4 @@
+#include "model/reports/query_track.h"
 #include "model/sql/sql.h"
 #include "views/panels/table_panel.h"
 
@@ -33,12 +34,17 @@ private:
     void start(const SqlRequest& request);
     void showResult(const Result& result, const SqlRequest& request);
     void listTables(QMenu& menu);
+    void listHistory(QMenu& menu);
+    /// Unlike setPlainText(), this can be undone.
+    void replaceQuery(const QString& query);
+    void restoreQuery();
     void goToRow(std::size_t row);
 
     QPlainTextEdit* editor_ = named(new QPlainTextEdit, "sqlEditor", "SQL query");
     QCheckBox* inRange_ = makeRangeSwitch("sqlInRange");
     QCheckBox* filtered_ =
         makeSwitch("Filtered", "sqlFiltered", "Only the rows that pass the filter (Ctrl+L)", true);
+    QPushButton* asTrack_ = named(new QPushButton("Show as a Track"), "sqlAsTrack");
     std::optional<SqlRequest> last_;
     Rows rows_;
 };
@@ -49,12 +55,20 @@ SqlPanel::SqlPanel(Session& session) : TablePanel(session, "query") {
     editor_->setTabChangesFocus(true);
     editor_->setPlainText(
         "select ts_ns, dur_ns, tid, comm\nfrom waits\nwhere complete\norder by dur_ns desc limit 20");
-    auto* runButton = new QPushButton("Run (Ctrl+Enter)");
+    auto* runButton = new QPushButton("Run");
+    runButton->setToolTip("Ctrl+Enter");
     auto* tables = new QPushButton("Tables");
     tables->setMenu(new QMenu(tables));
-    layOut({runButton, tables, inRange_, filtered_}, sideBySide({editor_, table_}, {3600, 6400}));
+    auto* history = named(new QPushButton("History"), "sqlHistory");
+    history->setMenu(new QMenu(history));
+    history->menu()->setToolTipsVisible(true);
+    asTrack_->setToolTip("For a result with ts_ns, and with dur_ns or value");
+    asTrack_->setEnabled(false);
+    layOut({runButton, tables, history, asTrack_, inRange_, filtered_},
+           sideBySide({editor_, table_}, {3600, 6400}));
     setFocusProxy(editor_);
-    table_->showMessage("The tables are those of the export, and one for each kind of event. A row with "
+    table_->showMessage("The tables are those of the export, and one for each kind of event. Ctrl+Enter runs "
+                        "the query. A row with "
                         "ts_ns leads to the timeline.");
 
     connect(runButton, &QPushButton::clicked, this, &SqlPanel::run);
@@ -63,6 +77,45 @@ SqlPanel::SqlPanel(Session& session) : TablePanel(session, "query") {
     connect(&session.search, &Search::filterChanged, this, &SqlPanel::refreshWhenShown);
     connect(table_, &TableView::chosen, this, &SqlPanel::goToRow);
     session.readCatalog(this, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
+    connect(history->menu(), &QMenu::aboutToShow, this, [this, history] { listHistory(*history->menu()); });
+    connect(asTrack_, &QPushButton::clicked, this, [this] {
+        if (last_)
+            session_.recipes.add(QueryTrackRequest{last_->query, last_->range, last_->filter, last_->scope});
+    });
+    connect(&session.queries, &Queries::restored, this, &SqlPanel::restoreQuery);
+    connect(editor_, &QPlainTextEdit::textChanged, this,
+            [this] { session_.queries.setText(editor_->toPlainText().toStdString()); });
+    restoreQuery();
+}
+
+void SqlPanel::replaceQuery(const QString& query) {
+    editor_->selectAll();
+    editor_->insertPlainText(query);
+}
+
+void SqlPanel::restoreQuery() {
+    const bool wasRun = session_.queries.wasRun();
+    if (!session_.queries.text().empty())
+        replaceQuery(qt(session_.queries.text()));
+    if (wasRun)
+        run();
+}
+
+void SqlPanel::listHistory(QMenu& menu) {
+    constexpr int widestInLines = 40;
+    menu.clear();
+    for (const std::string& query : session_.queries.history()) {
+        const QString line = fontMetrics().elidedText(qt(query).simplified(), Qt::ElideRight,
+                                                      widestInLines * fontMetrics().height());
+        menu.addAction(menuText(line), this,
+                       [this, query] {
+                           replaceQuery(qt(query));
+                           run();
+                       })
+            ->setToolTip("<qt>" + escaped(qt(query)) + "</qt>");
+    }
+    if (menu.isEmpty())
+        menu.addAction("No query was run yet")->setEnabled(false);
 }
 
 void SqlPanel::listTables(QMenu& menu) {
@@ -72,9 +125,7 @@ void SqlPanel::listTables(QMenu& menu) {
             events = menu.addMenu("Events");
         (table.eventName.empty() ? &menu : events)
             ->addAction(menuText(qt(table.name)), this, [this, name = qt(table.name)] {
-                editor_->selectAll(); // unlike setPlainText(), this can be undone
-                editor_->insertPlainText("select * from \"" + QString(name).replace('"', "\"\"") +
-                                         "\" limit 1000");
+                replaceQuery("select * from \"" + QString(name).replace('"', "\"\"") + "\" limit 1000");
                 run();
             });
     }
@@ -114,7 +165,11 @@ SqlRequest SqlPanel::requestFor(const std::string& query) const {
 void SqlPanel::run() {
     summary_->clear();
     table_->showMessage(QStringLiteral("Running…"));
-    start(requestFor(editor_->toPlainText().toStdString()));
+    const std::string query = editor_->toPlainText().toStdString();
+    session_.queries.setText(query);
+    if (!trimmed(query).empty())
+        session_.queries.remember(query);
+    start(requestFor(query));
 }
 
 void SqlPanel::refresh() {
@@ -128,6 +183,7 @@ void SqlPanel::refresh() {
 
 void SqlPanel::start(const SqlRequest& request) {
     last_ = request;
+    asTrack_->setEnabled(false);
     task_.start(
         [catalog = session_.catalog(), request](Job& job) { return fetch(catalog->get(job), request, job); },
         [this, request](const Result& result) { showResult(result, request); });
@@ -145,6 +201,7 @@ void SqlPanel::showResult(const Result& result, const SqlRequest& request) {
     }
     const auto& [rows, isCutShort] = result.stored;
     rows_ = rows;
+    asTrack_->setEnabled(rows.count != 0 && canBeTrack(rows.columns));
     summary_->setText((isCutShort ? "The first " : "") + qt(counted(rows.count, "row")) +
                       QStringLiteral(" in %1 ms.").arg(result.milliseconds) +
                       (isCutShort ? " An export has all." : "") + result.notes);

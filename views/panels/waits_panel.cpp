@@ -111,7 +111,7 @@ WaitsPanel::WaitsPanel(Session& session) : TablePanel(session, "worst-waits") {
     connect(table_, &TableView::chosen, this, &WaitsPanel::chooseRow);
     connect(histogram_, &WaitChart::binClicked, this, &WaitsPanel::chooseBin);
     connect(binButton_, &QToolButton::clicked, this, [this] { chooseBin(std::nullopt); });
-    connect(overTime_, &WaitChart::waitClicked, this,
+    connect(overTime_, &WaitChart::pointClicked, this,
             [this](std::size_t index) { goToWait(points_[index]); });
 }
 
@@ -224,7 +224,7 @@ void WaitsPanel::refreshCharts() {
                                   : filter->fits(Table::Waits) ? ", filtered"
                                                                : "; the filter does not apply to waits")));
             histogram_->showHistograms({{{}, distribution.histogram}});
-            overTime_->showWaits(std::move(times), range == TimeRange() ? trace.loadedTimes() : range);
+            overTime_->showWaits(times, range == TimeRange() ? trace.loadedTimes() : range);
         });
 }
 

@@ -9,13 +9,13 @@
 
 namespace wakeline {
 
-/// Adds "Only X" and "Hide X", which narrow the session's filter by a column's value.
+/// Adds "Only X" and "Filter Out X", which narrow the session's filter by a column's value.
 inline void addNarrowing(QMenu& menu, Session& session, const QString& what, const QString& column,
                          const std::string& value) {
     constexpr qsizetype longestCaption = 48;
     const QString caption = menuText(what.left(longestCaption));
     const QString spelled = qt(parseNumber<std::int64_t>(value) ? value : quotedForFilter(value));
-    for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Hide ", " != "}})
+    for (const auto& [verb, comparison] : {std::pair("Only ", " == "), {"Filter Out ", " != "}})
         menu.addAction(verb + caption, &session, [&session, clause = column + comparison + spelled] {
             session.search.narrowBy(clause.toStdString());
         });

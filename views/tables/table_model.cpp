@@ -85,6 +85,13 @@ QString TableModel::text(std::size_t place, std::size_t column) const {
     return shownText(*cursor_, column);
 }
 
+QString TableModel::exactText(std::size_t place, std::size_t column) const {
+    if (rows_.columns[column].readsFile || !rows_.columns[column].isNumeric() || !cursor_)
+        return text(place, column);
+    cursor_->moveTo(place);
+    return qt(cursor_->exactText(column));
+}
+
 QVariant TableModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};

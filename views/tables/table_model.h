@@ -23,6 +23,8 @@ public:
     void showPage(std::size_t first, int count);
     /// On one line. It is empty if it is in the file and not near the page.
     [[nodiscard]] QString text(std::size_t place, std::size_t column) const;
+    /// The same with every digit.
+    [[nodiscard]] QString exactText(std::size_t place, std::size_t column) const;
     void refresh();
     [[nodiscard]] BackgroundTask& task() { return fetch_; }
 

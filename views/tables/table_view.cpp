@@ -64,8 +64,10 @@ TableView::TableView(Session& session, const QString& name)
     connect(scrollBar_, &QScrollBar::valueChanged, this,
             [this](int value) { scrollToPlace(value * rowsPerStep(count())); });
     connect(model_, &TableModel::textsArrived, this, [this] {
-        if (std::ranges::count_if(rows_.columns, &ColumnInfo::readsFile) >
-            1) // a single one takes what is left
+        // Only for fields. The flags have a fixed width, and an event's text takes what is left.
+        if (std::ranges::any_of(rows_.columns, [](const ColumnInfo& column) {
+                return column.readsFile && column.type != ColumnInfo::Text;
+            }))
             widenColumns();
     });
     connect(&model_->task(), &BackgroundTask::failed, &session, &Session::failed);
@@ -73,10 +75,10 @@ TableView::TableView(Session& session, const QString& name)
     connect(progress_, &TaskProgress::cancelled, this, [this] { showSorting(shown_); });
 }
 
-void TableView::setRows(Rows rows, Exporter exporter) {
+void TableView::setRows(const Rows& rows, Exporter exporter) {
     const bool keepsColumns =
         std::ranges::equal(rows.columns, rows_.columns, {}, &ColumnInfo::heading, &ColumnInfo::heading);
-    rows_ = std::move(rows);
+    rows_ = rows.scaled();
     exporter_ = std::move(exporter);
     sortTask_.cancel();
     if (!keepsColumns) {
@@ -85,6 +87,7 @@ void TableView::setRows(Rows rows, Exporter exporter) {
         // A number is right-aligned, and stretching its column would take it far from its row.
         horizontalHeader()->setStretchLastSection(!columns.empty() && !columns.back().isNumeric());
         neededWidths_.clear();
+        squeezedColumn_ = -1;
         for (const ColumnInfo& column : columns) {
             neededWidths_.push_back(
                 std::max(widthFor(QString(column.width, '0')), widthFor(qt(column.heading()))));
@@ -153,6 +156,26 @@ void TableView::widenColumns() {
         if (int& needed = neededWidths_[column]; widest > needed)
             setColumnWidth(static_cast<int>(column), needed = widest);
     }
+    squeezeWidestText();
+}
+
+void TableView::squeezeWidestText() {
+    constexpr int fewestCharacters = 12;
+    if (const int before = std::exchange(squeezedColumn_, -1); before >= 0)
+        setColumnWidth(before, neededWidths_[before]);
+    int excess = verticalScrollBar()->sizeHint().width() - width();
+    int widest = -1;
+    for (int column = 0; column < std::ssize(neededWidths_); ++column) {
+        if (isColumnHidden(column))
+            continue;
+        excess += neededWidths_[column];
+        if (rows_.columns[column].type == ColumnInfo::Text &&
+            (widest < 0 || neededWidths_[column] > neededWidths_[widest]))
+            widest = column;
+    }
+    if (excess > 0 && widest >= 0 &&
+        neededWidths_[widest] - excess >= widthFor(QString(fewestCharacters, '0')))
+        setColumnWidth(squeezedColumn_ = widest, neededWidths_[widest] - excess);
 }
 
 int TableView::widthFor(const QString& text) const {
@@ -177,8 +200,11 @@ bool TableView::viewportEvent(QEvent* event) {
     const QString text = index.data().toString();
     const bool isClipped =
         index.isValid() && widthFor(text) > (visualRect(index) & viewport()->rect()).width();
-    QToolTip::showText(help->globalPos(), isClipped ? "<qt>" + escaped(text) + "</qt>" : QString(),
-                       viewport(), visualRect(index));
+    const QString exact =
+        index.isValid() ? model_->exactText(model_->first() + index.row(), index.column()) : text;
+    QToolTip::showText(help->globalPos(),
+                       isClipped || exact != text ? "<qt>" + escaped(exact) + "</qt>" : QString(), viewport(),
+                       visualRect(index));
     return true;
 }
 
@@ -217,6 +243,8 @@ void TableView::updateGeometries() {
 
 void TableView::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
+    if (std::exchange(fittedWidth_, width()) != width())
+        squeezeWidestText();
     scrollToPlace(first());
 }
 

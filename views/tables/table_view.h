@@ -34,7 +34,7 @@ public:
     TableView(Session& session, const QString& name);
 
     /// The user's sorting and widths stay if the columns do.
-    void setRows(Rows rows, Exporter exporter = {});
+    void setRows(const Rows& rows, Exporter exporter = {});
     /// Shown in place of the rows when there are none.
     void setEmptyText(const QString& text);
     /// Shows only this text.
@@ -89,6 +89,8 @@ private:
     [[nodiscard]] int widthFor(const QString& text) const;
     /// Makes room for the page, and for a sample of the other rows.
     void widenColumns();
+    /// Narrows the widest column of text, if that spares the table from scrolling sideways.
+    void squeezeWidestText();
     void showRows(Rows rows, Sorting sorting);
     void sortBy(int column);
     void startSorting();
@@ -112,6 +114,8 @@ private:
     Sorting shown_;
     /// By column. The last may be stretched beyond it.
     std::vector<int> neededWidths_;
+    int squeezedColumn_ = -1;
+    int fittedWidth_ = 0;
     /// The selected rows lie between these, which are -1 for none, but for those that Ctrl+click has toggled.
     Place anchor_ = -1;
     Place current_ = -1;
