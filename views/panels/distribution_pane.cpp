@@ -125,7 +125,7 @@ void DistributionPane::summarize(ThreadId thread) {
 
 const Distribution* DistributionPane::distribution() const {
     if (summary_)
-        return summary_->totals.response.count != 0 ? &summary_->measures.at(measure_->current()) : nullptr;
+        return summary_->totals.response.count > 1 ? &summary_->measures.at(measure_->current()) : nullptr;
     return namesakes_ && namesakes_->size() > 1 ? &namesakes_->distribution() : nullptr;
 }
 

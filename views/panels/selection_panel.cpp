@@ -166,7 +166,8 @@ void SelectionPanel::refresh() {
             const RangeTotals totals = totalsWithin(*trace, chosen.range, job);
             AreaAnswer answer = question.answer(trace, chosen, totals, job);
             if (!chosen.tracks.isAll && !question.suits(*trace, chosen))
-                answer.emptyText = "The selected tracks have none of this. Esc selects all again.";
+                answer.emptyText =
+                    "The selected tracks have nothing of this kind. Select others, or press Esc for all.";
             return std::pair(std::move(answer), summaryOfTotals(*trace, chosen, totals));
         },
         [this, asked](std::pair<AreaAnswer, QString> result) {

@@ -60,12 +60,15 @@ void writeActivationFigures(const Trace& trace, const ActivationTotals& totals, 
         text += ", with a period of " + clock.roundedDuration(*totals.period);
     else if (totals.interval.count != 0)
         text += ", with no regular period";
-    text += fmt::format(". The median one runs {}.", clock.roundedDuration(totals.running.p50));
+    text += fmt::format(". {} runs {}.", totals.response.count == 1 ? "It" : "The median one",
+                        clock.roundedDuration(totals.running.p50));
     if (totals.dutyCycle)
         text += fmt::format(" The duty cycle is {:.1f}\u00a0%.", *totals.dutyCycle * 100);
     if (totals.incomplete != 0)
         text += fmt::format(" Left out: {} incomplete.",
                             groupedNumber(static_cast<std::uint64_t>(totals.incomplete)));
+    if (!trace.hasWakeups)
+        text += " With no wakeups recorded, each starts when it first runs.";
     article.sentence(qt(text));
 }
 
