@@ -211,7 +211,7 @@ private slots:
         const QStringList copied = QApplication::clipboard()->text().split('\n', Qt::SkipEmptyParts);
         QCOMPARE(copied.size(), 2);
         QVERIFY(copied[0].startsWith(QString::number(event) +
-                                     "\t9.042109671\t1\thog 154\tsched_switch\tprev_comm=hog"));
+                                     "\t9.042109671\t1\thog 154\td..2.\tsched_switch\tprev_comm=hog"));
 
         driver.press(Qt::Key_End);
         QCOMPARE(selectedEvent(driver), 14386U);
