@@ -88,7 +88,7 @@ private slots:
                 driver.session().navigator.visible().length() < 20'000'000);
         QVERIFY(!driver.timeline().currentLayout().bandsOf(LaneRef::slices(1)).empty());
         for (const char* words : {"Why did audio wait 6.74 ms?", "hog 154 (real-time 80)", "6.728917 ms",
-                                  "8.736 µs", "CPUs 2 and 3 sat idle"})
+                                  "softirq", "CPUs 2 and 3 sat idle"})
             QVERIFY2(driver.details().contains(words), words);
         driver.press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(QApplication::clipboard()->text().startsWith("audio 157 waited 6.74 ms"));
