@@ -113,9 +113,7 @@ private:
             time("frame_zoom", false, [&] { session.navigator.zoom(0.95, anchor); });
 
         // Once the view rests, the list of tracks follows it.
-        const auto rest = [&] {
-            time("frame_rest", false, [&] { driver_.timeline().updateAbsentThreads(); });
-        };
+        const auto rest = [&] { time("frame_rest", false, [&] { driver_.timeline().followView(); }); };
         QScrollBar* scroll = driver_.timeline().verticalScrollBar();
         for (Duration length = driver_.trace().times.length() / 2; length > 100'000; length /= 10) {
             session.navigator.show({anchor - length / 2, anchor + length / 2});
