@@ -32,6 +32,16 @@ struct Workspace {
         /// Where the event's interval lies, if one is selected: its track, and which of that track's lanes.
         std::optional<TrackName> track;
         std::size_t lane = 0;
+        /// The selected tracks of all other kinds.
+        std::vector<TrackName> otherTracks = {};
+        bool tracksWereDragged = false;
+        /// Whether the one selected thread was clicked for its summary.
+        bool showsThread = false;
+    };
+    /// As TrackTree::Top.
+    struct SavedTop {
+        TrackName track;
+        int offset = 0;
     };
 
     Capture capture;
@@ -42,9 +52,12 @@ struct Workspace {
     std::vector<TrackRecipes::Recipe> recipes;
     TrackTree::Options trackOptions;
     std::vector<TrackTree::Choice> trackChoices;
+    std::optional<SavedTop> top = {};
+    Queries::State queries = {};
+    Panes::State panes = {};
 
     static Workspace of(const Session& session);
-    /// Adds its pins, plots, pairs and bookmarks to what the session has, and sets the rest. Returns
+    /// Adds its pins, added tracks, queries and bookmarks to what the session has, and sets the rest. Returns
     /// sentences on what does not fit this trace, or nothing.
     QString applyTo(Session& session) const;
 

@@ -61,49 +61,115 @@ std::size_t scopeIn(const WorkspaceJson& object) {
     return scope - Search::scopes.begin();
 }
 
-void readSelectionAndTracks(const WorkspaceJson& json, Workspace& workspace) {
-    if (const auto selection = optionalIn<WorkspaceJson>(json, "selection"))
-        workspace.selection = {
-            selection->contains("start_ns") ? std::optional(timesIn(*selection)) : std::nullopt,
-            selection->at("cpus"),
-            selection->at("tids"),
-            optionalIn<EventId>(*selection, "event"),
-            selection->contains("track") ? std::optional(trackIn(selection->at("track"))) : std::nullopt,
-            selection->at("lane")};
+/// What was added to the format is left out while it has its default.
+template <typename Value>
+void putUnlessDefault(WorkspaceJson& object, const char* key, const Value& value) {
+    if (value != Value())
+        object[key] = value;
+}
+
+Workspace::SavedSelection selectionIn(const WorkspaceJson& json) {
+    Workspace::SavedSelection saved{json.contains("start_ns") ? std::optional(timesIn(json)) : std::nullopt,
+                                    json.at("cpus"),
+                                    json.at("tids"),
+                                    optionalIn<EventId>(json, "event"),
+                                    json.contains("track") ? std::optional(trackIn(json.at("track")))
+                                                           : std::nullopt,
+                                    json.at("lane")};
+    if (json.contains("other_tracks"))
+        std::ranges::transform(listIn(json, "other_tracks"), std::back_inserter(saved.otherTracks), trackIn);
+    saved.tracksWereDragged = json.value("dragged", false);
+    saved.showsThread = json.value("shows_thread", false);
+    return saved;
+}
+
+WorkspaceJson jsonOf(const Workspace::SavedSelection& saved) {
+    WorkspaceJson json{{"cpus", saved.cpus}, {"tids", saved.tids}, {"lane", saved.lane}};
+    if (saved.range)
+        json.update({{"start_ns", saved.range->start}, {"end_ns", saved.range->end}});
+    putIfSet(json, "event", saved.event);
+    if (saved.track)
+        json["track"] = jsonOf(*saved.track);
+    for (const TrackName& track : saved.otherTracks)
+        json["other_tracks"].push_back(jsonOf(track));
+    putUnlessDefault(json, "dragged", saved.tracksWereDragged);
+    putUnlessDefault(json, "shows_thread", saved.showsThread);
+    return json;
+}
+
+void readTracks(const WorkspaceJson& json, Workspace& workspace) {
+    constexpr int tallestTrack = 1'000'000;
     for (const WorkspaceJson& pin : listIn(json, "pins"))
         workspace.trackChoices.push_back({trackIn(pin)});
     const auto tracks = optionalIn<WorkspaceJson>(json, "tracks");
     if (!tracks)
         return;
     workspace.trackOptions = {tracks->at("filter"), optionalIn<bool>(*tracks, "hides_absent_threads"),
-                              tracks->at("collapsed_kinds")};
+                              tracks->at("collapsed_kinds"), tracks->value("name_width", 0)};
+    if (const auto top = optionalIn<WorkspaceJson>(*tracks, "top"))
+        workspace.top = {trackIn(*top), std::clamp(top->value("offset", 0), 0, tallestTrack)};
     for (const WorkspaceJson& track : listIn(*tracks, "arranged"))
         workspace.trackChoices.push_back({trackIn(track),
                                           {{optionalIn<bool>(track, "collapsed"), track.at("hidden"),
-                                            track.at("height"), optionalIn<std::size_t>(track, "place")}}});
+                                            track.at("height"), optionalIn<std::size_t>(track, "place"),
+                                            track.value("scale_group", 0), track.value("overlaid", false)}}});
 }
 
-void writeSelectionAndTracks(const Workspace& workspace, WorkspaceJson& json) {
-    const Workspace::SavedSelection& saved = workspace.selection;
-    WorkspaceJson selection{{"cpus", saved.cpus}, {"tids", saved.tids}, {"lane", saved.lane}};
-    if (saved.range)
-        selection.update({{"start_ns", saved.range->start}, {"end_ns", saved.range->end}});
-    putIfSet(selection, "event", saved.event);
-    if (saved.track)
-        selection["track"] = jsonOf(*saved.track);
+void writeTracks(const Workspace& workspace, WorkspaceJson& json) {
     WorkspaceJson tracks{{"filter", workspace.trackOptions.filter},
                          {"collapsed_kinds", workspace.trackOptions.collapsedKinds},
                          {"arranged", WorkspaceJson::array()}};
     putIfSet(tracks, "hides_absent_threads", workspace.trackOptions.hidesAbsentThreads);
+    putUnlessDefault(tracks, "name_width", workspace.trackOptions.nameWidth);
+    if (workspace.top)
+        (tracks["top"] = jsonOf(workspace.top->track))["offset"] = workspace.top->offset;
     for (const auto& [name, arrangement] : workspace.trackChoices) {
         WorkspaceJson& track = (arrangement ? tracks["arranged"] : json["pins"]).emplace_back(jsonOf(name));
         if (arrangement) {
             track.update({{"hidden", arrangement->isHidden}, {"height", arrangement->height}});
             putIfSet(track, "collapsed", arrangement->isCollapsed);
             putIfSet(track, "place", arrangement->place);
+            putUnlessDefault(track, "scale_group", arrangement->scaleGroup);
+            putUnlessDefault(track, "overlaid", arrangement->isOverlaid);
         }
     }
-    json.update({{"selection", selection}, {"tracks", tracks}});
+    json["tracks"] = tracks;
+}
+
+void readQueriesAndPanes(const WorkspaceJson& json, Workspace& workspace) {
+    if (json.contains("query_tracks")) {
+        for (const WorkspaceJson& track : listIn(json, "query_tracks"))
+            workspace.recipes.emplace_back(QueryTrackRequest{
+                track.at("query"), track.contains("start_ns") ? timesIn(track) : TimeRange(),
+                track.at("filter"), Search::scopes[scopeIn(track)].places});
+    }
+    if (const auto sql = optionalIn<WorkspaceJson>(json, "sql"))
+        workspace.queries = {sql->at("text"), sql->at("history")};
+    if (const auto panes = optionalIn<WorkspaceJson>(json, "panes"))
+        workspace.panes = {panes->at("overview"), panes->at("panels"), panes->at("details"),
+                           panes->at("panel"), panes->at("choices")};
+}
+
+void writeQueriesAndPanes(const Workspace& workspace, WorkspaceJson& json) {
+    for (const TrackRecipes::Recipe& recipe : workspace.recipes) {
+        const auto* query = std::get_if<QueryTrackRequest>(&recipe);
+        if (query == nullptr)
+            continue;
+        WorkspaceJson track{{"query", query->query},
+                            {"filter", query->filter},
+                            {"scope", Search::scopeOf(query->scope).storedName}};
+        if (query->range != TimeRange())
+            track.update({{"start_ns", query->range.start}, {"end_ns", query->range.end}});
+        json["query_tracks"].push_back(track);
+    }
+    if (const Queries::State& sql = workspace.queries; !sql.text.empty() || !sql.history.empty())
+        json["sql"] = {{"text", sql.text}, {"history", sql.history}};
+    if (const Panes::State& panes = workspace.panes; panes != Panes::State())
+        json["panes"] = {{"overview", panes.showsOverview},
+                         {"panels", panes.showsPanels},
+                         {"details", panes.showsDetails},
+                         {"panel", panes.panel},
+                         {"choices", panes.choices}};
 }
 
 Workspace workspaceOf(const WorkspaceJson& json) {
@@ -117,7 +183,9 @@ Workspace workspaceOf(const WorkspaceJson& json) {
     workspace.view = timesIn(json.at("view"));
     workspace.search = {json.at("search").at("text"), json.at("search").at("filters"),
                         scopeIn(json.at("search"))};
-    readSelectionAndTracks(json, workspace);
+    if (json.contains("selection"))
+        workspace.selection = selectionIn(json.at("selection"));
+    readTracks(json, workspace);
     for (const WorkspaceJson& plot : listIn(json, "plots"))
         workspace.recipes.emplace_back(PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"),
                                                    plot.at("split_by"),
@@ -126,6 +194,7 @@ Workspace workspaceOf(const WorkspaceJson& json) {
         workspace.recipes.emplace_back(PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"),
                                                    pair.at("end_key"), pair.at("filter"),
                                                    Search::scopes[scopeIn(pair)].places});
+    readQueriesAndPanes(json, workspace);
     for (const WorkspaceJson& bookmark : listIn(json, "bookmarks"))
         workspace.bookmarks.push_back({timesIn(bookmark), bookmark.at("name"), bookmark.at("note")});
     return workspace;
@@ -177,7 +246,9 @@ std::string Workspace::json() const {
           {"scope", Search::scopes.at(search.scope).storedName}}}};
     for (const char* list : {"pins", "plots", "pairs", "bookmarks"})
         json[list] = WorkspaceJson::array();
-    writeSelectionAndTracks(*this, json);
+    json["selection"] = jsonOf(selection);
+    writeTracks(*this, json);
+    writeQueriesAndPanes(*this, json);
     for (const TrackRecipes::Recipe& recipe : recipes) {
         if (const auto* plot = std::get_if<PlotRequest>(&recipe))
             json["plots"].push_back({{"event", plot->eventName},

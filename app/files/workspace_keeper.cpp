@@ -89,7 +89,7 @@ void WorkspaceKeeper::save(bool evenForTheView) {
         const Workspace now = Workspace::of(session_);
         Workspace before = saved_;
         if (!evenForTheView) // writing waits for the disk, which must not interrupt a zoom or a drag
-            std::tie(before.view, before.selection) = std::tie(now.view, now.selection);
+            std::tie(before.view, before.top, before.selection) = std::tie(now.view, now.top, now.selection);
         if (before.json() == now.json())
             return;
         const QScopedValueRollback saving(maySave_, false);

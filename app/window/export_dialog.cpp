@@ -42,6 +42,9 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
         trackChoice_->addItem(qt(counted(tracks_.size(), "selected track")), true);
     trackChoice_->addItem(
         tracks_.size() != 0 ? "All tracks" : "All tracks (click their names to select some)", false);
+    // Most drags are meant to pick a time, and cross a track only by the way.
+    if (session.selection.tracksWereDragged())
+        trackChoice_->setCurrentIndex(trackChoice_->count() - 1);
     protect_->setChecked(true);
 
     auto* browse = new QPushButton(QStringLiteral("Browse…"));

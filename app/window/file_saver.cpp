@@ -50,7 +50,9 @@ void FileSaver::exportTable(TraceView& view, const QString& name, const TableWri
 
 void FileSaver::saveImage(TraceView& view) {
     askAndWrite(view, "Save the View as an Image (.png or .svg)", ".png", [&view](const QString& path) {
-        return [encode = imageOf(view, path)](const ByteSink& sink, Job&) {
+        std::function<std::string()> encode;
+        view.poseFor([&] { encode = imageOf(view, path); });
+        return [encode](const ByteSink& sink, Job&) {
             sink(encode());
             return QString("Saved the view");
         };

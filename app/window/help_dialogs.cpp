@@ -33,14 +33,15 @@ void showKeys(QMenuBar* menus) {
     std::array<Article, 3> columns{Article(theme), Article(theme), Article(theme)};
     columns[0].heading("Mouse");
     columns[0].properties({{"Click", "Select; on a name, the track"},
-                           {"Drag", "Select a window"},
+                           {"Drag", "Select an area; on the ruler, a time"},
+                           {"Drag a name", "Move the track; its edges resize"},
                            {"Double click", "Fit"},
                            {"Ctrl+wheel", "Zoom"},
                            {"Shift+wheel", "Pan"},
                            {"Middle drag", "Pan and scroll"},
-                           {"Right click", "Only this, hide this, plot"}});
-    // File, View, Navigate and Analyze, in columns of about one length.
-    constexpr std::array<std::size_t, 4> columnOfMenu{2, 0, 1, 2};
+                           {"Right click", "Pin, hide, overlay, narrow"}});
+    // File, View, Tracks, Navigate and Analyze, in columns of about one length.
+    constexpr std::array<std::size_t, 5> columnOfMenu{2, 0, 0, 1, 2};
     for (std::size_t menu = 0; menu < columnOfMenu.size(); ++menu)
         listKeys(*menus->actions().at(static_cast<qsizetype>(menu))->menu(), columns[columnOfMenu[menu]]);
     columns[1].heading("In the search box and the tables");

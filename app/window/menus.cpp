@@ -8,6 +8,7 @@
 #include "views/panels/search_bar.h"
 #include "views/panels/trace_view.h"
 #include "views/timeline/timeline_view.h"
+#include "views/timeline/track_commands.h"
 #include "views/tracks/track_kinds.h"
 
 #include <QActionGroup>
@@ -27,6 +28,7 @@ public:
         addFileMenu();
         actions_.needWholeTrace = std::exchange(actions_.needTrace, {});
         addViewMenu();
+        addTracksMenu();
         addNavigateMenu();
         addAnalyzeMenu();
         menu_ = window_.menuBar()->addMenu("&Help");
@@ -73,7 +75,7 @@ private:
         addForTrace(QStringLiteral("Save the View as an &Image…"), {"Ctrl+Shift+S"},
                     [window](TraceView& view) { window->saver().saveImage(view); });
         addForTrace("Cop&y the View as an Image", {"Ctrl+Shift+C"}, [](TraceView& view) {
-            QGuiApplication::clipboard()->setImage(view.grab().toImage());
+            view.poseFor([&] { QGuiApplication::clipboard()->setImage(view.grab().toImage()); });
             emit view.session().reported("The view was copied.");
         });
         menu_->addSeparator();
@@ -101,9 +103,70 @@ private:
             view.session().navigator.jumpTo(view.session().navigator.bounds());
         });
         menu_->addSeparator();
-        addForTrace("Filter &Tracks", {"T"}, [](TraceView& view) { view.timeline().focusFilter(); });
-        addForTrace("&Pin or Unpin the Selected Tracks", {"P"},
-                    [](TraceView& view) { view.timeline().togglePinOfSelectedTracks(); });
+        addPaneSwitch("O&verview", "Shift+Q", &Panes::State::showsOverview);
+        addPaneSwitch("&Panels", "Q", &Panes::State::showsPanels);
+        addPaneSwitch("&Details", "E", &Panes::State::showsDetails);
+        if (settings_ == nullptr)
+            return;
+
+        menu_->addSeparator();
+        menu_ = menu_->addMenu("T&heme");
+        auto* group = new QActionGroup(menu_);
+        for (const auto& [name, choice] : {std::pair("Follow the D&esktop", ThemeChoice::Desktop),
+                                           {"&Light", ThemeChoice::Light},
+                                           {"&Dark", ThemeChoice::Dark}}) {
+            QAction* action = group->addAction(
+                add(name, {}, [settings = settings_, theme = choice] { settings->setTheme(theme); }));
+            action->setCheckable(true);
+            action->setChecked(settings_->theme() == choice);
+        }
+    }
+
+    void addPaneSwitch(const QString& text, const QString& key, bool Panes::State::*pane) {
+        QAction* action = addForTrace(text, {key}, [pane](TraceView& view) {
+            view.session().panes.setShown(pane, !(view.session().panes.state().*pane));
+        });
+        action->setCheckable(true);
+        QObject::connect(menu_, &QMenu::aboutToShow, action, [action, pane, window = &window_] {
+            action->setChecked(window->traceView() != nullptr &&
+                               window->traceView()->session().panes.state().*pane);
+        });
+    }
+
+    void addForChosenTracks(const QString& text, const QString& key,
+                            const std::function<void(Session&, std::span<TrackNode* const>)>& run) {
+        addForTrace(text, {key},
+                    [run](TraceView& view) { run(view.session(), chosenTracks(view.session())); });
+    }
+
+    void addTracksMenu() {
+        menu_ = window_.menuBar()->addMenu("&Tracks");
+        addForTrace("&Filter Tracks", {"T"}, [](TraceView& view) { view.timeline().focusFilter(); });
+        menu_->addSeparator();
+        addForChosenTracks("&Pin or Unpin the Selected Tracks", "P", togglePinned);
+        addForChosenTracks("&Hide Them", "X", hideTracks);
+        addForChosenTracks("Collapse or Expand &Them", "C",
+                           [](Session& session, auto tracks) { toggleCollapsed(session, tracks, false); });
+        addForChosenTracks("Collapse or Expand Their &Group", "Shift+C",
+                           [](Session& session, auto tracks) { toggleCollapsed(session, tracks, true); });
+        addForChosenTracks("&Overlay Their Values, or Stop", "O",
+                           [](Session& session, auto tracks) { toggleSharedScale(session, tracks, true); });
+        addForChosenTracks("Give Them One Sca&le, or Stop", "Shift+O",
+                           [](Session& session, auto tracks) { toggleSharedScale(session, tracks, false); });
+        addForTrace("Move the Track &Up", {"Alt+Shift+Up"},
+                    [](TraceView& view) { view.timeline().moveSelectedTrack(-1); });
+        addForTrace("Move the Track &Down", {"Alt+Shift+Down"},
+                    [](TraceView& view) { view.timeline().moveSelectedTrack(1); });
+        menu_->addSeparator();
+        QMenu* hidden = menu_->addMenu("Show a H&idden Track");
+        QObject::connect(menu_, &QMenu::aboutToShow, hidden, [hidden, window = &window_] {
+            hidden->clear();
+            if (window->traceView() != nullptr)
+                listHiddenTracks(*hidden, window->traceView()->session());
+            hidden->setEnabled(!hidden->isEmpty());
+        });
+        addForTrace("&Show All Hidden Tracks", {"Shift+X"},
+                    [](TraceView& view) { showHiddenTracks(view.session()); });
         QAction* hide = addForTrace("Hide Threads That Do &Not Exist in View", {"H"}, [](TraceView& view) {
             TrackTree::Options options = view.session().tracks.options();
             options.hidesAbsentThreads = !view.timeline().tracks().hidesAbsentThreads();
@@ -122,28 +185,10 @@ private:
             while (!recipes.recipes().empty())
                 recipes.remove(recipes.recipes().begin()->first);
         });
-        addForTrace("Collapse or Expand the &Selected Tracks", {"C"},
-                    [](TraceView& view) { view.timeline().toggleCollapse(false); });
-        addForTrace("Collapse or Expand Their &Group", {"Shift+C"},
-                    [](TraceView& view) { view.timeline().toggleCollapse(true); });
         addForTrace("&Collapse All Processes", {},
                     [](TraceView& view) { view.session().tracks.setAllCollapsed("process", true); });
         addForTrace("&Expand All Processes", {},
                     [](TraceView& view) { view.session().tracks.setAllCollapsed("process", false); });
-        if (settings_ == nullptr)
-            return;
-
-        menu_->addSeparator();
-        menu_ = menu_->addMenu("T&heme");
-        auto* group = new QActionGroup(menu_);
-        for (const auto& [name, choice] : {std::pair("Follow the D&esktop", ThemeChoice::Desktop),
-                                           {"&Light", ThemeChoice::Light},
-                                           {"&Dark", ThemeChoice::Dark}}) {
-            QAction* action = group->addAction(
-                add(name, {}, [settings = settings_, theme = choice] { settings->setTheme(theme); }));
-            action->setCheckable(true);
-            action->setChecked(settings_->theme() == choice);
-        }
     }
 
     void addNavigateMenu() {

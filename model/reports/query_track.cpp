@@ -104,6 +104,13 @@ std::size_t sortIntoLines(std::span<const TimedRow> rows, QueryTrack& track) {
 
 } // namespace
 
+std::string QueryTrackRequest::description(const Clock& clock) const {
+    std::string text = query;
+    if (range != TimeRange())
+        text += ", from " + clock.time(range.start) + " to " + clock.timeWithUnit(range.end);
+    return filter.empty() ? text : text + ", filtered by " + filter;
+}
+
 bool canBeTrack(std::span<const ColumnInfo> columns) {
     return findColumn(columns, "ts_ns") && (findColumn(columns, "dur_ns") || findColumn(columns, "value"));
 }

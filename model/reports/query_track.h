@@ -14,6 +14,8 @@ struct QueryTrackRequest {
     std::string filter = {};
     SearchScope scope = {};
 
+    /// The query, and what narrows it.
+    [[nodiscard]] std::string description(const Clock& clock) const;
     bool operator==(const QueryTrackRequest&) const = default;
 };
 

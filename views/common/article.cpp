@@ -3,6 +3,7 @@
 #include "views/common/wording.h"
 
 #include <QEvent>
+#include <QScrollBar>
 
 namespace wakeline {
 
@@ -25,11 +26,25 @@ void Article::warning(const QString& lead, const QString& text) {
 }
 
 void Article::properties(const Properties& rows) {
-    const QString nameCell =
-        "<tr><td style='white-space:pre; padding-right:10px; color:" + QColor(theme_.dimText).name() + "'>";
-    html_ += "<table cellspacing='0' cellpadding='1' style='margin-top:6px'>";
+    const auto longestWord = [](const QString& text) {
+        return std::ranges::max(text.split(' '), {}, &QString::size).size();
+    };
+    // Qt breaks a word that is wider than its column. A row with such a word, or with a name that would leave
+    // the others little room, therefore takes both columns.
+    const qsizetype widestName = columns_ * 2 / 5;
+    qsizetype nameWidth = 0;
     for (const auto& [name, value] : rows)
-        html_ += nameCell + name.toHtmlEscaped() + "</td><td>" + escaped(value) + "</td></tr>";
+        nameWidth = std::max(nameWidth, name.size() <= widestName ? name.size() : 0);
+    const QString dim = "color:" + QColor(theme_.dimText).name();
+    html_ += "<table cellspacing='0' cellpadding='1' style='margin-top:6px'>";
+    for (const auto& [name, value] : rows) {
+        if (name.size() > widestName || nameWidth + 2 + longestWord(value) > columns_)
+            html_ += "<tr><td colspan='2'><span style='" + dim + "'>" + name.toHtmlEscaped() +
+                     "</span>&nbsp; " + escaped(value) + "</td></tr>";
+        else
+            html_ += "<tr><td style='white-space:pre; padding-right:10px; " + dim + "'>" +
+                     name.toHtmlEscaped() + "</td><td>" + escaped(value) + "</td></tr>";
+    }
     html_ += "</table>";
 }
 
@@ -60,7 +75,12 @@ void Article::shares(const std::vector<Share>& shares, const Clock& clock) {
                    .arg(colour);
         const QString label = share.target.isEmpty() ? escaped(share.label) : link(share.target, share.label);
         // Left to itself, Qt gives the width of a note's row to the last column.
-        lines += "<tr><td width='54%'><span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
+        // The figures go on a line of their own if the label would have to break beside them.
+        const bool isCramped =
+            std::ranges::max(share.label.split(' '), {}, &QString::size).size() + 2 > columns_ - 22;
+        lines += QString(isCramped ? "<tr><td colspan='3'>" : "<tr><td width='54%'>") +
+                 "<span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
+                 (isCramped ? "</td></tr><tr><td width='54%'>" : "") +
                  "</td><td width='30%' align='right' style='white-space:pre'> " +
                  qt(clock.exactDuration(share.duration)) +
                  "</td><td width='16%' align='right' style='white-space:pre; " + dim + "'> " +
@@ -85,9 +105,22 @@ ArticleView::ArticleView(QWidget* parent) : QTextBrowser(parent) {
 void ArticleView::refresh() {
     if (!isVisible())
         return;
-    Article article(Theme::of(palette()));
+    Article article(Theme::of(palette()), writtenColumns_ = columns());
     write(article);
     setHtml(article.html());
+}
+
+int ArticleView::columns() const {
+    // As if the scroll bar were there, or its coming could change the text that it came for.
+    const int room =
+        width() - verticalScrollBar()->sizeHint().width() - 2 * qRound(document()->documentMargin());
+    return room / std::max(1, fontMetrics().horizontalAdvance('n'));
+}
+
+void ArticleView::resizeEvent(QResizeEvent* event) {
+    QTextBrowser::resizeEvent(event);
+    if (columns() != writtenColumns_)
+        refresh();
 }
 
 void ArticleView::changeEvent(QEvent* event) {

@@ -20,7 +20,8 @@ public:
         QString note = {};
     };
 
-    explicit Article(const Theme& theme) : theme_(theme) {}
+    /// `columns` is about how many letters fit on a line.
+    explicit Article(const Theme& theme, int columns = 200) : theme_(theme), columns_(columns) {}
 
     void title(const QString& text);
     void heading(const QString& text);
@@ -40,6 +41,7 @@ private:
     [[nodiscard]] QString link(const QString& target, const QString& caption) const;
 
     const Theme& theme_;
+    int columns_;
     QString html_;
 };
 
@@ -56,6 +58,12 @@ protected:
     void refresh();
     void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    [[nodiscard]] int columns() const;
+
+    int writtenColumns_ = 0;
 };
 
 } // namespace wakeline

@@ -89,6 +89,12 @@ QRgb Theme::spanColour(std::string_view name) const {
     return QColor::fromHsl(hues[(hash >> 8) % hues.size()], isDark ? 85 : 135, isDark ? 100 : 190).rgb();
 }
 
+QRgb Theme::lineColour(std::size_t index) const {
+    constexpr std::array lineHues{216, 26, 140, 350, 275, 184, 52, 318};
+    const int shade = static_cast<int>(index / lineHues.size() % 3) * 28;
+    return QColor::fromHsl(lineHues[index % lineHues.size()], 200, isDark ? 160 - shade : 100 + shade).rgb();
+}
+
 QRgb textColourOn(QRgb background) {
     const int brightness = (qRed(background) * 77 + qGreen(background) * 150 + qBlue(background) * 29) / 256;
     return brightness > 145 ? 0xff141922 : 0xffffffff;

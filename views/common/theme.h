@@ -34,6 +34,8 @@ struct Theme {
     [[nodiscard]] QRgb threadColour(const Trace& trace, ThreadId thread) const;
     /// Digits do not count, so that `frame 1` and `frame 2` look alike.
     [[nodiscard]] QRgb spanColour(std::string_view name) const;
+    /// For lines that are drawn over each other.
+    [[nodiscard]] QRgb lineColour(std::size_t index) const;
 };
 
 /// `share` of 256 parts of `over`, and the rest of `under`.

@@ -4,6 +4,7 @@
 #include "views/common/plain_label.h"
 #include "views/common/theme.h"
 #include "views/common/wording.h"
+#include "views/session/typed_time.h"
 
 #include <QHBoxLayout>
 
@@ -29,7 +30,7 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
       stop_(makeButton("Stop", "Stop searching")) {
     text_->setObjectName("searchText");
     text_->setAccessibleName("Search or filter");
-    text_->setPlaceholderText("Search or filter: audio, next_pid == 157, dur > 1ms  ( / )");
+    text_->setPlaceholderText("Search, filter or go to: audio, dur > 1ms, +200ms  ( / )");
     text_->setMinimumWidth(fontMetrics().horizontalAdvance(text_->placeholderText()) + 44);
     filters_->setCheckable(true);
     filters_->setAutoRaise(false);
@@ -55,7 +56,16 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
 
     connect(text_, &QLineEdit::textChanged, this,
             [this](const QString& text) { search_.type(text.toStdString()); });
-    connect(text_, &FilterEdit::stepRequested, &search_, &Search::step);
+    connect(text_, &QLineEdit::textEdited, this, &SearchBar::updateStatus);
+    connect(text_, &FilterEdit::stepRequested, this, [this](int direction) {
+        const auto times = timesToGoTo();
+        if (!times)
+            return search_.step(direction);
+        search_.set(
+            {{}, false, search_.query().scope}); // it was no search, and must not dim or mark anything
+        goToTimes(session_, *times);
+        emit dismissed();
+    });
     connect(text_, &FilterEdit::dismissed, this, [this] {
         if (!search_.query().filters)
             search_.task().cancel();
@@ -76,7 +86,7 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
     });
     connect(&search_, &Search::statusChanged, this, [this] {
         updateStatus();
-        if (const auto& mistake = search_.mistake())
+        if (const auto& mistake = search_.mistake(); mistake && !timesToGoTo())
             text_->markMistake(mistake->offset, mistake->length);
     });
     connect(&session.selection, &Selection::itemChanged, this, &SearchBar::updateStatus);
@@ -85,6 +95,11 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
 void SearchBar::activate() {
     text_->setFocus();
     text_->selectAll();
+}
+
+std::optional<TimeRange> SearchBar::timesToGoTo() const {
+    const auto times = typedTimes(session_.trace(), text_->text().toStdString());
+    return times && times->touches(session_.navigator.bounds()) ? times : std::nullopt;
 }
 
 void SearchBar::showMessage(const QString& message) {
@@ -101,6 +116,18 @@ void SearchBar::updateStatus() {
     const BackgroundTask& task = search_.task();
     const TraceFilter* parsed = search_.parsed();
     stop_->setVisible(task.isRunning() && parsed != nullptr && parsed->hits()->blockCount() > 1);
+    const Clock& clock = session_.trace().clock();
+    if (const auto times = timesToGoTo()) {
+        showMessage({});
+        return status_->setText(qt("Enter goes to " +
+                                   (times->length() == 0 ? "" : clock.time(times->start) + " to ") +
+                                   clock.timeWithUnit(times->end)));
+    }
+    if (const TimeRange bounds = session_.navigator.bounds();
+        !task.isRunning() && (parsed == nullptr || parsed->hits()->count() == 0) &&
+        typedTimes(session_.trace(), text_->text().toStdString()))
+        return showMessage(qt("The trace runs from " + clock.time(bounds.start) + " to " +
+                              clock.timeWithUnit(bounds.end) + "."));
     if (parsed == nullptr)
         return showMessage(search_.mistake() ? search_.mistake()->what() : "");
     const HitSet& hits = *parsed->hits();

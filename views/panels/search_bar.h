@@ -24,6 +24,8 @@ signals:
     void dismissed();
 
 private:
+    /// What the text means if it is a time inside the trace.
+    [[nodiscard]] std::optional<TimeRange> timesToGoTo() const;
     void showMessage(const QString& message);
     void updateStatus();
 

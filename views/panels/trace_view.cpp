@@ -11,7 +11,11 @@
 #include "views/timeline/timeline_view.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
+#include <QFileInfo>
 #include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTabBar>
 #include <QTabWidget>
@@ -19,24 +23,67 @@
 namespace wakeline {
 namespace {
 
-/// The first pane takes all that the window gains. The second starts at `secondSize`.
-QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, int secondSize) {
+/// The first pane takes all that the window gains.
+QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second) {
     auto* splitter = new QSplitter(orientation);
     splitter->addWidget(first);
     splitter->addWidget(second);
-    splitter->setCollapsible(0, false);
+    splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({1, secondSize});
     splitter->setHandleWidth(3);
     return splitter;
 }
 
+/// While it lives, it paints in place of the widgets that it watches: a caption on one, and nothing on the
+/// others. Hiding them would move the focus and the layout.
+class Retoucher : public QObject {
+public:
+    Retoucher(QWidget& captioned, QString title, QString caption)
+        : captioned_(captioned), title_(std::move(title)), caption_(std::move(caption)) {
+        leaveOut(captioned);
+    }
+
+    void leaveOut(QWidget& widget) {
+        for (QWidget* one : widget.findChildren<QWidget*>() << &widget)
+            one->installEventFilter(this);
+    }
+
+private:
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() != QEvent::Paint)
+            return false;
+        auto* widget = static_cast<QWidget*>(watched);
+        QPainter painter(widget);
+        if (widget->testAttribute(Qt::WA_OpaquePaintEvent))
+            painter.fillRect(widget->rect(), widget->palette().window());
+        if (widget != &captioned_)
+            return true;
+        QRect room = widget->rect().adjusted(10, 0, -10, 0);
+        QFont font = widget->font();
+        for (const auto& [text, colour] :
+             {std::pair(title_, QPalette::WindowText), {caption_, QPalette::PlaceholderText}}) {
+            font.setBold(colour == QPalette::WindowText);
+            painter.setFont(font);
+            painter.setPen(widget->palette().color(colour));
+            const QString shown = painter.fontMetrics().elidedText(text, Qt::ElideRight, room.width());
+            painter.drawText(room, Qt::AlignVCenter, shown);
+            room.setLeft(room.left() + painter.fontMetrics().horizontalAdvance(shown) + 16);
+        }
+        return true;
+    }
+
+    const QWidget& captioned_;
+    QString title_;
+    QString caption_;
+};
+
 } // namespace
 
 TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidget* parent)
-    : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget),
+    : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget), topLine_(new QWidget),
       headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
-      timeline_(new TimelineView(session_)), details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
+      overview_(new OverviewStrip(session_)), timeline_(new TimelineView(session_)),
+      details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
     tabs_->setAccessibleName("Panels");
     tabs_->setDocumentMode(true);
     tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
@@ -56,8 +103,8 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     fillCurrentTab();
     connect(tabs_, &QTabWidget::currentChanged, this, &TraceView::fillCurrentTab);
 
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(10, 4, 6, 4);
+    auto* top = new QHBoxLayout(topLine_);
+    top->setContentsMargins(10, 3, 6, 3);
     headline_->setObjectName("headline");
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     top->addWidget(headline_, 1);
@@ -67,29 +114,46 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     top->addWidget(searchBar_);
 
     const int line = fontMetrics().height();
-    // On a small screen the timeline must keep most of the room.
-    const QSize room = window()->size();
-    vertical_ = split(Qt::Vertical, timeline_, tabs_, std::min(line * 18, room.height() / 3));
-    horizontal_ = split(Qt::Horizontal, vertical_, details_, std::min(line * 25, room.width() / 4));
+    tabs_->setMinimumSize(20 * line, 7 * line);
+    details_->setMinimumWidth(12 * line);
+    auto* shut = named(new QToolButton, "shutPanels", "Shut the panels");
+    shut->setArrowType(Qt::DownArrow);
+    shut->setAutoRaise(true);
+    shut->setFocusPolicy(Qt::NoFocus);
+    shut->setToolTip("Shut the panels (Q)");
+    tabs_->setCornerWidget(shut);
+    connect(shut, &QToolButton::clicked, this, [this] {
+        session_.panes.setShown(&Panes::State::showsPanels, false);
+        emit session_.reported("Q, or View > Panels, brings them back.");
+    });
+    vertical_ = split(Qt::Vertical, timeline_, tabs_);
+    horizontal_ = split(Qt::Horizontal, vertical_, details_);
+    connect(vertical_, &QSplitter::splitterMoved, this,
+            [this] { panelsHeight_ = vertical_->sizes().last(); });
+    connect(horizontal_, &QSplitter::splitterMoved, this,
+            [this] { detailsWidth_ = horizontal_->sizes().last(); });
     auto* column = new QVBoxLayout(content_);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addLayout(top);
-    column->addWidget(new OverviewStrip(session_));
+    column->addWidget(topLine_);
+    column->addWidget(overview_);
     column->addWidget(horizontal_, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(content_);
 
     setFocusProxy(timeline_);
-    connect(&session_.panes, &Panes::changed, this, [this] {
-        for (int tab = 0; tab < tabs_->count(); ++tab) {
-            if (panelKinds.at(tab)->title == session_.panes.state().panel)
-                tabs_->setCurrentIndex(tab);
-        }
+    connect(&session_.panes, &Panes::changed, this, &TraceView::showPanes);
+    connect(timeline_, &TimelineView::rangeDragged, this, [this] {
+        // Any other panel was chosen by the user, who may well be dragging for its sake.
+        const Panes::State& panes = session_.panes.state();
+        if (panes.showsPanels && (panes.panel.empty() || panes.panel == findingsPanel.title))
+            session_.panes.showPanel(selectionPanel.title);
     });
-    connect(tabs_, &QTabWidget::currentChanged, this,
-            [this](int tab) { session_.panes.showPanel(panelKinds.at(tab)->title); });
+    connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
+        if (session_.panes.state().panel != panelKinds.at(tab)->title)
+            session_.panes.showPanel(panelKinds.at(tab)->title);
+    });
     connect(searchBar_, &SearchBar::dismissed, timeline_, qOverload<>(&QWidget::setFocus));
     connect(&session_.selection, &Selection::rangeChanged, this, &TraceView::updateHeadline);
     connect(&session_.selection, &Selection::tracksChanged, this, &TraceView::updateHeadline);
@@ -103,13 +167,11 @@ TraceView::~TraceView() {
 void TraceView::showRange(TimeRange range) {
     if (const TimeRange bounds = session_.navigator.bounds(); bounds.touches(range))
         session_.navigator.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
-    timeline_->updateAbsentThreads(); // at once, for the first picture
 }
 
 void TraceView::showPanel(const PanelKind& kind) {
     tabs_->setCurrentIndex(std::ranges::find(panelKinds, &kind) - panelKinds.begin());
-    if (vertical_->sizes().last() == 0)
-        vertical_->setSizes({2 * height() / 3, height() / 3});
+    session_.panes.showPanel(kind.title);
     QWidget* panel = tabs_->currentWidget()->layout()->itemAt(0)->widget();
     auto* table = panel->findChild<TableView*>();
     (table != nullptr && panel->focusProxy() == nullptr ? table : panel)->setFocus();
@@ -123,15 +185,78 @@ void TraceView::fillCurrentTab() {
     }
 }
 
+void TraceView::showEvent(QShowEvent* /*event*/) {
+    showPanes();
+}
+
+void TraceView::resizeEvent(QResizeEvent* /*event*/) {
+    sizePanes();
+}
+
+void TraceView::showPanes() {
+    // The first panel must be shown once, since that starts the search for findings.
+    if (!isVisible())
+        return;
+    const Panes::State panes = session_.panes.state();
+    for (const auto& [pane, isShown] : std::initializer_list<std::pair<QWidget*, bool>>{
+             {overview_, panes.showsOverview}, {tabs_, panes.showsPanels}, {details_, panes.showsDetails}}) {
+        if (!isShown && (pane == focusWidget() || pane->isAncestorOf(focusWidget())))
+            timeline_->setFocus();
+        pane->setVisible(isShown);
+    }
+    if (const auto* kind = std::ranges::find(panelKinds, panes.panel, &PanelKind::title);
+        kind != panelKinds.end())
+        tabs_->setCurrentIndex(static_cast<int>(kind - panelKinds.begin()));
+    sizePanes();
+}
+
+void TraceView::sizePanes() {
+    const int line = fontMetrics().height();
+    // Unless the user says otherwise, the tracks get half of the window.
+    const int room =
+        height() - topLine_->sizeHint().height() - (overview_->isHidden() ? 0 : overview_->maximumHeight());
+    const int spare =
+        room - timeline_->currentLayout().rulerHeight - vertical_->handleWidth() - window()->height() / 2;
+    const int panels = panelsHeight_.value_or(std::clamp(spare, tabs_->minimumHeight(), 18 * line));
+    const int details = detailsWidth_.value_or(std::clamp(width() / 4, 20 * line, 25 * line));
+    vertical_->setSizes({std::max(1, room - panels - vertical_->handleWidth()), panels});
+    horizontal_->setSizes({std::max(1, width() - details - horizontal_->handleWidth()), details});
+}
+
 QVariantList TraceView::paneSizes() const {
-    return {vertical_->sizes().last(), horizontal_->sizes().last()};
+    const Panes::State& panes = session_.panes.state();
+    return {panes.showsPanels ? panelsHeight_.value_or(-1) : 0,
+            panes.showsDetails ? detailsWidth_.value_or(-1) : 0};
 }
 
 void TraceView::setPaneSizes(const QVariantList& sizes) {
     if (sizes.size() != 2)
         return;
-    vertical_->setSizes({1, sizes[0].toInt()});
-    horizontal_->setSizes({1, sizes[1].toInt()});
+    for (const auto& [size, chosen, pane] :
+         {std::tuple(sizes[0].toInt(), &panelsHeight_, &Panes::State::showsPanels),
+          {sizes[1].toInt(), &detailsWidth_, &Panes::State::showsDetails}}) {
+        *chosen = size > 0 ? std::optional(size) : std::nullopt;
+        session_.panes.setShown(pane, size != 0);
+    }
+    sizePanes();
+}
+
+void TraceView::poseFor(const std::function<void()>& paint) {
+    QStringList phrases = headlinePhrases();
+    if (const Search::Query& search = session_.search.query(); !search.text.empty())
+        phrases << (search.filters ? "filter: " : "search: ") + oneLine(qt(search.text));
+    if (const std::string& filter = session_.tracks.options().filter; !filter.empty())
+        phrases << "tracks: " + oneLine(qt(filter));
+    const QString path = qt(session_.trace().path);
+    Retoucher retoucher(*topLine_, path == "-" ? "standard input" : oneLine(QFileInfo(path).fileName()),
+                        phrases.join(QStringLiteral("  ·  ")));
+    for (QScrollBar* bar : findChildren<QScrollBar*>())
+        retoucher.leaveOut(*bar);
+    retoucher.leaveOut(*timeline_->findChild<QLineEdit*>());
+    retoucher.leaveOut(*tabs_->cornerWidget());
+    QEvent leave(QEvent::Leave);
+    QCoreApplication::sendEvent(timeline_->viewport(), &leave);
+    paint();
 }
 
 void TraceView::exportTable() {
@@ -142,7 +267,7 @@ void TraceView::exportTable() {
     emit session_.reported("This panel has no table to export.");
 }
 
-void TraceView::updateHeadline() {
+QStringList TraceView::headlinePhrases() const {
     const Trace& trace = session_.trace();
     const Clock& clock = trace.clock();
     QStringList phrases;
@@ -160,6 +285,11 @@ void TraceView::updateHeadline() {
     }
     if (session_.selection.nodes().size() != 0)
         phrases << qt(counted(session_.selection.nodes().size(), "track") + " selected");
+    return phrases;
+}
+
+void TraceView::updateHeadline() {
+    QStringList phrases = headlinePhrases();
     if (session_.selection.range())
         phrases << "Ctrl+E exports it";
     headline_->setText(phrases.join(QStringLiteral("  ·  ")));

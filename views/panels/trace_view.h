@@ -32,26 +32,38 @@ public:
     void showPanel(const PanelKind& kind);
     /// That of the tab on show.
     void exportTable();
-    /// The sizes of the panes.
+    /// The height of the panels and the width of the details: 0 if shut, and -1 until the user has set one.
     [[nodiscard]] QVariantList paneSizes() const;
     void setPaneSizes(const QVariantList& sizes);
+    /// Runs `paint` while the view is fit to be shown to others: its top line names the trace, and the search
+    /// box, the scroll bars and the pointer are left out.
+    void poseFor(const std::function<void()>& paint);
 
 protected:
+    void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void fillCurrentTab();
+    void showPanes();
+    void sizePanes();
+    [[nodiscard]] QStringList headlinePhrases() const;
     void updateHeadline();
 
     Session session_;
     QWidget* content_;
+    QWidget* topLine_;
     QLabel* headline_;
     SearchBar* searchBar_;
+    QWidget* overview_;
     TimelineView* timeline_;
     DetailsPanel* details_;
     QTabWidget* tabs_;
     QSplitter* vertical_;
     QSplitter* horizontal_;
+    std::optional<int> panelsHeight_;
+    std::optional<int> detailsWidth_;
 };
 
 } // namespace wakeline

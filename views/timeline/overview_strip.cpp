@@ -26,7 +26,7 @@ constexpr double gripWidth = 4;
 OverviewStrip::OverviewStrip(Session& session, QWidget* parent) : QWidget(parent), session_(session) {
     setObjectName("overview");
     setAccessibleName("Overview of the whole trace");
-    setFixedHeight(fontMetrics().height() * 3 + 2);
+    setFixedHeight(fontMetrics().height() * 2 + 6);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
 

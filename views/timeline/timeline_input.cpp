@@ -2,7 +2,9 @@
 
 #include "views/common/wording.h"
 #include "views/timeline/timeline_view.h"
+#include "views/timeline/track_commands.h"
 
+#include <QCoreApplication>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMouseEvent>
@@ -13,6 +15,27 @@ namespace wakeline {
 namespace {
 
 constexpr double wheelNotch = 120;
+
+/// Moves the view in time, and scrolls the list.
+class PanGesture : public Gesture {
+public:
+    PanGesture(Navigator& navigator, QScrollBar& bar, QPointF start)
+        : navigator_(navigator), bar_(bar), start_(start), startTime_(navigator.visible().start),
+          lastY_(qRound(start.y())) {}
+
+    void move(const TimelineLayout& layout, QPointF point) override {
+        navigator_.pan(startTime_ - navigator_.visible().start - layout.duration(point.x() - start_.x()));
+        const int y = qRound(point.y());
+        bar_.setValue(bar_.value() + std::exchange(lastY_, y) - y);
+    }
+
+private:
+    Navigator& navigator_;
+    QScrollBar& bar_;
+    QPointF start_;
+    Timestamp startTime_;
+    int lastY_;
+};
 
 } // namespace
 
@@ -33,83 +56,110 @@ QString TimelineView::toolTipAt(QPoint point) const {
     const TimelineLayout layout = currentLayout();
     if (point.x() < layout.labelWidth) {
         const auto placed = layout.rowAt(point.y());
-        if (placed && placed->row.track->style != Track::Style::Heading &&
-            layout.pin(*placed).contains(point))
+        if (placed && placed->row.hasPin() && layout.pin(*placed).contains(point))
             return session_.tracks.isPinned(*placed->row.track) ? "Unpin" : "Pin to the top";
         return placed ? placed->row.track->details().toolTip() : QString();
     }
     const Pointed pointed = layout.hitTest(point);
     if (pointed.gap != nullptr)
         return describe(trace, *pointed.gap).toolTip();
-    if (pointed.event) {
-        Description event = describeEvent(trace, *pointed.event);
-        if (!pointed.value.empty())
-            event.properties.prepend({"Set by", std::exchange(event.title, qt(pointed.value))});
-        return event.toolTip();
-    }
+    if (pointed.description)
+        return pointed.description->toolTip();
+    if (pointed.event)
+        return describeEvent(trace, *pointed.event).toolTip();
     return pointed.interval ? describe(trace, *pointed.interval).toolTip() : QString();
-}
-
-std::optional<Timestamp> TimelineView::oppositeEdge(double x) const {
-    const auto range = session_.selection.range();
-    const TimelineLayout layout = currentLayout();
-    if (!range || x < layout.labelWidth)
-        return std::nullopt;
-    if (std::abs(layout.x(range->end) - x) <= dragDistance)
-        return range->start;
-    return std::abs(layout.x(range->start) - x) <= dragDistance ? std::optional(range->end) : std::nullopt;
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     const TimelineLayout layout = currentLayout();
     const bool isLeft = event->button() == Qt::LeftButton;
-    dragStart_ = event->position();
     if (event->button() == Qt::MiddleButton ||
-        (isLeft && event->modifiers() == Qt::ShiftModifier && dragStart_.x() >= layout.labelWidth)) {
-        drag_ = Drag::Pan;
-        dragTime_ = session_.navigator.visible().start;
-        dragScroll_ = verticalScrollBar()->value();
+        (isLeft && event->modifiers() == Qt::ShiftModifier && event->position().x() >= layout.labelWidth)) {
+        grip_.reset();
+        gesture_ = std::make_unique<PanGesture>(session_.navigator, *verticalScrollBar(), event->position());
         viewport()->setCursor(Qt::ClosedHandCursor);
-    } else if (isLeft && dragStart_.x() < layout.labelWidth) {
-        clickLabel(event->pos(), event->modifiers());
     } else if (isLeft) {
-        drag_ = Drag::Undecided;
-        dragTime_ = oppositeEdge(dragStart_.x()).value_or(layout.timeAt(dragStart_.x()));
+        gesture_.reset();
+        grip_.emplace(layout, event->position());
     }
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    constexpr int scrollIntervalMs = 30;
     const TimelineLayout layout = currentLayout();
-    const QPointF moved = event->position() - dragStart_;
     pointer_ = event->pos();
-    if (drag_ == Drag::Undecided && std::abs(moved.x()) >= dragDistance)
-        drag_ = Drag::Range;
-
-    if (drag_ == Drag::Range) {
-        const Timestamp time = layout.timeAt(event->position().x());
-        session_.selection.setRange(TimeRange{std::min(dragTime_, time), std::max(dragTime_, time)});
-    } else if (drag_ == Drag::Pan) {
-        session_.navigator.pan(dragTime_ - session_.navigator.visible().start - layout.duration(moved.x()));
-        verticalScrollBar()->setValue(dragScroll_ - qRound(moved.y()));
-    } else {
-        viewport()->setCursor(oppositeEdge(event->position().x()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
+    if (grip_ && !gesture_) {
+        // An area needs some time, and a name moves only up or down.
+        const QPointF moved = event->position() - grip_->point;
+        const bool isUpright = grip_->kind == Grip::Kind::Name || grip_->kind == Grip::Kind::RowEdge;
+        if (std::abs(isUpright ? moved.y() : moved.x()) >= Grip::reach)
+            gesture_ = grip_->gesture(layout);
+        if (gesture_ && gesture_->scrolls())
+            gestureTimer_.start(scrollIntervalMs);
+    }
+    if (gesture_) {
+        gesture_->move(layout, event->position());
+    } else if (!grip_) {
+        viewport()->setCursor(Grip(layout, event->position()).cursor());
         if (QToolTip::isVisible())
             QToolTip::showText(event->globalPosition().toPoint(), toolTipAt(event->pos()), viewport());
     }
     viewport()->update();
 }
 
-void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void TimelineView::scrollWithGesture() {
+    constexpr int fastest = 60;
+    if (!gesture_ || !grip_ || !pointer_)
+        return;
+    const TimelineLayout layout = currentLayout();
+    const int y = pointer_->y();
+    // Past the list's upper edge lie the pins, so a gesture that began among them scrolls only them up.
+    const bool isOnTop = grip_->point.y() < layout.listed.top;
+    const TimelineLayout::Pane& pane = isOnTop ? layout.pinned : layout.listed;
+    const int past = y < pane.top ? y - pane.top : std::max(0, y - pane.bottom() + 1);
+    if (past == 0)
+        return;
+    QScrollBar* bar = isOnTop ? pinsBar_ : verticalScrollBar();
+    bar->setValue(bar->value() + std::clamp(past, -fastest, fastest));
+    gesture_->move(currentLayout(), *pointer_);
+    viewport()->update();
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
     viewport()->unsetCursor();
-    if (std::exchange(drag_, Drag::None) == Drag::Undecided)
-        clickPlot(dragStart_);
+    gestureTimer_.stop();
+    const std::optional<Grip> grip = std::exchange(grip_, std::nullopt);
+    if (const std::unique_ptr<Gesture> gesture = std::move(gesture_)) {
+        const int scroll = verticalScrollBar()->value();
+        gesture->finish();
+        verticalScrollBar()->setValue(scroll); // the view must not follow a track that was moved
+        viewport()->update();
+        if (grip && (grip->kind == Grip::Kind::Area || grip->kind == Grip::Kind::Ruler))
+            emit rangeDragged();
+    } else if (grip && grip->point.x() >= currentLayout().labelWidth) {
+        clickPlot(grip->point);
+    } else if (grip && grip->kind == Grip::Kind::Name) {
+        clickLabel(*grip, event->modifiers());
+    }
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && currentLayout().hitTest(event->position()).interval)
+    const TimelineLayout layout = currentLayout();
+    const Grip grip(layout, event->position());
+    const Pointed pointed = layout.hitTest(event->position());
+    if (event->button() != Qt::LeftButton)
+        return mousePressEvent(event);
+    if (grip.kind == Grip::Kind::RowEdge && grip.row) {
+        session_.tracks.setHeight(*grip.row->row.track, 0);
+    } else if (grip.kind == Grip::Kind::NameColumnEdge) {
+        TrackTree::Options options = session_.tracks.options();
+        options.nameWidth = 0;
+        session_.tracks.setOptions(std::move(options));
+    } else if (pointed.interval || pointed.times) {
         session_.selection.fit();
-    else
+    } else {
         mousePressEvent(event);
+    }
 }
 
 void TimelineView::clickPlot(QPointF point) {
@@ -120,21 +170,25 @@ void TimelineView::clickPlot(QPointF point) {
         session_.selection.selectInterval(*pointed.interval);
     } else {
         session_.selection.select(std::nullopt);
-        session_.selection.setRange(std::nullopt);
+        session_.selection.setRange(pointed.times);
     }
 }
 
-void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
+void TimelineView::clickLabel(const Grip& grip, Qt::KeyboardModifiers modifiers) {
     const TimelineLayout layout = currentLayout();
-    const auto placed = layout.rowAt(point.y());
+    const QPoint point = grip.point.toPoint();
+    const std::optional<TimelineLayout::PlacedRow>& placed = grip.row;
     if (!placed)
         return;
     Track& track = *placed->row.track;
     const bool isHeading = track.style == Track::Style::Heading;
     const bool adds = modifiers.testFlag(Qt::ControlModifier);
-    if (!isHeading && layout.pin(*placed).contains(point))
+    if (placed->row.hasPin() && layout.pin(*placed).contains(point))
         session_.tracks.togglePinned(track);
-    else if (!adds && track.canCollapse() && (isHeading || layout.chevron(*placed).contains(point)))
+    else if (modifiers.testFlag(Qt::ShiftModifier))
+        selectUpTo(*placed);
+    else if (!adds && track.canCollapse() &&
+             (isHeading ? !placed->isOnTop : layout.chevron(*placed).contains(point)))
         session_.tracks.setCollapsed(track, !session_.tracks.isCollapsed(track));
     else
         selectTrack(track, adds);
@@ -143,8 +197,13 @@ void TimelineView::clickLabel(QPoint point, Qt::KeyboardModifiers modifiers) {
 void TimelineView::selectTrack(const Track& track, bool addToSelection) {
     Selection& selection = session_.selection;
     std::set<const TrackNode*> clicked{&track};
-    if (track.style == Track::Style::Heading)
-        clicked = {track.children().begin(), track.children().end()};
+    if (const TrackRow* row = tracks_.rowOf(&track); row != nullptr && row->isOpenHeading()) {
+        clicked.clear();
+        for (const TrackRow& below : tracks_.rows()) {
+            if (below.track->parent() == &track)
+                clicked.insert(below.track);
+        }
+    }
     std::set<const TrackNode*> selected = selection.nodes();
     if (const auto lane = track.lane(0);
         !addToSelection && lane && lane->kind == LaneRef::Kind::States && selection.thread() != lane->owner)
@@ -158,6 +217,22 @@ void TimelineView::selectTrack(const Track& track, bool addToSelection) {
     selection.setNodes(std::move(selected));
 }
 
+void TimelineView::selectUpTo(const TimelineLayout::PlacedRow& placed) {
+    const std::span<const TrackRow> rows = placed.isOnTop ? tracks_.pinnedRows() : tracks_.rows();
+    std::set<const TrackNode*> selected = session_.selection.nodes();
+    int top = placed.row.top;
+    int bottom = placed.row.bottom();
+    for (const TrackRow& row : rows) {
+        if (selected.contains(row.track))
+            std::tie(top, bottom) = std::pair(std::min(top, row.top), std::max(bottom, row.bottom()));
+    }
+    for (const TrackRow& row : rowsBetween(rows, top, bottom)) {
+        if (!row.isOpenHeading())
+            selected.insert(row.track);
+    }
+    session_.selection.setNodes(std::move(selected));
+}
+
 void TimelineView::wheelEvent(QWheelEvent* event) {
     const QPointF notches = QPointF(event->angleDelta()) / wheelNotch;
     pointer_ = event->position().toPoint();
@@ -165,6 +240,8 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
         zoomBy(notches.y());
     else if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(notches.x()) > std::abs(notches.y()))
         panBy(-notches.x() - notches.y());
+    else if (pinsBar_->maximum() > 0 && event->position().y() < currentLayout().listed.top)
+        QCoreApplication::sendEvent(pinsBar_, event);
     else
         QAbstractScrollArea::wheelEvent(event);
 }
@@ -185,15 +262,15 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     if (const auto placed = currentLayout().rowAt(event->y())) {
         Track* track = placed->row.track;
         const bool isHeading = track->style == Track::Style::Heading;
+        addTrackCommands(*menu, session_, *track);
+        if (isHeading)
+            menu->addAction("Select These Tracks", this, [=, this] { selectTrack(*track, false); });
+        menu->addSeparator();
         track->fillMenu(*menu, currentLayout().hitTest(event->pos()));
         menu->addSeparator();
-        menu->addAction(isHeading ? "Select These Tracks" : "Select This Track", this,
-                        [=, this] { selectTrack(*track, false); });
-        if (!isHeading)
-            menu->addAction(session_.tracks.isPinned(*track) ? "Unpin" : "Pin to the Top", this,
-                            [=, this] { session_.tracks.togglePinned(*track); });
-        menu->addSeparator();
     }
+    if (!session_.tracks.hidden().empty())
+        listHiddenTracks(*menu->addMenu("Show a Hidden Track"), session_);
     menu->addActions(actions());
     menu->popup(event->globalPos());
 }

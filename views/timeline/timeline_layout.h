@@ -3,14 +3,16 @@
 #include "views/tracks/track_list.h"
 
 #include <QRect>
+#include <array>
 
 namespace wakeline {
 
 /// Where everything lies in the timeline widget, in logical pixels. It is cheap, and made anew for each use.
 ///
 ///     +--------+------------------+
-///     | filter | ruler            |
+///     | filter | ruler and tags   |
 ///     | labels | pinned tracks    |
+///     | a heading that stays      |
 ///     | labels | scrolling tracks |
 ///     +--------+------------------+
 struct TimelineLayout {
@@ -25,14 +27,16 @@ struct TimelineLayout {
             return rowsBetween(rows, scroll, scroll + height);
         }
         [[nodiscard]] int y(const TrackRow& row) const { return top + row.top - scroll; }
+        [[nodiscard]] int bottom() const { return top + height; }
     };
     /// A row, and where its top is on screen.
     struct PlacedRow {
         TrackRow row;
         int y = 0;
+        bool isOnTop = false;
     };
 
-    TimelineLayout(const TrackList& list, QSize size, qreal ratio, int scroll);
+    TimelineLayout(const TrackList& list, QSize size, qreal ratio, int scroll, int pinnedScroll);
 
     const TrackList& tracks;
     qreal pixelRatio;
@@ -41,10 +45,17 @@ struct TimelineLayout {
     /// The area right of the labels and below the ruler.
     QRect plot;
     Pane pinned;
+    /// All that lies below the pins. `sticky` is the heading of its first row if that has scrolled away, and
+    /// `scrolling` is the rest.
+    Pane listed;
+    Pane sticky;
     Pane scrolling;
     /// In device pixels from the plot's left edge, as the tracks are painted.
     TimeScale deviceScale;
 
+    [[nodiscard]] std::array<Pane, 3> panes() const { return {pinned, sticky, scrolling}; }
+    /// The middle of the ruler's lower line, which holds tags.
+    [[nodiscard]] double tagY() const { return rulerHeight - 3 - tracks.metrics.line / 2.0; }
     [[nodiscard]] double x(Timestamp time) const { return labelWidth + deviceScale.x(time) / pixelRatio; }
     [[nodiscard]] Timestamp timeAt(double x) const { return deviceScale.time((x - labelWidth) * pixelRatio); }
     [[nodiscard]] Duration duration(double pixels) const { return deviceScale.duration(pixels * pixelRatio); }

@@ -5,6 +5,7 @@
 
 #include <QPainter>
 #include <QPainterPath>
+#include <deque>
 
 namespace wakeline {
 namespace {
@@ -21,10 +22,13 @@ public:
             painter_.setClipRect(0, pane.top, layout_.labelWidth, pane.height);
             for (const TrackRow& row : pane.visibleRows()) {
                 const bool isPinned = session_.tracks.isPinned(*row.track);
-                if (isPinned ||
-                    (hovered && hovered->y == pane.y(row) && row.track->style != Track::Style::Heading))
-                    paintPin(QRectF(layout_.pin({row, pane.y(row)})).center(),
-                             isPinned ? theme_.accent : theme_.dimText);
+                const QRect pin = layout_.pin({row, pane.y(row)});
+                if (!row.hasPin() || !(isPinned || (hovered && hovered->y == pane.y(row))))
+                    continue;
+                if (!isPinned) // the name may run under it
+                    painter_.fillRect(pin, QColor(row.track->style == Track::Style::Heading ? theme_.header
+                                                                                            : theme_.panel));
+                paintPin(QRectF(pin).center(), isPinned ? theme_.accent : theme_.dimText);
             }
         }
     }
@@ -36,32 +40,62 @@ public:
                 continue;
             const double left = std::round(layout_.x(bookmark.times.start));
             const double right = std::round(layout_.x(bookmark.times.end));
-            painter_.fillRect(QRectF(left, 2, 1, layout_.plot.bottom()), colour);
-            painter_.fillRect(QRectF(right, 2, 1, layout_.plot.bottom()), colour);
+            const double top = layout_.tagY();
+            painter_.fillRect(QRectF(left, top, 1, layout_.plot.bottom()), colour);
+            painter_.fillRect(QRectF(right, top, 1, layout_.plot.bottom()), colour);
             painter_.fillRect(QRectF(left, layout_.rulerHeight - 2, right - left, 3), colour);
             const QString name =
                 painter_.fontMetrics().elidedText(oneLine(qt(bookmark.name)), Qt::ElideRight, 200);
-            paintTag({std::max<double>(left, layout_.plot.left()) +
-                          painter_.fontMetrics().horizontalAdvance(name) / 2.0 + 7,
-                      layout_.rulerHeight * 0.7},
-                     name, theme_.stalled);
+            tags_.push_back(
+                {std::max<double>(left, layout_.plot.left()) + widthOfTag(name) / 2, name, theme_.stalled});
         }
     }
 
     void paintRange(TimeRange range) {
         const double left = std::round(layout_.x(range.start));
         const double right = std::max(left + 1, std::round(layout_.x(range.end)));
-        const QRectF area(left, 0, right - left, layout_.plot.bottom() + 1);
-        painter_.fillRect(area, withAlpha(theme_.accent, 30));
-        painter_.fillRect(QRectF(left, 0, 1, area.height()), QColor(theme_.accent));
-        painter_.fillRect(QRectF(right - 1, 0, 1, area.height()), QColor(theme_.accent));
-        painter_.fillRect(QRectF(left, layout_.rulerHeight - 3, area.width(), 3), QColor(theme_.accent));
+        // A tint tells the range from the rest, so it fades as the range fills the view.
+        const double outside = 1 - static_cast<double>(range.overlap(session_.navigator.visible())) /
+                                       static_cast<double>(session_.navigator.visible().length());
+        const QColor tint = withAlpha(theme_.accent, qRound(std::min(1.0, 2 * outside) * 32));
+        const QColor accent(theme_.accent);
+        const bool isArea = !session_.selection.nodes().empty();
+        for (const double x : {left, right - 1})
+            painter_.fillRect(QRectF(x, layout_.tagY(), 1, layout_.plot.bottom()),
+                              isArea ? withAlpha(theme_.accent, 70) : accent);
+        painter_.fillRect(QRectF(left, layout_.tagY() - 1, right - left, 2), accent);
+        if (!isArea)
+            painter_.fillRect(QRectF(left, layout_.rulerHeight, right - left, layout_.plot.height()), tint);
+        painter_.setPen(accent);
+        painter_.setBrush(tint);
+        for (const auto& [top, bottom] : selectedStrips())
+            painter_.drawRect(QRectF(left + 0.5, top + 0.5, right - left - 1, bottom - top - 1));
         if (range.touches(session_.navigator.visible()))
-            paintTag({(std::max<double>(left, layout_.plot.left()) +
-                       std::min<double>(right, layout_.plot.right())) /
-                          2,
-                      layout_.rulerHeight / 2.0 - 1},
-                     qt(trace_.clock().exactDuration(range.length())), Theme::light().accent);
+            tags_.push_front({middleInSight(left, right), qt(trace_.clock().exactDuration(range.length())),
+                              Theme::light().accent});
+    }
+
+    /// In the ruler's lower line, where they cover nothing. Each keeps clear of those before it, or is left
+    /// out.
+    void paintTags() {
+        constexpr double gap = 4;
+        std::vector<QRectF> taken;
+        for (const Tag& tag : tags_) {
+            const QRectF wanted = plateOf({tag.x, layout_.tagY()}, tag.text);
+            std::vector<double> places{wanted.left()};
+            for (const QRectF& other : taken)
+                places.insert(places.end(), {other.right() + gap, other.left() - gap - wanted.width()});
+            std::ranges::sort(places, {}, [&](double left) { return std::abs(left - wanted.left()); });
+            for (const double left : places) {
+                const QRectF plate = wanted.translated(left - wanted.left(), 0);
+                if (std::abs(left - wanted.left()) > wanted.width() || left < layout_.plot.left() ||
+                    (left != wanted.left() && plate.right() > layout_.plot.right()) ||
+                    std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(plate); }))
+                    continue;
+                paintTag(taken.emplace_back(plate), tag.text, tag.colour);
+                break;
+            }
+        }
     }
 
     void paintSelection(const Selection::Item& item) {
@@ -110,11 +144,45 @@ public:
         painter_.fillRect(QRectF(pointer.x(), layout_.rulerHeight - 6, 1, layout_.plot.height() + 6),
                           withAlpha(theme_.text, 40));
         if (pointer.y() < layout_.rulerHeight)
-            paintTag({static_cast<double>(pointer.x()), layout_.rulerHeight * 1.5},
-                     qt(trace_.clock().timeWithUnit(layout_.timeAt(pointer.x()))), theme_.text);
+            paintTimeAt(pointer.x());
     }
 
 private:
+    struct Tag {
+        /// Of its middle.
+        double x;
+        QString text;
+        QRgb colour;
+    };
+
+    void paintTimeAt(double x) {
+        const QString text = qt(trace_.clock().timeWithUnit(layout_.timeAt(x)));
+        paintTag(plateOf({x, layout_.tagY() + layout_.tracks.metrics.heading}, text), text, theme_.text);
+    }
+
+    [[nodiscard]] double middleInSight(double left, double right) const {
+        return (std::max<double>(left, layout_.plot.left()) + std::min<double>(right, layout_.plot.right())) /
+               2;
+    }
+
+    /// The top and the bottom of each run of selected rows.
+    [[nodiscard]] std::vector<std::pair<int, int>> selectedStrips() const {
+        std::vector<std::pair<int, int>> strips;
+        for (const TimelineLayout::Pane& pane : {layout_.pinned, layout_.scrolling}) {
+            bool isInRun = false;
+            for (const TrackRow& row : pane.visibleRows()) {
+                const int bottom = std::min(pane.y(row) + row.height, pane.bottom());
+                if (!session_.selection.nodes().contains(row.track))
+                    isInRun = isInRun && row.isOpenHeading();
+                else if (std::exchange(isInRun, true))
+                    strips.back().second = bottom;
+                else
+                    strips.emplace_back(std::max(pane.y(row), pane.top), bottom);
+            }
+        }
+        return strips;
+    }
+
     void paintPin(QPointF centre, QRgb colour) {
         painter_.save();
         painter_.translate(centre);
@@ -139,13 +207,20 @@ private:
         painter_.drawEllipse(centre, 4, 4);
     }
 
-    /// Text on a rounded plate, kept inside the plot.
-    void paintTag(QPointF centre, const QString& text, QRgb colour) {
-        const QFontMetricsF metrics(painter_.font());
-        QRectF plate(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 4);
+    [[nodiscard]] double widthOfTag(const QString& text) const {
+        return painter_.fontMetrics().horizontalAdvance(text) + 12;
+    }
+
+    /// It is kept inside the plot.
+    [[nodiscard]] QRectF plateOf(QPointF centre, const QString& text) const {
+        QRectF plate(0, 0, widthOfTag(text), layout_.tracks.metrics.line + 2);
         plate.moveCenter(centre);
         plate.moveRight(std::min<double>(plate.right(), layout_.plot.right()));
         plate.moveLeft(std::max<double>(plate.left(), layout_.plot.left() + 1));
+        return plate;
+    }
+
+    void paintTag(const QRectF& plate, const QString& text, QRgb colour) {
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(QColor(colour));
         painter_.drawRoundedRect(plate, 4, 4);
@@ -182,30 +257,25 @@ private:
         const QRectF band = bands.front();
         const bool isOnThread = lane.kind == LaneRef::Kind::States;
         const double left = layout_.x(wait.waker ? trace_.events.time(wait.waker->event) : wait.times.start);
-        const QPointF tip(std::max(left, layout_.x(wait.times.end) - 1), band.bottom() + 4);
+        const QPointF tip(std::max(left, layout_.x(wait.times.end) - 1), band.bottom() + 1);
         const QPointF from(
             left, (wait.waker ? wakerY(*wait.waker, isOnThread) : std::nullopt).value_or(band.center().y()));
 
         QPainterPath path(from);
         path.lineTo(left, tip.y());
         path.lineTo(std::max(left, tip.x() - 4), tip.y());
-        painter_.strokePath(path, QPen(withAlpha(theme_.background, 200), 4));
+        painter_.strokePath(path, QPen(withAlpha(theme_.background, 200), 3));
         painter_.strokePath(path, QPen(QColor(theme_.text), 1.6));
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(QColor(theme_.text));
-        painter_.drawPolygon(QPolygonF({tip, tip + QPointF(-8, -4), tip + QPointF(-8, 4)}));
+        painter_.drawPolygon(QPolygonF({tip, tip + QPointF(-7, -3.5), tip + QPointF(-7, 3.5)}));
         if (wait.waker)
             paintDot(from);
 
         QString text = "waited " + waitLength(trace_, wait);
         text += wait.waker ? ", woken by " + wakerLabel(trace_, *wait.waker) : ", preempted";
-        const double middle =
-            (std::max<double>(left, layout_.plot.left()) + std::min<double>(tip.x(), layout_.plot.right())) /
-            2;
-        const double offset = painter_.fontMetrics().height() / 2.0 + 8;
-        const bool fitsBelow = tip.y() + 2 * offset < layout_.plot.bottom();
-        paintTag({middle, fitsBelow ? tip.y() + offset : band.top() - offset},
-                 wait.bound != Bound::None ? text : text + " (incomplete)", theme_.text);
+        tags_.push_front({middleInSight(left, tip.x()),
+                          wait.bound != Bound::None ? text : text + " (incomplete)", theme_.text});
     }
 
     QPainter& painter_;
@@ -213,6 +283,8 @@ private:
     const Trace& trace_;
     const TimelineLayout& layout_;
     const Theme& theme_;
+    /// The most important first.
+    std::deque<Tag> tags_;
 };
 
 } // namespace
@@ -230,6 +302,7 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
         overlay.paintRange(*range);
     if (const auto& item = session.selection.item())
         overlay.paintSelection(*item);
+    overlay.paintTags();
     if (pointer)
         overlay.paintPointer(*pointer);
 }

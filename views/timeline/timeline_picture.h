@@ -32,7 +32,6 @@ private:
     };
 
     void paintTracks(const Frame& frame, const TimelineLayout::Pane& pane);
-    void paintLabel(const Frame& frame, QPainter& painter, const TimelineLayout::PlacedRow& placed) const;
     void paintRuler(const Frame& frame, QPainter& painter) const;
 
     const Session& session_;

@@ -1,6 +1,7 @@
 #include "views/timeline/timeline_view.h"
 
 #include "views/timeline/timeline_overlay.h"
+#include "views/timeline/track_commands.h"
 
 #include <QAction>
 #include <QHelpEvent>
@@ -17,36 +18,43 @@ namespace {
 constexpr double zoomPerStep = 1.5;
 constexpr double viewsPerPanStep = 0.1;
 
-/// Rows come and go only once the view has come to rest.
+/// Rows come, go and change their height only once the view has come to rest.
 constexpr int restDelayMs = 200;
 
 } // namespace
 
 TimelineView::TimelineView(Session& session, QWidget* parent)
     : QAbstractScrollArea(parent), session_(session), tracks_(session, TrackMetrics(fontMetrics().height())),
-      picture_(session), filter_(new QLineEdit(viewport())) {
+      picture_(session), filter_(new QLineEdit(viewport())), besidePins_(new QWidget),
+      pinsBar_(new QScrollBar(besidePins_)), restingView_(session.navigator.visible()) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
+    setMinimumSize(8 * tracks_.metrics.heading, 5 * tracks_.metrics.heading);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     viewport()->setMouseTracking(true);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 
+    pinsBar_->setObjectName("pinsScrollBar");
+    pinsBar_->setAccessibleName("Pinned tracks");
+    addScrollBarWidget(besidePins_, Qt::AlignTop);
+    connect(pinsBar_, &QScrollBar::valueChanged, this, [this] { scrollContentsBy(0, 0); });
+
     filter_->setObjectName("trackFilter");
-    filter_->setPlaceholderText("Filter tracks");
+    filter_->setToolTip("Names or ids, parted by commas: audio, CPU 1, frequency, -kworker");
     filter_->setClearButtonEnabled(true);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
         TrackTree::Options options = session_.tracks.options();
-        options.filter = text.toStdString();
-        verticalScrollBar()->setValue(0);
+        if (std::exchange(options.filter, text.toStdString()) == text.toStdString())
+            return;
         session_.tracks.setOptions(std::move(options));
+        verticalScrollBar()->setValue(0);
     });
-    connect(&session.tracks, &TrackTree::optionsChanged, this, [this] {
-        if (const QString text = qt(session_.tracks.options().filter); text != filter_->text())
-            filter_->setText(text);
-        updateAbsentThreads();
-    });
+    connect(&session.tracks, &TrackTree::optionsChanged, this, &TimelineView::followView);
+    connect(&session.tracks, &TrackTree::changed, this, &TimelineView::showOptions);
+    connect(&session.tracks, &TrackTree::topRestored, this, &TimelineView::restoreTop);
+    connect(&tracks_, &TrackList::aboutToLayOut, this, &TimelineView::rememberAnchors);
     connect(&tracks_, &TrackList::laidOut, this, &TimelineView::tracksChanged);
     connect(&session.tracks, &TrackTree::repaintRequested, this, &TimelineView::invalidate);
     connect(&session.tracks, &TrackTree::revealRequested, this,
@@ -56,10 +64,12 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
         restTimer_.start(restDelayMs);
         invalidate();
     });
+    connect(&session.navigator, &Navigator::jumped, this, &TimelineView::followView);
     connect(&session.search, &Search::hitsChanged, this, &TimelineView::invalidate);
     connect(&session.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
     for (const auto signal : {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
         connect(&session.selection, signal, viewport(), qOverload<>(&QWidget::update));
+    connect(&session.selection, &Selection::chainChanged, this, &TimelineView::updateScrollBars);
     connect(&session.selection, &Selection::tracksChanged, this, &TimelineView::invalidate);
     connect(&session.selection, &Selection::revealRequested, this, &TimelineView::reveal);
     connect(&session.selection, &Selection::itemChanged, this, [this] {
@@ -67,12 +77,15 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
             tracks_.setContext(nullptr);
     });
     restTimer_.setSingleShot(true);
-    connect(&restTimer_, &QTimer::timeout, this, &TimelineView::updateAbsentThreads);
+    connect(&restTimer_, &QTimer::timeout, this, &TimelineView::followView);
+    connect(&gestureTimer_, &QTimer::timeout, this, &TimelineView::scrollWithGesture);
     filter_->setAccessibleName("Filter tracks");
+    showOptions();
 }
 
 TimelineLayout TimelineView::currentLayout() const {
-    return {tracks_, viewport()->size(), devicePixelRatioF(), verticalScrollBar()->value()};
+    return {tracks_, viewport()->size(), devicePixelRatioF(), verticalScrollBar()->value(),
+            pinsBar_->value()};
 }
 
 Timestamp TimelineView::focusTime() const {
@@ -98,7 +111,7 @@ void TimelineView::panBy(double steps) {
 
 void TimelineView::toggleBookmark() {
     const Timestamp time = focusTime();
-    const Duration reach = currentLayout().duration(dragDistance);
+    const Duration reach = currentLayout().duration(Grip::reach);
     const auto near = std::ranges::find_if(session_.bookmarks.list(), [&](const Bookmark& one) {
         return !one.isRange() && std::abs(one.times.start - time) <= reach;
     });
@@ -111,8 +124,12 @@ void TimelineView::stepAcrossTracks(int direction) {
     const std::optional<IntervalRef> from = session_.selection.interval();
     const TimeRange visible = session_.navigator.visible();
     std::vector<LaneRef> lanes;
-    for (const TrackRow& row : tracks_.rows())
-        std::ranges::transform(tracks_.lanesOf(row), std::back_inserter(lanes), &LanePlace::lane);
+    for (const TrackRow& row : tracks_.rows()) {
+        const std::size_t most = session_.tracks.isCollapsed(*row.track) ? 1 : SIZE_MAX;
+        for (std::size_t index = 0; const auto lane = index < most ? row.track->lane(index) : std::nullopt;
+             ++index)
+            lanes.push_back(*lane);
+    }
     auto at =
         from ? static_cast<std::size_t>(std::ranges::find(lanes, from->lane) - lanes.begin()) : lanes.size();
     // Going back from 0 wraps around, which also ends the loop.
@@ -132,50 +149,41 @@ void TimelineView::focusFilter() {
     filter_->selectAll();
 }
 
-std::vector<TrackNode*> TimelineView::chosenTracks() const {
-    constexpr std::size_t mostAtOnce = 64;
-    std::vector<LaneRef> lanes;
-    std::ranges::transform(session_.selection.tracks().cpus, std::back_inserter(lanes), LaneRef::slices);
-    std::ranges::transform(session_.selection.tracks().threads, std::back_inserter(lanes), LaneRef::states);
-    if (const auto interval = session_.selection.interval(); lanes.empty() && interval)
-        lanes.push_back(interval->lane);
-    std::vector<TrackNode*> chosen;
-    for (const LaneRef lane : std::span(lanes).first(std::min(lanes.size(), mostAtOnce))) {
-        if (TrackNode* track = session_.tracks.find(lane))
-            chosen.push_back(track);
-    }
-    return chosen;
-}
-
-void TimelineView::toggleCollapse(bool groups) {
-    std::set<TrackNode*> tracks;
-    for (TrackNode* track : chosenTracks())
-        tracks.insert((groups || !Track::of(*track).canCollapse()) && track->parent() != nullptr
-                          ? track->parent()
-                          : track);
-    if (tracks.empty())
-        emit session_.reported(
-            "Select a track, or something on it, first. Alt+Down selects with the keyboard.");
-    for (TrackNode* track : tracks)
-        session_.tracks.setCollapsed(*track, !session_.tracks.isCollapsed(*track));
-}
-
-void TimelineView::togglePinOfSelectedTracks() {
-    for (TrackNode* track : chosenTracks())
-        session_.tracks.togglePinned(*track);
-}
-
-void TimelineView::updateAbsentThreads() {
-    const TimelineLayout::Pane pane = currentLayout().scrolling;
-    const std::vector<TrackRow> onScreen(pane.visibleRows().begin(), pane.visibleRows().end());
-    if (!tracks_.updateAbsentThreads())
+void TimelineView::moveSelectedTrack(int direction) {
+    const std::vector<TrackNode*> chosen = chosenTracks(session_);
+    if (chosen.size() > 1)
+        emit session_.reported("Select just one track to move it.");
+    if (chosen.size() != 1)
         return;
-    // Keep the first row that is still there where it was on screen.
-    for (const TrackRow& before : onScreen) {
-        if (const auto row = std::ranges::find(tracks_.rows(), before.track, &TrackRow::track);
-            row != tracks_.rows().end())
-            return verticalScrollBar()->setValue(pane.scroll + row->top - before.top);
+    const int scroll = verticalScrollBar()->value();
+    moveTrack(tracks_, *chosen.front(), direction);
+    verticalScrollBar()->setValue(scroll);
+    scrollTo(*chosen.front(), {});
+}
+
+void TimelineView::followView() {
+    restTimer_.stop();
+    restingView_ = session_.navigator.visible();
+    tracks_.updateAbsentThreads();
+    fitRowsInSight();
+}
+
+void TimelineView::fitRowsInSight() {
+    if (std::exchange(isFitting_, true))
+        return;
+    // Rows that shrink bring others into sight.
+    for (bool hasChanged = true; hasChanged;) {
+        hasChanged = false;
+        rememberAnchors(); // while it is known which rows the user has seen
+        for (const TimelineLayout::Pane& pane : currentLayout().panes()) {
+            for (const TrackRow& row : pane.visibleRows())
+                hasChanged = row.track->fitTo(restingView_) || hasChanged;
+        }
+        if (hasChanged)
+            tracks_.layOut();
+        anchors_.clear();
     }
+    isFitting_ = false;
 }
 
 void TimelineView::invalidate() {
@@ -183,12 +191,75 @@ void TimelineView::invalidate() {
     viewport()->update();
 }
 
-void TimelineView::tracksChanged() {
+void TimelineView::rememberAnchors() {
+    if (!anchors_.empty() || verticalScrollBar()->isSliderDown())
+        return;
     const TimelineLayout layout = currentLayout();
-    verticalScrollBar()->setRange(0, std::max(0, heightOf(tracks_.rows()) - layout.scrolling.height));
-    verticalScrollBar()->setPageStep(layout.scrolling.height);
-    verticalScrollBar()->setSingleStep(tracks_.metrics.states);
-    invalidate();
+    const TimelineLayout::Pane& pane = layout.listed;
+    for (const TrackRow& row : layout.scrolling.visibleRows())
+        anchors_.push_back({row.track, row.top - pane.scroll});
+    // A row that has only just scrolled into sight may grow, and must not push the others down.
+    if (pane.scroll != 0)
+        std::stable_partition(anchors_.begin(), anchors_.end(), [&](const Anchor& one) { return Track::of(*one.track).isFitTo(restingView_); });
+    // What the user zooms in on stays under the pointer.
+    if (const auto under =
+            pointer_ && pointer_->x() > layout.labelWidth ? layout.rowAt(pointer_->y()) : std::nullopt;
+        under && under->y >= layout.scrolling.top - under->row.height && !under->isOnTop &&
+        !under->row.isOpenHeading())
+        anchors_.insert(anchors_.begin(), {under->row.track, under->y - pane.top});
+    else if (pane.scroll == 0)
+        anchors_.assign(1, {nullptr, 0});
+    // If its threads have just been collapsed, the heading stays.
+    if (!layout.sticky.rows.empty()) {
+        const Track* heading = layout.sticky.rows.front().track;
+        anchors_.insert(session_.tracks.isCollapsed(*heading) ? anchors_.begin() : anchors_.end(),
+                        {heading, 0});
+    }
+}
+
+void TimelineView::tracksChanged() {
+    const bool wasFitting = std::exchange(isFitting_, true);
+    updateScrollBars();
+    for (const Anchor& anchor : std::exchange(anchors_, {})) {
+        if (const TrackRow* row = tracks_.rowOf(anchor.track)) {
+            verticalScrollBar()->setValue(row->top - anchor.offset);
+            break;
+        }
+    }
+    isFitting_ = wasFitting;
+    scrollContentsBy(0, 0);
+}
+
+void TimelineView::updateScrollBars() {
+    const TimelineLayout layout = currentLayout();
+    const int underRibbon = session_.selection.chain() != nullptr ? tracks_.metrics.cpu : 0;
+    for (const auto& [bar, pane, extra] :
+         {std::tuple(pinsBar_, layout.pinned, 0), {verticalScrollBar(), layout.listed, underRibbon}}) {
+        bar->setPageStep(pane.height);
+        bar->setSingleStep(tracks_.metrics.states);
+        bar->setRange(0, std::max(0, heightOf(pane.rows) + extra - pane.height));
+    }
+    besidePins_->setFixedHeight(layout.listed.top);
+    pinsBar_->setGeometry(0, layout.pinned.top, verticalScrollBar()->sizeHint().width(),
+                          layout.pinned.height);
+    pinsBar_->setVisible(pinsBar_->maximum() > 0);
+    filter_->setGeometry(6, 6, layout.labelWidth - 13, layout.rulerHeight - 13);
+}
+
+void TimelineView::showOptions() {
+    if (const QString text = qt(session_.tracks.options().filter); text != filter_->text())
+        filter_->setText(text);
+    const std::size_t hidden = session_.tracks.hidden().size();
+    filter_->setPlaceholderText(hidden == 0 ? "Filter tracks"
+                                            : QStringLiteral("Filter tracks (%1 hidden)").arg(hidden));
+}
+
+void TimelineView::restoreTop(TrackTree::Top top) {
+    // The rows below it get their heights only once they are in sight, which may make more room to scroll.
+    for (int pass = 0; pass < 3; ++pass) {
+        if (const TrackRow* row = tracks_.rowOf(top.track))
+            verticalScrollBar()->setValue(row->top + top.offset);
+    }
 }
 
 void TimelineView::reveal(LaneRef lane) {
@@ -196,39 +267,49 @@ void TimelineView::reveal(LaneRef lane) {
         const TimelineLayout layout = currentLayout();
         return std::ranges::any_of(
             layout.bandsOf(wanted), [&](const QRect& band) { // a pane's edge may have cut it
-                return band.top() != layout.scrolling.top && band.bottom() != layout.plot.bottom() &&
-                       band.bottom() + 1 != layout.pinned.top + layout.pinned.height;
+                return band.top() != layout.scrolling.top && band.top() != layout.pinned.top &&
+                       band.bottom() != layout.plot.bottom() && band.bottom() + 1 != layout.pinned.bottom();
             });
     };
-    const auto scrollToLane = [&] {
-        if (TrackNode* track = isInSight(lane) ? nullptr : session_.tracks.find(lane))
-            scrollTo(*track, lane);
+    const auto scrollToLane = [&](LaneRef wanted) {
+        if (TrackNode* track = isInSight(wanted) ? nullptr : session_.tracks.find(wanted))
+            scrollTo(*track, wanted);
     };
-    updateAbsentThreads();
+    followView();
     tracks_.setContext(nullptr);
-    scrollToLane();
+    scrollToLane(lane);
     // A wait makes sense only beside the CPU that it was for.
     if (const auto wait = session_.selection.wait();
         wait && wait->cpu && !isInSight(LaneRef::slices(*wait->cpu))) {
         tracks_.setContext(session_.tracks.find(LaneRef::slices(*wait->cpu)));
-        scrollToLane();
+        scrollToLane(LaneRef::slices(*wait->cpu));
+        scrollToLane(lane);
     }
 }
 
 void TimelineView::scrollTo(TrackNode& track, std::optional<LaneRef> lane) {
-    const auto findRow = [&] {
-        return std::ranges::find(tracks_.rows(), &Track::of(track), &TrackRow::track);
-    };
-    session_.tracks.setHidden(track, false);
-    session_.tracks.expandTo(track, lane && lane->holdsSpans());
-    if (findRow() == tracks_.rows().end())
-        filter_->clear();
-    if (const auto row = findRow(); row != tracks_.rows().end()) {
+    const bool isOnTop = std::ranges::count(tracks_.pinnedRows(), &track, &TrackRow::track) != 0;
+    const bool needsLanes = lane && lane->holdsSpans();
+    if (!isOnTop) {
+        session_.tracks.expandTo(track, needsLanes);
+        if (tracks_.rowOf(&track) == nullptr)
+            tracks_.setGuest(&track);
+    } else if (needsLanes && session_.tracks.isCollapsed(track)) {
+        session_.tracks.setCollapsed(track, false);
+    }
+    // The first pass brings it into sight, where it and its neighbours get their heights.
+    for (int pass = 0; pass < 3; ++pass) {
+        const TimelineLayout layout = currentLayout();
+        const TimelineLayout::Pane& pane = isOnTop ? layout.pinned : layout.scrolling;
+        const auto row = std::ranges::find(pane.rows, &track, &TrackRow::track);
+        if (row == pane.rows.end() ||
+            (!lane && pane.y(*row) >= pane.top && pane.y(*row) + row->height <= pane.bottom()))
+            return;
         const std::vector<LanePlace> places = tracks_.lanesOf(*row);
         const auto place =
             std::ranges::find_if(places, [&](const LanePlace& one) { return one.lane == lane; });
-        verticalScrollBar()->setValue(row->top + (place != places.end() ? place->top : 0) -
-                                      currentLayout().scrolling.height / 2);
+        (isOnTop ? pinsBar_ : verticalScrollBar())
+            ->setValue(row->top + (place != places.end() ? place->top - pane.height / 2 : -pane.height / 4));
     }
 }
 
@@ -250,12 +331,13 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     } else {
         painter.drawImage(0, 0, picture_.image());
     }
-    paintOverlay(painter, session_, layout, theme, pointer_);
+    paintOverlay(painter, session_, layout, theme, gesture_ ? std::nullopt : pointer_);
+    painter.setClipping(false);
+    if (gesture_)
+        gesture_->paint(painter, layout, theme);
 }
 
 void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
-    const TimelineLayout layout = currentLayout();
-    filter_->setGeometry(6, 4, layout.labelWidth - 13, layout.rulerHeight - 9);
     tracksChanged();
 }
 
@@ -266,6 +348,12 @@ void TimelineView::changeEvent(QEvent* event) {
 }
 
 void TimelineView::scrollContentsBy(int /*dx*/, int /*dy*/) {
+    fitRowsInSight();
+    const TimelineLayout::Pane pane = currentLayout().listed;
+    const std::span<const TrackRow> rows = pane.visibleRows();
+    session_.tracks.top = pane.scroll == 0 || rows.empty()
+                              ? TrackTree::Top()
+                              : TrackTree::Top{rows.front().track, pane.scroll - rows.front().top};
     invalidate();
 }
 

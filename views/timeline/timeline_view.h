@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/timeline/gestures.h"
 #include "views/timeline/timeline_picture.h"
 
 #include <QAbstractScrollArea>
@@ -9,7 +10,7 @@ class QLineEdit;
 
 namespace wakeline {
 
-/// The ruler and the tracks. This class turns input into changes of the session ; what
+/// The ruler and the tracks. This class turns input into changes of the session; what
 /// it shows is painted by TimelinePicture and paintOverlay().
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
@@ -29,14 +30,16 @@ public:
     void stepAcrossTracks(int direction);
     void toggleBookmark();
     void focusFilter();
-    /// The selected tracks, or the selection's; with `groups`, their processes.
-    void toggleCollapse(bool groups);
-    void togglePinOfSelectedTracks();
+    /// Up or down by one place.
+    void moveSelectedTrack(int direction);
 
     [[nodiscard]] const TrackList& tracks() const { return tracks_; }
-    /// Lists only the threads that exist in view, if that is asked for. It also happens by itself, once the
-    /// view has come to rest.
-    void updateAbsentThreads();
+    /// Fits the rows to the range in view: their heights, and which threads are listed if that is asked for.
+    /// It also happens by itself, after a jump or once the view has come to rest.
+    void followView();
+
+signals:
+    void rangeDragged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -53,23 +56,31 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    /// In logical pixels: how far the pointer must move to drag, and how near it must be to grab an edge.
-    static constexpr double dragDistance = 4;
-
-    enum class Drag : std::uint8_t { None, Undecided, Range, Pan };
+    /// A row, and how far its top was below the top of the list's pane.
+    struct Anchor {
+        const TrackNode* track;
+        int offset;
+    };
 
     void invalidate();
+    /// These two keep what is in sight where it is while rows come, go or change their height.
+    void rememberAnchors();
     void tracksChanged();
-    /// The selected tracks or, with none, that of the selection.
-    [[nodiscard]] std::vector<TrackNode*> chosenTracks() const;
+    void updateScrollBars();
+    /// Gives the rows in sight the height that their spans need. The others get it when they come into sight.
+    void fitRowsInSight();
+    void showOptions();
     /// To the lane, or with none to the top of the track.
     void scrollTo(TrackNode& track, std::optional<LaneRef> lane);
     void reveal(LaneRef lane);
-    void clickLabel(QPoint point, Qt::KeyboardModifiers modifiers);
+    void restoreTop(TrackTree::Top top);
+
+    void clickLabel(const Grip& grip, Qt::KeyboardModifiers modifiers);
     void selectTrack(const Track& track, bool addToSelection);
+    /// Adds the rows between this one and those that are selected.
+    void selectUpTo(const TimelineLayout::PlacedRow& placed);
     void clickPlot(QPointF point);
-    /// If `x` is on an edge of the selected range, the time of its other edge.
-    [[nodiscard]] std::optional<Timestamp> oppositeEdge(double x) const;
+    void scrollWithGesture();
     [[nodiscard]] QString toolTipAt(QPoint point) const;
 
     Session& session_;
@@ -77,15 +88,22 @@ private:
     TimelinePicture picture_;
     bool isPictureStale_ = true;
     QLineEdit* filter_;
+    /// It lies above the list's scroll bar, and holds that of the pins.
+    QWidget* besidePins_;
+    QScrollBar* pinsBar_;
 
     QTimer restTimer_;
+    /// The range that the rows are fitted to.
+    TimeRange restingView_;
+    bool isFitting_ = false;
+    /// The best first.
+    std::vector<Anchor> anchors_;
 
     std::optional<QPoint> pointer_;
-    Drag drag_ = Drag::None;
-    QPointF dragStart_;
-    /// The fixed edge of a range, or the start of the view when a pan began.
-    Timestamp dragTime_ = 0;
-    int dragScroll_ = 0;
+    /// What the left button was pressed on, and what it does once the pointer has moved.
+    std::optional<Grip> grip_;
+    std::unique_ptr<Gesture> gesture_;
+    QTimer gestureTimer_;
 };
 
 } // namespace wakeline

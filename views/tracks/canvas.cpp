@@ -5,6 +5,7 @@
 
 #include <QPainter>
 #include <QPainterPath>
+#include <QTextLayout>
 #include <QtMath>
 
 #include <map>
@@ -93,16 +94,11 @@ void Canvas::stamp(const QImage& mask, QPoint at, int room, QRgb colour) const {
                                  metrics.elidedText(mask.text("label"), Qt::ElideRight, box.width()));
     }
     const QRect rect = clipped({at, QSize(std::min(room, mask.width()), mask.height())});
-    const int fade = mask.width() > room ? mask.height() / 2 : 0;
     for (int y = rect.top(); y <= rect.bottom(); ++y) {
         const uchar* alphas = mask.constScanLine(y - at.y());
         QRgb* pixels = line(y);
-        const int fadeStart = std::clamp(at.x() + room - fade, rect.left(), rect.right() + 1);
-        for (int x = rect.left(); x < fadeStart; ++x)
+        for (int x = rect.left(); x <= rect.right(); ++x)
             pixels[x] = blend(pixels[x], colour, alphas[x - at.x()]);
-        for (int x = fadeStart; x <= rect.right(); ++x)
-            pixels[x] = blend(pixels[x], colour,
-                              static_cast<unsigned>(alphas[x - at.x()] * (at.x() + room - x) / fade));
     }
 }
 
@@ -180,36 +176,72 @@ void ColumnStrip::paint(const Canvas& canvas, int top) const {
 }
 
 void LabelCache::setFont(const QFont& font, qreal pixelRatio) {
-    if (font != font_ || pixelRatio != pixelRatio_)
-        masks_.clear();
+    if (font == font_ && pixelRatio == pixelRatio_)
+        return;
+    entries_.clear();
     font_ = font;
     pixelRatio_ = pixelRatio;
+    ellipsis_ = render(QStringLiteral("…"));
 }
 
-const QImage& LabelCache::mask(std::string_view text) {
-    constexpr std::size_t longestLabel = 160;
-    constexpr qsizetype capacity = 8192;
-    text = text.substr(0, longestLabel);
-    const auto size = static_cast<qsizetype>(text.size());
-    if (const auto found = masks_.constFind(QByteArray::fromRawData(text.data(), size));
-        found != masks_.constEnd())
-        return *found;
-    if (masks_.size() >= capacity)
-        masks_.clear();
-
-    const QString label = oneLine(qt(text));
+QImage LabelCache::render(const QString& text) const {
     const QFontMetricsF metrics(font_);
-    QImage mask(qCeil((metrics.horizontalAdvance(label) + 1) * pixelRatio_),
+    QImage mask(qCeil((metrics.horizontalAdvance(text) + 1) * pixelRatio_),
                 qCeil(metrics.height() * pixelRatio_), QImage::Format_ARGB32_Premultiplied);
     mask.setDevicePixelRatio(pixelRatio_);
     mask.fill(0);
-    mask.setText("label", label); // for a canvas that draws shapes
+    mask.setText("label", text); // for a canvas that draws shapes
     {
         QPainter painter(&mask);
         painter.setFont(font_);
-        painter.drawText(QPointF(0, metrics.ascent()), label);
+        painter.drawText(QPointF(0, metrics.ascent()), text);
     }
-    return *masks_.insert(QByteArray(text.data(), size), mask.convertToFormat(QImage::Format_Alpha8));
+    return mask.convertToFormat(QImage::Format_Alpha8);
+}
+
+LabelCache::Entry& LabelCache::entryOf(std::string_view text) {
+    constexpr std::size_t longestLabel = 160;
+    constexpr qsizetype capacity = 8192;
+    const bool isTooLong = text.size() > longestLabel;
+    text = text.substr(0, longestLabel + 1);
+    const auto size = static_cast<qsizetype>(text.size());
+    if (const auto found = entries_.find(QByteArray::fromRawData(text.data(), size)); found != entries_.end())
+        return *found;
+    if (entries_.size() >= capacity)
+        entries_.clear();
+    const QString label = oneLine(qt(text));
+    return *entries_.insert(QByteArray(text.data(), size),
+                            {render(isTooLong ? label.left(label.size() - 3) + QStringLiteral("…") : label)});
+}
+
+std::vector<int> LabelCache::endsOfLetters(const QString& text) const {
+    QTextLayout layout(text, font_);
+    layout.beginLayout();
+    const QTextLine line = layout.createLine();
+    layout.endLayout();
+    std::vector<int> ends;
+    for (int position = 0; position < text.size();) {
+        position = layout.nextCursorPosition(position);
+        ends.push_back(qRound(line.cursorToX(position) * pixelRatio_));
+    }
+    std::ranges::sort(ends); // some scripts run from the right
+    return ends;
+}
+
+void LabelCache::draw(const Canvas& canvas, std::string_view text, QPoint at, int room, QRgb colour) {
+    constexpr int fewestLetters = 2;
+    Entry& entry = entryOf(text);
+    if (entry.mask.width() <= room)
+        return canvas.stamp(entry.mask, at, room, colour);
+    if (entry.ends.empty())
+        entry.ends = endsOfLetters(entry.mask.text("label"));
+    const auto after = std::ranges::upper_bound(entry.ends, room - ellipsis_.width());
+    if (after - entry.ends.begin() < fewestLetters)
+        return;
+    if (canvas.shapes_ != nullptr) // it elides by itself
+        return canvas.stamp(entry.mask, at, room, colour);
+    canvas.stamp(entry.mask, at, after[-1], colour);
+    canvas.stamp(ellipsis_, at + QPoint(after[-1], 0), ellipsis_.width(), colour);
 }
 
 } // namespace wakeline

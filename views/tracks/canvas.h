@@ -33,7 +33,7 @@ public:
     void hatch(QRect rect, int period, QRgb colour, unsigned share) const;
     /// Pointing down.
     void triangle(int x, int baseTop, int height, QRgb colour) const;
-    /// Draws a mask of a LabelCache, which fades out if it is wider than `room`.
+    /// Draws a mask of a LabelCache, or its first `room` columns.
     void stamp(const QImage& mask, QPoint at, int room, QRgb colour) const;
 
     /// Fills all of it, with a colour for each column.
@@ -41,6 +41,7 @@ public:
 
 private:
     friend class ColumnStrip;
+    friend class LabelCache;
 
     [[nodiscard]] QRgb* line(int y) const { return pixels_ + y * stride_ + area_.left(); }
     [[nodiscard]] QRect clipped(QRect rect) const;
@@ -95,12 +96,26 @@ class LabelCache {
 public:
     void setFont(const QFont& font, qreal pixelRatio);
     /// Valid until the next call.
-    const QImage& mask(std::string_view text);
+    const QImage& mask(std::string_view text) { return entryOf(text).mask; }
+    /// Text that is wider than `room` ends after a whole letter, with an ellipsis. If that leaves too little
+    /// to read, nothing is drawn.
+    void draw(const Canvas& canvas, std::string_view text, QPoint at, int room, QRgb colour);
 
 private:
+    struct Entry {
+        QImage mask;
+        /// Where its letters end, once it had to be cut.
+        std::vector<int> ends = {};
+    };
+
+    Entry& entryOf(std::string_view text);
+    [[nodiscard]] QImage render(const QString& text) const;
+    [[nodiscard]] std::vector<int> endsOfLetters(const QString& text) const;
+
     QFont font_;
     qreal pixelRatio_ = 0;
-    QHash<QByteArray, QImage> masks_;
+    QHash<QByteArray, Entry> entries_;
+    QImage ellipsis_;
 };
 
 } // namespace wakeline

@@ -8,15 +8,16 @@ namespace {
 class CounterTrack : public SeriesTrack {
 public:
     CounterTrack(Session& session, const Counter& counter)
-        : SeriesTrack(session, "counter", &Theme::accent), counter_(counter) {}
+        : SeriesTrack(session, "counter", &Theme::accent), counter_(counter) {
+        if (counter.series.empty())
+            return;
+        const std::string event(trace_.source->typeName(trace_.events.type(counter.series.event(0))));
+        hertzPerUnit_ =
+            counter.cpu != noCpu ? 1000 : std::max(hertzPerUnit(event, "state"), hertzPerUnit(event, "rate"));
+    }
 
-    [[nodiscard]] Title title() const override {
-        if (counter_.cpu == noCpu)
-            return {oneLine(qt(counter_.name)), extremesText()};
-        const Series::Extremes kilohertz = counter_.series.extremes(0, counter_.series.size());
-        return {qt(counter_.name), QStringLiteral("%1 to %2 MHz")
-                                       .arg(qRound64(kilohertz.lowest / 1000))
-                                       .arg(qRound64(kilohertz.highest / 1000))};
+    [[nodiscard]] QString owner() const override {
+        return counter_.cpu == noCpu ? Track::owner() : QString();
     }
     [[nodiscard]] TrackName storedName() const override { return storedNameOf(counter_.name, counter_); }
     void addContents(TrackContents& contents) const override {
@@ -25,11 +26,7 @@ public:
 
 private:
     [[nodiscard]] const Series* series() const override { return &counter_.series; }
-    [[nodiscard]] std::string sampleText(const Series& samples, std::size_t index) const override {
-        return counter_.cpu == noCpu
-                   ? samples.text(index)
-                   : QString::number(samples.value(index) / 1000, 'g', 15).toStdString() + " MHz";
-    }
+    [[nodiscard]] Title ownTitle() const override { return {oneLine(qt(counter_.name)), extremesText()}; }
 
     const Counter& counter_;
 };

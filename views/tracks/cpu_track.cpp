@@ -107,9 +107,9 @@ private:
     std::uint32_t cpu_;
 };
 
-class CpuHeading : public Heading {
+class CpuHeading : public ActiveHeading {
 public:
-    explicit CpuHeading(Session& session) : Heading(session, "heading", "CPUs") {}
+    explicit CpuHeading(Session& session) : ActiveHeading(session, "heading", "CPUs") {}
 
     [[nodiscard]] Title title() const override { return {"CPUs", QString::number(trace_.cpus.size())}; }
     [[nodiscard]] QString note(const TrackList& list) const override {

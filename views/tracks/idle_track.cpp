@@ -12,7 +12,7 @@ public:
         : CpuSeriesTrack(session, std::move(source), oneByOne<idleStatesOf>, "idle", &Theme::dimText,
                          IdleLog::awake) {}
 
-    [[nodiscard]] Title title() const override { return {"idle state", "blank while awake"}; }
+    [[nodiscard]] Title ownTitle() const override { return {"idle state", "blank while awake"}; }
     void addContents(TrackContents& contents) const override { contents.idleCpus.insert(cpu()); }
 };
 

@@ -11,9 +11,10 @@ public:
     MigrationTrack(Session& session, Source source)
         : CpuSeriesTrack(session, std::move(source), oneByOne<migrationsOf>, "migrations", &Theme::accent) {}
 
-    [[nodiscard]] Title title() const override { return {"migrations", "out above, in below"}; }
+    [[nodiscard]] Title ownTitle() const override { return {"migrations", "out above, in below"}; }
     [[nodiscard]] Pointed hitTest(const Probe& probe) const override {
-        const Pointed last = SeriesTrack::hitTest({probe.near.end, probe.near, probe.y, {}});
+        const Pointed last =
+            SeriesTrack::hitTest({probe.near.end, probe.near, probe.y, {}, probe.height, probe.metrics});
         return last.event && probe.near.contains(trace_.events.time(*last.event)) ? last : Pointed();
     }
 

@@ -9,9 +9,9 @@ namespace {
 class RunnableTrack : public CpuSeriesTrack {
 public:
     RunnableTrack(Session& session, Source source)
-        : CpuSeriesTrack(session, std::move(source), runnableCounts, "runnable", &Theme::waiting) {}
+        : CpuSeriesTrack(session, std::move(source), runnableCounts, "runnable", &Theme::waiting, 0) {}
 
-    [[nodiscard]] Title title() const override { return {"runnable threads", extremesText(" waiting")}; }
+    [[nodiscard]] Title ownTitle() const override { return {"runnable threads", extremesText(" waiting")}; }
 };
 
 } // namespace

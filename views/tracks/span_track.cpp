@@ -27,9 +27,7 @@ public:
         return index < spans_.lanes.size() ? std::optional(lane) : std::nullopt;
     }
     [[nodiscard]] int height(const TrackMetrics& metrics) const override {
-        return TrackMetrics::margin + metrics.spans(spans_.lanes.empty() || session_.tracks.isCollapsed(*this)
-                                                        ? 1
-                                                        : spans_.lanes.size());
+        return TrackMetrics::margin + heightOfSpans(metrics);
     }
     void addContents(TrackContents& contents) const override {
         if (!pairs_)
@@ -43,6 +41,8 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t depthCount() const override { return spans_.lanes.size(); }
+
     LaneRef first_;
     const SpanTrack& spans_;
     std::optional<TrackRecipes::Pairs> pairs_;
@@ -67,9 +67,9 @@ void addSpanTracks(TrackList& list) {
     }
     QObject::connect(&list.session.recipes, &TrackRecipes::pairsChanged, &list, [&list, &trace] {
         if (const auto& pairs = list.session.recipes.latestPairs()) {
-            Track* track = list.add<SpansTrack>(list.plotsAndPairs, pairs->lane(trace, 0), pairs);
-            list.removeWith(pairs->recipe, track);
-            emit list.session.tracks.revealRequested(track);
+            list.addForRecipe(pairs->recipe, 1, [&](std::size_t) {
+                return list.add<SpansTrack>(list.plotsAndPairs, pairs->lane(trace, 0), pairs);
+            });
         }
     });
 }

@@ -40,15 +40,14 @@ public:
     }
     [[nodiscard]] bool startsCollapsed() const override { return thread_.spans.size() > deepestOpenAtFirst; }
     [[nodiscard]] int height(const TrackMetrics& metrics) const override {
-        return metrics.states + (thread_.spans.empty() || session_.tracks.isCollapsed(*this)
-                                     ? 0
-                                     : metrics.spans(thread_.spans.size()));
+        return metrics.states + heightOfSpans(metrics);
     }
     [[nodiscard]] std::pair<int, int> placeOfLane(std::size_t index, const TrackMetrics& metrics,
                                                   int trackHeight) const override {
         if (index == 0)
             return {3, (thread_.spans.empty() ? trackHeight : metrics.states) - 5};
-        return {metrics.states + static_cast<int>(index - 1) * metrics.span, metrics.span - 1};
+        const auto [top, height] = placeOfSpans(index - 1, metrics, trackHeight - metrics.states);
+        return {metrics.states + top, height};
     }
 
     void paint(TrackPainter& painter, const TrackArea& area) const override {
@@ -72,6 +71,8 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t depthCount() const override { return thread_.spans.size(); }
+
     void paintWakeups(const TrackPainter& painter, const Band& band) const {
         const Column<EventId>& wakeups = thread_.wakeups;
         const TimeRange visible = band.scale.visible();
@@ -82,20 +83,31 @@ private:
         // Marks that would merge into a band say nothing, so they appear as the user zooms in.
         if (last - first > static_cast<std::size_t>(band.canvas.width() / painter.pixels(16)))
             return;
-        for (std::size_t index = first; index < last; ++index)
-            band.canvas.triangle(qRound(band.scale.x(trace_.events.time(wakeups[index]))),
-                                 band.top - painter.pixels(2), painter.pixels(5),
-                                 blend(painter.theme().background, painter.theme().text, 190));
+        const auto xOf = [&](std::size_t index) {
+            return qRound(band.scale.x(trace_.events.time(wakeups[index])));
+        };
+        const Theme& theme = painter.theme();
+        const int top = band.top - painter.pixels(2);
+        const int width = painter.pixels(11);
+        for (std::size_t index = first; index < last; ++index) {
+            // Triangles that touch would make a blob, so those of a burst shrink to ticks.
+            if (const int x = xOf(index); (index > first && x - xOf(index - 1) < width) ||
+                                          (index + 1 < last && xOf(index + 1) - x < width))
+                band.canvas.fill({x, top, painter.pixels(1), painter.pixels(3)},
+                                 blend(theme.background, theme.dimText, 170));
+            else
+                band.canvas.triangle(x, top, painter.pixels(4), theme.dimText);
+        }
     }
 
     ThreadId id_;
     const Thread& thread_;
 };
 
-class ProcessHeading : public Heading {
+class ProcessHeading : public ActiveHeading {
 public:
     ProcessHeading(Session& session, const Process& process)
-        : Heading(session, "process", ""), process_(process) {}
+        : ActiveHeading(session, "process", ""), process_(process) {}
 
     [[nodiscard]] Title title() const override {
         return {oneLine(qt(nameOfProcess(trace_, process_))),
@@ -105,10 +117,11 @@ public:
         return {kind(), nameOfProcess(trace_, process_), {}, trace_.threads[process_.leader].tid};
     }
     [[nodiscard]] QString note(const TrackList& /*list*/) const override {
-        constexpr qsizetype longestInLabel = 16;
-        const QString name = title().name;
-        return (name.size() > longestInLabel ? name + QStringLiteral("  ·  ") : QString()) +
-               qt(counted(process_.threads.size(), "thread"));
+        return qt(counted(process_.threads.size(), "thread"));
+    }
+    [[nodiscard]] Description details() const override {
+        return {title().name,
+                {{"Process id", title().detail}, {"Threads", QString::number(process_.threads.size())}}};
     }
     [[nodiscard]] bool matches(const TextMatcher& filter) const override {
         return threadMatches(trace_, trace_.threads[process_.leader], filter) ||

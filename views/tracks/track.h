@@ -16,19 +16,19 @@ struct TrackMetrics {
     /// Above and below a track's spans.
     static constexpr int margin = 3;
 
+    /// Of a lane whose spans in view are all too short to be seen as bars.
+    static constexpr int thinSpan = 4;
+
+    int line;
     int heading;
     int cpu;
     int states;
     int span;
     int series;
 
-    explicit TrackMetrics(int line)
-        : heading(line + 8), cpu(line + 12), states(line + 8), span(line + 3), series(2 * line + 6) {}
-    /// Of that many lanes of spans, and the margin below them.
-    [[nodiscard]] int spans(std::size_t lanes) const {
-        constexpr std::size_t deepestShown = 10000; // keeps a row's height far from overflow
-        return static_cast<int>(std::min(deepestShown, lanes)) * span + margin;
-    }
+    explicit TrackMetrics(int lineHeight)
+        : line(lineHeight), heading(line + 8), cpu(line + 12), states(line + 8), span(line + 3),
+          series(2 * line + 6) {}
 };
 
 /// Where a lane's bars lie, in logical pixels from the top of its track.
@@ -46,6 +46,9 @@ struct TrackArea {
     int y;
     int height;
     std::vector<LanePlace> lanes;
+    const TrackMetrics& metrics;
+    /// Whether its children are out of sight, as they are under a pin.
+    bool isFolded;
 
     /// The strip of that thickness which starts `top` below the track's top.
     [[nodiscard]] Band band(int top, int thickness) const {
@@ -63,6 +66,9 @@ struct Probe {
     /// In logical pixels from the track's top.
     int y = 0;
     std::optional<LaneRef> lane;
+    /// Of the track.
+    int height = 0;
+    const TrackMetrics& metrics;
 };
 
 /// What lies under a Probe. It comes from the real rows, not from the picture.
@@ -71,8 +77,10 @@ struct Pointed {
     /// A wakeup mark, a sample of a series, or a tick on a CPU with no slices.
     std::optional<EventId> event = {};
     const Gap* gap = nullptr;
-    /// On a series, the value that `event` set.
-    std::string value = {};
+    /// For what is no row of the trace.
+    std::optional<Description> description = {};
+    /// What a click selects if there is neither an interval nor an event.
+    std::optional<TimeRange> times = {};
 };
 
 /// One row of the timeline. Each kind of track is a subclass in a file of its own, listed in track_kinds.h.
@@ -86,14 +94,19 @@ public:
         QString detail = {};
         /// Whose colour goes before the name.
         ThreadId swatch = noThread;
+        /// The names of overlaid lines, which take the place of `name`.
+        QStringList legend = {};
     };
 
     Track(Session& session, std::string_view kindName, Style look)
         : TrackNode(kindName), style(look), session_(session), trace_(session.trace()) {}
     static Track& of(TrackNode& node) { return static_cast<Track&>(node); }
+    static const Track& of(const TrackNode& node) { return static_cast<const Track&>(node); }
 
     [[nodiscard]] virtual Title title() const = 0;
     [[nodiscard]] TrackName storedName() const override { return {kind(), title().name.toStdString()}; }
+    /// The process, thread or CPU that it belongs to, unless its title tells.
+    [[nodiscard]] virtual QString owner() const;
     /// The tooltip of its name.
     [[nodiscard]] virtual Description details() const { return {title().name, {}}; }
     /// Text for the plot area of a track that has no bars, or hides some.
@@ -105,18 +118,24 @@ public:
     [[nodiscard]] virtual bool existsDuring(EventRange /*events*/) const { return true; }
 
     /// Collapsing hides its children, and all lanes but the first.
-    [[nodiscard]] bool canCollapse() const { return !children().empty() || lane(1).has_value(); }
+    [[nodiscard]] bool canCollapse() const { return !children().empty() || lane(1) || depthCount() > 1; }
+    [[nodiscard]] virtual bool canPin() const { return true; }
+    [[nodiscard]] virtual bool canShareScale() const { return false; }
+    [[nodiscard]] virtual bool sharesScale() const { return false; }
+    /// Finds out how deep its spans go in that range, which height() then follows. Returns whether that
+    /// changed.
+    bool fitTo(TimeRange range);
+    [[nodiscard]] bool isFitTo(TimeRange range) const;
     /// Deep nesting usually means spans that were never closed.
     [[nodiscard]] bool startsCollapsed() const override { return lane(deepestOpenAtFirst).has_value(); }
     /// Unless the user has set another.
     [[nodiscard]] virtual int height(const TrackMetrics& metrics) const = 0;
     /// Of the line that holds its name.
     [[nodiscard]] virtual int titleHeight(const TrackMetrics& metrics) const { return metrics.states; }
-    /// The top and the height of the bars of lane(index), if the track is `trackHeight` tall.
+    /// The top and the height of the bars of lane(index), if the track is `trackHeight` tall. The height is 0
+    /// for a lane that is not shown.
     [[nodiscard]] virtual std::pair<int, int> placeOfLane(std::size_t index, const TrackMetrics& metrics,
-                                                          int /*trackHeight*/) const {
-        return {metrics.spans(index), metrics.span - 1};
-    }
+                                                          int trackHeight) const;
 
     virtual void paint(TrackPainter& painter, const TrackArea& area) const;
     /// Over what paint() drew, where events were lost.
@@ -126,13 +145,24 @@ public:
     /// Called for each track in view after a frame, to start on whatever the frame lacked.
     virtual void prepare() {}
     [[nodiscard]] virtual Pointed hitTest(const Probe& probe) const;
-    /// The first entries of its context menu.
+    /// Its own entries of the context menu.
     virtual void fillMenu(QMenu& menu, const Pointed& pointed) const;
 
     const Style style;
 
 protected:
     static constexpr std::size_t deepestOpenAtFirst = 24;
+
+    enum class InView : std::uint8_t { Nothing, OnlyShortSpans, Bars };
+
+    /// How many lanes of spans it has, and what one of them has in that range.
+    [[nodiscard]] virtual std::size_t depthCount() const { return 0; }
+    [[nodiscard]] virtual InView spansAt(std::size_t depth, TimeRange range) const;
+    /// Of the lanes that fitTo() found, and the margin below them.
+    [[nodiscard]] int heightOfSpans(const TrackMetrics& metrics) const;
+    /// As placeOfLane(), from the top of the `room` that the spans have.
+    [[nodiscard]] std::pair<int, int> placeOfSpans(std::size_t depth, const TrackMetrics& metrics,
+                                                   int room) const;
 
     /// For spans or a counter, which a CPU or a process may own.
     template <typename Owned>
@@ -146,6 +176,21 @@ protected:
 
     Session& session_;
     const Trace& trace_;
+
+private:
+    /// The lanes down to the last that has a span in view, and how many of them are of full height.
+    struct Depth {
+        int full = 0;
+        int all = 0;
+
+        bool operator==(const Depth&) const = default;
+    };
+
+    /// A track that is made of spans keeps its first lane, whatever is in view.
+    [[nodiscard]] Depth shownDepth() const;
+
+    Depth depth_;
+    TimeRange fittedRange_;
 };
 
 /// A row that only groups others, and is listed only if one of them is.
@@ -156,6 +201,7 @@ public:
 
     [[nodiscard]] Title title() const override { return {name_}; }
     [[nodiscard]] bool matches(const TextMatcher& /*filter*/) const override { return false; }
+    [[nodiscard]] bool canPin() const override { return false; }
     void addContents(TrackContents& contents) const override;
     [[nodiscard]] int height(const TrackMetrics& metrics) const override { return metrics.heading; }
     void paint(TrackPainter& painter, const TrackArea& area) const override;
@@ -163,6 +209,15 @@ public:
 
 private:
     const char* name_;
+};
+
+/// The heading of CPUs or threads, which shows their activity while they are out of sight.
+class ActiveHeading : public Heading {
+public:
+    using Heading::Heading;
+
+    [[nodiscard]] bool canPin() const override { return true; }
+    void paint(TrackPainter& painter, const TrackArea& area) const override;
 };
 
 } // namespace wakeline

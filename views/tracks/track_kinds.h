@@ -9,13 +9,13 @@ namespace wakeline {
 /// Adds the tracks of one kind that the trace has, or arranges to add them later.
 using TrackKind = void(TrackList& list);
 
-TrackKind addPlotTracks, addCpuTracks, addThreadTracks, addSpanTracks, addCounterTracks, addIdleTracks,
-    addRunnableTracks, addMigrationTracks;
+TrackKind addPlotTracks, addQueryBarsTracks, addCpuTracks, addThreadTracks, addSpanTracks, addCounterTracks,
+    addIdleTracks, addRunnableTracks, addMigrationTracks;
 
 /// Under one parent, tracks lie in this order.
-inline constexpr std::array trackKinds{addPlotTracks,     addCpuTracks,      addThreadTracks,
-                                       addSpanTracks,     addCounterTracks,  addIdleTracks,
-                                       addRunnableTracks, addMigrationTracks};
+inline constexpr std::array trackKinds{addPlotTracks,   addQueryBarsTracks, addCpuTracks,
+                                       addThreadTracks, addSpanTracks,      addCounterTracks,
+                                       addIdleTracks,   addRunnableTracks,  addMigrationTracks};
 
 /// Of the selection's CPU, or with no selection of all.
 void toggleCpuDetails(Session& session);

@@ -22,11 +22,39 @@ Track* TrackList::ownerOf(std::uint32_t cpu, std::uint32_t process) {
     return others_;
 }
 
-void TrackList::removeWith(int recipe, Track* track) {
-    connect(&session.recipes, &TrackRecipes::removed, this, [this, recipe, track](int removed) {
-        if (removed == recipe)
+void TrackList::addForRecipe(int recipe, std::size_t count, const std::function<Track*(std::size_t)>& add) {
+    if (count == 0)
+        return;
+    const bool isNew = !session.recipes.wasRestored(recipe);
+    std::vector<Track*> tracks;
+    session.tracks.inOneChange([&] {
+        while (tracks.size() < count)
+            tracks.push_back(add(tracks.size()));
+        if (isNew)
+            addedSince_.insert(tracks.begin(), tracks.end());
+    });
+    connect(&session.recipes, &TrackRecipes::removed, this, [this, recipe, tracks](int removed) {
+        if (removed != recipe)
+            return;
+        for (Track* track : tracks)
             session.tracks.remove(*track);
     });
+    if (isNew)
+        emit session.tracks.revealRequested(tracks.front());
+}
+
+void TrackList::setGuest(const TrackNode* track) {
+    if (std::exchange(guest_, track) == track)
+        return;
+    guestBranch_.clear();
+    for (; track != nullptr; track = track->parent())
+        guestBranch_.insert(track);
+    layOut();
+}
+
+const TrackRow* TrackList::rowOf(const TrackNode* track) const {
+    const auto row = std::ranges::find(rows_, track, &TrackRow::track);
+    return row == rows_.end() ? nullptr : &*row;
 }
 
 void TrackList::setContext(TrackNode* track) {
@@ -52,48 +80,97 @@ bool TrackList::updateAbsentThreads() {
     return true;
 }
 
-void TrackList::append(std::vector<TrackRow>& rows, Track& track, int level) const {
+void TrackList::append(std::vector<TrackRow>& rows, Track& track, int level, bool namesOwner) const {
     constexpr int tallest = 4000;
     const int chosen = track.arrangement().height;
-    rows.push_back({&track, heightOf(rows),
-                    chosen == 0 ? track.height(metrics) : std::clamp(chosen, metrics.states, tallest),
-                    level});
+    namesOwner = namesOwner && !track.owner().isEmpty();
+    const int usual = std::max(track.height(metrics), namesOwner ? 2 * metrics.line + 4 : 0);
+    rows.push_back({&track, heightOf(rows), chosen == 0 ? usual : std::clamp(chosen, metrics.states, tallest),
+                    level, level == 0 ? rows.size() : rows.back().root, namesOwner,
+                    !track.children().empty()});
 }
 
-void TrackList::appendBranch(Track& track, int level, const TextMatcher* filter) {
-    if (track.arrangement().isHidden || (listedEvents_ && !track.existsDuring(*listedEvents_)))
+void TrackList::appendBranch(Track& track, Branch branch) {
+    const TrackTree& tree = session.tracks;
+    const std::vector<TrackNode*> overlay = tree.overlayOf(track);
+    const bool isBarred = track.arrangement().isHidden || matches_.excluded.contains(&track) ||
+                          (listedEvents_ && !track.existsDuring(*listedEvents_)) ||
+                          (!overlay.empty() && overlay.front() != &track);
+    const bool leadsOn = guestBranch_.contains(&track) || (!isBarred && aboveMatches_.contains(&track));
+    const bool isWanted =
+        &track == guest_ || (!isBarred && (branch.isWanted || matches_.wanted.contains(&track)));
+    if (!isWanted && !leadsOn)
         return;
     const bool isHeading = track.style == Track::Style::Heading;
-    const bool matches = filter == nullptr || track.matches(*filter);
-    if (!matches && !isHeading)
-        return;
-    append(rows_, track, level);
+    const bool isListed = isWanted || isHeading;
+    if (isListed)
+        append(rows_, track, branch.level, !branch.isOwnerListed);
     const std::size_t count = rows_.size();
-    const bool isCollapsed = !track.children().empty() && session.tracks.isCollapsed(track);
+    const bool isCollapsed = !track.children().empty() && tree.isCollapsed(track);
+    // A match among a CPU's details is listed even while they are collapsed.
+    const Branch below{branch.level + (isListed ? 1 : 0), isWanted && (isHeading || !isCollapsed), isListed};
     for (TrackNode* child : track.children()) {
-        if (isCollapsed && (!isHeading || rows_.size() > count))
+        if (isCollapsed && (isHeading ? rows_.size() > count : !leadsOn))
             break;
-        appendBranch(Track::of(*child), level + 1, matches ? nullptr : filter);
+        appendBranch(Track::of(*child), below);
     }
     if (isHeading && rows_.size() == count)
         rows_.pop_back();
-    else if (isCollapsed)
+    else if (isHeading && isCollapsed)
         rows_.resize(count);
+    else if (isListed)
+        rows_[count - 1].isFolded = isCollapsed;
+}
+
+void TrackList::matchFilter() {
+    TrackTree& tree = session.tracks;
+    const auto [filter, count] = std::exchange(matched_, {tree.options().filter, tree.all().size()});
+    if (filter != matched_.first) {
+        addedSince_.clear();
+        guestBranch_.clear();
+        guest_ = nullptr;
+    } else if (count >= matched_.second) {
+        return;
+    }
+    matches_ = TrackMatches(tree, matched_.first);
+    for (const TrackNode* track : addedSince_) {
+        matches_.excluded.erase(track);
+        if (!matches_.wantsAll)
+            matches_.wanted.insert(track);
+    }
+    for (const TrackNode* track : tree.all()) {
+        if (track->arrangement().isOverlaid && matches_.wanted.contains(track) &&
+            !tree.overlayOf(*track).empty())
+            matches_.wanted.insert(tree.overlayOf(*track).front());
+    }
+    aboveMatches_.clear();
+    std::set<const TrackNode*> headings;
+    for (const TrackNode* track : matches_.wanted) {
+        for (const TrackNode* node = track; node != nullptr; node = node->parent()) {
+            if (node != track)
+                aboveMatches_.insert(node);
+            if (Track::of(*node).style == Track::Style::Heading)
+                headings.insert(node);
+        }
+    }
+    tree.openForFilter(std::move(headings));
 }
 
 void TrackList::layOut() {
     const TrackTree& tree = session.tracks;
-    const std::string_view text = trimmed(tree.options().filter);
-    const TextMatcher filter(text);
+    emit aboutToLayOut();
+    matchFilter();
     rows_.clear();
     for (TrackNode* track : tree.topLevel())
-        appendBranch(Track::of(*track), 0, text.empty() ? nullptr : &filter);
+        appendBranch(Track::of(*track), {0, matches_.wantsAll});
     pinnedRows_.clear();
+    TrackMatches::Tracks onTop{nullptr};
     for (const std::vector<TrackNode*>& tracks : {tree.featured(), tree.pinned(), std::vector{context_}}) {
         for (TrackNode* track : tracks) {
-            if (track != nullptr &&
-                std::ranges::count(pinnedRows_, &Track::of(*track), &TrackRow::track) == 0)
-                append(pinnedRows_, Track::of(*track), 0);
+            if (!onTop.insert(track).second)
+                continue;
+            append(pinnedRows_, Track::of(*track), 0, true);
+            std::ranges::copy(tree.overlayOf(*track), std::inserter(onTop, onTop.end()));
         }
     }
     emit laidOut();
@@ -103,7 +180,7 @@ std::vector<LanePlace> TrackList::lanesOf(const TrackRow& row) const {
     std::vector<LanePlace> places;
     while (const std::optional<LaneRef> lane = row.track->lane(places.size())) {
         const auto [top, height] = row.track->placeOfLane(places.size(), metrics, row.height);
-        if (top + height > row.height || (!places.empty() && session.tracks.isCollapsed(*row.track)))
+        if (height == 0 || top + height > row.height)
             break;
         places.push_back({*lane, top, height});
     }

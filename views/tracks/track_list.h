@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/tracks/track.h"
+#include "views/tracks/track_filter.h"
 
 #include <span>
 
@@ -12,8 +13,17 @@ struct TrackRow {
     int height = 0;
     /// How many rows it lies under.
     int level = 0;
+    /// The index of the row at the top level that it lies under, or is.
+    std::size_t root = 0;
+    /// Whether the track that it belongs to is not above it, so that its label must name that.
+    bool namesOwner = false;
+    /// Whether it has children that are not listed below it.
+    bool isFolded = false;
 
     [[nodiscard]] int bottom() const { return top + height; }
+    /// It has nothing to show but its name, which runs on into the plot.
+    [[nodiscard]] bool isOpenHeading() const { return track->style == Track::Style::Heading && !isFolded; }
+    [[nodiscard]] bool hasPin() const { return track->canPin() && !isOpenHeading(); }
 };
 
 /// Fills the session's tree with tracks, and lays it out as rows. Laying out is linear in the tracks and
@@ -34,8 +44,8 @@ public:
     }
     /// The track of that CPU or else of that process, or else the heading of other tracks.
     Track* ownerOf(std::uint32_t cpu, std::uint32_t process);
-    /// Makes a track leave the tree with its recipe.
-    void removeWith(int recipe, Track* track);
+    /// Adds `count` tracks with `add(index)`, scrolls to them, and has them leave the tree with their recipe.
+    void addForRecipe(int recipe, std::size_t count, const std::function<Track*(std::size_t)>& add);
 
     [[nodiscard]] std::span<const TrackRow> rows() const { return rows_; }
     /// Copies of the tracks that stay at the top, laid out from 0: the featured, the pinned and the context.
@@ -44,6 +54,11 @@ public:
     [[nodiscard]] std::vector<LanePlace> lanesOf(const TrackRow& row) const;
     /// A track that stays at the top for a while, without being pinned. It may be null.
     void setContext(TrackNode* track);
+    /// A track that is listed for a while, though it is hidden or the filter leaves it out. It may be null.
+    void setGuest(const TrackNode* track);
+    /// Null if it is not listed.
+    [[nodiscard]] const TrackRow* rowOf(const TrackNode* track) const;
+    void layOut();
 
     /// It starts on when there are very many threads.
     [[nodiscard]] bool hidesAbsentThreads() const;
@@ -62,17 +77,34 @@ public:
     Track* plotsAndPairs = nullptr;
 
 signals:
+    void aboutToLayOut();
     void laidOut();
 
 private:
-    void layOut();
-    void append(std::vector<TrackRow>& rows, Track& track, int level) const;
-    void appendBranch(Track& track, int level, const TextMatcher* filter);
+    /// What a track inherits from those above it.
+    struct Branch {
+        int level = 0;
+        bool isWanted = false;
+        bool isOwnerListed = true;
+    };
+
+    void matchFilter();
+    void append(std::vector<TrackRow>& rows, Track& track, int level, bool namesOwner) const;
+    void appendBranch(Track& track, Branch branch);
 
     Track* others_ = nullptr;
     std::vector<TrackRow> rows_;
     std::vector<TrackRow> pinnedRows_;
     TrackNode* context_ = nullptr;
+    const TrackNode* guest_ = nullptr;
+    /// The filter that `matches_` is for, and how many tracks there were.
+    std::pair<std::string, std::size_t> matched_;
+    TrackMatches matches_;
+    /// What the user has added since the filter last changed. It is listed whatever that says.
+    TrackMatches::Tracks addedSince_;
+    /// The tracks that lie above a match, and the guest with those above it.
+    TrackMatches::Tracks aboveMatches_;
+    TrackMatches::Tracks guestBranch_;
     /// Only the tracks that exist during these events are listed; absent for all.
     std::optional<EventRange> listedEvents_;
     std::vector<bool> threadIsAbsent_;

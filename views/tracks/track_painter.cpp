@@ -19,6 +19,7 @@ unsigned tintShare(std::span<const LaneSampler::Column> columns, int x) {
 /// In logical pixels.
 constexpr int narrowestSeparated = 4;
 constexpr int narrowestLabelled = 24;
+constexpr int lowestLabelled = 11;
 constexpr int narrowestWithFigures = 110;
 
 int heightFor(float share, int height) {
@@ -27,7 +28,8 @@ int heightFor(float share, int height) {
 
 } // namespace
 
-TrackPainter::TrackPainter(Session& session) : session_(session), trace_(session.trace()), kept_(session) {
+TrackPainter::TrackPainter(Session& session)
+    : session_(session), trace_(session.trace()), kept_(session), activity_(session) {
     connect(&session.search, &Search::filterChanged, this, [this] { kept_.clear(); });
 }
 
@@ -91,6 +93,7 @@ void TrackPainter::dim(LaneRef lane, const Band& band) {
 }
 
 void TrackPainter::finishFrame() {
+    activity_.prepare();
     kept_.prepare([filter = session_.search.filter()](const std::vector<LaneRef>& lanes, Job& job) {
         std::vector<std::vector<TimeRange>> kept(lanes.size());
         parallelFor(job, lanes.size(),
@@ -136,9 +139,10 @@ void TrackPainter::paintInstants(const Band& band) {
         band.canvas.fill({x, band.top, pixels(1), band.height}, theme_->accent);
         band.canvas.triangle(x, band.top, pixels(5), theme_->accent);
         if (const int room = std::exchange(next, x) - x - pixels(12); room >= pixels(narrowestLabelled)) {
-            const QImage& mask = labels_.mask(trace_.strings.names[column.tag.value()]);
-            band.canvas.stamp(mask, {x + pixels(6), band.top + (band.height - mask.height()) / 2}, room,
-                              theme_->text);
+            const std::string_view name = trace_.strings.names[column.tag.value()];
+            labels_.draw(band.canvas, name,
+                         {x + pixels(6), band.top + (band.height - labels_.mask(name).height()) / 2}, room,
+                         theme_->text);
         }
     }
 }
@@ -183,13 +187,13 @@ void TrackPainter::fillStateColumns(ThreadId thread, const Band& band) {
     }
 }
 
-std::string_view TrackPainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar) {
+std::string_view TrackPainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar, bool isBrief) {
     if (lane.kind == LaneKind::Track && lane.track->kind == SpanKind::Pair)
         return label_ = trace_.clock().roundedDuration(bar.times.length());
     if (lane.holdsSpans())
         return trace_.strings.names[bar.tag.value()];
     const EventId start = laneOf(trace_, lane)[bar.index].event;
-    const bool hasRoom = bar.right - bar.left >= pixels(narrowestWithFigures);
+    const bool hasRoom = !isBrief && bar.right - bar.left >= pixels(narrowestWithFigures);
     label_.clear();
     if (lane.kind == LaneKind::Slices) {
         label_ += trace_.threadName(bar.tag.value(), start);
@@ -209,6 +213,32 @@ std::string_view TrackPainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar
     return label_;
 }
 
+bool TrackPainter::hasRoomForName(const Canvas& canvas, QRect bar) const {
+    return bar.height() >= pixels(lowestLabelled) &&
+           std::min(canvas.width(), bar.right() + 1) - std::max(0, bar.left()) >= pixels(narrowestLabelled);
+}
+
+void TrackPainter::paintName(const Canvas& canvas, QRect bar, std::string_view name, QRgb colour) {
+    const int left = std::max(0, bar.left());
+    const int room = std::min(canvas.width(), bar.right() + 1) - left;
+    const QSize size = labels_.mask(name).size();
+    const int inset = std::max(pixels(3), (room - size.width()) / 2);
+    labels_.draw(canvas, name, {left + inset, bar.top() + (bar.height() - size.height()) / 2},
+                 room - inset - pixels(2), colour);
+}
+
+void TrackPainter::paintActivity(const TrackNode& group, const Band& band, QRgb colour) {
+    strip_.reset(band.canvas.width(), band.height);
+    int x = 0;
+    for (const float share : activity_.columns(group, band.scale)) {
+        if (share > 0)
+            strip_.set(x, 0, band.height, 0, band.height - std::max(pixels(2), heightFor(share, band.height)),
+                       colour);
+        ++x;
+    }
+    strip_.paint(band.canvas, band.top);
+}
+
 void TrackPainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Band& band) {
     if (bar.tag.activity() == Activity::None)
         return;
@@ -217,18 +247,16 @@ void TrackPainter::decorate(LaneRef lane, const LaneSampler::Bar& bar, const Ban
     if (!isComplete(trace_, {lane, bar.index}, bar.times))
         band.canvas.hatch(rect, pixels(8), qRgb(255, 255, 255), 110);
 
-    const int left = std::max(0, bar.left);
-    const int room = std::min(band.canvas.width(), bar.right) - left;
-    if (room >= pixels(narrowestLabelled)) {
-        const QImage& mask = labels_.mask(labelOf(lane, bar));
-        const int inset = std::max(pixels(3), (room - mask.width()) / 2);
-        // A sleep's bar is too low to hold text.
-        const bool isAbove = bar.tag.activity() == Activity::Stalled;
-        band.canvas.stamp(mask,
-                          {left + inset, isAbove ? rect.top() - mask.height()
-                                                 : rect.top() + (rect.height() - mask.height()) / 2},
-                          room - inset - pixels(2),
-                          isAbove ? theme_->stalled : textColourOn(colourOf(lane, bar.tag)));
+    if (hasRoomForName(band.canvas, {rect.left(), band.top, rect.width(), band.height})) {
+        const int room = std::min(band.canvas.width(), bar.right) - std::max(0, bar.left) - pixels(5);
+        std::string_view label = labelOf(lane, bar, false);
+        if (!lane.holdsSpans() && labels_.mask(label).width() > room)
+            label = labelOf(lane, bar, true);
+        // A sleep's bar is too low to hold text. The colour of any other state says more than half a word.
+        if (bar.tag.activity() == Activity::Stalled)
+            paintName(band.canvas, {rect.left(), band.top, rect.width(), top}, label, theme_->stalled);
+        else if (lane.kind != LaneKind::States || labels_.mask(label).width() <= room)
+            paintName(band.canvas, rect, label, textColourOn(colourOf(lane, bar.tag)));
     }
     const HitSet* hits = session_.search.hits();
     if (hits != nullptr && session_.search.filter() == nullptr && bar.tag.activity() == Activity::Busy &&

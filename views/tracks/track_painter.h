@@ -2,6 +2,7 @@
 
 #include "views/common/theme.h"
 #include "views/tracks/canvas.h"
+#include "views/tracks/group_activity.h"
 #include "views/tracks/lane_sampler.h"
 #include "views/tracks/on_demand.h"
 
@@ -27,6 +28,11 @@ public:
     /// is their load and whose colour is that of the longest. What the filter does not keep is dimmed.
     void paintLane(LaneRef lane, const Band& band);
     void paintGaps(const GapSet& gaps, const Band& band, bool strongly);
+    /// How much the tracks under `group` ran together.
+    void paintActivity(const TrackNode& group, const Band& band, QRgb colour);
+    /// In the middle of what is in sight of `bar`, if that has room.
+    void paintName(const Canvas& canvas, QRect bar, std::string_view name, QRgb colour);
+    [[nodiscard]] bool hasRoomForName(const Canvas& canvas, QRect bar) const;
 
 private:
     void paintIntervals(LaneRef ref, const Band& band);
@@ -38,7 +44,7 @@ private:
     void paintLoss(QRect rect, const Canvas& canvas);
     QRgb colourOf(LaneRef lane, Tag tag);
     [[nodiscard]] int barTop(LaneRef lane, Tag tag, int height) const;
-    std::string_view labelOf(LaneRef lane, const LaneSampler::Bar& bar);
+    std::string_view labelOf(LaneRef lane, const LaneSampler::Bar& bar, bool isBrief);
 
     const Session& session_;
     const Trace& trace_;
@@ -47,6 +53,7 @@ private:
     /// When the filter keeps something of a lane. With these, dimming is exact at any zoom, and costs no more
     /// than the width.
     OnDemand<LaneRef, std::vector<TimeRange>> kept_;
+    GroupActivity activity_;
     LaneSampler sampler_;
     ColumnStrip strip_;
     LabelCache labels_;
