@@ -37,6 +37,9 @@ void restoreSelection(const Workspace& workspace, Session& session) {
     session.selection.select({{*saved.event, lane && index && isRow(trace, {*lane, *index})
                                                  ? std::optional(IntervalRef{*lane, *index})
                                                  : std::nullopt}});
+    // If it is the stall of an episode, that brings back its finding. Findings that come later do the same.
+    if (selection.interval() && session.tour.findings())
+        session.tour.setFindings(session.tour.findings());
 }
 
 void restoreScrolling(const Workspace& workspace, Session& session) {

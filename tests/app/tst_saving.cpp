@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPainter>
+#include <QScrollBar>
 #include <QSvgRenderer>
 #include <QThread>
 
@@ -117,6 +118,13 @@ private slots:
 
         const QByteArray text = save("view.svg");
         QVERIFY(text.contains(">hog\u00a0154</text>")); // the tracks are shapes and text, not a bitmap
+        QVERIFY(text.contains(">demo.dat</text>") && !text.contains("Filter") &&
+                !text.contains("Everything"));
+        const QScrollBar* bar = driver.timeline().verticalScrollBar();
+        const QImage gutter = png.copy(QRect(bar->mapTo(driver.window.traceView(), QPoint()), bar->size()));
+        QImage blank = gutter;
+        blank.fill(bar->palette().window().color());
+        QCOMPARE(gutter, blank);
         QImage drawn(png.size(), png.format());
         QPainter painter(&drawn);
         QSvgRenderer(text).render(&painter);

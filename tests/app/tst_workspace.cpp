@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QScrollBar>
 
 using namespace wakeline;
 using namespace wakeline::testing;
@@ -34,6 +35,7 @@ private slots:
         driver.window.useWorkspace(workspaceOfVersion1);
         WindowDriver::settle();
         QCOMPARE(driver.window.message(), "");
+        driver.session().panes.set({}); // the driver chose a panel
         QCOMPARE(Workspace::of(driver.session()).json(), Workspace::read(workspaceOfVersion1).json());
         QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 2U);
         QCOMPARE(driver.session().bookmarks.list().at(0).note, "hog holds CPU 1");
@@ -54,7 +56,7 @@ private slots:
             for (const auto pane :
                  {driver.timeline().tracks().pinnedRows(), driver.timeline().tracks().rows()}) {
                 for (const TrackRow& row : pane)
-                    rows << row.track->title().name + ' ' + QString::number(row.height);
+                    rows << row.track->title().name + ' ' + QString::number(row.track->arrangement().height);
             }
             return rows;
         };
@@ -91,6 +93,40 @@ private slots:
         QCOMPARE(second.session().selection.range(), worstWait);
         QVERIFY(second.session().selection.tracks() == session.selection.tracks());
         QCOMPARE(Workspace::of(second.session()).json(), contentsOf(scratchPath("all.json")).toStdString());
+    }
+
+    void areasOverlaysQueriesAndPanesComeBack() {
+        WindowDriver first(samplePath);
+        Session& session = first.session();
+        session.recipes.add(PlotRequest{"sched_switch", "next_prio", "", "cpu"});
+        session.recipes.add(QueryTrackRequest{"select ts_ns, dur_ns, comm from waits", worstWait});
+        session.queries.setText("select 42 as answer");
+        session.queries.remember("select 1");
+        WindowDriver::settle();
+        const std::vector<TrackNode*> added = first.timeline().tracks().plotsAndPairs->children();
+        session.tracks.shareScale(std::span(added).first(2), true);
+        session.tracks.togglePinned(*added.back());
+        session.tracks.setHidden(*added.at(2), true);
+        first.press(Qt::Key_I);
+        const int edge = first.timeline().currentLayout().labelWidth - 1;
+        first.drag(first.canvas(), {edge, 200}, {300, 200});
+        first.timeline().verticalScrollBar()->setValue(45);
+        first.drag(first.canvas(), {500, 100}, {600, 400});
+        first.press(Qt::Key_E);
+        first.showPanel(eventsPanel);
+        QVERIFY(session.selection.contents().plots.size() == 3 &&
+                !session.selection.contents().spanTracks.empty());
+        const std::string json = Workspace::of(session).json();
+
+        WindowDriver second(samplePath);
+        second.window.useWorkspace(saved(json).toStdString());
+        WindowDriver::settle();
+        QCOMPARE(second.window.message(), "");
+        QCOMPARE(Workspace::of(second.session()).json(), json);
+        QCOMPARE(second.timeline().verticalScrollBar()->value(), 45);
+        QCOMPARE(second.timeline().currentLayout().labelWidth, 300);
+        QCOMPARE(second.session().selection.contents().spanTracks, session.selection.contents().spanTracks);
+        QVERIFY(second.find<QWidget>("events")->isVisible() && !second.find<QWidget>("details")->isVisible());
     }
 
     void aWorkspacesNoteLeavesTheTracesWarning() {

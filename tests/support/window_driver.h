@@ -11,6 +11,8 @@
 #include <QLineEdit>
 #include <QTest>
 #include <QTextBrowser>
+#include <QTextDocumentFragment>
+#include <QToolTip>
 
 namespace wakeline::testing {
 
@@ -105,6 +107,15 @@ public:
     [[nodiscard]] QPoint pointAt(LaneRef lane, Timestamp time) const {
         const TimelineLayout layout = timeline().currentLayout();
         return {qRound(layout.x(time)), layout.bandsOf(lane).at(0).center().y()};
+    }
+
+    [[nodiscard]] QRgb pixelAt(QPoint point) const { return canvas()->grab().toImage().pixel(point); }
+    [[nodiscard]] QString toolTipAt(QPoint point) const {
+        QHelpEvent help(QEvent::ToolTip, point, canvas()->mapToGlobal(point));
+        QApplication::sendEvent(canvas(), &help);
+        QString text = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
+        QToolTip::hideText();
+        return text;
     }
 
     /// These go through the window system's own path, so that shortcuts, focus and grabs all take part.

@@ -1,4 +1,4 @@
-foreach(name panels timeline)
+foreach(name arranging panels timeline)
     add_wakeline_app_test(${name})
 endforeach()
 

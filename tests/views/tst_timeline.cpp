@@ -10,8 +10,6 @@
 #include <QRandomGenerator>
 #include <QScrollBar>
 #include <QTextBrowser>
-#include <QTextDocumentFragment>
-#include <QToolTip>
 
 using namespace wakeline;
 using namespace wakeline::testing;
@@ -24,18 +22,6 @@ constexpr TimeRange aroundWorstWait{worstWait.start - 3'000'000, worstWait.end +
 
 EventId selectedEvent(const WindowDriver& driver) {
     return driver.session().selection.item().value_or(Selection::Item{noEvent, {}}).event;
-}
-
-QRgb pixelAt(const WindowDriver& driver, QPoint point) {
-    return driver.canvas()->grab().toImage().pixel(point);
-}
-
-QString toolTipAt(const WindowDriver& driver, QPoint point) {
-    QHelpEvent help(QEvent::ToolTip, point, driver.canvas()->mapToGlobal(point));
-    QApplication::sendEvent(driver.canvas(), &help);
-    QString text = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
-    QToolTip::hideText();
-    return text;
 }
 
 } // namespace
@@ -131,13 +117,13 @@ private slots:
         driver.session().navigator.show(aroundWorstWait);
         const QPoint underWait =
             driver.pointAt(LaneRef::slices(1), worstWait.start + 500'000) +
-            QPoint(0, driver.timeline().currentLayout().bandsOf(LaneRef::slices(1))[0].height() / 2 + 4);
-        const QRgb before = pixelAt(driver, underWait);
+            QPoint(0, driver.timeline().currentLayout().bandsOf(LaneRef::slices(1))[0].height() / 2 + 1);
+        const QRgb before = driver.pixelAt(underWait);
         driver.click(driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.end + 100'000));
         for (const char* words :
              {"audio on CPU 1", "6.737653 ms", "an interrupt on CPU 1", "next_pid", "common_flags"})
             QVERIFY2(driver.details().contains(words), words);
-        QVERIFY(qGray(pixelAt(driver, underWait)) < qGray(before) - 60); // the arrow
+        QVERIFY(qGray(driver.pixelAt(underWait)) < qGray(before) - 60); // the arrow
 
         const EventId audio = selectedEvent(driver);
         driver.press(Qt::Key_Comma);
@@ -289,8 +275,8 @@ private slots:
         driver.click(overview, {overview->width() / 2, 5});
         QVERIFY(driver.details().startsWith("Why did audio wait"));
         QCOMPARE(onTop(), "audio,hog,CPU 1,CPU 3");
-        QCOMPARE(pixelAt(driver, {driver.pointAt(hog, worstWait.start + 1'000'000).x(),
-                                  driver.timeline().currentLayout().bandsOf(hog).at(0).bottom() + 1}),
+        QCOMPARE(driver.pixelAt({driver.pointAt(hog, worstWait.start + 1'000'000).x(),
+                                 driver.timeline().currentLayout().bandsOf(hog).at(0).bottom() + 1}),
                  Theme::light().danger);
         QCOMPARE(session.tracks.choices().size(), 1U);
         session.tracks.feature({});
@@ -325,7 +311,7 @@ private slots:
                  x += 5) {
                 const QPoint point(x, layout.scrolling.y(row) + 10);
                 if (const Pointed pointed = layout.hitTest(point); pointed.interval || pointed.event)
-                    tips[row.track->kind()] = toolTipAt(driver, point);
+                    tips[row.track->kind()] = driver.toolTipAt(point);
             }
         }
         QVERIFY(tips["cpu"].contains("on CPU 0"));
@@ -386,9 +372,9 @@ private slots:
         driver.press(Qt::Key_F);
         driver.press(Qt::Key_Escape);
         const QPoint middle = driver.pointAt(span.lane, times.start + times.length() / 2);
-        QCOMPARE(pixelAt(driver, {middle.x(), driver.timeline().currentLayout().bandsOf(span.lane)[0].top()}),
+        QCOMPARE(driver.pixelAt({middle.x(), driver.timeline().currentLayout().bandsOf(span.lane)[0].top()}),
                  Theme::light().hit);
-        QVERIFY(toolTipAt(driver, middle).startsWith("<b>bold</b> & caption"));
+        QVERIFY(driver.toolTipAt(middle).startsWith("<b>bold</b> & caption"));
     }
 
     void gapsAreShownEverywhere() {
@@ -401,8 +387,8 @@ private slots:
         WindowDriver driver(saved(writer.bytes()));
         QVERIFY(driver.window.message().contains("12 events"));
         const QPoint inGap = driver.pointAt(LaneRef::slices(0), 2500);
-        QVERIFY(qRed(pixelAt(driver, inGap)) > qBlue(pixelAt(driver, inGap)) + 20);
-        QVERIFY(toolTipAt(driver, inGap).startsWith("12 events lost on CPU 0"));
+        QVERIFY(qRed(driver.pixelAt(inGap)) > qBlue(driver.pixelAt(inGap)) + 20);
+        QVERIFY(driver.toolTipAt(inGap).startsWith("12 events lost on CPU 0"));
         driver.showPanel(eventsPanel);
         QCOMPARE(driver.find<QTableView>("events")->model()->index(2, EventListing::Name).data(), "(gap)");
     }
@@ -418,7 +404,7 @@ private slots:
         for (const TraceWriter& writer : {TraceWriter(), single, extreme, busySchedule(2, 512, 5000)}) {
             WindowDriver driver(saved(writer.bytes()), {1000, 640});
             const auto anywhere = [&] { return QPoint(random.bounded(1000), 60 + random.bounded(560)); };
-            const std::string_view keys = "wwwsadf0m[],.pgbiv";
+            const std::string_view keys = "wwwsadf0m[],.pgbivxXcCoqe";
             for (int step = 0; step < 120; ++step) {
                 step % 3 == 0 ? driver.drag(&driver.window, anywhere(), anywhere())
                               : driver.click(&driver.window, anywhere());

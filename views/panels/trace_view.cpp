@@ -44,7 +44,8 @@ public:
     }
 
     void leaveOut(QWidget& widget) {
-        for (QWidget* one : widget.findChildren<QWidget*>() << &widget)
+        widget.installEventFilter(this);
+        for (QWidget* one : widget.findChildren<QWidget*>())
             one->installEventFilter(this);
     }
 

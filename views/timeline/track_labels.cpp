@@ -149,12 +149,14 @@ private:
 
 QString shortenedName(const QString& name, const QStringList& others, const QFontMetrics& metrics,
                       int width) {
-    // The names of packages, such as com.google.android.gms, start alike.
-    const bool isDotted = name.count('.') >= 2 && !name.contains(' ');
-    const auto elided = [&](const QString& text) {
-        return metrics.elidedText(text, isDotted ? Qt::ElideLeft : Qt::ElideMiddle, width);
-    };
-    QString plain = elided(name);
+    // Packages and paths, such as com.google.android.gms, start alike, and read best from the start of a
+    // piece.
+    const bool hasPieces = (name.count('.') >= 2 || name.startsWith('/')) && !name.contains(' ');
+    QString plain = metrics.elidedText(name, hasPieces ? Qt::ElideLeft : Qt::ElideMiddle, width);
+    if (const qsizetype piece =
+            std::ranges::find_if(plain, [](QChar c) { return c == '.' || c == '/'; }) - plain.begin();
+        hasPieces && plain != name && piece < plain.size() / 2)
+        plain.remove(1, piece);
     const qsizetype cut = plain.indexOf(QChar(0x2026));
     if (cut < 0)
         return plain;

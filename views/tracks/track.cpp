@@ -129,6 +129,8 @@ void ActiveHeading::paint(TrackPainter& painter, const TrackArea& area) const {
     Heading::paint(painter, area);
     if (!area.isFolded)
         return;
+    const Band edge = area.band(area.height - 1, 1);
+    edge.canvas.fill({0, edge.top, edge.canvas.width(), edge.height}, painter.theme().background);
     const auto first = children().empty() ? std::nullopt : children().front()->lane(0);
     painter.paintActivity(*this, area.band(2, area.height - 3),
                           first && first->kind == LaneRef::Kind::States
