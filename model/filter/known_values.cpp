@@ -22,6 +22,8 @@ std::set<std::string_view> knownValuesOf(std::string_view name, const Trace& tra
         values = {contextName(Context::Thread), contextName(Context::Irq), contextName(Context::Softirq)};
     } else if (name == "kind") {
         values = {"wakeup", "preempt", spanKindName(SpanKind::Sync)};
+        if (!trace.flows.empty())
+            values.insert({"binder", "binder_reply", "binder_async", "track_event"});
         for (const SpanTrack& track : trace.spanTracks)
             values.insert(spanKindName(track.kind));
     } else if (name == "track") {

@@ -23,6 +23,7 @@ public:
 
         keepOnly(select(trace.migrations.size(), [&](std::size_t at) { return trace.migrations[at].event; }),
                  trace.migrations);
+        pruneFlows(trace.flows);
         trace.stepMemory = std::move(memory_);
         return work_;
     }
@@ -137,6 +138,16 @@ private:
             while (lane.empty())
                 lane.steps().append(memory_, {});
         }
+    }
+
+    void pruneFlows(Column<Flow>& flows) {
+        Picks picks;
+        for (std::size_t at = 0; at < flows.size(); ++at) {
+            if (flows[at].from < inside_.last && flows[at].to >= inside_.first)
+                picks.push_back(at);
+        }
+        work_ += picks.size();
+        keepOnly(picks, flows);
     }
 
     void pruneSeries(Series& series) {

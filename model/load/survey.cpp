@@ -63,8 +63,17 @@ FactGroup groupOf(FactKind kind) {
     case FactKind::Idle: return FactGroup::IdleStates;
     case FactKind::CallBegin:
     case FactKind::CallEnd: return FactGroup::Calls;
+    case FactKind::OwnMemory:
+    case FactKind::OtherMemory:
     case FactKind::Counter:
     case FactKind::RealCounter: return FactGroup::Counters;
+    case FactKind::BinderCall:
+    case FactKind::BinderOneWay:
+    case FactKind::BinderReply:
+    case FactKind::BinderReceipt:
+    case FactKind::BinderFailure:
+    case FactKind::FlowStep:
+    case FactKind::FlowEnd:
     case FactKind::AsyncBegin:
     case FactKind::AsyncEnd:
     case FactKind::NestedBegin:

@@ -1,6 +1,7 @@
 #include "model/source/markers.h"
 
 #include "model/base/text.h"
+#include "model/source/android_names.h"
 
 #include <bit>
 #include <cmath>
@@ -101,6 +102,7 @@ bool readFields(char letter, std::string_view rest, StringCache& names, Fact& fa
     if (letter == 'B' || letter == 'I') {
         fact.kind = letter == 'B' ? FactKind::SpanBegin : FactKind::Instant;
         fact.other = *pid;
+        fact.setRole(roleOfMarker(rest));
         fact.subjectName = names.intern(rest);
         return true;
     }

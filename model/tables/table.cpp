@@ -29,6 +29,8 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(counterTotalsTable);
     ADD_TABLE(spanTotalsTable);
     ADD_TABLE(spanLengthsTable);
+    ADD_TABLE(flowsTable);
+    ADD_TABLE(framesTable);
     return tables;
 }
 

@@ -64,6 +64,8 @@ struct Trace {
     std::vector<SpanTrack> spanTracks;
     std::vector<Counter> counters;
     Column<Migration> migrations;
+    /// In the order in which they arrive.
+    Column<Flow> flows;
 
     /// The gaps of all buffers, ordered by the event that follows.
     std::vector<Gap> gaps;

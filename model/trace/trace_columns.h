@@ -41,6 +41,7 @@ void forEachColumn(Trace& trace, Visit visit) {
     for (Counter& counter : trace.counters)
         visit(counter.series.events());
     visit(trace.migrations);
+    visit(trace.flows);
     visit(trace.threads);
     visit(trace.gaps);
 }
@@ -60,6 +61,9 @@ void forEachEventId(Trace& trace, Visit visit) {
             visit(entry, EventRole::At);
         } else if constexpr (requires { entry.event; }) {
             visit(entry.event, EventRole::At);
+        } else if constexpr (std::is_same_v<Entry, Flow>) {
+            visit(entry.from, EventRole::At);
+            visit(entry.to, EventRole::At);
         } else if constexpr (std::is_same_v<Entry, Thread::Name>) {
             visit(entry.from, EventRole::From);
         } else if constexpr (std::is_same_v<Entry, Gap>) {

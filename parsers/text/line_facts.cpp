@@ -157,6 +157,8 @@ bool LineFacts::readRuled(const Plan& plan, const EventLine& line, Fact& fact) {
     plan.splitter.split(line.text, fields_);
     const auto numberIn = [&](std::string_view name) {
         const TextField* field = findField(fields_, name);
+        if (field == nullptr && !name.empty())
+            field = findField(fields_, printedNameOf(name));
         return field != nullptr ? field->number() : std::nullopt;
     };
     const auto textIn = [&](std::string_view name) {
