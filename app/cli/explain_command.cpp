@@ -1,3 +1,4 @@
+#include "app/cli/breakdown_json.h"
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
@@ -46,7 +47,8 @@ Json jsonOfExplanation(const Trace& trace, const StateExplanation& explanation) 
               {"summary", summaryOf(trace, explanation)},
               {"parts", jsonOfShares(trace, explanation.shares)},
               {"path", Json::array()},
-              {"delay", explanation.delay ? jsonOfExplanation(trace, *explanation.delay) : Json()}};
+              {"delay", explanation.delay ? jsonOfExplanation(trace, *explanation.delay) : Json()},
+              {"call", explanation.call ? jsonOfCall(trace, *explanation.call) : Json()}};
     for (const CriticalPath::Link& link : explanation.path.links)
         json["path"].push_back({{"tid", tidOf(trace, link.thread)},
                                 {"comm", trace.threadName(link.thread)},

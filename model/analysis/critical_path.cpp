@@ -1,5 +1,7 @@
 #include "model/analysis/critical_path.h"
 
+#include "model/analysis/binder.h"
+
 #include <algorithm>
 #include <map>
 
@@ -26,6 +28,7 @@ public:
                 const Timestamp woken =
                     std::clamp(trace_.events.time(waker->event), done, std::max(done, end));
                 follow(waker->thread, {std::exchange(done, woken), woken}, distance + 1);
+                noteCall(thread, states[index].event, waker->thread);
             }
             add(thread, index, {done, end}, distance);
             done = std::max(done, end);
@@ -52,6 +55,19 @@ private:
             wait->waker->thread == thread)
             return std::nullopt;
         return intervalOf(trace_, {LaneRef::states(thread), index}).complete ? wait->waker : std::nullopt;
+    }
+
+    void noteCall(ThreadId caller, EventId sleep, ThreadId waker) {
+        if (trace_.flows.empty())
+            return;
+        const std::optional<IntervalRef> call = binderCallAt(trace_, caller, sleep);
+        const auto link = links_.find(waker);
+        if (!call || link == links_.end() || peerOf(trace_, *call) != waker)
+            return;
+        const auto lengthOf = [&](IntervalRef span) { return intervalOf(trace_, span).times.length(); };
+        if (std::optional<IntervalRef>& longest = link->second.first.call;
+            !longest || lengthOf(*call) > lengthOf(*longest))
+            longest = call;
     }
 
     void add(ThreadId thread, std::optional<std::size_t> index, TimeRange times, unsigned distance) {

@@ -32,6 +32,8 @@ struct CriticalPath {
         Duration blocked = 0;
         /// Its longest state on the path.
         std::optional<IntervalRef> longest = {};
+        /// The longest binder call in which the thread before it on the path was waiting for it.
+        std::optional<IntervalRef> call = {};
 
         [[nodiscard]] Duration total() const { return running + waiting + blocked; }
     };

@@ -1,5 +1,7 @@
 #include "model/analysis/explanation.h"
 
+#include "model/analysis/binder.h"
+
 #include <algorithm>
 
 namespace wakeline {
@@ -37,6 +39,9 @@ StateExplanation explainState(const Trace& trace, StateRef ref, const Job& job) 
     explanation.path = criticalPath(trace, ref.thread, times, job);
     EventProbe probe(trace);
     CpuAccount account(trace, probe, job);
+    if (const auto call = binderCallAt(trace, ref.thread, explanation.state.startEvent);
+        call && explanation.state.phase != Phase::Running)
+        explanation.call = explainCall(trace, probe, *call, job);
     const CriticalPath::Segment* longestWait = nullptr;
     for (const CriticalPath::Segment& segment : explanation.path.segments) {
         if (segment.phase == Phase::Running) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/analysis/breakdown.h"
 #include "model/analysis/cpu_account.h"
 #include "model/analysis/critical_path.h"
 
@@ -30,6 +31,8 @@ struct StateExplanation {
     std::vector<TimeShare> shares;
     /// The longest wait on the path, if it is a fair share of the sleep, explained as far as it lies inside.
     std::optional<Explanation> delay;
+    /// The binder call in which it slept.
+    std::optional<CallExplanation> call = {};
 };
 
 StateExplanation explainState(const Trace& trace, StateRef ref, const Job& job);

@@ -20,9 +20,10 @@ FactDispatcher::FactDispatcher(Trace& trace, const Reading& reading)
       coverage_(trace, providers_), threads_(trace,
                                              [this](ThreadId thread, EventId event) {
                                                  schedule_.retire(thread, event);
-                                                 spans_.retire(thread, event);
+                                                 binder_.retire(thread, event);
                                              }),
-      schedule_(trace, coverage_), spans_(trace), tracks_(trace), presences_(trace.info().cpuCount) {
+      schedule_(trace, coverage_), spans_(trace), binder_(trace, spans_), tracks_(trace),
+      frames_(trace, tracks_), presences_(trace.info().cpuCount) {
     if (reading.statesAreShifted) {
         schedule_.doubtPreemptions(shiftedStates_.emplace(trace.strings).idleLetters());
         trace.diagnostics.add(Problem::ShiftedStates);
@@ -84,6 +85,8 @@ const Fact& FactDispatcher::examine(const DecodedEvent& event, OriginState& orig
     const Moment now{event.time, id};
     if (event.lostBefore != 0)
         addMarkedGap(origin, now, event.lostBefore);
+    if (origin.origin.cpu == noCpu)
+        eventsWithNoCpu_ = {eventsWithNoCpu_.last == id ? eventsWithNoCpu_.first : id, id + 1};
     if (const FactGroup group = groupOf(event.fact.kind);
         group == FactGroup::Switches || group == FactGroup::Wakeups)
         coverage_.sawScheduling(now.time);
@@ -137,12 +140,20 @@ void FactDispatcher::handleRareFact(const Fact& fact, ThreadId emitter, Origin o
     case FactGroup::Interrupts:
     case FactGroup::Softirqs: tracks_.interrupt(fact, origin.cpu, event); break;
     case FactGroup::Frequencies: tracks_.frequency(fact, event); break;
-    case FactGroup::Counters: tracks_.count(fact, event); break;
+    case FactGroup::Counters:
+        if (fact.kind == FactKind::OwnMemory || fact.kind == FactKind::OtherMemory) {
+            if (emitter != noThread)
+                tracks_.memory(fact, emitter, event);
+        } else {
+            tracks_.count(fact, event);
+            frames_.counter(fact, now.time);
+        }
+        break;
     case FactGroup::Calls:
         if (emitter != noThread)
             tracks_.call(fact, emitter, origin.cpu, event);
         break;
-    default: handleMarker(fact, emitter, event);
+    default: handleMarker(fact, emitter, now);
     }
 }
 
@@ -154,18 +165,20 @@ void FactDispatcher::handleExec(const Fact& fact, Origin origin, Moment now) {
         schedule_.handOver(origin.cpu, caller, successor, now);
 }
 
-void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, EventId event) {
+void FactDispatcher::handleMarker(const Fact& fact, ThreadId emitter, Moment now) {
     if (fact.kind >= FactKind::AsyncBegin)
-        return tracks_.processSpan(fact, event);
+        return tracks_.processSpan(fact, now.event);
+    if (fact.kind >= FactKind::FlowStep)
+        return tracks_.flow(fact, now.event);
     if (emitter == noThread)
         return;
+    if (fact.kind >= FactKind::BinderCall)
+        return binder_.transaction(fact, emitter, now.event);
     threads_.claimProcess(emitter, fact.other);
-    if (fact.kind == FactKind::SpanBegin)
-        spans_.begin(emitter, fact.subjectName, event);
-    else if (fact.kind == FactKind::SpanEnd)
-        spans_.end(emitter, event);
-    else
-        tracks_.instant(emitter, fact.subjectName, event);
+    if (fact.kind == FactKind::Instant)
+        return tracks_.instant(emitter, fact.subjectName, now.event);
+    binder_.marker(fact, emitter, now.event);
+    frames_.marker(fact, emitter, now);
 }
 
 void FactDispatcher::migrate(const Fact& fact, Moment now) {
@@ -198,6 +211,10 @@ void FactDispatcher::addGap(const Gap& gap) {
 std::vector<EventId> FactDispatcher::pendingEvents() const {
     std::vector<EventId> events;
     schedule_.addPendingEvents(events);
+    binder_.addPendingEvents(events);
+    tracks_.addPendingEvents(events);
+    frames_.addPendingEvents(events);
+    events.push_back(endOfSchedule().event);
     for (const Thread& thread : trace_.threads) // where its spans and calls may be closed
         events.insert(events.end(), {thread.exitEvent, thread.lastEvent});
     return events;
@@ -206,6 +223,17 @@ std::vector<EventId> FactDispatcher::pendingEvents() const {
 void FactDispatcher::addFinalLoss(OriginId origin, LossCount lost) {
     if (eventCount_ != 0)
         addMarkedGap(origins_[origin], {trace_.times.end, eventCount_}, lost);
+}
+
+/// Logs, statistics and frames may go on after the kernel has stopped recording. No thread is known to run or
+/// wait then.
+Moment FactDispatcher::endOfSchedule() const {
+    if (eventsWithNoCpu_.last != eventCount_ || eventsWithNoCpu_.first == 0)
+        return {trace_.times.end, eventCount_ - 1};
+    Moment end{trace_.times.start, eventsWithNoCpu_.first - 1};
+    for (const OriginState& origin : origins_)
+        end.time = origin.origin.cpu == noCpu ? end.time : std::max(end.time, origin.lastTime);
+    return end;
 }
 
 void FactDispatcher::finish() {
@@ -218,13 +246,15 @@ void FactDispatcher::finish() {
     if (eventCount_ != 0) {
         for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
             if (trace_.threads[thread].lastEvent == noEvent)
-                spans_.retire(thread, lastEvent);
+                binder_.retire(thread, lastEvent);
         }
-        schedule_.finish(presences_, {trace_.times.end, lastEvent});
+        schedule_.finish(presences_, endOfSchedule());
     }
     if (!shiftedStates_ && schedule_.statesSeemShifted())
         throw StatesAreShifted();
     threads_.finish(lastEvent);
+    binder_.finish();
+    frames_.finish({trace_.times.end, lastEvent});
     tracks_.finish(lastEvent);
     coverage_.finish(presences_, eventCount_);
     trace_.diagnostics.add(Problem::OtherBuffersIgnored, ignoredFacts_);

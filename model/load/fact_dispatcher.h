@@ -1,10 +1,10 @@
 #pragma once
 
+#include "model/load/binder_tracker.h"
+#include "model/load/frame_tracker.h"
 #include "model/load/schedule_tracker.h"
 #include "model/load/shifted_states.h"
-#include "model/load/span_tracker.h"
 #include "model/load/thread_tracker.h"
-#include "model/load/track_builder.h"
 
 #include <span>
 
@@ -52,10 +52,11 @@ private:
     const Fact& examine(const DecodedEvent& event, OriginState& origin, ThreadId emitter, EventId id);
     void handleRareFact(const Fact& fact, ThreadId emitter, Origin origin, Moment now);
     void handleExec(const Fact& fact, Origin origin, Moment now);
-    void handleMarker(const Fact& fact, ThreadId emitter, EventId event);
+    void handleMarker(const Fact& fact, ThreadId emitter, Moment now);
     void migrate(const Fact& fact, Moment now);
     void addMarkedGap(const OriginState& origin, Moment end, LossCount lost);
     void addGap(const Gap& gap);
+    [[nodiscard]] Moment endOfSchedule() const;
 
     Trace& trace_;
     Providers providers_;
@@ -63,13 +64,17 @@ private:
     ThreadTracker threads_;
     ScheduleTracker schedule_;
     SpanTracker spans_;
+    BinderTracker binder_;
     TrackBuilder tracks_;
+    FrameTracker frames_;
     std::optional<ShiftedStates> shiftedStates_;
     std::vector<OriginState> origins_;
     std::vector<Presence> presences_;
     /// What examine() returns in place of an event's own.
     Fact substitute_;
 
+    /// The latest run of events that name no CPU.
+    EventRange eventsWithNoCpu_;
     EventId eventCount_ = 0;
     std::uint64_t ignoredFacts_ = 0;
     std::uint64_t factsWithNoCpu_ = 0;

@@ -2,38 +2,58 @@
 
 namespace wakeline {
 
-std::uint32_t& SpanTracker::depthOf(ThreadId thread) {
-    if (thread >= depths_.size())
-        depths_.resize(trace_.threads.size());
-    return depths_[thread];
+std::vector<SpanTracker::OpenMarker>& SpanTracker::markersOf(ThreadId thread) {
+    if (thread >= markers_.size())
+        markers_.resize(trace_.threads.size());
+    return markers_[thread];
 }
 
-void SpanTracker::begin(ThreadId thread, NameId name, EventId event) {
+std::uint32_t SpanTracker::open(ThreadId thread, NameId name, EventId event, std::uint32_t floor) {
+    const std::vector<OpenMarker>& markers = markersOf(thread);
+    const std::uint32_t depth = std::max(floor, markers.empty() ? 0 : markers.back().depth + 1);
     std::vector<Lane>& lanes = trace_.threads[thread].spans;
-    const std::uint32_t depth = depthOf(thread)++;
     if (depth == lanes.size())
         lanes.emplace_back();
     lanes[depth].steps().append(trace_.stepMemory, {event, Tag(Activity::Busy, name)});
+    return depth;
+}
+
+void SpanTracker::close(ThreadId thread, std::uint32_t depth, Step end) {
+    trace_.threads[thread].spans[depth].steps().append(trace_.stepMemory, end);
+}
+
+void SpanTracker::abandon(ThreadId id, std::uint32_t depth, Step end) {
+    Thread& thread = trace_.threads[id];
+    // No span outlives its thread.
+    const bool exited =
+        thread.exitEvent != noEvent && thread.exitEvent > thread.spans[depth].steps().back().event;
+    close(id, depth, {exited ? thread.exitEvent : end.event, end.tag.doubtingPrevious()});
+    trace_.diagnostics.add(Problem::UnfinishedSpan);
+}
+
+void SpanTracker::begin(ThreadId thread, NameId name, MarkerRole role, EventId event, std::uint32_t floor) {
+    const std::uint32_t depth = open(thread, name, event, floor);
+    markers_[thread].push_back({depth, role == MarkerRole::InterfaceClient ? name : noName});
 }
 
 void SpanTracker::end(ThreadId thread, EventId event) {
-    std::uint32_t& depth = depthOf(thread);
-    if (depth == 0)
-        trace_.diagnostics.add(Problem::UnmatchedSpanEnd);
-    else
-        trace_.threads[thread].spans[--depth].steps().append(trace_.stepMemory, {event, Tag()});
+    std::vector<OpenMarker>& markers = markersOf(thread);
+    if (markers.empty())
+        return trace_.diagnostics.add(Problem::UnmatchedSpanEnd);
+    close(thread, markers.back().depth, {event, Tag()});
+    markers.pop_back();
 }
 
 void SpanTracker::retire(ThreadId id, EventId event) {
-    Thread& thread = trace_.threads[id];
-    std::uint32_t& depth = depthOf(id);
-    trace_.diagnostics.add(Problem::UnfinishedSpan, depth);
-    while (depth > 0) {
-        Column<Step>& steps = thread.spans[--depth].steps();
-        // No span outlives its thread.
-        const bool exited = thread.exitEvent != noEvent && thread.exitEvent > steps.back().event;
-        steps.append(trace_.stepMemory, {exited ? thread.exitEvent : event, Tag().doubtingPrevious()});
-    }
+    if (id >= markers_.size())
+        return;
+    for (const OpenMarker& marker : std::exchange(markers_[id], {}))
+        abandon(id, marker.depth, {event, Tag()});
+}
+
+NameId SpanTracker::clientMarkerOf(ThreadId thread, std::uint32_t floor) {
+    const std::vector<OpenMarker>& markers = markersOf(thread);
+    return markers.empty() || markers.back().depth < floor ? noName : markers.back().clientName;
 }
 
 } // namespace wakeline

@@ -15,6 +15,7 @@ std::string_view titleOfKind(SpanKind kind) {
     case SpanKind::Workqueue: return "work items";
     case SpanKind::Ext4Write: return "ext4 writes";
     case SpanKind::Ext4Sync: return "ext4 syncs";
+    case SpanKind::ActualFrame: return markedFramesTitle;
     default: return "spans";
     }
 }
@@ -158,6 +159,19 @@ void TrackBuilder::count(const Fact& fact, EventId event) {
         series.append(event, fact.value());
 }
 
+void TrackBuilder::memory(const Fact& fact, ThreadId emitter, EventId event) {
+    const ThreadId owner = memory_.ownerOf(fact, emitter);
+    if (owner == noThread)
+        return;
+    const auto [entry, isNew] =
+        memory_.counters.try_emplace({owner, fact.subjectName}, trace_.counters.size());
+    if (isNew) {
+        trace_.counters.emplace_back();
+        counterNames_.push_back(fact.subjectName);
+    }
+    trace_.counters[entry->second].series.append(event, fact.value());
+}
+
 void TrackBuilder::call(const Fact& fact, ThreadId thread, std::uint32_t cpu, EventId event) {
     const bool isSystemCall = fact.spanKind == SpanKind::Syscall || fact.spanKind == SpanKind::RawSyscall;
     const std::uint32_t track = threadTrack(isSystemCall ? SpanKind::Syscall : fact.spanKind, thread, cpu);
@@ -232,7 +246,8 @@ void TrackBuilder::processSpan(const Fact& fact, EventId event) {
 }
 
 void TrackBuilder::overlappingSpan(const Fact& fact, EventId event) {
-    const std::uint32_t track = processTrack(SpanKind::Async, fact, std::nullopt);
+    const std::uint32_t track =
+        processTrack(fact.spanKind == SpanKind::Sync ? SpanKind::Async : fact.spanKind, fact, std::nullopt);
     trace_.spanTracks[track].nests = false;
     auto& freeLanes = states_[track].freeLanes;
     const auto open = openSpans_.find({track, fact.value()});
@@ -252,6 +267,33 @@ void TrackBuilder::overlappingSpan(const Fact& fact, EventId event) {
         openSpans_.emplace(std::pair(track, fact.value()), freeLanes.top());
         freeLanes.pop();
     }
+}
+
+void TrackBuilder::addMarkedFrame(Tid pid, Step start, Step end) {
+    const std::uint32_t index = processTrack(SpanKind::ActualFrame, {.subject = pid}, std::nullopt);
+    SpanTrack& track = trace_.spanTracks[index];
+    track.title = markedFramesTitle;
+    track.nests = false;
+    const auto free = std::ranges::find_if(
+        track.lanes, [&](const Lane& lane) { return lane[lane.size()].event <= start.event; });
+    Column<Step>& steps = stepsOf(index, static_cast<std::uint32_t>(free - track.lanes.begin()));
+    steps.append(trace_.stepMemory, start);
+    steps.append(trace_.stepMemory, end);
+}
+
+void TrackBuilder::flow(const Fact& fact, EventId event) {
+    const EventId carrier = event - std::min(event, static_cast<EventId>(fact.subject));
+    const auto [entry, isNew] = openFlows_.try_emplace(fact.value(), carrier);
+    if (!isNew && entry->second < carrier)
+        trace_.flows.append(trace_.stepMemory, {entry->second, carrier, Flow::Kind::TrackEvent});
+    entry->second = carrier;
+    if (fact.kind == FactKind::FlowEnd)
+        openFlows_.erase(entry);
+}
+
+void TrackBuilder::addPendingEvents(std::vector<EventId>& events) const {
+    for (const auto& [id, event] : openFlows_)
+        events.push_back(event);
 }
 
 void TrackBuilder::finish(EventId lastEvent) {
@@ -278,6 +320,7 @@ void TrackBuilder::finish(EventId lastEvent) {
         if (counterNames_[index] != noName)
             trace_.counters[index].name = trace_.strings.names[counterNames_[index]];
     }
+    memory_.finish();
 }
 
 } // namespace wakeline

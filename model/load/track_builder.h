@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace/trace.h"
+#include "model/load/memory_tracker.h"
 
 #include <map>
 #include <queue>
@@ -32,13 +32,20 @@ public:
     }
     void frequency(const Fact& fact, EventId event);
     void count(const Fact& fact, EventId event);
+    void memory(const Fact& fact, ThreadId emitter, EventId event);
 
     void call(const Fact& fact, ThreadId thread, std::uint32_t cpu, EventId event);
     void instant(ThreadId thread, NameId name, EventId event);
     /// For the kinds from AsyncBegin to NestedEnd.
     void processSpan(const Fact& fact, EventId event);
 
-    /// Closes what is still open, and names the tracks.
+    /// Frames may come in any order, and overlap.
+    void addMarkedFrame(Tid pid, Step start, Step end);
+    /// For FlowStep and FlowEnd.
+    void flow(const Fact& fact, EventId event);
+    void addPendingEvents(std::vector<EventId>& events) const;
+
+    /// Closes what is still open, and names the tracks. The processes must be known.
     void finish(EventId lastEvent);
 
 private:
@@ -97,6 +104,9 @@ private:
     std::unordered_map<std::uint64_t, std::uint32_t> counters_;
     /// In the order of the trace's counters. The table of names is read only once the decoders are done.
     std::vector<NameId> counterNames_;
+    MemoryTracker memory_{trace_};
+    /// By id: the last event of each flow that has not ended.
+    std::unordered_map<std::int64_t, EventId> openFlows_;
 };
 
 } // namespace wakeline

@@ -1,5 +1,7 @@
 #include "model/reports/explanation_text.h"
 
+#include "model/analysis/binder.h"
+#include "model/analysis/breakdown_text.h"
 #include "model/base/text.h"
 #include "model/source/advice.h"
 #include "model/trace/gap_text.h"
@@ -72,15 +74,19 @@ std::string summaryOf(const Trace& trace, const StateExplanation& explanation) {
         return fmt::format("{} was running, for {}{}.{}", thread, length,
                            clausesOf(trace, explanation.shares), doubt);
     std::string text = fmt::format(
-        "{} slept {}for {}{}.", thread, state.phase == Phase::Stalled ? "uninterruptibly " : "", length,
+        "{} slept {}for {}{}{}.", thread, state.phase == Phase::Stalled ? "uninterruptibly " : "", length,
+        explanation.call ? " " + sayInBinderCall(trace, explanation.call->call) : "",
         explanation.waker ? ", until " + labelOfWaker(trace, *explanation.waker) + " woke it" : "");
+    if (explanation.call)
+        text += " " + sayWhatCallWaitedFor(trace, *explanation.call);
     if (explanation.delay) {
         Duration waited = 0;
         for (const TimeShare& share : explanation.delay->shares)
             waited += share.duration;
         const Wait& wait = explanation.delay->wait;
-        text += fmt::format(" For {} of that, {} was itself waiting for a CPU{}.",
-                            clock.roundedDuration(waited), labelOfThread(trace, wait.thread, wait.endEvent),
+        text += fmt::format(" For {} of {}, {} was itself waiting for a CPU{}.",
+                            clock.roundedDuration(waited), explanation.call ? "the sleep" : "that",
+                            labelOfThread(trace, wait.thread, wait.endEvent),
                             clausesOf(trace, explanation.delay->shares));
     }
     return text + doubt;

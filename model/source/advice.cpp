@@ -69,6 +69,16 @@ Advice adviceForEveryTool(Lack lack) {
     case Lack::SystemCalls:
         return {"add -e syscalls", "add -e 'raw_syscalls:*'", "add raw_syscalls/* to ftrace_events",
                 "record raw_syscalls/* with Perfetto"};
+    case Lack::AppMarkers:
+        return {"record with Perfetto or atrace, and the categories am, gfx and view",
+                "record with Perfetto or atrace, and the categories am, gfx and view",
+                "add am, gfx and view to atrace_categories, and the app to atrace_apps",
+                "add the atrace categories am, gfx and view"};
+    case Lack::Binder:
+        return {"add -e binder_transaction -e binder_transaction_received",
+                "add -e binder:binder_transaction -e binder:binder_transaction_received",
+                "add binder_driver and aidl to atrace_categories",
+                "add the atrace categories binder_driver and aidl"};
     case Lack::AllCpus:
         return {"record all CPUs (no -M or tracing_cpumask)", "record all CPUs (-a, and no -C)",
                 "record all CPUs, into a larger buffer (size_kb in buffers)",

@@ -24,6 +24,9 @@ enum class Lack : std::uint8_t {
     Disks,
     Stacks,
     SystemCalls,
+    /// Android's markers of frames and of an app's life.
+    AppMarkers,
+    Binder,
     BufferSpace,
     AllCpus,
     AllThreads,

@@ -39,6 +39,17 @@ enum class FactKind : std::uint8_t {
     SpanBegin, ///< the emitter opens a span called `subjectName`; `other` is the pid that it claims
     SpanEnd,
     Instant, ///< the emitter marks a moment, with the same fields
+    /// The emitter sends the transaction `other` to process `subject`, and waits for the reply.
+    BinderCall,
+    BinderOneWay,
+    BinderReply,
+    BinderReceipt, ///< the emitter takes the transaction `other`
+    BinderFailure, ///< the kernel tells the emitter that no reply will come
+    FlowStep,      ///< the flow value() starts at, or passes, the event that lies `subject` places back
+    FlowEnd,
+    /// The emitter's address space `subject` has value() bytes of the memory `subjectName`.
+    OwnMemory,
+    OtherMemory, ///< the same, of an address space that the emitter does not run in
     // The rest belong to process `subject`, or to none if that is `unknownTid`.
     AsyncBegin,   ///< a span `subjectName` on track `otherName`; value() tells it from others open there
     AsyncEnd,     ///< needs no `subjectName`
@@ -63,8 +74,15 @@ enum class SpanKind : std::uint8_t {
     Workqueue,
     Ext4Write,
     Ext4Sync,
-    Pair
+    Pair,
+    Binder,      ///< a synchronous call, on its caller
+    BinderReply, ///< its service
+    ExpectedFrame,
+    ActualFrame
 };
+
+/// What a marker's name says of its span on Android.
+enum class MarkerRole : std::uint8_t { None, InterfaceClient, InterfaceServer, DoFrame, DrawFrame };
 
 /// What the CPU was doing when it emitted an event.
 enum class Context : std::uint8_t { Unknown, Thread, Irq, Softirq };
@@ -114,6 +132,10 @@ struct Fact {
     /// perf's own record of a birth is written before the child is ready to run, so no wait starts at it.
     void setBookkeeping() { otherState = 1; }
     [[nodiscard]] bool isBookkeeping() const { return otherState != 0; }
+
+    /// Of a SpanBegin.
+    void setRole(MarkerRole role) { otherState = static_cast<StateId>(role); }
+    [[nodiscard]] MarkerRole role() const { return static_cast<MarkerRole>(otherState); }
 
     /// A negative CPU is unknown.
     void setMove(std::int32_t from, std::int32_t to) {

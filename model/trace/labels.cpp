@@ -20,6 +20,11 @@ std::string nameOfProcess(const Trace& trace, const Process& process) {
     return process.name.empty() ? nameOfThread(trace, process.leader) : process.name;
 }
 
+std::string nameOfProcessOf(const Trace& trace, ThreadId thread) {
+    return thread == noThread ? "an unknown process"
+                              : nameOfProcess(trace, trace.processes[trace.threads[thread].process]);
+}
+
 std::string labelOfCpu(std::uint32_t cpu) {
     return cpu == noCpu ? "an unknown CPU" : fmt::format("CPU {}", cpu);
 }
@@ -69,6 +74,15 @@ std::string labelOfWaker(const Trace& trace, const Waker& waker) {
     else if (waker.thread == noThread)
         who = "an unknown thread";
     return fmt::format("{} on {}", who, labelOfCpu(trace.origin(waker.event).cpu));
+}
+
+std::string labelOfBlockedReason(const Trace& trace, const BlockedReason& reason) {
+    std::string label(trace.strings.names[reason.function]);
+    if (label.starts_with("0x"))
+        label = trace.info().recorder == Recorder::Perfetto
+                    ? "a function with no symbol: record with symbolize_ksyms in ftrace_config"
+                    : label + ", which has no symbol in the file";
+    return reason.isForIo ? label + (contains(label, ":") ? ". It was for I/O" : ", for I/O") : label;
 }
 
 std::string_view signOfBound(Bound bound) {

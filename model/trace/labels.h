@@ -13,6 +13,8 @@ std::string nameOfThread(const Trace& trace, ThreadId thread, EventId event = no
 /// "audio 157"
 std::string labelOfThread(const Trace& trace, ThreadId thread, EventId event = noEvent);
 std::string nameOfProcess(const Trace& trace, const Process& process);
+/// "system_server", for any of its threads.
+std::string nameOfProcessOf(const Trace& trace, ThreadId thread);
 /// "CPU 1", or "an unknown CPU"
 std::string labelOfCpu(std::uint32_t cpu);
 /// "CPUs 0, 2 and 3"
@@ -21,6 +23,8 @@ std::string labelOfCpus(const std::vector<std::uint32_t>& cpus);
 std::string labelOfPriority(int priority);
 /// "player 153 on CPU 0", or "softirq TIMER on CPU 1"
 std::string labelOfWaker(const Trace& trace, const Waker& waker);
+/// "filemap_fault, for I/O". Where the file has no symbols, it says how to get them.
+std::string labelOfBlockedReason(const Trace& trace, const BlockedReason& reason);
 /// "≥ ", "≤ " or nothing, to go before a wait's length.
 std::string_view signOfBound(Bound bound);
 /// "Waiting", "Sleeping"...

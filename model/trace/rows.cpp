@@ -116,9 +116,26 @@ State stateAt(const Trace& trace, ThreadId thread, std::size_t index) {
     return {intervalOf(trace, {LaneRef::states(thread), index}), tag.phase(), name};
 }
 
+SpanKind spanKindAt(const Trace& trace, IntervalRef ref) {
+    return ref.lane.track != nullptr ? ref.lane.track->kind
+                                     : SpanEndTag(laneOf(trace, ref.lane)[ref.index + 1].tag).kind();
+}
+
+std::vector<IntervalRef> spansOpenAt(const Trace& trace, ThreadId thread, EventId event) {
+    std::vector<IntervalRef> spans;
+    const std::vector<Lane>& lanes = trace.threads[thread].spans;
+    for (auto depth = static_cast<std::uint32_t>(lanes.size()); depth-- > 0;) {
+        const Lane& lane = lanes[depth];
+        if (const auto at = lane.intervalAt(event);
+            at && lane[*at].tag.activity() == Activity::Busy && lane[*at + 1].event > event)
+            spans.push_back({LaneRef::spans(thread, depth), *at});
+    }
+    return spans;
+}
+
 Span spanAt(const Trace& trace, IntervalRef ref) {
     const SpanTrack* track = ref.lane.track;
-    const SpanKind kind = track != nullptr ? track->kind : SpanKind::Sync;
+    const SpanKind kind = spanKindAt(trace, ref);
     const std::string_view name = kind == SpanKind::Pair
                                       ? std::string_view(track->title)
                                       : trace.strings.names[laneOf(trace, ref.lane)[ref.index].tag.value()];
@@ -262,9 +279,14 @@ std::vector<LaneRef> spanLanesOf(const Trace& trace) {
 
 std::string_view spanKindName(SpanKind kind) {
     // In the order of SpanKind.
-    constexpr std::array<std::string_view, 12> names{"sync",      "async",    "instant", "irq",
-                                                     "softirq",   "function", "syscall", "syscall",
-                                                     "workqueue", "ext4",     "ext4",    "pair"};
+    constexpr std::array<std::string_view, 16> names{
+        "sync",      "async", "instant", "irq",  "softirq", "function",     "syscall",        "syscall",
+        "workqueue", "ext4",  "ext4",    "pair", "binder",  "binder_reply", "expected_frame", "actual_frame"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+std::string_view flowKindName(Flow::Kind kind) {
+    constexpr std::array<std::string_view, 4> names{"binder", "binder_reply", "binder_async", "track_event"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -59,7 +59,7 @@ struct Span : Interval {
     std::string_view name;
     std::uint32_t depth = 0;
     SpanKind kind = SpanKind::Sync;
-    /// Null for a thread's own B and E spans.
+    /// Null for a thread's own spans: those of B and E, and of binder.
     const SpanTrack* track = nullptr;
 };
 
@@ -103,6 +103,10 @@ Interval intervalOf(const Trace& trace, IntervalRef ref);
 Slice sliceAt(const Trace& trace, std::uint32_t cpu, std::size_t index);
 State stateAt(const Trace& trace, ThreadId thread, std::size_t index);
 Span spanAt(const Trace& trace, IntervalRef ref);
+/// A thread's own lanes hold its binder spans among those of its markers.
+SpanKind spanKindAt(const Trace& trace, IntervalRef ref);
+/// The thread's own spans that are open just after `event`, from the innermost out.
+std::vector<IntervalRef> spansOpenAt(const Trace& trace, ThreadId thread, EventId event);
 /// The wait that this state is, if it is one.
 std::optional<Wait> waitAt(const Trace& trace, ThreadId threadId, std::size_t index);
 /// Of a state that is a wait.
@@ -137,5 +141,6 @@ std::vector<LaneRef> spanLanesOf(const Trace& trace);
 std::string_view contextName(Context context);
 std::string_view boundName(Bound bound);
 std::string_view spanKindName(SpanKind kind);
+std::string_view flowKindName(Flow::Kind kind);
 
 } // namespace wakeline

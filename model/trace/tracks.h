@@ -52,6 +52,43 @@ struct Migration {
     ShortCpu to = 0;
 };
 
+/// Something that one thread sent and another took up.
+struct Flow {
+    enum class Kind : std::uint8_t { Binder, BinderReply, BinderAsync, TrackEvent };
+
+    EventId from = 0;
+    EventId to = 0;
+    Kind kind = Kind::Binder;
+};
+
+/// What the step that closes one of a thread's own spans says of it. All of it is 0 for a marker's span.
+class SpanEndTag {
+public:
+    enum class Outcome : std::uint8_t { Unserved, Served, Failed };
+
+    explicit SpanEndTag(Tag tag) : value_(tag.activity() == Activity::None ? tag.value() : 0) {}
+
+    /// `peer` is the thread at the other end or, of a call that nobody took, the process that it was for.
+    static Tag binder(SpanKind kind, Outcome outcome, Tid peer) {
+        const std::uint32_t tid = peer > 0 && peer < 1 << 25 ? peer : 0;
+        return {Activity::None,
+                tid << 4 | static_cast<unsigned>(outcome) << 2 | (kind == SpanKind::Binder ? 1U : 2U)};
+    }
+
+    [[nodiscard]] SpanKind kind() const {
+        return value_ == 0 ? SpanKind::Sync : (value_ & 1) != 0 ? SpanKind::Binder : SpanKind::BinderReply;
+    }
+    [[nodiscard]] Outcome outcome() const { return static_cast<Outcome>(value_ >> 2 & 3); }
+    [[nodiscard]] Tid peer() const { return value_ >> 4 == 0 ? unknownTid : static_cast<Tid>(value_ >> 4); }
+
+private:
+    std::uint32_t value_;
+};
+
+/// The title of the frames that come from markers, and not from SurfaceFlinger's timeline. The step that
+/// closes each holds the period of the display, or 0 if that is unknown.
+constexpr std::string_view markedFramesTitle = "Frames";
+
 /// What `sched_blocked_reason` says of a sleep. It comes when the sleep ends.
 struct BlockedReason {
     EventId event = 0;

@@ -81,7 +81,7 @@ void FactReader::readRuled(const FactPlan& plan, std::string_view payload, Decod
     };
     const std::string otherName(text(plan.otherName, payload));
     plan.rule.apply({numberIn(plan.subject), numberIn(plan.other), numberIn(plan.value),
-                     text(plan.subjectName, payload), otherName, std::nullopt},
+                     text(plan.subjectName, payload), otherName, numberIn(plan.success)},
                     names_, event.fact);
     if (const auto flags = numberIn(plan.extra))
         event.fact.context = contextOfFlags_[static_cast<std::uint8_t>(*flags)];

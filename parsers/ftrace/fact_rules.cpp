@@ -100,6 +100,25 @@ std::optional<FactRule> callRule(std::string_view name) {
     return name == "ext4_sync_file_exit" ? std::optional(end(SpanKind::Ext4Sync)) : std::nullopt;
 }
 
+std::optional<FactRule> androidRule(std::string_view name) {
+    using enum FactKind;
+    if (name == "binder_transaction")
+        return FactRule{BinderCall, "to_proc", "", "debug_id", "", "flags", "reply"};
+    if (name == "binder_transaction_received")
+        return FactRule{.kind = BinderReceipt, .other = "debug_id"};
+    if (name == "binder_return")
+        return FactRule{.kind = BinderFailure, .value = "cmd"};
+    if (name == "rss_stat" || name == "rss_stat_throttled")
+        return FactRule{OwnMemory, "mm_id", "type", "member", "", "size", "curr"};
+    if (name == "gpu_frequency") // drivers differ in what they call it
+        return FactRule{.kind = Counter,
+                        .subject = "gpu_id",
+                        .other = "gpu_freq",
+                        .value = "state",
+                        .fixedName = "frequency"};
+    return std::nullopt;
+}
+
 Tid asTid(std::optional<std::int64_t> number) {
     return number ? std::max(static_cast<Tid>(*number), unknownTid + 1) : unknownTid;
 }
@@ -121,12 +140,61 @@ NameId composedName(const FactRule& rule, const FactRule::Values& values, String
     return names.intern(values.subjectName.empty() ? rule.fixedName : values.subjectName);
 }
 
+bool applyBinderRule(FactKind kind, const FactRule::Values& values, Fact& fact) {
+    using enum FactKind;
+    constexpr std::int64_t oneWayFlag = 1;
+    // BR_DEAD_REPLY, BR_FAILED_REPLY and BR_FROZEN_REPLY
+    constexpr std::array<std::int64_t, 3> failures{0x7205, 0x7211, 0x7212};
+    if (kind == BinderFailure) {
+        fact.kind = std::ranges::count(failures, values.value.value_or(0)) != 0 ? BinderFailure : None;
+        return true;
+    }
+    if (!values.other || (kind == BinderCall && (!values.value || !values.success)))
+        return false;
+    fact.kind = kind == BinderReceipt                          ? BinderReceipt
+                : values.success != 0                          ? BinderReply
+                : (values.value.value_or(0) & oneWayFlag) != 0 ? BinderOneWay
+                                                               : BinderCall;
+    fact.subject = asTid(values.subject);
+    fact.other = asTid(values.other);
+    return true;
+}
+
+/// Kernels and drivers print these in many ways, and one that is not understood is no damage.
+void applyMemoryRule(const FactRule::Values& values, StringCache& names, Fact& fact) {
+    constexpr std::array<std::string_view, 4> printed{"MM_FILEPAGES", "MM_ANONPAGES", "MM_SWAPENTS",
+                                                      "MM_SHMEMPAGES"};
+    constexpr std::array<std::string_view, 4> counters{"mem.rss.file", "mem.rss.anon", "mem.swap",
+                                                       "mem.rss.shmem"};
+    const std::int64_t member =
+        values.other.value_or(std::ranges::find(printed, values.subjectName) - printed.begin());
+    if (member < 0 || member >= std::ssize(counters) || values.value.value_or(-1) < 0)
+        return;
+    fact.kind = values.success == 0 ? FactKind::OtherMemory : FactKind::OwnMemory;
+    fact.subject = asTid(values.subject);
+    fact.subjectName = names.intern(counters[static_cast<std::size_t>(member)]);
+    fact.setValue(values.value.value_or(0));
+}
+
+void applyGpuRule(const FactRule& rule, const FactRule::Values& values, StringCache& names, Fact& fact) {
+    const std::optional<std::int64_t> value = values.value ? values.value : values.other;
+    if (!value)
+        return;
+    std::string name = "gpu";
+    appendNumber(name, values.subject.value_or(0));
+    fact.kind = FactKind::Counter;
+    fact.subjectName = names.intern(name.append(" ").append(rule.fixedName));
+    fact.setValue(*value);
+}
+
 } // namespace
 
 std::optional<FactRule> FactRule::forEvent(std::string_view name) {
     if (auto rule = schedulerRule(name))
         return rule;
     if (auto rule = hardwareRule(name))
+        return rule;
+    if (auto rule = androidRule(name))
         return rule;
     return callRule(name);
 }
@@ -142,6 +210,12 @@ std::optional<FactRule> FactRule::forTracerEntry(std::string_view name) {
 bool FactRule::apply(const Values& values, StringCache& names, Fact& fact) const {
     using enum FactKind;
     constexpr std::int64_t cloneThreadFlag = 0x10000;
+    if (kind >= BinderCall && kind <= BinderFailure)
+        return applyBinderRule(kind, values, fact);
+    if (kind == OwnMemory || (kind == Counter && !fixedName.empty())) {
+        kind == OwnMemory ? applyMemoryRule(values, names, fact) : applyGpuRule(*this, values, names, fact);
+        return true;
+    }
     const bool needsSubject = !subject.empty() && kind != Rename; // some kernels leave out its `pid`
     const bool needsValue = kind == Migrate || kind == Frequency || kind == Idle || kind == Counter;
     if ((needsSubject && !values.subject) || (needsValue && !values.value) ||

@@ -34,6 +34,7 @@ struct FactRule {
     std::string_view other = {};
     std::string_view otherName = {};
     std::string_view value = {};
+    /// A fourth number: a wakeup's `success`, a transaction's `reply`, or rss_stat's `curr`.
     std::string_view success = {};
     /// For calls and interrupts: which track they go on, and their name where no field gives one.
     SpanKind spanKind = SpanKind::Sync;
@@ -55,6 +56,11 @@ struct FactRule {
         return kind == FactKind::Switch || isWake() ? FactKind::Unreadable : FactKind::None;
     }
 };
+
+/// What the kernel's text calls a field, for the few that it does not print under their own names.
+constexpr std::string_view printedNameOf(std::string_view field) {
+    return field == "debug_id" ? "transaction" : field == "to_proc" ? "dest_proc" : field;
+}
 
 /// The second name is that of the trace option `funcgraph-retaddr`.
 constexpr bool isGraphEntry(std::string_view name) {

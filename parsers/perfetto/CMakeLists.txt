@@ -23,8 +23,10 @@ target_sources(wakeline_parsers PRIVATE
     loss_counters.cpp
     packet_reader.cpp
     perfetto.cpp
+    platform_events.cpp
     run_reader.cpp
     scanner.cpp
+    statistics.cpp
     storage.cpp
     system_facts.cpp
     track_event_text.cpp

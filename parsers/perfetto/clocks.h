@@ -37,6 +37,7 @@ public:
     void findRoutes();
 
     [[nodiscard]] bool isPrimary(ClockId clock) const { return clock == primary_; }
+    [[nodiscard]] bool canConvert(ClockId clock) const { return isPrimary(clock) || hops_.contains(clock); }
     [[nodiscard]] std::string primaryName() const;
     /// A time that cannot be converted is kept, and counted.
     [[nodiscard]] Timestamp convert(ClockId clock, Timestamp time, Diagnostics& diagnostics) const;

@@ -73,6 +73,7 @@ public:
     /// Notes that events have this payload number. Call it after the last addDescriptor().
     void addOccurrence(std::uint32_t number);
     void addTrackEvents(const std::vector<std::string>& fieldNames);
+    TypeId append(EventType type);
 
     [[nodiscard]] TypeId typeOf(std::uint32_t number, std::string_view payload) const {
         return isInTable(number) && number != genericType ? static_cast<TypeId>(number)
@@ -86,7 +87,6 @@ private:
         return number >= printType && number < tableSize_ && !types_[number].name.empty();
     }
     [[nodiscard]] TypeId addedTypeOf(std::uint32_t number, std::string_view payload) const;
-    TypeId append(EventType type);
 
     std::vector<EventType> types_;
     std::size_t tableSize_ = 0;

@@ -51,6 +51,8 @@ public:
 
     void decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) override {
         const auto origin = static_cast<OriginId>(stream);
+        if (origin == recording_.platformOrigin)
+            return recording_.platformEvents.decode(chunk, origin, names_, out);
         if (stream == recording_.streams.size())
             return recording_.trackEvents.decode(chunk, origin, names_, out);
         const BundleRun& run = recording_.streams[stream][chunk];
@@ -176,6 +178,8 @@ private:
                               values_.number(plan.success)},
                              names_, event.fact))
             return diagnostics.add(Problem::ShortEvent);
+        if (event.fact.kind == FactKind::BlockedReason && subjectName.starts_with("0x"))
+            diagnostics.add(problems::noKernelSymbols);
         if (event.fact.kind != FactKind::Switch)
             return;
         if (const auto state = values_.number(plan.extra))

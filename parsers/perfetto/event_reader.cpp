@@ -14,6 +14,8 @@ public:
         : recording_(recording), cache_(recording.streams.size()), blocks_(recording.storage) {}
 
     void appendText(RecordAddress record, std::string& out) override {
+        if (record.origin == recording_.platformOrigin)
+            return namingFile([&] { recording_.platformEvents.appendText(record.locator, blocks_, out); });
         if (record.type == trackEventType)
             return appendTrackEventText(trackFields(record), out);
         read(record);
@@ -21,6 +23,8 @@ public:
     }
 
     std::vector<FieldValue> fields(RecordAddress record) override {
+        if (record.origin == recording_.platformOrigin)
+            return namingFile([&] { return recording_.platformEvents.fields(record.locator, blocks_); });
         if (record.type == trackEventType)
             return trackFields(record);
         read(record);
@@ -28,7 +32,7 @@ public:
     }
 
     std::vector<FieldValue> commonFields(RecordAddress record) override {
-        const std::uint32_t flags = record.type == trackEventType ? noFlags : read(record);
+        const std::uint32_t flags = record.origin >= recording_.streams.size() ? noFlags : read(record);
         if (flags == noFlags)
             return {};
         return {{"common_flags", std::to_string(flags), true}};
@@ -57,13 +61,19 @@ private:
         std::vector<Row> rows;
     };
 
-    std::vector<FieldValue> trackFields(RecordAddress record) {
+    template <typename Read>
+    std::invoke_result_t<Read> namingFile(Read read) {
         try {
-            const TrackRecord& event = recording_.trackEvents[record.locator];
-            return trackEventFields(recording_.trackEvents, event, blocks_.read(event.extent));
+            return read();
         } catch (...) {
             rethrowNamingFile("read", recording_.storage.file().path());
         }
+    }
+
+    std::vector<FieldValue> trackFields(RecordAddress record) {
+        const TrackRecord& event = recording_.trackEvents[record.locator];
+        return namingFile(
+            [&] { return trackEventFields(recording_.trackEvents, event, blocks_.read(event.extent)); });
     }
 
     void loadRun(RecordAddress record, CachedRun& cached) const {

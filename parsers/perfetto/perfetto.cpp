@@ -37,6 +37,13 @@ public:
             info.streams.push_back({chunks, static_cast<OriginId>(info.origins.size())});
             info.origins.push_back({noCpu, 0});
         }
+        recording_.platformEvents.finish(recording_.clocks, recording_.catalog, info.diagnostics);
+        if (const std::size_t chunks = recording_.platformEvents.chunkCount(); chunks != 0) {
+            const auto origin = static_cast<OriginId>(info.origins.size());
+            recording_.platformOrigin = origin;
+            info.streams.push_back({chunks, origin});
+            info.origins.push_back({noCpu, 0});
+        }
     }
 
     [[nodiscard]] const SourceInfo& info() const override { return recording_.info; }

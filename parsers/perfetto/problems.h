@@ -20,6 +20,9 @@ constexpr ProblemWording missingState{
     "missing_state", "Track events were skipped, because the packets that define their names, tracks and "
                      "times were lost."};
 constexpr ProblemWording untimedEvent{"untimed_event", "Track events have no time stamp and were skipped."};
+constexpr ProblemWording untimedEntry{"untimed_entry",
+                                      "Frames, lines of the log or statistics have no time that relates to "
+                                      "the trace's clock, and were skipped."};
 constexpr ProblemWording unconvertedClock{
     "unconverted_clock", "No snapshot relates the clock of some events to the trace's. Their times were "
                          "kept as they are, and cannot be compared with the others."};
@@ -50,6 +53,14 @@ constexpr ProblemWording eventsNotRecorded{"events_not_recorded",
 constexpr ProblemWording trackEventsNotDrawn{
     "track_events_not_drawn", "Track events are not slices, instants or counters. They are only listed.",
     false};
+constexpr ProblemWording earlierLog{
+    "earlier_log", "Lines of Android's log were written before the recording began, and were skipped.",
+    false};
+constexpr ProblemWording noKernelSymbols{"no_kernel_symbols",
+                                         "The kernel's symbols are missing, so the functions in which "
+                                         "threads blocked are only numbers. Record with "
+                                         "symbolize_ksyms: true in ftrace_config.",
+                                         false};
 constexpr ProblemWording packetsNotShown{"packets_not_shown",
                                          "Packets hold data that Wakeline does not show.", false};
 

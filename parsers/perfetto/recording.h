@@ -4,6 +4,7 @@
 #include "model/source/trace_source.h"
 #include "parsers/perfetto/event_values.h"
 #include "parsers/perfetto/loss_counters.h"
+#include "parsers/perfetto/platform_events.h"
 #include "parsers/perfetto/track_events.h"
 
 #include <deque>
@@ -65,7 +66,7 @@ struct BundleRun {
 using Renames = std::map<std::pair<Tid, Timestamp>, std::pair<std::string, std::string>>;
 
 /// All that is known of a file once it is open. Each stream of bundles has the origin of the same number, and
-/// the track events, if there are any, come after those.
+/// the track events and then the platform's, if there are any, come after those.
 struct Recording {
     explicit Recording(std::unique_ptr<InputFile> file) : storage(std::move(file)) {}
 
@@ -76,6 +77,8 @@ struct Recording {
     EventCatalog catalog;
     std::deque<Interned> interned;
     TrackEvents trackEvents;
+    PlatformEvents platformEvents;
+    std::optional<OriginId> platformOrigin;
 
     std::vector<Bundle> bundles;
     /// By sequence: what Bundle::losses would be at the end of the file.

@@ -20,24 +20,29 @@ enum PacketKind : std::uint8_t {
     FtraceEvents = 1,
     ProcessTree = 2,
     ClockSnapshot = 6,
+    SystemStats = 7,
+    ProcessStats = 9,
     TrackEvent = 11,
     TraceConfig = 33,
     FtraceStats = 34,
     TraceStats = 35,
     SynchronizationMarker = 36,
+    Battery = 38,
+    AndroidLog = 39,
+    Rails = 40,
     ProcessDescriptor = 43,
     ThreadDescriptor = 44,
     MachineInfo = 45,
     ZlibPackets = 50,
     TrackDescriptor = 60,
+    FrameTimeline = 76,
     ZstdPackets = 133
 };
 
 std::string nameOfKind(std::uint32_t kind) {
     std::string_view names =
-        "4 inode_file_map 5 chrome_events 7 sys_stats 9 process_stats "
-        "37 profile_packet 38 battery 39 android_log 40 power_rails 46 trigger 47 packages_list "
-        "66 perf_sample 67 cpu_info 69 service_event 76 frame_timeline_event 78 ui_state 89 trace_uuid "
+        "4 inode_file_map 5 chrome_events 7 sys_stats 37 profile_packet 46 trigger 47 packages_list "
+        "66 perf_sample 67 cpu_info 69 service_event 78 ui_state 89 trace_uuid "
         "117 generic_kernel_task_state_event 118 generic_kernel_cpu_freq_event "
         "120 generic_kernel_task_rename_event 122 generic_kernel_process_tree";
     while (!names.empty()) {
@@ -168,6 +173,25 @@ private:
         case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
         case NoPayload:
         case SynchronizationMarker: break;
+        default: addPlatformPacket(packet, {timed.time, timed.clock});
+        }
+    }
+
+    void addPlatformPacket(const Packet& packet, PlatformEvents::Stamp stamp) {
+        using Kind = PlatformEvents::Kind;
+        PlatformEvents& events = recording_.platformEvents;
+        const std::string_view payload = packet.payload;
+        switch (packet.kind) {
+        case FrameTimeline: return events.addFrame(payload, keep(packet), stamp);
+        case AndroidLog: return events.addLog(payload, keep(packet));
+        case ProcessStats:
+            return events.addSamples(Kind::ProcessStats, samplesOfProcessStats(payload), stamp);
+        case Battery: return events.addSamples(Kind::Battery, samplesOfBattery(payload), stamp);
+        case Rails: return events.addSamples(Kind::PowerRails, rails_.samplesOf(payload, stamp.time), stamp);
+        case SystemStats:
+            if (const std::vector<Sample> samples = samplesOfSystemStats(payload); !samples.empty())
+                return events.addSamples(Kind::SystemStats, samples, stamp);
+            [[fallthrough]];
         default: ++notShown_[packet.kind];
         }
     }
@@ -223,8 +247,10 @@ private:
         Sequence::ClockScale& scale = found == sequence.clocks.end() ? plain : found->second;
         scale.latest = *packet.timestamp + (scale.isIncremental ? scale.latest : 0);
         record.clock = clock == 0 ? bootClock : clockOnSequence(clock, id);
-        if (packet.kind == TrackEvent)
-            record.time = clampedTime(__int128_t{scale.latest} * scale.unitNs, diagnostics_);
+        const __int128_t time = __int128_t{scale.latest} * scale.unitNs;
+        // No other packet is worth a warning, and the platform's events take 0 for no time.
+        if (packet.kind == TrackEvent || time <= timeLimit)
+            record.time = clampedTime(time, diagnostics_);
     }
 
     void addSnapshot(std::string_view message, std::uint32_t id, Sequence& sequence) {
@@ -240,6 +266,8 @@ private:
                 numberIn(fields.bytes(), 3) != 0, numberIn(fields.bytes(), 2)};
             const __int128_t time = std::min<__int128_t>(__int128_t{scale.latest} * scale.unitNs, timeLimit);
             readings.push_back({clockOnSequence(clock, id), static_cast<Timestamp>(time)});
+            if (clock == bootClock)
+                recording_.platformEvents.setStart({readings.back().time});
         }
         recording_.clocks.addSnapshot(std::move(readings));
     }
@@ -285,6 +313,7 @@ private:
     Diagnostics& diagnostics_;
     Job& job_;
     SystemFacts system_;
+    PowerRails rails_;
     std::map<std::uint32_t, Sequence> sequences_;
     std::map<std::uint32_t, std::uint64_t> notShown_;
     std::uint64_t packetCount_ = 0;

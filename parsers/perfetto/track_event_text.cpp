@@ -57,7 +57,7 @@ std::vector<std::string> trackEventFieldNames() {
 
 std::vector<FieldValue> trackEventFields(const TrackEvents& events, const TrackRecord& record,
                                          std::string_view event) {
-    constexpr std::array actions{"other", "begin", "end", "instant", "counter"};
+    constexpr std::array actions{"other", "begin", "end", "instant", "counter", "flow", "flow_end"};
     std::string categories;
     std::string arguments;
     const auto addCategory = [&](std::string_view category) {
@@ -77,6 +77,8 @@ std::vector<FieldValue> trackEventFields(const TrackEvents& events, const TrackR
     if (record.action == TrackAction::Counter)
         value = record.isReal ? fmt::format("{}", std::bit_cast<double>(record.value))
                               : std::to_string(record.value);
+    if (record.action == TrackAction::Flow || record.action == TrackAction::FlowEnd)
+        value = std::to_string(static_cast<std::uint64_t>(record.value));
     const bool isNumber = !value.empty() && isDigit(value.back());
     return {{trackFieldNames[0], actions[static_cast<std::size_t>(record.action)]},
             {trackFieldNames[1], std::string(events.nameOf(record))},

@@ -1,6 +1,7 @@
 #include "parsers/perfetto/track_events.h"
 
 #include "model/base/job.h"
+#include "model/source/android_names.h"
 #include "parsers/perfetto/event_catalog.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/wire.h"
@@ -23,8 +24,28 @@ struct EventFields {
     std::string_view legacy;
     std::vector<std::uint64_t> extraTracks;
     std::vector<std::uint64_t> extraValues;
+    std::vector<std::pair<TrackAction, std::uint64_t>> flows;
     bool isBroken = false;
 };
+
+/// The older fields hold varints, and the newer ones fixed64. Either may be packed.
+void readFlows(const Fields& field, EventFields& parts) {
+    constexpr std::size_t mostFlows = 0xffff;
+    const TrackAction action =
+        field.field() == 36 || field.field() == 47 ? TrackAction::Flow : TrackAction::FlowEnd;
+    const auto add = [&](std::uint64_t id) {
+        if (parts.flows.size() < mostFlows)
+            parts.flows.emplace_back(action, id);
+    };
+    if (field.field() < 47 || !field.isBytes())
+        return field.forEachNumber(add);
+    for (std::string_view ids = field.bytes(); ids.size() >= 8; ids.remove_prefix(8)) {
+        std::uint64_t id = 0;
+        for (std::size_t byte = 0; byte < 8; ++byte)
+            id |= std::uint64_t{static_cast<unsigned char>(ids[byte])} << (8 * byte);
+        add(id);
+    }
+}
 
 EventFields readTrackEvent(std::string_view event, Sequence& sequence, TrackRecord& record) {
     EventFields parts;
@@ -56,7 +77,9 @@ EventFields readTrackEvent(std::string_view event, Sequence& sequence, TrackReco
         case bytesKey(12):
             fields.forEachNumber([&](std::uint64_t one) { parts.extraValues.push_back(one); });
             break;
-        default: break;
+        default:
+            if (fields.field() == 36 || fields.field() == 42 || fields.field() == 47 || fields.field() == 48)
+                readFlows(fields, parts);
         }
     }
     parts.isBroken = fields.isBroken();
@@ -126,6 +149,14 @@ void TrackEvents::addEvent(std::string_view event, TrackRecord record, bool isTi
 
     // A record holds one fact, so what else the event says becomes records of its own.
     record.followsLoss = false;
+    for (std::size_t at = 0; at < parts.flows.size(); ++at) {
+        TrackRecord& flow = records_.emplace_back(record);
+        flow.action = parts.flows[at].first;
+        flow.value = static_cast<std::int64_t>(parts.flows[at].second);
+        flow.distance = static_cast<std::uint16_t>(at + 1);
+        flow.isReal = false;
+        flow.extent = {};
+    }
     if (phase == 'X') {
         TrackRecord& end = records_.emplace_back(record);
         const auto length = std::max<std::int64_t>(0, static_cast<std::int64_t>(numberIn(parts.legacy, 3)));
@@ -228,7 +259,11 @@ Fact TrackEvents::factOf(const TrackRecord& record, StringCache& names) const {
         (record.isReal && !std::isfinite(std::bit_cast<double>(record.value))))
         return fact;
     fact.subjectName = names.intern(nameOf(record));
-    if (record.action == TrackAction::Counter) {
+    if (record.action == TrackAction::Flow || record.action == TrackAction::FlowEnd) {
+        fact.kind = record.action == TrackAction::Flow ? FactKind::FlowStep : FactKind::FlowEnd;
+        fact.subject = record.distance;
+        fact.setValue(record.value);
+    } else if (record.action == TrackAction::Counter) {
         fact.kind = record.isReal ? FactKind::RealCounter : FactKind::Counter;
         fact.subject = pid;
         if (!track.name.empty() || record.name == noName)
@@ -240,6 +275,7 @@ Fact TrackEvents::factOf(const TrackRecord& record, StringCache& names) const {
                     : record.action == TrackAction::End ? FactKind::SpanEnd
                                                         : FactKind::Instant;
         fact.other = pid;
+        fact.setRole(begins ? roleOfMarker(nameOf(record)) : MarkerRole::None);
     } else {
         fact.kind = begins                              ? FactKind::NestedBegin
                     : record.action == TrackAction::End ? FactKind::NestedEnd

@@ -8,8 +8,8 @@
 
 namespace wakeline::perfetto {
 
-/// The values of TrackEvent's `type`.
-enum class TrackAction : std::uint8_t { Other, Begin, End, Instant, Counter };
+/// The values of TrackEvent's `type`, and then those of the records that an event's flows become.
+enum class TrackAction : std::uint8_t { Other, Begin, End, Instant, Counter, Flow, FlowEnd };
 
 /// A TrackEvent, as far as its fact needs. The rest stays in the file.
 struct TrackRecord {
@@ -19,7 +19,7 @@ struct TrackRecord {
     const Interned* interned = nullptr;
     /// 0 for the thread's own track, or for none if there is no thread.
     std::uint64_t track = 0;
-    /// A counter's value, or the bits of a real one.
+    /// A counter's value, the bits of a real one, or a flow's id.
     std::int64_t value = 0;
     NameId name = noName;
     Tid tid = unknownTid;
@@ -27,6 +27,8 @@ struct TrackRecord {
     TrackAction action = TrackAction::Other;
     bool isReal = false;
     bool followsLoss = false;
+    /// Of a flow: how many records back its event is.
+    std::uint16_t distance = 0;
 };
 
 struct Track {

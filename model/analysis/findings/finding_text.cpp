@@ -1,19 +1,53 @@
 #include "model/analysis/findings/finding_text.h"
 
+#include "model/analysis/breakdown_text.h"
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
+#include "model/source/android_names.h"
 #include "model/trace/labels.h"
 
 #include <fmt/format.h>
 
 namespace wakeline {
+namespace {
+
+std::string harmOfApp(const Trace& trace, const Finding& finding) {
+    const AppWork& work = *finding.worstEpisode().work;
+    const std::string length = inMilliseconds(trace.clock(), work.breakdown.times.length());
+    if (finding.symptom() == Symptom::Jank)
+        return fmt::format(
+            "janked in {} of {}, {}taking {}{}", groupedNumber(finding.episodes.size()),
+            counted(static_cast<std::uint64_t>(finding.periods), "frame"),
+            finding.episodes.size() == 1 ? "" : "the longest ", length,
+            work.expected ? " where " + inMilliseconds(trace.clock(), *work.expected) + " was expected" : "");
+    if (laneOf(trace, work.span.lane).isDoubtful(work.span.index))
+        return fmt::format("began to start, and no end was seen in {}", length);
+    return fmt::format("took {} {}{}", length,
+                       finding.kindOfStart.empty() ? "to start"
+                                                   : fmt::format("for a {} start", finding.kindOfStart),
+                       finding.isOrdinary ? "" : ", which is too long");
+}
+
+bool lacksPeriodOfFrames(const Trace& trace) {
+    return std::ranges::count(trace.spanTracks, markedFramesTitle, &SpanTrack::title) != 0 &&
+           std::ranges::count(trace.counters, vsyncCounter, &Counter::name) == 0;
+}
+
+} // namespace
+
+std::string nameOfVictim(const Trace& trace, const Finding& finding) {
+    return finding.app.empty() ? nameOfThread(trace, finding.thread) : finding.app;
+}
 
 std::string_view symptomName(Symptom symptom) {
-    constexpr std::array<std::string_view, 3> names{"missed-periods", "stall", "starved"};
+    constexpr std::array<std::string_view, 5> names{"missed-periods", "stall", "starved", "app-start",
+                                                    "jank"};
     return names[static_cast<std::size_t>(symptom)];
 }
 
 std::string harmOf(const Trace& trace, const Finding& finding) {
+    if (finding.worstEpisode().work)
+        return harmOfApp(trace, finding);
     const Clock& clock = trace.clock();
     const std::string worst = clock.roundedDuration(finding.worstEpisode().times.length());
     if (finding.symptom() == Symptom::Starved)
@@ -39,7 +73,7 @@ std::string titleOfCause(const Finding& finding) {
 }
 
 std::string summaryOf(const Trace& trace, const Finding& finding) {
-    return fmt::format("{} {}. {}: {}.", nameOfThread(trace, finding.thread), harmOf(trace, finding),
+    return fmt::format("{} {}. {}: {}.", nameOfVictim(trace, finding), harmOf(trace, finding),
                        titleOfCause(finding), finding.diagnosis.reason);
 }
 
@@ -76,11 +110,14 @@ std::string headlineOfNoFinding(const Trace& trace) {
 }
 
 std::string sayChecked(const Findings& findings) {
+    const std::string frames =
+        findings.frames == 0 ? "" : fmt::format("Checked {} for jank. ", counted(findings.frames, "frame"));
     if (findings.activations == 0)
-        return "No cycle of a thread could be checked.";
-    return fmt::format("Checked {} of {} ({} periodic, {} real-time) for missed periods and unusual stalls.",
-                       counted(findings.activations, "cycle"), counted(findings.threads, "thread"),
-                       groupedNumber(findings.periodicThreads), groupedNumber(findings.realTimeThreads));
+        return frames + "No cycle of a thread could be checked.";
+    return fmt::format(
+        "{}Checked {} of {} ({} periodic, {} real-time) for missed periods and unusual stalls.", frames,
+        counted(findings.activations, "cycle"), counted(findings.threads, "thread"),
+        groupedNumber(findings.periodicThreads), groupedNumber(findings.realTimeThreads));
 }
 
 std::vector<std::string> limitsOfFindings(const Trace& trace) {
@@ -89,6 +126,9 @@ std::vector<std::string> limitsOfFindings(const Trace& trace) {
         return {"The clock counts ticks, not time, so no stall can be judged."};
     if (std::string reason = whyNoWaits(trace, {}); !reason.empty())
         limits.push_back(std::move(reason));
+    if (lacksPeriodOfFrames(trace))
+        limits.push_back(fmt::format("Frames cannot be judged without the counter VSYNC-app: {}.",
+                                     adviceOn(Lack::AppMarkers, trace.info())));
     if (!trace.hasSwitches)
         return limits;
     if (const Duration unknown = trace.scheduleGaps.timeWithin(trace.loadedTimes()); unknown > 0)

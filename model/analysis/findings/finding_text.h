@@ -9,11 +9,13 @@ namespace wakeline {
 /// As the table and JSON spell it.
 std::string_view symptomName(Symptom symptom);
 
+/// The thread's name, or the app's.
+std::string nameOfVictim(const Trace& trace, const Finding& finding);
 /// "missed 9 of 300 periods, the worst by 23.8 ms"
 std::string harmOf(const Trace& trace, const Finding& finding);
 /// "Priority inversion", or "Probably pinning"
 std::string titleOfCause(const Finding& finding);
-/// The thread's name, the harm, and the cause with its reason, in two sentences.
+/// The victim's name, the harm, and the cause with its reason, in two sentences.
 std::string summaryOf(const Trace& trace, const Finding& finding);
 /// The cure, and what to record to learn more.
 std::string adviceOf(const Trace& trace, const Finding& finding);

@@ -1,5 +1,6 @@
 #include "model/analysis/findings/findings.h"
 
+#include "model/analysis/findings/app_findings.h"
 #include "model/trace/labels.h"
 
 #include <algorithm>
@@ -127,13 +128,17 @@ private:
 
 std::vector<std::pair<std::size_t, Finding>> onlyIn(const Trace& trace, const Findings& findings,
                                                     const Trace& otherTrace, const Findings& others) {
-    std::set<std::pair<std::string, const StallCause*>> known;
+    // An app that starts in both runs is no news, whatever takes most of its time.
+    const auto keyOf = [](const Trace& owner, const Finding& one) {
+        return std::tuple(one.app.empty(), one.app.empty() ? nameOfThread(owner, one.thread) : one.app,
+                          one.isOrdinary, one.symptom() == Symptom::AppStart ? "" : one.cause->name);
+    };
+    std::set<std::tuple<bool, std::string, bool, std::string_view>> known;
     for (const Finding& other : others.ranked)
-        known.emplace(nameOfThread(otherTrace, other.thread), other.cause);
+        known.insert(keyOf(otherTrace, other));
     std::vector<std::pair<std::size_t, Finding>> only;
     for (std::size_t at = 0; at < findings.ranked.size(); ++at) {
-        if (const Finding& one = findings.ranked[at];
-            !known.contains({nameOfThread(trace, one.thread), one.cause}))
+        if (const Finding& one = findings.ranked[at]; !known.contains(keyOf(trace, one)))
             only.emplace_back(at + 1, one);
     }
     return only;
@@ -165,6 +170,7 @@ Findings diagnose(const Trace& trace, const FindingQuery& query, Job& job) {
     std::ranges::sort(all.ranked, {}, [](const Finding& one) {
         return std::tuple(-one.weight, one.thread, one.cause->name);
     });
+    addAppFindings(trace, query, job, all);
     return all;
 }
 

@@ -11,7 +11,10 @@ enum class Symptom : std::uint8_t {
     /// Far above what is usual for the thread.
     Stall,
     /// It is still waiting when the trace ends.
-    Starved
+    Starved,
+    /// These two are of an Android app, and show in its markers and frames.
+    AppStart,
+    Jank
 };
 
 /// An activation that went wrong.

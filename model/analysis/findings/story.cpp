@@ -1,13 +1,29 @@
 #include "model/analysis/findings/story.h"
 
 namespace wakeline {
+namespace {
+
+CriticalPath pathOfEpisode(const Trace& trace, const Episode& episode, const Job& job) {
+    const Activation& cycle = episode.harm.activation;
+    if (!episode.work)
+        return criticalPath(trace, cycle.thread, {cycle.wokenAt(), cycle.times.end}, job);
+    CriticalPath whole;
+    for (const Breakdown::Leg& leg : episode.work->breakdown.legs) {
+        const CriticalPath path = criticalPath(trace, leg.thread, leg.times, job);
+        whole.segments.insert(whole.segments.end(), path.segments.begin(), path.segments.end());
+        whole.links.insert(whole.links.end(), path.links.begin(), path.links.end());
+    }
+    return whole;
+}
+
+} // namespace
 
 std::vector<LaneRef> castOf(const Finding& finding) {
     const Diagnosis& diagnosis = finding.diagnosis;
     std::vector<ThreadId> threads{finding.thread};
     threads.insert(threads.end(), diagnosis.bystanders.begin(), diagnosis.bystanders.end());
     threads.push_back(diagnosis.culprit);
-    std::vector<LaneRef> lanes;
+    std::vector<LaneRef> lanes = finding.appTracks;
     for (const ThreadId thread : threads) {
         if (thread != noThread && std::ranges::find(lanes, LaneRef::states(thread)) == lanes.end())
             lanes.push_back(LaneRef::states(thread));
@@ -18,8 +34,7 @@ std::vector<LaneRef> castOf(const Finding& finding) {
 }
 
 CriticalPath chainOf(const Trace& trace, const Episode& episode, const Job& job) {
-    const Activation& cycle = episode.harm.activation;
-    CriticalPath chain = criticalPath(trace, cycle.thread, {cycle.wokenAt(), cycle.times.end}, job);
+    CriticalPath chain = pathOfEpisode(trace, episode, job);
     for (const CriticalPath::Segment& segment : std::exchange(chain.segments, {})) {
         Timestamp done = segment.times.start;
         const auto addHolders = [&](std::uint32_t cpu, TimeRange times) {

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "model/source/trace_source.h"
+#include "parsers/perfetto/clocks.h"
+#include "parsers/perfetto/event_catalog.h"
+#include "parsers/perfetto/statistics.h"
+#include "parsers/perfetto/storage.h"
+
+#include <array>
+
+namespace wakeline::perfetto {
+
+/// What Android's services and Perfetto's probes write beside the kernel's events: frames, the log, and
+/// statistics. Each entry becomes one event, and all are sorted as one stream.
+class PlatformEvents {
+public:
+    /// Each is a type of event.
+    enum class Kind : std::uint8_t { Frame, Log, ProcessStats, SystemStats, Battery, PowerRails };
+    /// Where and when a packet was written.
+    struct Stamp {
+        Timestamp time = 0;
+        ClockId clock = bootClock;
+    };
+
+    /// These take a packet's payload, and where it can be read again.
+    void addFrame(std::string_view message, Extent extent, Stamp stamp);
+    void addLog(std::string_view message, Extent extent);
+    void addSamples(Kind kind, const std::vector<Sample>& samples, Stamp stamp);
+    /// The log hands over its last lines from before the recording, which may be days old. They are skipped.
+    void setStart(Stamp stamp) { start_ = start_.value_or(stamp); }
+    void finish(const Clocks& clocks, EventCatalog& catalog, Diagnostics& diagnostics);
+
+    [[nodiscard]] std::size_t chunkCount() const { return (records_.size() + chunkSize - 1) / chunkSize; }
+    void decode(std::size_t chunk, OriginId origin, StringCache& names, DecodedChunk& out) const;
+
+    [[nodiscard]] std::vector<FieldValue> fields(std::uint32_t locator, BlockCache& blocks) const;
+    void appendText(std::uint32_t locator, BlockCache& blocks, std::string& out) const;
+
+private:
+    static constexpr std::size_t chunkSize = 4096;
+    static constexpr std::size_t kindCount = static_cast<std::size_t>(Kind::PowerRails) + 1;
+
+    struct Record {
+        Stamp stamp;
+        /// Of a frame's start or a line of the log.
+        Extent extent = {};
+        /// A counter's value, or the cookie that pairs a frame's start and end.
+        std::int64_t value = 0;
+        /// How long an actual frame was expected to take; negative if that is unknown.
+        Duration expected = -1;
+        /// A counter's or a frame's.
+        NameId name = noName;
+        Tid pid = unknownTid;
+        Tid tid = unknownTid;
+        Kind kind = Kind::Frame;
+        /// Of a frame, its field in FrameTimelineEvent.
+        std::uint8_t frameField = 0;
+        bool isReal = false;
+        /// Of a frame and its end.
+        bool isActual = false;
+    };
+    /// A frame's process, token and layer.
+    using FrameKey = std::tuple<Tid, std::int64_t, NameId>;
+
+    void convertTimes(const Clocks& clocks, Diagnostics& diagnostics);
+    void pairFrames();
+    [[nodiscard]] Fact factOf(const Record& record, StringCache& names) const;
+    [[nodiscard]] std::vector<std::string> frameValues(const Record& record, std::string_view message) const;
+
+    std::vector<Record> records_;
+    /// By cookie.
+    std::map<std::int64_t, FrameKey> frameKeys_;
+    std::optional<Stamp> start_;
+    std::array<TypeId, kindCount> types_{};
+    StringTable names_;
+};
+
+} // namespace wakeline::perfetto
