@@ -41,6 +41,7 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
     });
     connect(&session.tour, &FindingTour::changed, this, &DetailsPanel::showAnswer);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { follow(link.toString()); });
+    connect(&story_, &SpanStory::changed, this, &DetailsPanel::showAnswer);
 }
 
 void DetailsPanel::showEvent(QShowEvent* event) {
@@ -221,6 +222,7 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
     session_.tour.isAtStop() ? article.heading(title) : article.title(title);
     if (sleep_)
         article.sentence(oneLine(qt(summaryOf(trace, *sleep_))));
+    story_.writeLead(article);
     if (!isTheWait)
         article.properties(interval.properties);
     if (wait && !isTheWait)
@@ -242,6 +244,7 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
     article.links(links);
     if (isTheWait)
         article.properties(interval.properties);
+    story_.write(article);
     if (path_)
         writeCriticalPath(trace, *path_, article);
 }
@@ -302,6 +305,8 @@ void DetailsPanel::copyExplanation() {
 }
 
 void DetailsPanel::follow(const QString& link) {
+    if (story_.follow(link))
+        return;
     const Trace& trace = session_.trace();
     const std::optional<Selection::Item> selection = session_.selection.item();
     const std::size_t index = link.section(':', 1).toULongLong();

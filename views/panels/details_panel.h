@@ -2,6 +2,7 @@
 
 #include "model/analysis/explanation.h"
 #include "views/common/article.h"
+#include "views/panels/span_story.h"
 #include "views/session/session.h"
 
 #include <QTimer>
@@ -49,6 +50,7 @@ private:
     SessionTask recordTask_{session_};
     SessionTask whyTask_{session_};
     SessionTask worstTask_{session_};
+    SpanStory story_{session_};
     /// Answers that come within moments of each other are laid out once.
     QTimer refreshTimer_;
     Record record_;

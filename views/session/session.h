@@ -2,6 +2,7 @@
 
 #include "views/session/bookmarks.h"
 #include "views/session/finding_tour.h"
+#include "views/session/flow_trail.h"
 #include "views/session/landmarks.h"
 #include "views/session/panes.h"
 #include "views/session/queries.h"
@@ -51,6 +52,7 @@ public:
 
     Landmarks landmarks;
     FindingTour tour;
+    FlowTrail flows{*this, threads_};
 
 signals:
     void otherTraceChanged();
