@@ -3,7 +3,7 @@
 #include "model/analysis/binder.h"
 #include "model/analysis/cpu_account.h"
 #include "model/analysis/critical_path.h"
-#include "model/analysis/frames.h"
+
 #include "model/base/text.h"
 #include "model/trace/labels.h"
 
@@ -69,7 +69,7 @@ public:
     void add(const Part& part, Duration length = 0) {
         if (part.duration <= 0)
             return;
-        const bool isByName = part.kind == Kind::Binder;
+        const bool isByName = part.kind == Kind::Binder || part.kind == Kind::Sleep;
         auto& [sum, longest] =
             parts_.try_emplace({part.kind, isByName ? noThread : part.thread, part.name}, Part(), -1)
                 .first->second;
@@ -82,8 +82,12 @@ public:
     }
 
     void finish(Breakdown& breakdown) {
-        for (auto& [key, entry] : parts_)
-            breakdown.parts.push_back(std::move(entry.first));
+        for (auto& [key, entry] : parts_) {
+            auto& [part, longest] = entry;
+            if (part.kind == Kind::Sleep && longest < part.duration / 2)
+                part.thread = noThread;
+            breakdown.parts.push_back(std::move(part));
+        }
         std::ranges::stable_sort(breakdown.parts, std::greater(), &Part::duration);
         breakdown.spans = std::move(spans_);
     }
@@ -131,14 +135,16 @@ private:
             const ThreadId server = peerOf(trace_, *call);
             return {Kind::Binder, server, nameOfProcessOf(trace_, server), 0, call};
         }
+        const Waker waker =
+            waitAfterSleep(trace_, thread, sleep.index).value_or(Wait()).waker.value_or(Waker());
         if (isLockMarker(span)) {
             const std::optional<Tid> owner = ownerInLockMarker(span);
-            const std::optional<Wait> wait = waitAfterSleep(trace_, thread, sleep.index);
-            const ThreadId waker = wait && wait->waker ? wait->waker->thread : noThread;
-            return {Kind::Lock, owner ? trace_.threadFinder.find(*owner, start) : waker, {}, 0, sleep};
+            return {Kind::Lock, owner ? trace_.threadFinder.find(*owner, start) : waker.thread, {}, 0, sleep};
         }
-        if (phase != Phase::Stalled)
-            return {Kind::Sleep, noThread, std::string(span), 0, sleep};
+        if (phase != Phase::Stalled) {
+            const bool isByThread = waker.context == Context::Thread && waker.thread != idleThread;
+            return {Kind::Sleep, isByThread ? waker.thread : noThread, std::string(span), 0, sleep};
+        }
         const BlockedReason* reason = blockedReasonOf(trace_, thread, sleep.index);
         if (reason != nullptr && reason->isForIo)
             return {Kind::Io, noThread, {}, 0, sleep};
@@ -210,11 +216,13 @@ Breakdown breakdownOfSpan(const Trace& trace, EventProbe& probe, IntervalRef spa
     return breakdown;
 }
 
-Breakdown breakdownOfFrame(const Trace& trace, EventProbe& probe, IntervalRef frame, const Job& job) {
-    const TimeRange times = intervalOf(trace, frame).times;
+Breakdown breakdownOfFrame(const Trace& trace, EventProbe& probe, const Frame& frame, const Job& job) {
+    // Whatever kept the thread from beginning is as much to blame as the frame's own work.
+    const TimeRange times{std::min(frame.span.times.start, frame.due.value_or(timeLimit)),
+                          frame.span.times.end};
     std::vector<Breakdown::Leg> legs;
     Timestamp end = times.start;
-    for (const IntervalRef ref : spansOfFrame(trace, frame)) {
+    for (const IntervalRef ref : spansOfFrame(trace, frame.ref)) {
         const Interval span = intervalOf(trace, ref);
         // The next thread takes over when it starts, although the last may have a little left to do.
         const Timestamp start =
@@ -230,7 +238,14 @@ Breakdown breakdownOfFrame(const Trace& trace, EventProbe& probe, IntervalRef fr
     // A UI thread may also go on for longer than the drawing takes.
     if (!legs.empty() && legs.back().times.end < end)
         legs.push_back({legs.front().thread, {legs.back().times.end, end}});
-    return breakdownOf(trace, probe, times, std::move(legs), job);
+    const ThreadId main = frame.span.thread;
+    const bool isGuess = legs.empty();
+    if (isGuess && main != noThread &&
+        !(trace.threads[main].states.empty() && trace.threads[main].spans.empty()))
+        legs.push_back({main, times});
+    Breakdown breakdown = breakdownOf(trace, probe, times, std::move(legs), job);
+    breakdown.isGuess = isGuess;
+    return breakdown;
 }
 
 CallExplanation explainCall(const Trace& trace, EventProbe& probe, IntervalRef call, const Job& job) {

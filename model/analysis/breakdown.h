@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis/event_probe.h"
+#include "model/analysis/frames.h"
 #include "model/base/job.h"
 #include "model/trace/rows.h"
 
@@ -34,7 +34,7 @@ struct Breakdown {
 
     struct Part {
         Kind kind = Kind::Unknown;
-        /// Who ran, held the CPU or the lock, or served the longest call.
+        /// Who ran, held the CPU or the lock, served the longest call, or ended most of a Sleep.
         ThreadId thread = noThread;
         /// The interrupt, the server's process, the kernel's function, the span slept in, or why it is
         /// unknown.
@@ -59,6 +59,8 @@ struct Breakdown {
     std::vector<Part> parts;
     /// The few with the most time of their own, in that order.
     std::vector<SpanTime> spans;
+    /// Nothing says that the legs are where the work was done.
+    bool isGuess = false;
 
     [[nodiscard]] Duration total(Kind kind) const;
     [[nodiscard]] Duration asleep() const;
@@ -71,8 +73,9 @@ Breakdown breakdownOf(const Trace& trace, EventProbe& probe, TimeRange times,
                       std::vector<Breakdown::Leg> legs, const Job& job);
 /// Of one of a thread's own spans.
 Breakdown breakdownOfSpan(const Trace& trace, EventProbe& probe, IntervalRef span, const Job& job);
-/// Of the threads that made a frame. It has no legs if the frame's spans were not recorded.
-Breakdown breakdownOfFrame(const Trace& trace, EventProbe& probe, IntervalRef frame, const Job& job);
+/// Of the threads that made a frame, from when it was due. If its spans were not recorded, it is of the main
+/// thread, or has no legs.
+Breakdown breakdownOfFrame(const Trace& trace, EventProbe& probe, const Frame& frame, const Job& job);
 
 /// What a binder call waited for.
 struct CallExplanation {

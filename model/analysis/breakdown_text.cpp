@@ -32,7 +32,9 @@ std::string placeOfSleep(const Trace& trace, const Breakdown::Part& part) {
         return "for I/O";
     if (part.kind == Uninterruptible)
         return part.name.empty() ? "uninterruptibly" : "uninterruptibly in " + part.name;
-    return part.name.empty() ? "outside any span" : fmt::format("in the span “{}”", cutShort(part.name));
+    return (part.name.empty() ? "outside any span" : fmt::format("in the span “{}”", cutShort(part.name))) +
+           (part.thread == noThread ? ""
+                                    : fmt::format(" until {} woke it", labelOfThread(trace, part.thread)));
 }
 
 std::string sayLargestSleeps(const Trace& trace, const Breakdown& breakdown) {

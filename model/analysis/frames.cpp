@@ -52,6 +52,7 @@ Frame frameAt(const Trace& trace, EventProbe& probe, IntervalRef ref) {
     if (!frame.isFromMarkers) {
         frame.layer = probe.field(frame.span.startEvent, "layer");
         frame.expected = probe.number(frame.span.startEvent, "expected_dur_ns");
+        frame.due = probe.number(frame.span.startEvent, "expected_ts_ns");
         return frame;
     }
     frame.layer = nameOfProcessOf(trace, frame.span.thread);

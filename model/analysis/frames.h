@@ -13,6 +13,8 @@ struct Frame {
     /// Empty for a frame of the whole display. A frame from markers has the name of its process.
     std::string layer = {};
     std::optional<Duration> expected = {};
+    /// When it should have begun, which only the timeline says.
+    std::optional<Timestamp> due = {};
     bool isFromMarkers = false;
 
     [[nodiscard]] std::string_view token() const { return tokenOfFrame(span.name); }

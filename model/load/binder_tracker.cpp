@@ -211,7 +211,7 @@ void BinderTracker::finish() {
             const std::string name = fmt::format(
                 "{}{}binder {}{}{}", methodOfMarker(trace_.strings.names[marker]),
                 marker == noName ? "" : ", ", kind == SpanKind::Binder ? "call" : "reply",
-                peer == nullptr ? "" : " to ", peer == nullptr ? "" : nameOfProcess(trace_, *peer));
+                peer == nullptr ? "" : " to ", peer == nullptr ? "" : shortNameOfProcess(trace_, *peer));
             entry->second = trace_.strings.names.intern(name).id;
         }
         return entry->second;

@@ -20,9 +20,14 @@ std::string nameOfProcess(const Trace& trace, const Process& process) {
     return process.name.empty() ? nameOfThread(trace, process.leader) : process.name;
 }
 
+std::string shortNameOfProcess(const Trace& trace, const Process& process) {
+    const std::string name = nameOfProcess(trace, process);
+    return name.starts_with('/') && !name.ends_with('/') ? name.substr(name.rfind('/') + 1) : name;
+}
+
 std::string nameOfProcessOf(const Trace& trace, ThreadId thread) {
     return thread == noThread ? "an unknown process"
-                              : nameOfProcess(trace, trace.processes[trace.threads[thread].process]);
+                              : shortNameOfProcess(trace, trace.processes[trace.threads[thread].process]);
 }
 
 std::string labelOfCpu(std::uint32_t cpu) {

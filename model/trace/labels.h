@@ -13,7 +13,9 @@ std::string nameOfThread(const Trace& trace, ThreadId thread, EventId event = no
 /// "audio 157"
 std::string labelOfThread(const Trace& trace, ThreadId thread, EventId event = noEvent);
 std::string nameOfProcess(const Trace& trace, const Process& process);
-/// "system_server", for any of its threads.
+/// With no folder: "surfaceflinger".
+std::string shortNameOfProcess(const Trace& trace, const Process& process);
+/// The same, for any of its threads.
 std::string nameOfProcessOf(const Trace& trace, ThreadId thread);
 /// "CPU 1", or "an unknown CPU"
 std::string labelOfCpu(std::uint32_t cpu);

@@ -26,7 +26,8 @@ enum FrameField : std::uint8_t {
 
 /// The name of an event, and then those of its fields. `:s` marks a text.
 constexpr std::array<std::string_view, 6> platformTypes{
-    "frame_timeline type:s token pid layer:s jank:s present:s expected_dur_ns display_token cookie",
+    "frame_timeline type:s token pid layer:s jank:s present:s expected_ts_ns expected_dur_ns display_token "
+    "cookie",
     "android_log level:s tag:s message:s log:s pid uid",
     "process_stats name:s value pid",
     "sys_stats name:s value",
@@ -152,42 +153,37 @@ void PlatformEvents::addSamples(Kind kind, const std::vector<Sample>& samples, S
 
 /// One time on a clock of its own would stretch the trace over decades, so such entries are left out.
 void PlatformEvents::convertTimes(const Clocks& clocks, Diagnostics& diagnostics) {
-    Diagnostics unused;
-    const Timestamp start = start_ && clocks.canConvert(start_->clock)
-                                ? clocks.convert(start_->clock, start_->time, unused)
-                                : -timeLimit;
-    std::size_t kept = 0;
-    for (Record& record : records_) {
-        if (record.stamp.time == 0 || !clocks.canConvert(record.stamp.clock)) {
-            diagnostics.add(problems::untimedEntry);
-            continue;
-        }
-        record.stamp.time = clocks.convert(record.stamp.clock, record.stamp.time, diagnostics);
-        if (record.kind == Kind::Log && record.stamp.time < start)
-            diagnostics.add(problems::earlierLog);
-        else
-            records_[kept++] = record;
-    }
-    records_.resize(kept);
+    diagnostics.add(problems::untimedEntry, std::erase_if(records_, [&](const Record& record) {
+                        return record.stamp.time == 0 || !clocks.canConvert(record.stamp.clock);
+                    }));
+    for (Record& record : records_)
+        record.end = record.stamp.time = clocks.convert(record.stamp.clock, record.stamp.time, diagnostics);
+}
+
+void PlatformEvents::skipEarlierEntries(Timestamp start, Diagnostics& diagnostics) {
+    diagnostics.add(problems::earlierEntries, std::erase_if(records_, [&](const Record& record) {
+                        return (record.kind == Kind::Log || record.kind == Kind::Frame) && record.end < start;
+                    }));
 }
 
 /// An end has only a cookie. An actual frame learns what was expected of it here, so that a partial load
 /// knows it too.
 void PlatformEvents::pairFrames() {
-    std::map<std::int64_t, const Record*> open;
-    std::map<FrameKey, Duration> expected;
+    std::map<std::int64_t, Record*> open;
+    std::map<FrameKey, TimeRange> expected;
     for (Record& record : records_) {
         if (record.kind != Kind::Frame)
             continue;
         if (record.frameField != FrameEnd) {
             open[record.value] = &record;
         } else if (const auto entry = open.extract(record.value)) {
-            const Record& start = *entry.mapped();
+            Record& start = *entry.mapped();
+            start.end = record.end;
             record.pid = record.tid = start.pid;
             record.isActual = start.isActual;
             record.name = start.name;
             if (!start.isActual)
-                expected[frameKeys_[record.value]] = record.stamp.time - start.stamp.time;
+                expected[frameKeys_[record.value]] = {start.stamp.time, record.stamp.time};
         }
     }
     for (Record& record : records_) {
@@ -210,6 +206,8 @@ void PlatformEvents::finish(const Clocks& clocks, EventCatalog& catalog, Diagnos
     convertTimes(clocks, diagnostics);
     std::ranges::stable_sort(records_, {}, [](const Record& record) { return record.stamp.time; });
     pairFrames();
+    if (start_ && clocks.canConvert(start_->clock))
+        skipEarlierEntries(clocks.convert(start_->clock, start_->time, diagnostics), diagnostics);
     for (const Record& record : records_) {
         if (TypeId& type = types_[static_cast<std::size_t>(record.kind)]; type == 0)
             type = catalog.append(platformTypeOf(record.kind));
@@ -257,7 +255,8 @@ std::vector<std::string> PlatformEvents::frameValues(const Record& record, std::
             std::string(isSurface ? bytesIn(message, 5) : ""),
             std::string(isJudged ? jankOfFrame(name) : ""),
             isJudged ? nameOrNumber(presentations, numberIn(message, isSurface ? 6 : 4)) : "",
-            record.expected < 0 ? "" : std::to_string(record.expected),
+            record.expected ? std::to_string(record.expected->start) : "",
+            record.expected ? std::to_string(record.expected->length()) : "",
             isSurface ? std::to_string(static_cast<std::int64_t>(numberIn(message, 3))) : "",
             std::to_string(record.value)};
 }

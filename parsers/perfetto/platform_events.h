@@ -26,7 +26,8 @@ public:
     void addFrame(std::string_view message, Extent extent, Stamp stamp);
     void addLog(std::string_view message, Extent extent);
     void addSamples(Kind kind, const std::vector<Sample>& samples, Stamp stamp);
-    /// The log hands over its last lines from before the recording, which may be days old. They are skipped.
+    /// The log and SurfaceFlinger hand over their last entries from before the recording, which may be hours
+    /// old. They are skipped.
     void setStart(Stamp stamp) { start_ = start_.value_or(stamp); }
     void finish(const Clocks& clocks, EventCatalog& catalog, Diagnostics& diagnostics);
 
@@ -46,8 +47,8 @@ private:
         Extent extent = {};
         /// A counter's value, or the cookie that pairs a frame's start and end.
         std::int64_t value = 0;
-        /// How long an actual frame was expected to take; negative if that is unknown.
-        Duration expected = -1;
+        /// Of an actual frame.
+        std::optional<TimeRange> expected = {};
         /// A counter's or a frame's.
         NameId name = noName;
         Tid pid = unknownTid;
@@ -58,12 +59,15 @@ private:
         bool isReal = false;
         /// Of a frame and its end.
         bool isActual = false;
+        /// Of a frame's start and its end, the time of the end if there is one; else its own.
+        Timestamp end = 0;
     };
     /// A frame's process, token and layer.
     using FrameKey = std::tuple<Tid, std::int64_t, NameId>;
 
     void convertTimes(const Clocks& clocks, Diagnostics& diagnostics);
     void pairFrames();
+    void skipEarlierEntries(Timestamp start, Diagnostics& diagnostics);
     [[nodiscard]] Fact factOf(const Record& record, StringCache& names) const;
     [[nodiscard]] std::vector<std::string> frameValues(const Record& record, std::string_view message) const;
 

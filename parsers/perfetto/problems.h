@@ -53,8 +53,8 @@ constexpr ProblemWording eventsNotRecorded{"events_not_recorded",
 constexpr ProblemWording trackEventsNotDrawn{
     "track_events_not_drawn", "Track events are not slices, instants or counters. They are only listed.",
     false};
-constexpr ProblemWording earlierLog{
-    "earlier_log", "Lines of Android's log were written before the recording began, and were skipped.",
+constexpr ProblemWording earlierEntries{
+    "earlier_entries", "Frames or lines of Android's log ended before the recording began, and were skipped.",
     false};
 constexpr ProblemWording noKernelSymbols{"no_kernel_symbols",
                                          "The kernel's symbols are missing, so the functions in which "

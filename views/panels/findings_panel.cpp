@@ -1,3 +1,4 @@
+#include "model/analysis/findings/app_findings.h"
 #include "model/analysis/findings/finding_text.h"
 #include "model/export/export.h"
 #include "model/tables/findings_table.h"
@@ -27,7 +28,7 @@ private:
 Rows rowsForPeople(const Shared<Trace>& trace, const Shared<Findings>& findings) {
     const auto fill = [trace, findings](std::size_t index, TableRow& row) {
         const Finding& finding = findings->ranked[index];
-        row.add(index + 1, nameOfThread(*trace, finding.thread), cellOfThread(*trace, finding.thread),
+        row.add(index + 1, nameOfVictim(*trace, finding), cellOfThread(*trace, finding.thread),
                 harmOf(*trace, finding), titleOfCause(finding), finding.diagnosis.culpritName);
     };
     return Rows::of({{"rank", ColumnInfo::Integer, "#", 2},
@@ -100,7 +101,8 @@ void FindingsPanel::followTour() {
 } // namespace
 
 const PanelKind findingsPanel{"Findings", "&Findings", makePanel<FindingsPanel>, [](const Trace& trace) {
-                                  return trace.hasSwitches && trace.clock().countsNanoseconds;
+                                  return (trace.hasSwitches || showsApps(trace)) &&
+                                         trace.clock().countsNanoseconds;
                               }};
 
 } // namespace wakeline

@@ -12,6 +12,9 @@ namespace wakeline {
 void writeExplanation(const Trace& trace, const Explanation& explanation, Article& article);
 /// Evidence links to `event:ID`.
 void writeFinding(const Trace& trace, const Finding& finding, std::size_t episode, Article& article);
+/// Its links are to intervals of threads.
+void writeBreakdown(const Trace& trace, const Breakdown& breakdown, const QString& heading, Article& article);
+std::optional<IntervalRef> intervalOfLink(const QString& link);
 void writeCriticalPath(const Trace& trace, const CriticalPath& path, Article& article);
 
 } // namespace wakeline

@@ -5,13 +5,6 @@
 #include "views/session/session.h"
 
 namespace wakeline {
-namespace {
-
-IntervalRef stallOf(const Episode& episode) {
-    return {LaneRef::states(episode.state.thread), episode.state.index};
-}
-
-} // namespace
 
 void FindingTour::setFindings(std::shared_ptr<const Findings> findings) {
     findings_ = std::move(findings);
@@ -19,9 +12,19 @@ void FindingTour::setFindings(std::shared_ptr<const Findings> findings) {
     if (findings_->ranked.empty())
         return;
     markEpisodes();
+    // A workspace may have brought back a stall, which then gets its finding again.
+    if (const auto selected = session_.selection.interval()) {
+        for (std::size_t finding = 0; finding < findings_->ranked.size(); ++finding) {
+            const auto& episodes = findings_->ranked[finding].episodes;
+            if (const auto found = std::ranges::find(episodes, *selected, &Episode::interval);
+                found != episodes.end())
+                return select({finding, static_cast<std::size_t>(found - episodes.begin())});
+        }
+    }
     const Navigator& navigator = session_.navigator;
     const Finding& first = findings_->ranked.front();
-    if (session_.selection.item() || session_.selection.range() || !session_.search.query().text.empty())
+    if (session_.selection.item() || session_.selection.range() || !session_.selection.nodes().empty() ||
+        !session_.search.query().text.empty())
         return;
     if (navigator.visible() == navigator.bounds())
         goToWorst(0);
@@ -38,9 +41,10 @@ void FindingTour::markEpisodes() {
         const Finding& finding = findings_->ranked[stop.finding];
         const TimeRange times = finding.episodes[stop.episode].times;
         marks.push_back({times.start,
-                         {threadName(trace, finding.thread) + qt(": " + titleOfCause(finding)),
+                         {oneLine(qt(nameOfVictim(trace, finding) + ": " + titleOfCause(finding))),
                           {{"Start", qt(trace.clock().timeWithUnit(times.start))},
-                           {"Stalled", qt(trace.clock().roundedDuration(times.length()))}}},
+                           {finding.app.empty() ? "Stalled" : "Took",
+                            qt(trace.clock().roundedDuration(times.length()))}}},
                          [this, stop] { goTo(stop); }});
     };
     // Each finding has its share, spread over its episodes, and its worst comes first.
@@ -59,7 +63,7 @@ void FindingTour::markEpisodes() {
 
 bool FindingTour::isAtStop() const {
     return stop_ && session_.selection.interval() ==
-                        stallOf(findings_->ranked[stop_->finding].episodes[stop_->episode]);
+                        findings_->ranked[stop_->finding].episodes[stop_->episode].interval();
 }
 
 void FindingTour::goTo(Stop stop) {
@@ -73,7 +77,7 @@ void FindingTour::select(Stop stop) {
     const Episode& episode = finding.episodes[stop.episode];
     stop_ = stop;
     session_.tracks.feature(castOf(finding));
-    session_.selection.selectInterval(stallOf(episode));
+    session_.selection.selectInterval(episode.interval());
     emit changed();
     chainTask_.start(
         [trace = session_.sharedTrace(), episode](Job& job) { return share(chainOf(*trace, episode, job)); },

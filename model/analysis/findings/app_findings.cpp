@@ -40,16 +40,18 @@ Breakdown::Kind dominantKind(const Breakdown& breakdown) {
     std::array<Duration, causesOfParts.size()> totals{};
     for (const Breakdown::Part& part : breakdown.parts)
         totals[static_cast<std::size_t>(part.kind)] += part.isUnborn() ? 0 : part.duration;
-    return breakdown.parts.empty()
+    const auto kind = static_cast<Breakdown::Kind>(std::ranges::max_element(totals) - totals.begin());
+    // A thread that may have had no part in the work may well have slept.
+    return breakdown.parts.empty() || (breakdown.isGuess && kind == Breakdown::Kind::Sleep)
                ? Breakdown::Kind::Unknown
-               : static_cast<Breakdown::Kind>(std::ranges::max_element(totals) - totals.begin());
+               : kind;
 }
 
 const AppCause& causeOfBreakdown(const Breakdown& breakdown) {
     return causesOfParts[static_cast<std::size_t>(dominantKind(breakdown))];
 }
 
-Episode episodeOfWork(Symptom symptom, ThreadId thread, AppWork work) {
+Episode episodeOfWork(const Trace& trace, Symptom symptom, ThreadId thread, AppWork work) {
     using enum Breakdown::Kind;
     const Breakdown& breakdown = work.breakdown;
     const Duration uninterruptible = breakdown.total(Io) + breakdown.total(Uninterruptible);
@@ -59,8 +61,9 @@ Episode episodeOfWork(Symptom symptom, ThreadId thread, AppWork work) {
                            .asleep = breakdown.asleep() - uninterruptible,
                            .uninterruptible = uninterruptible,
                            .running = breakdown.total(Running)};
+    const TimeRange times = intervalOf(trace, work.span).times;
     return {{cycle, symptom, symptom == Symptom::Jank ? 1 : 0},
-            cycle.times,
+            times,
             {},
             std::make_shared<const AppWork>(std::move(work))};
 }
@@ -73,7 +76,7 @@ Diagnosis diagnosisOfWork(const Trace& trace, const AppWork& work, std::string_v
     const Interval span = intervalOf(trace, work.span);
     Diagnosis diagnosis{.reason = fmt::format("{} {}", who, sayWhereTimeWent(trace, breakdown)),
                         .cure = std::string(causeOfBreakdown(breakdown).cure),
-                        .isSure = kind != Afterwards,
+                        .isSure = kind == Unknown || (kind != Afterwards && !breakdown.isGuess),
                         .evidence = {span.startEvent, span.endEvent}};
     if ((kind == Running || kind == Unknown) && !breakdown.spans.empty())
         diagnosis.reason +=
@@ -81,7 +84,7 @@ Diagnosis diagnosisOfWork(const Trace& trace, const AppWork& work, std::string_v
                         inMilliseconds(trace.clock(), breakdown.spans[0].self));
     if (!trace.hasSwitches)
         diagnosis.lack = Lack::Switches;
-    else if (breakdown.legs.empty())
+    else if (breakdown.isGuess)
         diagnosis.lack = Lack::AppMarkers;
     else if (kind == Sleep && trace.flows.empty())
         diagnosis.lack = Lack::Binder;
@@ -106,7 +109,7 @@ Finding findingOfStart(const Trace& trace, EventProbe& probe, const AppStart& st
     if (isSeen)
         legs.push_back({start.mainThread, span.times});
     Finding finding{isSeen ? start.mainThread : span.thread == noThread ? idleThread : span.thread, {}};
-    finding.episodes.push_back(episodeOfWork(Symptom::AppStart, finding.thread,
+    finding.episodes.push_back(episodeOfWork(trace, Symptom::AppStart, finding.thread,
                                              {start.span, breakdownOf(trace, probe, span.times, legs, job)}));
     const AppWork& work = *finding.episodes.front().work;
     finding.cause = causeOfBreakdown(work.breakdown).cause;
@@ -144,21 +147,22 @@ public:
         if ((frame.isFromMarkers && !span.complete) ||
             (!token.empty() && !process.jankyTokens.insert(token).second))
             return;
-        AppWork work{ref, breakdownOfFrame(trace_, probe_, ref, job_), frame.expected,
+        AppWork work{ref, breakdownOfFrame(trace_, probe_, frame, job_), frame.expected,
                      std::string(frame.jank())};
         const StallCause* cause =
             frame.severity() == Jank::Own ? causeOfBreakdown(work.breakdown).cause : &compositorCause;
         const ThreadId thread =
             work.breakdown.legs.empty() ? span.thread : work.breakdown.legs.front().thread;
+        const Duration length = work.breakdown.times.length();
         Finding& finding =
             process.findings.try_emplace(cause->name, Finding{thread, {}, cause}).first->second;
-        if (!finding.episodes.empty() && span.times.length() > finding.worstEpisode().times.length()) {
+        if (!finding.episodes.empty() && length > finding.worstEpisode().work->breakdown.times.length()) {
             finding.worst = finding.episodes.size();
             finding.thread = thread;
         }
-        finding.episodes.push_back(episodeOfWork(Symptom::Jank, thread, std::move(work)));
+        finding.episodes.push_back(episodeOfWork(trace_, Symptom::Jank, thread, std::move(work)));
         // What the app can cure comes first, and an app before the compositor's own frames.
-        finding.weight += static_cast<double>(span.times.length()) * (cause == &compositorCause ? 0.001 : 1) *
+        finding.weight += static_cast<double>(length) * (cause == &compositorCause ? 0.001 : 1) *
                           (frame.layer.empty() ? 0.001 : 1);
     }
 
@@ -189,13 +193,26 @@ private:
         });
     }
 
+    /// A recording may name no process. A layer is called such as `TX - PACKAGE/ACTIVITY#7`.
+    [[nodiscard]] std::string nameOfApp(ThreadId thread, IntervalRef frame) const {
+        const Process& process = trace_.processes[trace_.threads[thread].process];
+        if (!process.name.empty() || !trace_.threadName(process.leader).empty())
+            return nameOfProcessOf(trace_, thread);
+        const std::string layer = frameAt(trace_, probe_, frame).layer;
+        const std::string name = layer.substr(0, layer.find_first_of("/#"));
+        return name.empty() ? "SurfaceFlinger" : name.substr(name.starts_with("TX - ") ? 5 : 0);
+    }
+
     [[nodiscard]] Finding completed(Finding finding) const {
         const AppWork& work = *finding.worstEpisode().work;
         const std::vector<Breakdown::Leg>& legs = work.breakdown.legs;
-        finding.app = nameOfProcessOf(trace_, finding.thread);
+        finding.app = nameOfApp(finding.thread, work.span);
         finding.missedPeriods = std::ssize(finding.episodes);
         finding.rhythm.period = work.expected;
-        finding.diagnosis = diagnosisOfWork(trace_, work, legs.size() == 1 ? "its thread" : "its threads");
+        finding.diagnosis = diagnosisOfWork(trace_, work,
+                                            work.breakdown.isGuess ? "its main thread"
+                                            : legs.size() == 1     ? "its thread"
+                                                                   : "its threads");
         if (finding.cause == &compositorCause)
             finding.diagnosis = {
                 .reason = "SurfaceFlinger blames no deadline of this process, but " + work.jank,

@@ -14,12 +14,19 @@ namespace {
 std::string harmOfApp(const Trace& trace, const Finding& finding) {
     const AppWork& work = *finding.worstEpisode().work;
     const std::string length = inMilliseconds(trace.clock(), work.breakdown.times.length());
-    if (finding.symptom() == Symptom::Jank)
-        return fmt::format(
-            "janked in {} of {}, {}taking {}{}", groupedNumber(finding.episodes.size()),
-            counted(static_cast<std::uint64_t>(finding.periods), "frame"),
-            finding.episodes.size() == 1 ? "" : "the longest ", length,
-            work.expected ? " where " + inMilliseconds(trace.clock(), *work.expected) + " was expected" : "");
+    if (finding.symptom() == Symptom::Jank) {
+        const Duration late = finding.worstEpisode().times.start - work.breakdown.times.start;
+        std::string text =
+            fmt::format("janked in {} of {}, {}taking {}", groupedNumber(finding.episodes.size()),
+                        counted(static_cast<std::uint64_t>(finding.periods), "frame"),
+                        finding.episodes.size() == 1 ? "" : "the worst ",
+                        inMilliseconds(trace.clock(), finding.worstEpisode().times.length()));
+        if (late > work.breakdown.times.length() / 20)
+            text += fmt::format(" after it began {} late", inMilliseconds(trace.clock(), late));
+        return work.expected
+                   ? fmt::format("{}, with {} allowed", text, inMilliseconds(trace.clock(), *work.expected))
+                   : text;
+    }
     if (laneOf(trace, work.span.lane).isDoubtful(work.span.index))
         return fmt::format("began to start, and no end was seen in {}", length);
     return fmt::format("took {} {}{}", length,
