@@ -28,12 +28,12 @@ private:
     void move(Trace& trace) {
         [[maybe_unused]] auto& [path, source, store, strings, events, stepMemory, summaryMemory,
                                 lateSummaries, times, part, isBeginning, cpus, threads, threadFinder,
-                                processes, spanTracks, counters, migrations, gaps, scheduleGaps, hasSwitches,
-                                hasWakeups, hasWakings, hasBothWakeEvents, hasInterrupts, diagnostics] =
-            trace;
+                                processes, spanTracks, counters, migrations, flows, gaps, scheduleGaps,
+                                hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents, hasInterrupts,
+                                diagnostics] = trace;
         (*this)(strings.names, strings.states, events, times, cpus, threads, threadFinder, processes,
-                spanTracks, counters, migrations, gaps, scheduleGaps, hasSwitches, hasWakeups, hasWakings,
-                hasBothWakeEvents, hasInterrupts, diagnostics);
+                spanTracks, counters, migrations, flows, gaps, scheduleGaps, hasSwitches, hasWakeups,
+                hasWakings, hasBothWakeEvents, hasInterrupts, diagnostics);
     }
     void move(Cpu& cpu) {
         auto& [slices, details, gaps, idle, spanTracks, counters] = cpu;
