@@ -225,7 +225,7 @@ private slots:
         writer.packet(Proto().number(10, PerfettoWriter::ftraceSequence).number(42, 1));
         writer.marker({20, 0, 1}, "b");
         writer.packet(stats(2, 12));
-        writer.packet(Proto().text(39, ""));
+        writer.packet(Proto().text(37, ""));
         writer.packet(Proto().text(900, ""));
         writer.packet(Proto().text(1, "").number(98, 4));
         const auto trace = opened(writer.bytes());
@@ -233,7 +233,7 @@ private slots:
         QCOMPARE(countOf(*trace, "overwritten_events"), 7);
         QCOMPARE(countOf(*trace, "dropped_packets"), 1);
         QCOMPARE(countOf(*trace, "other_machines"), 1);
-        QVERIFY(trace->diagnostics.list().back().message.ends_with("android_log (1), kind 900 (1)."));
+        QVERIFY(trace->diagnostics.list().back().message.ends_with("profile_packet (1), kind 900 (1)."));
     }
 
     void trackEventsBecomeSpansAndCounters() {
