@@ -47,11 +47,11 @@ std::string sayInBinderCall(const Trace& trace, IntervalRef call) {
     return "in a binder call to " + nameOfProcessOf(trace, peerOf(trace, call));
 }
 
-std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, const std::set<ThreadId>& callers,
+std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, const TrackChoice& callers,
                                        Job& job) {
     std::map<std::uint32_t, BinderUsage> usageOfServer;
     for (const LaneRef ref : spanLanesOf(trace)) {
-        if (ref.track != nullptr || (!callers.empty() && !callers.contains(ref.owner)))
+        if (ref.track != nullptr || !callers.hasThread(ref.owner))
             continue;
         job.setProgress(ref.owner, trace.threads.size());
         laneOf(trace, ref).forEach(trace.events, range, [&](std::size_t index, TimeRange times) {
@@ -70,7 +70,7 @@ std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, cons
                 return;
             }
             const Duration length = times.overlap(range);
-            usage.total += std::min(length, timeLimit - usage.total);
+            addSaturating(usage.total, length);
             if (length > usage.max) {
                 usage.max = length;
                 usage.longest = call;

@@ -1,9 +1,7 @@
 #pragma once
 
+#include "model/analysis/track_choice.h"
 #include "model/base/job.h"
-#include "model/trace/rows.h"
-
-#include <set>
 
 // Questions about the spans that binder's synchronous calls leave on their callers and their servers.
 
@@ -34,8 +32,8 @@ struct BinderUsage {
     std::int64_t incomplete = 0;
 };
 
-/// By total. With `callers`, only their calls.
-std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, const std::set<ThreadId>& callers,
+/// By total, of the calls that the chosen threads make.
+std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, const TrackChoice& callers,
                                        Job& job);
 
 } // namespace wakeline
