@@ -55,8 +55,9 @@ std::vector<std::string> headOfLines(const Trace& trace, std::string summary, Ti
 void addShareLines(const Trace& trace, const std::vector<TimeShare>& shares, Duration whole,
                    std::vector<std::string>& lines) {
     lines.emplace_back();
+    const DurationScale scale = DurationScale::upTo(whole).exact();
     for (const TimeShare& share : shares)
-        lines.push_back(fmt::format("{:>16} {:5.1f} %  {:<7} {}", trace.clock().exactDuration(share.duration),
+        lines.push_back(fmt::format("{:>16} {:5.1f} %  {:<7} {}", trace.clock().scaledDuration(share.duration, scale),
                                     100 * static_cast<double>(share.duration) / static_cast<double>(whole),
                                     share.cpu == noCpu ? "" : labelOfCpu(share.cpu),
                                     labelOfShare(trace, share)));
