@@ -222,13 +222,17 @@ private:
                     [](TraceView& view) { view.session().navigator.goForward(); });
         actions_.onTimeline << addForTrace("&Go to the Waker", {"G"},
                                            [](TraceView& view) { view.session().selection.goToWaker(); });
+        addForTrace("Follow a Flow O&ut, or Go to the Next Bookmark", {"]"},
+                    [](TraceView& view) { view.session().flows.follow(1); });
+        addForTrace("Follow a Flow Ba&ck, or Go to the Previous Bookmark", {"["},
+                    [](TraceView& view) { view.session().flows.follow(-1); });
         addForTrace("Back from the Wak&er", {"B", "Shift+G"},
                     [](TraceView& view) { view.session().selection.returnFromWaker(); });
         menu_->addSeparator();
         addForTrace("Set or Remove a Book&mark", {"M"},
                     [](TraceView& view) { view.timeline().toggleBookmark(); });
-        addForTrace("Next B&ookmark", {"]"}, [](TraceView& view) { view.session().bookmarks.step(1); });
-        addForTrace("Previous Boo&kmark", {"["}, [](TraceView& view) { view.session().bookmarks.step(-1); });
+        addForTrace("Next B&ookmark", {"}"}, [](TraceView& view) { view.session().bookmarks.step(1); });
+        addForTrace("Previous Boo&kmark", {"{"}, [](TraceView& view) { view.session().bookmarks.step(-1); });
     }
 
     void addAnalyzeMenu() {

@@ -31,7 +31,7 @@ std::vector<SpanLengths> lengthsOfSpans(const Trace& trace, TimeRange range, Job
                 return;
             job.throwIfCancelled();
             watchMemory();
-            Entry& entry = ofName[{kindOfSpansIn(ref), lane[index].tag.value()}];
+            Entry& entry = ofName[{spanKindAt(trace, {ref, index}), lane[index].tag.value()}];
             if (!isComplete(trace, {ref, index}, times)) {
                 ++entry.spans.incomplete;
                 return;

@@ -163,8 +163,9 @@ std::vector<SpanUsage> usageBySpan(const Trace& trace, TimeRange range, const Tr
                 return;
             job.throwIfCancelled();
             const NameId name = lane[index].tag.value();
+            blank.kind = spanKindAt(trace, {ref, index});
             SpanUsage& usage =
-                usageOfName.try_emplace({kind, name, blank.thread, blank.cpu}, blank).first->second;
+                usageOfName.try_emplace({blank.kind, name, blank.thread, blank.cpu}, blank).first->second;
             usage.name = trace.strings.names[name];
             const TimeRange inside{std::max(times.start, range.start), std::min(times.end, range.end)};
             ++usage.count;

@@ -31,6 +31,7 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(spanLengthsTable);
     ADD_TABLE(flowsTable);
     ADD_TABLE(framesTable);
+    ADD_TABLE(binderTotalsTable);
     return tables;
 }
 

@@ -344,7 +344,7 @@ private slots:
             "");
         QCOMPARE(mistakeIn("next_pid == 1 && dur > 1ms"),
                  "17+3 No event of this trace has a field called dur. It is a column of the slices, waits, "
-                 "spans, states, findings and activations tables.");
+                 "spans, states, findings, activations, flows and frames tables.");
     }
 
     void anyTextIsAFilterOrAnError() {

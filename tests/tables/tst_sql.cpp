@@ -188,7 +188,7 @@ private slots:
         };
         QCOMPARE(outcome("SELECT count(*) FROM sched_switch"),
                  ":The filter narrows no table of this query. It fits only slices, waits, spans, states, "
-                 "findings and activations.");
+                 "findings, activations, flows and frames.");
         QCOMPARE(outcome("SELECT count(*) AS waits FROM threads, waits ORDER BY 1, waits"), "waits:");
         QCOMPARE(
             outcome("WITH s AS (SELECT * FROM spans) SELECT (SELECT 1 FROM s) FROM waits WHERE waits.tid"),

@@ -1,4 +1,4 @@
-foreach(name arranging panels timeline)
+foreach(name android_window arranging panels timeline)
     add_wakeline_app_test(${name})
 endforeach()
 

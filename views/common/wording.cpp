@@ -95,8 +95,7 @@ Description describeState(const Trace& trace, IntervalRef ref) {
     if (const auto wakeup = wait ? wait : waitAfterSleep(trace, ref.lane.owner, ref.index))
         addWait(trace, *wakeup, description);
     if (const BlockedReason* reason = blockedReasonOf(trace, ref.lane.owner, ref.index))
-        description.properties.emplace_back("Blocked in", qt(trace.strings.names[reason->function]) +
-                                                              (reason->isForIo ? ", for I/O" : ""));
+        description.properties.emplace_back("Blocked in", qt(labelOfBlockedReason(trace, *reason)));
     addThread(trace, state, description);
     if (wait && wait->priority)
         description.properties.emplace_back("Priority", priorityLabel(*wait->priority));

@@ -1,6 +1,7 @@
 #include "views/panels/selection_answers.h"
 
 #include "model/reports/results.h"
+#include "model/tables/binder_totals.h"
 #include "model/tables/summaries.h"
 #include "views/common/wording.h"
 
@@ -82,6 +83,15 @@ AreaAnswer answerSpans(const Shared<Trace>& trace, const Area& area, const Range
         spanUsageRows(trace, usage),
         [usage](Session& session, std::size_t row) { session.selection.goToInterval((*usage)[row].longest); },
         "No span lies here. Programs make them by writing B|pid|name and E to trace_marker."};
+}
+
+AreaAnswer answerBinder(const Shared<Trace>& trace, const Area& area, const RangeTotals& /*totals*/,
+                        Job& job) {
+    const auto usage = share(usageByServer(*trace, area.range, area.tracks, job));
+    return {
+        binderTotalsForm().rows(trace, usage),
+        [usage](Session& session, std::size_t row) { session.selection.goToInterval((*usage)[row].longest); },
+        "No binder call lies here. They come from binder_transaction and binder_transaction_received."};
 }
 
 AreaAnswer answerCpus(const Shared<Trace>& trace, const Area& area, const RangeTotals& /*totals*/, Job& job) {
@@ -182,6 +192,7 @@ std::span<const AreaQuestion> areaQuestions() {
         AreaQuestion{"Counters", hasSeries, answerCounters},
         AreaQuestion{"Wakers", hasSchedule, answerWakers},
         AreaQuestion{"Activations", hasSchedule, answerActivations},
+        AreaQuestion{"Binder", hasSchedule, answerBinder},
     };
     return questions;
 }

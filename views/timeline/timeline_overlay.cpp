@@ -2,6 +2,7 @@
 
 #include "views/common/wording.h"
 #include "views/timeline/chain_overlay.h"
+#include "views/timeline/flow_overlay.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -302,6 +303,7 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
         overlay.paintRange(*range);
     if (const auto& item = session.selection.item())
         overlay.paintSelection(*item);
+    paintArrows(painter, session.trace(), session.flows.arrows(), layout, theme);
     overlay.paintTags();
     if (pointer)
         overlay.paintPointer(*pointer);

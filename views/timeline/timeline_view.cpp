@@ -66,6 +66,7 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
     });
     connect(&session.navigator, &Navigator::jumped, this, &TimelineView::followView);
     connect(&session.search, &Search::hitsChanged, this, &TimelineView::invalidate);
+    connect(&session.flows, &FlowTrail::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&session.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
     for (const auto signal : {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
         connect(&session.selection, signal, viewport(), qOverload<>(&QWidget::update));
@@ -200,7 +201,8 @@ void TimelineView::rememberAnchors() {
         anchors_.push_back({row.track, row.top - pane.scroll});
     // A row that has only just scrolled into sight may grow, and must not push the others down.
     if (pane.scroll != 0)
-        std::stable_partition(anchors_.begin(), anchors_.end(), [&](const Anchor& one) { return Track::of(*one.track).isFitTo(restingView_); });
+        std::stable_partition(anchors_.begin(), anchors_.end(),
+                              [&](const Anchor& one) { return Track::of(*one.track).isFitTo(restingView_); });
     // What the user zooms in on stays under the pointer.
     if (const auto under =
             pointer_ && pointer_->x() > layout.labelWidth ? layout.rowAt(pointer_->y()) : std::nullopt;

@@ -1,3 +1,4 @@
+#include "views/tracks/counter_groups.h"
 #include "views/tracks/series_track.h"
 #include "views/tracks/track_kinds.h"
 
@@ -34,8 +35,9 @@ private:
 } // namespace
 
 void addCounterTracks(TrackList& list) {
+    CounterGroups groups(list);
     for (const Counter& counter : list.session.trace().counters)
-        list.add<CounterTrack>(list.ownerOf(counter.cpu, counter.process), counter);
+        list.add<CounterTrack>(groups.parentOf(counter), counter);
 }
 
 } // namespace wakeline

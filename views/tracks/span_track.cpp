@@ -1,3 +1,4 @@
+#include "views/tracks/frame_colours.h"
 #include "views/tracks/track_kinds.h"
 
 #include <QMenu>
@@ -50,6 +51,16 @@ private:
 
 } // namespace
 
+void addFrameTracks(TrackList& list, std::size_t process) {
+    const Trace& trace = list.session.trace();
+    for (const SpanKind kind : {SpanKind::ExpectedFrame, SpanKind::ActualFrame}) {
+        for (const std::uint32_t index : trace.processes[process].spanTracks) {
+            if (trace.spanTracks[index].kind == kind)
+                list.add<SpansTrack>(list.processes[process], LaneRef::ofTrack(trace, index, 0));
+        }
+    }
+}
+
 void addSpanTracks(TrackList& list) {
     const Trace& trace = list.session.trace();
     std::vector<std::uint32_t> order(trace.spanTracks.size());
@@ -60,6 +71,8 @@ void addSpanTracks(TrackList& list) {
     });
     for (const std::uint32_t index : order) {
         const SpanTrack& spans = trace.spanTracks[index];
+        if (holdsFrames(LaneRef::ofTrack(trace, index, 0)) && spans.process != noProcess)
+            continue;
         list.add<SpansTrack>(spans.thread != noThread && spans.cpu == noCpu
                                  ? list.threads[spans.thread]
                                  : list.ownerOf(spans.cpu, spans.process),

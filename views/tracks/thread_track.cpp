@@ -148,6 +148,7 @@ void addThreadTracks(TrackList& list) {
             continue;
         if (process.threads.size() > 1 || !process.spanTracks.empty() || !process.counters.empty())
             list.processes[index] = list.add<ProcessHeading>(nullptr, process);
+        addFrameTracks(list, index);
         for (const ThreadId thread : process.threads)
             list.threads[thread] = list.add<ThreadTrack>(list.processes[index], thread);
     }

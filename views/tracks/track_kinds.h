@@ -17,6 +17,9 @@ inline constexpr std::array trackKinds{addPlotTracks,   addQueryBarsTracks, addC
                                        addThreadTracks, addSpanTracks,      addCounterTracks,
                                        addIdleTracks,   addRunnableTracks,  addMigrationTracks};
 
+/// A process's frames lie above its threads.
+void addFrameTracks(TrackList& list, std::size_t process);
+
 /// Of the selection's CPU, or with no selection of all.
 void toggleCpuDetails(Session& session);
 

@@ -1,6 +1,7 @@
 #include "views/tracks/track_painter.h"
 
 #include "model/base/text.h"
+#include "views/tracks/frame_colours.h"
 
 namespace wakeline {
 namespace {
@@ -51,6 +52,8 @@ QRgb TrackPainter::colourOf(LaneRef lane, Tag tag) {
     }
     if (lane.kind == LaneKind::Track && lane.track->kind == SpanKind::Pair)
         return theme_->spanColour(lane.track->title);
+    if (holdsFrames(lane))
+        return colourOfFrame(*theme_, lane.track->kind, trace_.strings.names[tag.value()]);
     QRgb& colour = (lane.kind == LaneKind::Slices ? threadColours_ : spanColours_)[tag.value()];
     if (colour == 0)
         colour = lane.kind == LaneKind::Slices ? theme_->threadColour(trace_, tag.value())
