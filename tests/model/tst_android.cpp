@@ -220,6 +220,14 @@ private slots:
                 QVERIFY(lane[at].event <= lane[at + 1].event &&
                         (lane[at].tag.activity() == Activity::Busy) == (at % 2 == 0));
         }
+        const Findings findings = findingsOf(*whole);
+        QVERIFY(!findings.ranked.empty());
+        for (const Episode& episode : findings.ranked.front().episodes) {
+            Duration sum = 0;
+            for (const Breakdown::Part& part : episode.work->breakdown.parts)
+                sum += part.duration;
+            QCOMPARE(sum, episode.times.length());
+        }
         for (const Timestamp start : {100 * ms, (count - 900) * ms}) {
             const TimeRange range{start, start + 400 * ms};
             Job job(2);
@@ -250,6 +258,25 @@ private slots:
             "t20 took 100.0 ms for a warm start. Binder calls: its main thread ran 27.0 ms, waited 3.0 ms "
             "for a "
             "CPU and slept 70.0 ms, of which 40.0 ms in binder calls to t10 and 20.0 ms in the span “nap”.");
+    }
+
+    void aColdStartFindsItsNewProcessAndDoubtsAGap() {
+        TextTrace text;
+        text.switchTo({1 * ms, 0, 0}, 10).marker({10 * ms, 0, 10}, "S|10|launchingActivity#4|0");
+        text.event({50 * ms, 0, 10}, "task_newtask: pid=20 comm=zygote clone_flags=11 oom_score_adj=0");
+        text.switchTo({50 * ms, 1, 0}, 20);
+        text.event({51 * ms, 1, 20},
+                   "task_rename: pid=20 oldcomm=t20 newcomm=ple.longer.name oom_score_adj=0");
+        text.marker({52 * ms, 1, 20}, "B|20|bindApplication").lose(1).marker({60 * ms, 1, 20}, "E");
+        text.marker({80 * ms, 0, 10}, "F|10|launchingActivity#4|0");
+        text.marker({80 * ms, 0, 10}, "I|10|launchingActivity#4:completed-cold:com.example.longer.name");
+        const auto trace = text.loaded();
+        const Finding start = findingsOf(*trace).ranked.at(0);
+        QCOMPARE(start.app, "com.example.longer.name");
+        QCOMPARE(start.kindOfStart, "cold");
+        QCOMPARE(start.cause->name, "own-work");
+        QCOMPARE(partsOf(*trace, start.worstEpisode().work->breakdown),
+                 QStringList({"40 before the thread existed", "22 running", "8 not recorded"}));
     }
 
     void aSleepNamesItsCallAndWhatTheServerDid() {
