@@ -28,6 +28,9 @@ T medianOf(std::vector<T>& values) {
     return *middle;
 }
 
+/// How long the last few cycles ran.
+using RecentWork = std::array<Duration, 4>;
+
 /// Tells a thread's sleeps for more work from those in the middle of it.
 ///
 /// An interrupt, or one of the threads that usually wake it, brings work. Any other thread ends a sleep in
@@ -37,7 +40,8 @@ class SleepJudge {
 public:
     SleepJudge(const Trace& trace, ThreadId thread)
         : trace_(trace), thread_(trace.threads[thread]), states_(thread_.states) {
-        std::vector<Tid> wakers;
+        std::vector<EventId> wakings;
+        wakings.reserve(mostSamples / 2);
         std::size_t byInterrupt = 0;
         std::size_t uninterruptible = 0;
         bool isRealTime = false;
@@ -58,27 +62,32 @@ public:
                 else if (isByInterrupt(next))
                     ++byInterrupt;
                 else
-                    wakers.push_back(trace.events.tid(states_[index + 1].event));
+                    wakings.push_back(states_[index + 1].event);
             }
         }
-        const std::size_t sleeps = byInterrupt + wakers.size();
+        const std::size_t sleeps = byInterrupt + wakings.size();
         waitsForWorkUninterruptibly_ = sleeps * 20 < uninterruptible;
         isDrivenByInterrupts_ = byInterrupt * 2 >= sleeps;
         isAlmostOnlyByInterrupts_ = byInterrupt * 10 >= sleeps * 9;
-        findUsualWakers(wakers, sleeps, isRealTime);
+        findUsualWakers(wakings, sleeps, isRealTime);
     }
 
-    /// For a state that is a sleep, after `ranSoFar` of the cycle's work. `leastWork` is of the last few
-    /// cycles.
-    [[nodiscard]] bool isInMidCycle(std::size_t index, Duration ranSoFar, Duration leastWork) const {
+    /// For a state that is a sleep, after `ranSoFar` of the cycle's work.
+    [[nodiscard]] bool isInMidCycle(std::size_t index, Duration ranSoFar, const RecentWork& recent) const {
         if (StateTag(states_[index].tag).phase() == Phase::Stalled)
             return !waitsForWorkUninterruptibly_;
         const StateTag next(states_[index + 1].tag);
         if (!hasUnusualWakers_ || next.phase() != Phase::Woken || next.wakerContext() != Context::Thread)
             return false;
+        return std::ranges::count(usualWakers_, trace_.events.tid(states_[index + 1].event)) == 0 &&
+               wasHeldUp(index, ranSoFar, std::ranges::min(recent));
+    }
+
+private:
+    /// For a sleep that an unusual thread ended.
+    [[nodiscard]] [[gnu::noinline]] bool wasHeldUp(std::size_t index, Duration ranSoFar,
+                                                   Duration leastWork) const {
         const EventId waking = states_[index + 1].event;
-        if (std::ranges::find(usualWakers_, trace_.events.tid(waking)) != usualWakers_.end())
-            return false;
         const ThreadId waker = trace_.emitter(waking);
         const std::optional<bool> isSibling =
             waker == noThread ? false : sharesProcessWith(trace_.threads[waker]);
@@ -89,11 +98,14 @@ public:
         return isSibling != false && isUnfinished && wasAtWorkSince(states_[index].event, waking);
     }
 
-private:
-    void findUsualWakers(std::vector<Tid>& wakers, std::size_t sleeps, bool isRealTime) {
+    void findUsualWakers(std::span<const EventId> wakings, std::size_t sleeps, bool isRealTime) {
+        // In a loop of its own, so that the cache misses overlap.
+        std::vector<Tid> wakers(isDrivenByInterrupts_ ? 0 : wakings.size());
+        for (std::size_t at = 0; at < wakers.size(); ++at)
+            wakers[at] = trace_.events.tid(wakings[at]);
         std::ranges::sort(wakers);
         std::size_t most = 0;
-        for (auto first = wakers.begin(); !isDrivenByInterrupts_ && first != wakers.end();) {
+        for (auto first = wakers.begin(); first != wakers.end();) {
             const auto last = std::upper_bound(first, wakers.end(), *first);
             const auto count = static_cast<std::size_t>(last - first);
             if (count * 8 >= sleeps)
@@ -180,23 +192,37 @@ std::optional<Duration> periodOf(const std::vector<Duration>& gaps, Duration med
     return isRegular ? std::optional(std::llround(sum / static_cast<double>(single))) : std::nullopt;
 }
 
+/// Searches only when an activation lies past the gap that the last search found.
+void doubtThoseInGaps(const GapSet& gaps, std::span<Activation> activations) {
+    std::span<const TimeRange> ahead =
+        gaps.within({activations.front().times.start, activations.back().times.end});
+    for (auto one = activations.begin(); one != activations.end() && !ahead.empty(); ++one) {
+        if (ahead.front().end <= one->times.start)
+            ahead = {std::ranges::upper_bound(ahead, one->times.start, {}, &TimeRange::end), ahead.end()};
+        one->isSound = one->isSound && (ahead.empty() || ahead.front().start >= one->times.end);
+    }
+}
+
 } // namespace
 
 void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation>& out) {
     out.clear();
     const Lane& states = trace.threads[thread].states;
     const SleepJudge judge(trace, thread);
+    // By Phase. No activation has time of the first.
+    static constexpr std::array shareOfPhase{&Activation::late,    &Activation::running,
+                                             &Activation::waiting, &Activation::waiting,
+                                             &Activation::asleep,  &Activation::uninterruptible};
     const Activation blank{.thread = thread}; // copying it is quicker than clearing a new one
     Activation* open = nullptr;
-    std::array<Duration, 4> recentWork{};
+    RecentWork recentWork{};
     bool followsSleep = false;
-    states.forEach(trace.events, {}, [&](std::size_t index, TimeRange times) {
+    states.forAll(trace.events, [&](std::size_t index, TimeRange times) {
         const StateTag state(states[index].tag);
         const Phase phase = state.phase();
         const bool isOutside =
             phase == Phase::Unknown || phase == Phase::Dead ||
-            (isSleep(phase) &&
-             (open == nullptr || !judge.isInMidCycle(index, open->running, std::ranges::min(recentWork))));
+            (isSleep(phase) && (open == nullptr || !judge.isInMidCycle(index, open->running, recentWork)));
         if (isOutside) {
             if (open != nullptr) {
                 open->hasEnd = phase != Phase::Unknown;
@@ -215,10 +241,7 @@ void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation
         }
         open->times.end = times.end;
         open->lastState = static_cast<std::uint32_t>(index + 1);
-        (phase == Phase::Running    ? open->running
-         : phase == Phase::Sleeping ? open->asleep
-         : phase == Phase::Stalled  ? open->uninterruptible
-                                    : open->waiting) += times.length();
+        open->*shareOfPhase[static_cast<std::size_t>(phase)] += times.length();
         if (phase == Phase::Running && open->priority == unknownPriority)
             open->priority = state.priority();
         if (!states.isDoubtful(index))
@@ -228,10 +251,8 @@ void findActivations(const Trace& trace, ThreadId thread, std::vector<Activation
         else if (open->priority == unknownPriority)
             open->priority = next.starvedPriority();
     });
-    if (out.empty() || !trace.scheduleGaps.overlaps(states.extent()))
-        return;
-    for (Activation& activation : out)
-        activation.isSound = activation.isSound && !trace.scheduleGaps.overlaps(activation.times);
+    if (!out.empty())
+        doubtThoseInGaps(trace.scheduleGaps, out);
 }
 
 Rhythm rhythmOf(std::span<const Activation> activations) {

@@ -5,6 +5,7 @@
 #include "model/cache/file_stamp.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <linux/fs.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -108,6 +109,10 @@ CachePolicy CachePolicy::standard() {
     return policy;
 }
 
+std::string digestOf(const std::string& text) {
+    return fmt::format("{:016x}", std::hash<std::string>()(text));
+}
+
 Descriptor::~Descriptor() {
     if (number_ >= 0)
         close(number_);
@@ -126,6 +131,10 @@ void CacheFolder::clear() const {
 }
 
 void CacheFolder::sweep() const {
+    for (const fs::path& note : filesEndingIn(policy_.folder, ".note")) {
+        if (sizeOf(note.parent_path() / note.stem().replace_extension(".index")) == 0)
+            unlink(note.c_str());
+    }
     for (const fs::path& partial : filesEndingIn(policy_.folder, ".partial")) {
         const Descriptor file(open(partial.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
         if (file && flock(*file, LOCK_EX | LOCK_NB) == 0)
@@ -156,6 +165,21 @@ Descriptor CacheFolder::openSealed(const std::string& name, const std::string& i
     std::error_code ignored;
     fs::last_write_time(sealOf(path), fs::file_time_type::clock::now(), ignored);
     return index;
+}
+
+std::string CacheFolder::readNote(const std::string& name, std::string_view topic,
+                                  const std::string& identity) const {
+    const std::string text = firstLineOf(policy_.folder / fmt::format("{}.{}.note", name, topic));
+    std::string_view line = text;
+    const std::string_view digest = takeUntil(line, ' ');
+    return digest == digestOf(identity + std::string(line)) ? std::string(line) : std::string();
+}
+
+void CacheFolder::writeNote(const std::string& name, std::string_view topic, const std::string& identity,
+                            const std::string& line) const {
+    if (isUsable())
+        std::ofstream(policy_.folder / fmt::format("{}.{}.note", name, topic))
+            << digestOf(identity + line) << ' ' << line << '\n';
 }
 
 std::optional<CacheFolder::Partial> CacheFolder::create() const {

@@ -24,6 +24,9 @@ struct CachePolicy {
     static CachePolicy standard();
 };
 
+/// Sixteen hexadecimal digits.
+std::string digestOf(const std::string& text);
+
 /// An open file, which is closed when it goes.
 class Descriptor {
 public:
@@ -61,11 +64,17 @@ public:
     /// The bytes that its indexes take.
     [[nodiscard]] std::uint64_t size() const;
     void clear() const;
-    /// Removes what processes that were killed have left.
+    /// Removes what processes that were killed have left, and notes with no index.
     void sweep() const;
 
     /// The index of that name, if it is sealed for `identity` and nothing has touched it since.
     [[nodiscard]] Descriptor openSealed(const std::string& name, const std::string& identity) const;
+
+    /// NAME.TOPIC.note goes with an index. It reads as empty if it is damaged, or for another identity.
+    [[nodiscard]] std::string readNote(const std::string& name, std::string_view topic,
+                                       const std::string& identity) const;
+    void writeNote(const std::string& name, std::string_view topic, const std::string& identity,
+                   const std::string& line) const;
 
     /// Absent if the folder cannot be made private, or cannot promise room to a mapped file.
     [[nodiscard]] std::optional<Partial> create() const;

@@ -1,8 +1,9 @@
 #include "model/cache/cached_load.h"
 
+#include "model/base/text.h"
 #include "model/cache/index_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <list>
@@ -41,9 +42,27 @@ private:
     std::list<std::future<void>> writes_;
 };
 
-std::string digestOf(const std::string& text) {
-    return fmt::format("{:016x}", std::hash<std::string>()(text));
-}
+class CachedNotes final : public Notes {
+public:
+    CachedNotes(CacheFolder folder, std::string name, std::string identity)
+        : folder_(std::move(folder)), name_(std::move(name)), identity_(std::move(identity)) {}
+
+    [[nodiscard]] std::vector<std::uint64_t> read(std::string_view topic) const override {
+        const std::string line = folder_.readNote(name_, topic, identity_);
+        std::vector<std::uint64_t> numbers;
+        for (std::string_view rest = line; !rest.empty();)
+            numbers.push_back(parseNumber<std::uint64_t>(takeUntil(rest, ' ')).value_or(0));
+        return numbers;
+    }
+    void write(std::string_view topic, const std::vector<std::uint64_t>& numbers) const override {
+        folder_.writeNote(name_, topic, identity_, fmt::format("{}", fmt::join(numbers, " ")));
+    }
+
+private:
+    CacheFolder folder_;
+    std::string name_;
+    std::string identity_;
+};
 
 /// The numbers by which an index refers to its source, which is opened afresh each time.
 std::string numberingOf(const TraceSource& source) {
@@ -83,10 +102,12 @@ std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSo
                                              const Diagnostics& known, Job& job) const {
     const std::string name = digestOf(stamp_.file + ' ' + member_);
     const std::string identity = identityOf(*source);
+    const auto notes = std::make_shared<CachedNotes>(folder_, name, identity);
     if (const Descriptor file = identity.empty() ? Descriptor() : folder_.openSealed(name, identity)) {
         auto trace = std::make_shared<Trace>();
         trace->path = path_;
         trace->source = source;
+        trace->notes = notes;
         try {
             readIndex(file, *trace);
             return trace;
@@ -96,15 +117,17 @@ std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSo
     }
 
     const auto start = std::chrono::steady_clock::now();
-    std::shared_ptr<const Trace> trace = buildTrace(path_, source, known, {}, job, [&] {
+    const std::shared_ptr<Trace> trace = buildTrace(path_, source, known, {}, job, [&] {
         return std::make_shared<GrowingIndex>(folder_, !identity.empty());
     });
     auto* index = static_cast<GrowingIndex*>(trace->store.get());
     const bool isSlow = std::chrono::steady_clock::now() - start >= folder_.policy().slowLoad;
-    if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source))
+    if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source)) {
+        trace->notes = notes;
         PendingWrites::instance().start([=] { index->keep(*trace, name, identity); });
-    else
+    } else {
         index->abandon();
+    }
     return trace;
 }
 

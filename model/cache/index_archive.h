@@ -26,7 +26,7 @@ private:
     // Naming every member makes a new one a compiler error until it is listed here.
 
     void move(Trace& trace) {
-        [[maybe_unused]] auto& [path, source, store, strings, events, stepMemory, summaryMemory,
+        [[maybe_unused]] auto& [path, source, store, notes, strings, events, stepMemory, summaryMemory,
                                 lateSummaries, times, part, isBeginning, cpus, threads, threadFinder,
                                 processes, spanTracks, counters, migrations, flows, gaps, scheduleGaps,
                                 hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents, hasInterrupts,

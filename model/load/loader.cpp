@@ -61,10 +61,9 @@ std::shared_ptr<Trace> buildUntilRight(const std::string& path,
 
 } // namespace
 
-std::shared_ptr<const Trace> buildTrace(const std::string& path,
-                                        const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, const PartRequest& request, Job& job,
-                                        const StoreMaker& makeStore) {
+std::shared_ptr<Trace> buildTrace(const std::string& path, const std::shared_ptr<const TraceSource>& source,
+                                  const Diagnostics& known, const PartRequest& request, Job& job,
+                                  const StoreMaker& makeStore) {
     return buildUntilRight(path, source, known, {}, request, job, makeStore);
 }
 

@@ -11,10 +11,9 @@ using StoreMaker = std::function<std::shared_ptr<SlabStore>()>;
 
 /// Decodes all of `source` on the job's threads and builds the model. `known` is what is wrong with the
 /// file's wrapping. Throws Error, std::bad_alloc or Cancelled.
-std::shared_ptr<const Trace> buildTrace(const std::string& path,
-                                        const std::shared_ptr<const TraceSource>& source,
-                                        const Diagnostics& known, const PartRequest& request, Job& job,
-                                        const StoreMaker& makeStore = {});
+std::shared_ptr<Trace> buildTrace(const std::string& path, const std::shared_ptr<const TraceSource>& source,
+                                  const Diagnostics& known, const PartRequest& request, Job& job,
+                                  const StoreMaker& makeStore = {});
 
 /// The model of the first events alone, which takes a few milliseconds whatever follows them. It has no
 /// diagnostics, since only the whole can tell what is wrong. Throws what buildTrace() throws.

@@ -139,9 +139,14 @@ public:
     /// Calls `take(index, times)` for every interval that touches `range`, in time order.
     template <typename Take>
     void forEach(const EventTable& events, TimeRange range, Take take) const {
-        if (empty() || !range.contains(extent_))
-            return walk(
-                events, range, [](const Summary&, TimeRange) { return false; }, take);
+        if (!empty() && range.contains(extent_))
+            return forAll(events, take);
+        walk(
+            events, range, [](const Summary&, TimeRange) { return false; }, take);
+    }
+    /// The same for the whole lane, which needs no summaries.
+    template <typename Take>
+    void forAll(const EventTable& events, Take take) const {
         BlockTimes times;
         for (std::size_t block = 0; block < blockCount(); ++block) {
             const std::size_t count = readBlock(events, block, times);

@@ -3,6 +3,7 @@
 #include "model/source/trace_source.h"
 #include "model/trace/event_table.h"
 #include "model/trace/gaps.h"
+#include "model/trace/notes.h"
 #include "model/trace/threads.h"
 #include "model/trace/tracks.h"
 
@@ -40,6 +41,8 @@ struct Trace {
     std::shared_ptr<const TraceSource> source;
     /// If there is one, it holds the events, the steps and the summaries, perhaps in a file.
     std::shared_ptr<SlabStore> store;
+    /// Null unless the index is cached.
+    std::shared_ptr<const Notes> notes;
     Dictionaries strings;
     EventTable events{nullptr};
     /// Hold the lanes' steps, and their summaries.

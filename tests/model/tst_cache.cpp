@@ -1,3 +1,4 @@
+#include "model/analysis/findings/finding_text.h"
 #include "model/cache/cached_load.h"
 #include "model/cache/index_file.h"
 #include "parsers/open_trace.h"
@@ -96,8 +97,25 @@ private slots:
             QCOMPARE(everythingIn(*built), expected);
             QCOMPARE(everythingIn(*mapped), expected);
         }
+        CacheFolder(always_).sweep();
         QCOMPARE(fs::status(always_.folder).permissions(), fs::perms::owner_all);
         QVERIFY(fs::is_empty(always_.folder));
+    }
+
+    void findingsAreTheSameWithTheirNote() {
+        const auto findingsIn = [](const Trace& trace) {
+            Job job(2);
+            return sayChecked(diagnose(trace, {}, job)) + csvOf(trace, requestFor(Table::Findings));
+        };
+        const std::string expected = findingsIn(*load(samplePath));
+        QCOMPARE(findingsIn(*loadWith(always_, samplePath)), expected);
+        const fs::path note = filesOf(always_, ".note").at(0);
+        const fs::file_time_type written = fs::last_write_time(note);
+        QTest::qSleep(15);
+        QCOMPARE(findingsIn(*loadWith(always_, samplePath)), expected);
+        QVERIFY(fs::last_write_time(note) == written);
+        overwriteInPlace(note, 17, "99");
+        QCOMPARE(findingsIn(*loadWith(always_, samplePath)), expected);
     }
 
     void aQuickSmallLoadLeavesNothing() {

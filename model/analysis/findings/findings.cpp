@@ -126,6 +126,49 @@ private:
     std::map<const StallCause*, Duration> worstLengths_;
 };
 
+/// A note on a whole trace: its four counts of what was checked, and then the threads that have findings.
+constexpr std::string_view noteTopic = "findings";
+constexpr std::size_t countsInNote = 4;
+
+Findings examineThreads(const Trace& trace, const FindingQuery& query, Job& job) {
+    Findings all;
+    std::vector<Examiner> examiners;
+    examiners.reserve(job.threads());
+    for (unsigned worker = 0; worker < job.threads(); ++worker)
+        examiners.emplace_back(trace, query.range, job);
+    parallelFor(job, trace.threads.size(), [&](std::size_t index, unsigned worker) {
+        const auto thread = static_cast<ThreadId>(index);
+        if ((!query.threads || query.threads->contains(thread)) && mayBeHarmed(trace, thread))
+            examiners[worker].examine(thread);
+        job.setProgress(index, trace.threads.size());
+    });
+    for (Examiner& examiner : examiners) {
+        std::ranges::move(examiner.result.ranked, std::back_inserter(all.ranked));
+        all.threads += examiner.result.threads;
+        all.periodicThreads += examiner.result.periodicThreads;
+        all.realTimeThreads += examiner.result.realTimeThreads;
+        all.activations += examiner.result.activations;
+    }
+    return all;
+}
+
+/// Nearly all the work goes into threads that turn out to be well, so a note spares it.
+Findings examineWithNote(const Trace& trace, const Notes& notes, Job& job) {
+    std::vector<std::uint64_t> note = notes.read(noteTopic);
+    if (note.size() >= countsInNote) {
+        Findings all =
+            examineThreads(trace, {{}, std::set<ThreadId>(note.begin() + countsInNote, note.end())}, job);
+        std::tie(all.threads, all.periodicThreads, all.realTimeThreads, all.activations) =
+            std::tie(note[0], note[1], note[2], note[3]);
+        return all;
+    }
+    Findings all = examineThreads(trace, {}, job);
+    note = {all.threads, all.periodicThreads, all.realTimeThreads, all.activations};
+    std::ranges::transform(all.ranked, std::back_inserter(note), &Finding::thread);
+    notes.write(noteTopic, note);
+    return all;
+}
+
 std::vector<std::pair<std::size_t, Finding>> onlyIn(const Trace& trace, const Findings& findings,
                                                     const Trace& otherTrace, const Findings& others) {
     // An app that starts in both runs is no news, whatever takes most of its time.
@@ -150,23 +193,9 @@ Findings diagnose(const Trace& trace, const FindingQuery& query, Job& job) {
     Findings all;
     if (!trace.clock().countsNanoseconds)
         return all;
-    std::vector<Examiner> examiners;
-    examiners.reserve(job.threads());
-    for (unsigned worker = 0; worker < job.threads(); ++worker)
-        examiners.emplace_back(trace, query.range, job);
-    parallelFor(job, trace.threads.size(), [&](std::size_t index, unsigned worker) {
-        const auto thread = static_cast<ThreadId>(index);
-        if ((!query.threads || query.threads->contains(thread)) && mayBeHarmed(trace, thread))
-            examiners[worker].examine(thread);
-        job.setProgress(index, trace.threads.size());
-    });
-    for (Examiner& examiner : examiners) {
-        std::ranges::move(examiner.result.ranked, std::back_inserter(all.ranked));
-        all.threads += examiner.result.threads;
-        all.periodicThreads += examiner.result.periodicThreads;
-        all.realTimeThreads += examiner.result.realTimeThreads;
-        all.activations += examiner.result.activations;
-    }
+    const bool isWhole = !query.threads && query.range.contains(trace.times);
+    all = isWhole && trace.notes != nullptr ? examineWithNote(trace, *trace.notes, job)
+                                            : examineThreads(trace, query, job);
     std::ranges::sort(all.ranked, {}, [](const Finding& one) {
         return std::tuple(-one.weight, one.thread, one.cause->name);
     });
