@@ -1,8 +1,8 @@
 """Measure Wakeline beside KernelShark's loader and trace-cmd, and print medians and ratios.
 
 The inputs are made once, by repeating a real recording, and kept in BUILD/bench
-(5.8 GB, or 1.4 GB with --quick). Programs that are compared take turns, so that
-a busy machine slows both.
+(8 GB, and 15 GB of index cache for a while; 1.4 GB with --quick). Programs that are
+compared take turns, so that a busy machine slows both.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import hashlib
 import json
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,8 @@ HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
 COPIES_FOR_10M = 22
 ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-SECTIONS = ["load", "formats", "findings", "threads", "export", "window"]
+SECTIONS = ["load", "formats", "picture", "cache", "findings", "threads", "export", "window", "huge"]
+IN_ONE_GIGABYTE = ["prlimit", "--data=1073741824"]
 
 Command = Sequence[str | Path]
 
@@ -36,7 +38,13 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def measure(command: Command) -> Cost:
+def empty_cache() -> None:
+    shutil.rmtree(ENVIRONMENT["XDG_CACHE_HOME"], ignore_errors=True)
+
+
+def measure(command: Command, with_cache: bool = False) -> Cost:
+    if not with_cache:
+        empty_cache()
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT)
     _, status, usage = os.wait4(process.pid, 0)
@@ -46,7 +54,10 @@ def measure(command: Command) -> Cost:
 
 
 def in_turn(runs: int, *commands: Command) -> list[Cost]:
-    rounds = [[measure(command) for command in commands] for _ in range(runs)]
+    return medians([[measure(command) for command in commands] for _ in range(runs)])
+
+
+def medians(rounds: list[list[Cost]]) -> list[Cost]:
     return [
         Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs))
         for costs in zip(*rounds)
@@ -54,7 +65,7 @@ def in_turn(runs: int, *commands: Command) -> list[Cost]:
 
 
 def digest_of_output(command: Command) -> str:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
         digest = hashlib.sha1()
         while process.stdout and (block := process.stdout.read(1 << 20)):
             digest.update(block)
@@ -75,6 +86,7 @@ class Bench:
         self.window_bench = build / "tests" / "window_bench"
         self.folder = build / "bench"
         self.folder.mkdir(exist_ok=True)
+        ENVIRONMENT["XDG_CACHE_HOME"] = str(self.folder.resolve() / "cache")
         self.kshark = self.made(
             "kshark_load",
             lambda out: ["cc", "-O2", HERE / "kshark_load.c", "-I/usr/include/kernelshark", "-lkshark", "-o", out],
@@ -102,42 +114,94 @@ class Bench:
     def snapshot(self, trace: Path, output: str | Path = "") -> Command:
         return [self.wakeline, "snapshot", trace, "-o", output or self.folder / "snapshot.png"]
 
-    def load(self) -> None:
+    def packed(self, name: str, plain: Path) -> Path:
         convert = ["trace-cmd", "convert", "--file-version", "7", "--compression", "zstd"]
-        packed = self.made("10m-zstd.dat", lambda out: [*convert, "-i", self.small, "-o", out])
-        for name, trace in (("v6", self.small), ("v7 zstd", packed)):
-            peer, ours = in_turn(self.runs, [self.kshark, trace], self.snapshot(trace))
-            speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
-            report(f"snapshot, 10M, {name}", f"{ours}; kshark_load {peer}")
-            report("", f"{speed:.1f} times faster", "5", speed >= 5)
-            report("", f"{share:.0%} of the memory", "40%", share <= 0.4)
-        if not self.quick:
-            large, small = in_turn(self.runs, self.snapshot(self.largest()), self.snapshot(self.small))
-            growth = large.seconds / small.seconds
-            report("snapshot, 100M", str(large), "3600 MB", large.megabytes <= 3600)
-            report("", f"{growth:.1f} times the {small.seconds:.2f} s of 10M", "12", growth <= 12)
+        return self.made(name, lambda out: [*convert, "-i", plain, "-o", out])
+
+    def printing(self) -> Command:
+        return ["trace-cmd", "report", "-N", self.stretched("2m.dat", 5)]
+
+    def text(self) -> Path:
+        return self.made("2m.txt", lambda out: ["sh", "-c", '"$@" >"$0"', out, *self.printing()])
+
+    def perfetto(self) -> Path:
+        stretch = [sys.executable, str(HERE / "stretch_perfetto.py")]
+        return self.made("10m.pftrace", lambda out: [*stretch, self.busy, str(2 * COPIES_FOR_10M), out])
+
+    def against_kshark(self, name: str, trace: Path, peers_trace: Path, times: int, share: float) -> None:
+        peer, ours = in_turn(self.runs, [self.kshark, peers_trace], self.snapshot(trace))
+        speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
+        report(f"snapshot, 10M, {name}", f"{ours}; kshark_load of {peers_trace.name} {peer}")
+        report("", f"{speed:.1f} times faster", str(times), speed >= times)
+        report("", f"{memory:.0%} of the memory", f"{share:.0%}", memory <= share)
+
+    def load(self) -> None:
+        self.against_kshark("v6", self.small, self.small, 7, 0.25)
+        packed = self.packed("10m-zstd.dat", self.small)
+        self.against_kshark("v7 zstd", packed, packed, 9, 0.25)
         (sample,) = in_turn(self.runs, self.snapshot(SAMPLE))
         report("snapshot, the sample", str(sample), "0.3 s", sample.seconds <= 0.3)
 
     def formats(self) -> None:
-        short = self.stretched("2m.dat", 5)
-        printing: Command = ["trace-cmd", "report", "-N", short]
-        text = self.made("2m.txt", lambda out: ["sh", "-c", '"$@" >"$0"', out, *printing])
-        peer, ours = in_turn(min(self.runs, 5), printing, self.snapshot(text))
+        peer, ours = in_turn(min(self.runs, 5), self.printing(), self.snapshot(self.text()))
         speed = peer.seconds / ours.seconds
         report("snapshot, 2.3M lines of text", f"{ours}; trace-cmd prints them in {peer.seconds:.2f} s")
-        report("", f"{speed:.1f} times sooner", "12, and 300 MB", speed >= 12 and ours.megabytes < 300)
-        stretch = [sys.executable, str(HERE / "stretch_perfetto.py")]
-        compact = self.made("10m.pftrace", lambda out: [*stretch, self.busy, str(2 * COPIES_FOR_10M), out])
-        peer, ours = in_turn(self.runs, [self.kshark, self.small], self.snapshot(compact))
-        speed, share = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
-        report("snapshot, 10M, Perfetto", f"{ours}; kshark_load of the trace.dat {peer}")
-        report("", f"{speed:.1f} times faster", "4", speed >= 4)
-        report("", f"{share:.0%} of the memory", "60%", share <= 0.6)
+        report("", f"{speed:.1f} times sooner", "20, and 300 MB", speed >= 20 and ours.megabytes < 300)
+        self.against_kshark("Perfetto", self.perfetto(), self.small, 6, 0.3)
+
+    def first_picture(self, trace: Path) -> float:
+        empty_cache()
+        start = time.monotonic()
+        run = subprocess.run(
+            [self.window_bench, "--first-picture", trace], capture_output=True, check=True, env=ENVIRONMENT
+        )
+        return float(run.stdout) - start
+
+    def picture(self) -> None:
+        traces = [SAMPLE, self.largest(), self.packed("10m-zstd.dat", self.small), self.text(), self.perfetto()]
+        rounds = [[self.first_picture(trace) for trace in traces] for _ in range(self.runs)]
+        times = [statistics.median(column) for column in zip(*rounds)]
+        for trace, seconds in zip(traces, times):
+            figures = f"{seconds:.3f} s, {seconds / times[0]:.1f} times the sample's"
+            report(f"first timeline, {trace.name}", figures, "3", seconds <= 3 * times[0])
+
+    def cache(self) -> None:
+        if self.quick:
+            return
+        large = self.largest()
+        command = self.snapshot(large)
+        without, first, again, limited = medians(
+            [
+                [
+                    measure([*command, "--no-cache"]),
+                    measure(command),
+                    measure(command, with_cache=True),
+                    measure([*IN_ONE_GIGABYTE, *command]),
+                ]
+                for _ in range(min(self.runs, 3))
+            ]
+        )
+        report("snapshot, 100M", f"{first}; with --no-cache {without}")
+        gain, cost = first.seconds / again.seconds, limited.seconds / first.seconds
+        report("  opened again", f"{again}, {gain:.1f} times sooner", "10", gain >= 10)
+        empty_cache()
+        diagnose: Command = [self.wakeline, "diagnose", large, "--json", "--top", "1000"]
+        variants: list[Command] = [[*diagnose, "--no-cache"], [*IN_ONE_GIGABYTE, *diagnose], diagnose]
+        is_same = len(set(map(digest_of_output, variants))) == 1
+        figures = f"{limited.seconds:.2f} s, {cost:.2f} times as long, {'the same' if is_same else 'OTHER'} findings"
+        report("  in 1 GiB", figures, "2", cost <= 2 and is_same)
+
+    def huge(self) -> None:
+        if self.quick:
+            return
+        stretch: Command = [sys.executable, HERE / "stretch_zstd.py", self.busy, self.packed("busy.v7", self.busy)]
+        trace = self.made("500m-zstd.dat", lambda out: [*stretch, str(50 * COPIES_FOR_10M), out])
+        report_window(f"{trace.name}, in 1 GiB", [*IN_ONE_GIGABYTE, self.window_bench, "--frames", trace])
 
     def findings(self) -> None:
         for trace in dict.fromkeys((self.small, self.largest())):
-            loading, both = in_turn(self.runs, [self.wakeline, "info", trace], [self.wakeline, "diagnose", trace])
+            runs = self.runs if trace == self.small else min(self.runs, 3)
+            loading, both = in_turn(runs, [self.wakeline, "info", trace], [self.wakeline, "diagnose", trace])
             extra = both.seconds - loading.seconds
             figures = f"{extra:.2f} s on top of {loading.seconds:.2f} s, {extra / loading.seconds:.0%}"
             report(f"findings, {trace.name}", figures, "25%", extra <= loading.seconds / 4)
@@ -175,20 +239,21 @@ class Bench:
     def window(self) -> None:
         wide = self.made("512-cpus.dat", lambda out: [self.window_bench, "--write-wide", out])
         for trace, thread, span in ((self.largest(), "hackbench", "mix"), (wide, "t10", "job 4")):
-            run = subprocess.run(
-                [self.window_bench, trace, thread, span], capture_output=True, check=True, env=ENVIRONMENT
-            )
-            print(f"The window at 1920x1080 on {trace.name}:")
-            report_window(json.loads(run.stdout))
+            report_window(trace.name, [self.window_bench, trace, thread, span])
 
 
-def report_window(samples: dict[str, list[float]]) -> None:
+def report_window(title: str, command: Command) -> None:
+    empty_cache()
+    run = subprocess.run(command, capture_output=True, check=True, env=ENVIRONMENT)
+    samples: dict[str, list[float]] = json.loads(run.stdout)
+    print(f"The window at 1920x1080 on {title}:")
     frames = sorted(ms for name, values in samples.items() if name.startswith("frame_") for ms in values)
     p99 = frames[math.ceil(0.99 * len(frames)) - 1]
     figures = f"median {statistics.median(frames):.1f} ms, 99% within {p99:.1f} ms, worst {frames[-1]:.1f} ms"
     report(f"  {len(frames)} frames", figures, "16 ms", p99 <= 16)
     measures = [
         ("first_picture", "opening to the first picture", 0),
+        ("whole_picture", "from there to the whole", 0),
         ("findings", "from there to the findings", 0),
         ("table_jump", "jump to a table row", 50),
         ("click", "click to details", 50),
@@ -215,12 +280,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--runs", type=int, default=7, help="how often each program runs (7)")
-    parser.add_argument("--quick", action="store_true", help="leave out the trace of 100M events")
+    parser.add_argument("--quick", action="store_true", help="leave out the traces of 100M and 500M events")
     parser.add_argument("--only", choices=SECTIONS, action="append", help="run this section alone")
     options = parser.parse_args()
     bench = Bench(options.build, options.runs, options.quick)
     for section in options.only or SECTIONS:
         getattr(bench, section)()
+    empty_cache()
 
 
 if __name__ == "__main__":

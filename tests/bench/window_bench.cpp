@@ -1,9 +1,12 @@
 // Times what a user does in the real main window, and prints milliseconds as JSON. bench.py runs it.
 //
 //     window_bench TRACE THREAD_NAME SPAN_NAME
+//     window_bench --frames TRACE               only the frames, once they are warm
+//     window_bench --first-picture TRACE        the steady clock's seconds when a timeline is first painted
 //     window_bench --write-wide OUT.dat         a trace with 512 CPUs
 
 #include "app/window/appearance.h"
+#include "model/cache/cached_load.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 #include "views/tables/table_view.h"
@@ -15,6 +18,7 @@
 #include <QRandomGenerator>
 #include <QScrollBar>
 #include <QThread>
+#include <QTimer>
 #include <QToolButton>
 
 #include <nlohmann/json.hpp>
@@ -29,12 +33,21 @@ namespace {
 
 class Bench {
 public:
-    explicit Bench(const QString& path) : driver_({}, {1920, 1080}) {
-        cancelLoads(path);
-        loadWatchingForStalls(path);
+    explicit Bench(const QString& path)
+        : path_(path),
+          driver_({}, {1920, 1080}, nullptr, WindowDriver::Start::AtWholeTrace, CachePolicy::standard()) {}
+
+    void runFrames() {
+        loadWatchingForStalls(path_);
+        frames();
+        std::erase_if(samples_, [](const auto& entry) { return entry.first.starts_with("frame_"); });
+        frames();
+        std::cout << nlohmann::json(samples_) << '\n';
     }
 
     void run(const QString& threadName, const QString& spanName) {
+        cancelLoads(path_);
+        loadWatchingForStalls(path_);
         frames();
         tableJumpsAndClicks();
         totals();
@@ -85,10 +98,18 @@ private:
             while (BackgroundTask::anyRunning() && driver_.window.traceView() == nullptr)
                 turn();
         });
+        time("whole_picture", false, [&] {
+            while (BackgroundTask::anyRunning() && driver_.window.traceView() != nullptr &&
+                   driver_.trace().isBeginning)
+                turn();
+        });
         time("findings", false, [&] {
             while (BackgroundTask::anyRunning())
                 turn();
         });
+        if (driver_.window.traceView() == nullptr)
+            qFatal("%s", qPrintable(driver_.window.message()));
+        finishCacheWrites();
         WindowDriver::settle();
     }
 
@@ -202,14 +223,46 @@ private:
             time("filter_key", false, [&] { driver_.type(c); });
     }
 
+    QString path_;
     WindowDriver driver_;
     QRandomGenerator random_{1};
     std::map<std::string, std::vector<double>> samples_;
 };
 
+/// Ends the process once a timeline has been painted.
+class PaintWatch : public QObject {
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() == QEvent::Paint && qobject_cast<TimelineView*>(watched->parent()) != nullptr) {
+            QTimer::singleShot(0, [] {
+                const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+                std::cout << std::fixed << now.count() << std::endl;
+                std::_Exit(EXIT_SUCCESS);
+            });
+        }
+        return false;
+    }
+};
+
+/// Starts as the program does.
+int timeFirstPicture(const char* path, int argc, char** argv) {
+    const CachePolicy cache = CachePolicy::standard();
+    const auto load = TraceLoad::forWindow({.path = path, .cache = cache}, 0);
+    QApplication application(argc, argv);
+    setUpApplication();
+    PaintWatch watch;
+    application.installEventFilter(&watch);
+    MainWindow window(0, nullptr, cache);
+    window.open(load, {});
+    window.show();
+    return QApplication::exec();
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
+    if (argc == 3 && std::string_view(argv[1]) == "--first-picture")
+        return timeFirstPicture(argv[2], argc, argv);
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() == 3 && arguments[1] == "--write-wide") {
@@ -217,10 +270,13 @@ int main(int argc, char** argv) try {
         out << busySchedule(1, 512, 10'000'000, 2000, {.version = 6}).bytes() << std::flush;
         return out ? 0 : 1;
     }
-    if (arguments.size() != 4)
-        return 2;
     setUpApplication();
-    Bench(arguments[1]).run(arguments[2], arguments[3]);
+    if (arguments.size() == 3 && arguments[1] == "--frames")
+        Bench(arguments[2]).runFrames();
+    else if (arguments.size() == 4)
+        Bench(arguments[1]).run(arguments[2], arguments[3]);
+    else
+        return 2;
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -30,8 +30,8 @@ public:
     enum class Start : std::uint8_t { AsItOpens, AtWholeTrace };
 
     explicit WindowDriver(const QString& path = {}, QSize size = {1400, 900}, Settings* settings = nullptr,
-                          Start start = Start::AtWholeTrace)
-        : window(0, settings) {
+                          Start start = Start::AtWholeTrace, const CachePolicy& cache = {})
+        : window(0, settings, cache) {
         window.resize(size);
         if (!path.isEmpty())
             window.open(path.toStdString());
