@@ -15,33 +15,38 @@
 namespace wakeline {
 namespace {
 
-using Opener = std::shared_ptr<const TraceSource>(std::unique_ptr<InputFile> file, Job& job);
+using Source = std::shared_ptr<const TraceSource>;
 
 struct Format {
     bool (*recognises)(std::string_view head);
-    Opener* open;
-    /// Null if opening is quick whatever the file's size.
-    std::shared_ptr<const TraceSource> (*openBeginning)(std::unique_ptr<InputFile> file, std::uint64_t bytes,
-                                                        Job& job) = nullptr;
+    /// As openSource().
+    Source (*open)(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job);
 };
 
 /// For a format whose first bytes make sense alone.
-template <Opener Open>
-std::shared_ptr<const TraceSource> openCut(std::unique_ptr<InputFile> file, std::uint64_t bytes, Job& job) {
-    return Open(std::make_unique<FileHead>(std::move(file), bytes), job);
+template <Source Open(std::unique_ptr<InputFile>, Job&)>
+Source openHead(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job) {
+    return Open(mostBytes < file->size() ? std::make_unique<FileHead>(std::move(file), mostBytes)
+                                         : std::move(file),
+                job);
 }
 
-std::shared_ptr<const TraceSource> openTraceDat(std::unique_ptr<InputFile> file, Job& job) {
-    return tracedat::open(std::move(file), text::openEmbedded, job);
+Source openTraceDat(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job) {
+    return tracedat::open(std::move(file), text::openEmbedded, mostBytes, job);
+}
+
+/// The description of a bundle makes sense only whole.
+Source openBundle(std::unique_ptr<InputFile> file, std::uint64_t /*mostBytes*/, Job& job) {
+    return lldb::open(std::move(file), job);
 }
 
 /// Those with a signature come first. Text is last, as it takes whatever is not binary.
 constexpr std::array formats{
     Format{tracedat::recognises, openTraceDat},
-    Format{perf::recognises, perf::open, perf::openBeginning},
-    Format{perfetto::recognises, perfetto::open, openCut<perfetto::open>},
-    Format{lldb::recognises, lldb::open},
-    Format{text::recognises, text::open, openCut<text::open>},
+    Format{perf::recognises, perf::open},
+    Format{perfetto::recognises, openHead<perfetto::open>},
+    Format{lldb::recognises, openBundle},
+    Format{text::recognises, openHead<text::open>},
 };
 
 const Format* formatOf(std::string_view head) {
@@ -66,28 +71,17 @@ std::string whyNotATrace(std::string_view head) {
            "perf.data or an LLDB bundle)";
 }
 
-const Format& formatThatReads(const InputFile& file) {
-    const std::string head = file.read(0, headBytes);
+} // namespace
+
+std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job,
+                                              std::uint64_t mostBytes) {
+    const std::string head = file->read(0, headBytes);
     if (const std::string why = whyForeign(head); !why.empty())
         throw Error(why);
     const Format* format = formatOf(head);
     if (format == nullptr)
         throw Error(whyNotATrace(head));
-    return *format;
-}
-
-} // namespace
-
-std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job) {
-    const Format& format = formatThatReads(*file);
-    return format.open(std::move(file), job);
-}
-
-std::shared_ptr<const TraceSource> openSourceBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
-                                                       Job& job) {
-    const Format& format = formatThatReads(*file);
-    return format.openBeginning != nullptr ? format.openBeginning(std::move(file), bytes, job)
-                                           : format.open(std::move(file), job);
+    return format->open(std::move(file), mostBytes, job);
 }
 
 bool mayBeTrace(std::string_view head) {

@@ -11,13 +11,11 @@ namespace wakeline {
 /// How much of a file these functions need.
 constexpr std::size_t headBytes = 64 << 10;
 
-/// Throws Error, with the cause, if no parser takes the file.
-std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job);
-
-/// The same, but a format that reads all its records in order to open stops after about that many bytes of
-/// them.
-std::shared_ptr<const TraceSource> openSourceBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
-                                                       Job& job);
+/// Throws Error, with the cause, if no parser takes the file. With `mostBytes`, it opens only the first
+/// records, at a cost in step with that.
+std::shared_ptr<const TraceSource>
+openSource(std::unique_ptr<InputFile> file, Job& job,
+           std::uint64_t mostBytes = std::numeric_limits<std::uint64_t>::max());
 
 /// Whether a file could be a trace. Unlike openSource(), it does not give any text the benefit of the doubt.
 bool mayBeTrace(std::string_view head);

@@ -42,7 +42,7 @@ std::shared_ptr<const Trace> readBeginning(const std::string& path, const std::s
         file = unwrapArchives(std::make_unique<FileHead>(std::move(file), bytes / usualPacking), member,
                               ofTheCut, job);
     }
-    return buildBeginning(path, openSourceBeginning(std::move(file), bytes, job), job);
+    return buildBeginning(path, openSource(std::move(file), job, bytes), job);
 }
 
 } // namespace

@@ -16,8 +16,7 @@ void Arena::addSlab(std::size_t minimumBytes) {
     const bool isSmall = free_.data() == nullptr && minimumBytes <= mebibyte;
     const std::size_t bytes =
         isSmall ? mebibyte : std::max((minimumBytes + mebibyte - 1) / mebibyte * mebibyte, usualBytes);
-    free_ = store_ != nullptr ? store_->takeSlab(bytes)
-                              : ownSlabs_.emplace_back(Mapping::ofMemory(bytes)).bytes();
+    free_ = store_ != nullptr ? store_->takeSlab(bytes) : ownSlabs_.emplace_back(bytes).placeMemory(0, bytes);
     touchedEnd_ = isSmall ? free_.data() + free_.size() : free_.data();
 }
 

@@ -7,7 +7,8 @@
 
 namespace wakeline {
 
-/// Supplies the slabs of several arenas, and owns them. Safe on any thread.
+/// Supplies the slabs of several arenas, and owns them. Wherever they are mapped, they keep their distances.
+/// Safe on any thread.
 class SlabStore {
 public:
     virtual ~SlabStore() = default;

@@ -10,8 +10,6 @@
 namespace wakeline {
 namespace {
 
-constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
-
 /// Huge pages are several times cheaper than small ones, except in a virtual machine that gives its free huge
 /// pages back to the host: there they cost twice as much. So time the first, and let it decide for the rest.
 void choosePageSize(std::span<std::byte> pages) {
@@ -40,30 +38,41 @@ void Mapping::Unmapper::operator()(void* start) const {
     munmap(start, size);
 }
 
-Mapping::Mapping(void* start, std::size_t size) {
+Mapping::Mapping(std::size_t bytes) {
+    void* const start = mmap(nullptr, bytes + hugePageBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         throw std::bad_alloc();
-    pages_ = {start, Unmapper{size}};
-    bytes_ = {static_cast<std::byte*>(start), size};
+    pages_ = {start, Unmapper{bytes + hugePageBytes}};
+    bytes_ = {static_cast<std::byte*>(start) + -reinterpret_cast<std::uintptr_t>(start) % hugePageBytes,
+              bytes};
 }
 
-Mapping Mapping::ofMemory(std::size_t bytes) {
-    const auto map = [](std::size_t size) {
-        return Mapping(mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size);
-    };
-    if (bytes < hugePageBytes)
-        return map(bytes);
-    requireMemory(bytes + hugePageBytes);
-    Mapping mapping = map(bytes + hugePageBytes);
-    const std::size_t padding = -reinterpret_cast<std::uintptr_t>(mapping.bytes_.data()) % hugePageBytes;
-    mapping.bytes_ = mapping.bytes_.subspan(padding, bytes);
-    choosePageSize(mapping.bytes_);
-    return mapping;
+std::span<std::byte> Mapping::partAt(std::size_t offset, std::size_t bytes) const {
+    if (offset + bytes > bytes_.size())
+        throw std::bad_alloc();
+    return bytes_.subspan(offset, bytes);
 }
 
-Mapping Mapping::ofFile(int descriptor, std::uint64_t offset, std::size_t bytes, Access access) {
-    const int protection = access == Access::Write ? PROT_READ | PROT_WRITE : PROT_READ;
-    return {mmap(nullptr, bytes, protection, MAP_SHARED, descriptor, static_cast<off_t>(offset)), bytes};
+std::span<std::byte> Mapping::placeMemory(std::size_t offset, std::size_t bytes) {
+    const std::span<std::byte> part = partAt(offset, bytes);
+    const bool isLarge = bytes >= hugePageBytes;
+    if (isLarge)
+        requireMemory(bytes);
+    // Not mmap(), which lets what takes the place of other pages pass the limit on a process's data.
+    if (mprotect(part.data(), bytes, PROT_READ | PROT_WRITE) != 0)
+        throw std::bad_alloc();
+    if (isLarge)
+        choosePageSize(part);
+    return part;
+}
+
+std::span<std::byte> Mapping::placeFile(std::size_t offset, std::size_t bytes, int descriptor,
+                                        Access access) {
+    const std::span<std::byte> part = partAt(offset, bytes);
+    if (mmap(part.data(), bytes, access == Access::Write ? PROT_READ | PROT_WRITE : PROT_READ,
+             MAP_SHARED | MAP_FIXED, descriptor, static_cast<off_t>(offset)) == MAP_FAILED)
+        throw std::bad_alloc();
+    return part;
 }
 
 } // namespace wakeline

@@ -7,16 +7,22 @@
 
 namespace wakeline {
 
-/// Pages of the address space, which are given back when it goes. Its makers throw std::bad_alloc.
+/// Pages of the address space, which are given back when it goes. Its functions throw std::bad_alloc.
 class Mapping {
 public:
     enum class Access : std::uint8_t { Read, Write };
 
-    Mapping() = default;
-    /// Zeroed memory. A large piece is in huge pages where they pay.
-    static Mapping ofMemory(std::size_t bytes);
-    /// Only for files of our own: a mapped file that someone truncates kills the process.
-    static Mapping ofFile(int descriptor, std::uint64_t offset, std::size_t bytes, Access access);
+    static constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
+
+    /// Addresses with nothing behind them yet, which cost no memory. They start at a huge page.
+    explicit Mapping(std::size_t bytes);
+
+    /// These two put something behind a part of them, and return that part. Memory is zeroed, and in huge
+    /// pages where they pay.
+    std::span<std::byte> placeMemory(std::size_t offset, std::size_t bytes);
+    /// The same part of a file. Only for files of our own: a mapped file that someone truncates kills the
+    /// process.
+    std::span<std::byte> placeFile(std::size_t offset, std::size_t bytes, int descriptor, Access access);
 
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 
@@ -26,8 +32,7 @@ private:
         void operator()(void* start) const;
     };
 
-    /// Takes what mmap() returned.
-    Mapping(void* start, std::size_t size);
+    [[nodiscard]] std::span<std::byte> partAt(std::size_t offset, std::size_t bytes) const;
 
     std::unique_ptr<void, Unmapper> pages_{nullptr, Unmapper{0}};
     std::span<std::byte> bytes_;

@@ -177,28 +177,28 @@ std::string CacheFolder::readNote(const std::string& name, std::string_view topi
 
 void CacheFolder::writeNote(const std::string& name, std::string_view topic, const std::string& identity,
                             const std::string& line) const {
-    if (isUsable())
+    if (sizeOf(policy_.folder / (name + ".index")) != 0)
         std::ofstream(policy_.folder / fmt::format("{}.{}.note", name, topic))
             << digestOf(identity + line) << ' ' << line << '\n';
 }
 
-std::optional<CacheFolder::Partial> CacheFolder::create() const {
+CacheFolder::Partial CacheFolder::create() const {
     std::error_code ignored;
     fs::create_directories(policy_.folder.parent_path(), ignored);
     mkdir(policy_.folder.c_str(), S_IRWXU);
     if (!isUsable())
-        return std::nullopt;
+        return {};
     constexpr std::string_view ending = ".partial";
     std::string path = (policy_.folder / "XXXXXX").string().append(ending);
     Descriptor file(mkostemps(path.data(), ending.size(), O_CLOEXEC));
     if (!file)
-        return std::nullopt;
+        return {};
     flock(*file, LOCK_EX);
     // Btrfs would otherwise need new blocks for every rewrite. The others refuse, and have no such need.
     int flags = FS_NOCOW_FL;
     if (copiesOnWrite(policy_.folder) && ioctl(*file, FS_IOC_SETFLAGS, &flags) != 0) {
         unlink(path.c_str());
-        return std::nullopt;
+        return {};
     }
     return Partial{std::move(file), path};
 }

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -76,8 +75,8 @@ public:
     void writeNote(const std::string& name, std::string_view topic, const std::string& identity,
                    const std::string& line) const;
 
-    /// Absent if the folder cannot be made private, or cannot promise room to a mapped file.
-    [[nodiscard]] std::optional<Partial> create() const;
+    /// It has no file if the folder cannot be made private, or cannot promise room to a mapped file.
+    [[nodiscard]] Partial create() const;
     /// Gives the file its blocks at once, so that a full disk cannot fail a later write through a mapping. To
     /// leave the disk room, it may drop indexes, or refuse.
     [[nodiscard]] bool reserve(const Partial& partial, std::uint64_t offset, std::uint64_t bytes) const;

@@ -117,10 +117,11 @@ std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSo
     }
 
     const auto start = std::chrono::steady_clock::now();
-    const std::shared_ptr<Trace> trace = buildTrace(path_, source, known, {}, job, [&] {
-        return std::make_shared<GrowingIndex>(folder_, !identity.empty());
-    });
+    const std::shared_ptr<Trace> trace = buildTrace(
+        path_, source, known, {}, job, [&] { return GrowingIndex::make(folder_, !identity.empty()); });
     auto* index = static_cast<GrowingIndex*>(trace->store.get());
+    if (index == nullptr)
+        return trace;
     const bool isSlow = std::chrono::steady_clock::now() - start >= folder_.policy().slowLoad;
     if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source)) {
         trace->notes = notes;
@@ -132,7 +133,7 @@ std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSo
 }
 
 std::shared_ptr<SlabStore> CachedLoad::makeScratch() const {
-    return std::make_shared<GrowingIndex>(folder_, false);
+    return GrowingIndex::make(folder_, false);
 }
 
 void finishCacheWrites() {

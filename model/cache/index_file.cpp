@@ -77,11 +77,7 @@ class GrowingIndex::Writer {
 public:
     static constexpr bool isReading = false;
 
-    explicit Writer(GrowingIndex& index) : index_(index), end_(index.size_) {
-        for (const Slab& slab : index.slabs_)
-            byAddress_.push_back({slab.pages.bytes().data(), slab.pages.bytes().size(), slab.offset});
-        std::ranges::sort(byAddress_, {}, &Place::start);
-    }
+    explicit Writer(GrowingIndex& index) : index_(index), end_(index.size_) {}
 
     void bytes(const void* start, std::size_t size) {
         if (size > buffer_.size() - used_)
@@ -96,70 +92,69 @@ public:
         return size;
     }
     void pointer(const void* address) {
-        const std::uint64_t offset =
-            address == nullptr ? nullOffset : offsetOf(static_cast<const std::byte*>(address));
+        const std::uint64_t offset = address == nullptr ? nullOffset : index_.offsetOf(address);
         bytes(&offset, sizeof offset);
     }
     void constant(std::string_view text) { bytes(text.data(), count(text.size())); }
     void flush() { append(std::span(buffer_).first(std::exchange(used_, 0))); }
 
 private:
-    struct Place {
-        const std::byte* start = nullptr;
-        std::size_t size = 0;
-        std::uint64_t offset = 0;
-
-        [[nodiscard]] std::uintptr_t distanceTo(const std::byte* address) const {
-            return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start);
-        }
-    };
-
-    std::uint64_t offsetOf(const std::byte* address) {
-        if (latest_.distanceTo(address) >= latest_.size) {
-            const auto after = std::ranges::upper_bound(byAddress_, address, {}, &Place::start);
-            latest_ = after == byAddress_.begin() ? Place() : *std::prev(after);
-            if (latest_.distanceTo(address) >= latest_.size)
-                throw Error("a column lies outside the index");
-        }
-        return latest_.offset + latest_.distanceTo(address);
-    }
     void append(std::span<const std::byte> more) {
         index_.write(std::exchange(end_, end_ + more.size()), more);
     }
 
     GrowingIndex& index_;
-    std::vector<Place> byAddress_;
-    Place latest_;
     std::vector<std::byte> buffer_ = std::vector<std::byte>(std::size_t{1} << 20);
     std::size_t used_ = 0;
     std::uint64_t end_;
 };
 
-bool GrowingIndex::reserve(std::uint64_t offset, std::uint64_t bytes) {
-    if (!partial_ && !hasFailed_) {
-        partial_ = folder_.create();
-        if (partial_ && !mayBeKept_)
-            unlink(std::exchange(partial_->path, {}).c_str());
+std::shared_ptr<GrowingIndex> GrowingIndex::make(const CacheFolder& folder, bool mayBeKept) {
+    try {
+        return std::make_shared<GrowingIndex>(folder, mayBeKept);
+    } catch (const std::bad_alloc&) {
+        return nullptr;
     }
-    if (hasFailed_ || !partial_ || !folder_.reserve(*partial_, offset, bytes))
+}
+
+std::uint64_t GrowingIndex::offsetOf(const void* address) const {
+    const std::uint64_t offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(pages_.bytes().data());
+    if (offset >= size_)
+        throw Error("a column lies outside the index");
+    return offset;
+}
+
+bool GrowingIndex::reserve(std::uint64_t offset, std::uint64_t bytes) {
+    if (!partial_.file && !hasFailed_) {
+        partial_ = folder_.create();
+        if (!mayBeKept_)
+            unlink(std::exchange(partial_.path, {}).c_str());
+    }
+    if (hasFailed_ || !partial_.file || !folder_.reserve(partial_, offset, bytes))
         closeFile();
     return !hasFailed_;
 }
 
 std::span<std::byte> GrowingIndex::takeSlab(std::size_t bytes) {
     const std::lock_guard lock(mutex_);
-    const bool isInFile = size_ + bytes > folder_.policy().memoryLimit && reserve(size_, bytes);
-    slabs_.push_back({isInFile ? Mapping::ofFile(*partial_->file, size_, bytes, Mapping::Access::Write)
-                               : Mapping::ofMemory(bytes),
-                      size_, isInFile});
-    size_ += bytes;
-    return slabs_.back().pages.bytes();
+    const std::uint64_t offset = size_;
+    const std::size_t padding = -bytes % Mapping::hugePageBytes;
+    std::span<std::byte> slab;
+    if (offset + bytes > folder_.policy().memoryLimit && reserve(offset, bytes)) {
+        slab = pages_.placeFile(offset, bytes, *partial_.file, Mapping::Access::Write);
+    } else {
+        slab = pages_.placeMemory(offset, bytes);
+        slabsInMemory_.emplace_back(slab);
+    }
+    size_ += bytes + padding;
+    return slab;
 }
 
 void GrowingIndex::write(std::uint64_t offset, std::span<const std::byte> bytes) {
     if (!bytes.empty() &&
-        (!reserve(offset, bytes.size()) || pwrite(*partial_->file, bytes.data(), bytes.size(),
-                                                  static_cast<off_t>(offset)) != std::ssize(bytes)))
+        (!reserve(offset, bytes.size()) ||
+         pwrite(*partial_.file, bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes)))
         throw Error("the index cannot be written");
 }
 
@@ -170,17 +165,14 @@ void GrowingIndex::keep(const Trace& trace, const std::string& name, const std::
         // A mapped index is never added to.
         forEachLaneOf(trace, [&](const Lane& lane, bool) { lane.summaries(trace.events); });
         const std::lock_guard lock(mutex_);
-        for (const Slab& slab : slabs_) {
-            if (!slab.isInFile)
-                write(slab.offset, slab.pages.bytes());
-        }
+        for (const std::span<const std::byte> slab : slabsInMemory_)
+            write(offsetOf(slab.data()), slab);
         Writer writer(*this);
         IndexArchive archive(writer);
         std::uint64_t slabBytes = size_;
         archive(const_cast<Trace&>(trace), slabBytes); // a writer changes nothing
         writer.flush();
-        if (partial_)
-            folder_.seal(*partial_, name, identity);
+        folder_.seal(partial_, name, identity);
         closeFile();
     } catch (const std::exception&) {
         abandon(); // the trace is then loaded again the next time
@@ -189,15 +181,13 @@ void GrowingIndex::keep(const Trace& trace, const std::string& name, const std::
 
 void GrowingIndex::closeFile() {
     hasFailed_ = true;
-    if (partial_)
-        unlink(partial_->path.c_str());
-    partial_.reset();
+    unlink(std::exchange(partial_, {}).path.c_str());
 }
 
 void readIndex(const Descriptor& file, Trace& trace) {
-    Mapping pages =
-        Mapping::ofFile(*file, 0, static_cast<std::size_t>(lseek(*file, 0, SEEK_END)), Mapping::Access::Read);
-    IndexReader reader(pages.bytes());
+    const auto size = static_cast<std::size_t>(lseek(*file, 0, SEEK_END));
+    Mapping pages(size);
+    IndexReader reader(pages.placeFile(0, size, *file, Mapping::Access::Read));
     IndexArchive archive(reader);
     archive(trace);
     trace.store = std::make_shared<FinishedIndex>(std::move(pages));

@@ -15,7 +15,8 @@ namespace wakeline {
 /// end. If the file cannot grow, they lie in memory again.
 class GrowingIndex final : public SlabStore {
 public:
-    /// One that is never to be kept has a file with no name.
+    /// One that is never to be kept has a file with no name. Null if the address space is too small.
+    static std::shared_ptr<GrowingIndex> make(const CacheFolder& folder, bool mayBeKept);
     GrowingIndex(CacheFolder folder, bool mayBeKept) : folder_(std::move(folder)), mayBeKept_(mayBeKept) {}
     GrowingIndex(const GrowingIndex&) = delete;
     GrowingIndex& operator=(const GrowingIndex&) = delete;
@@ -34,23 +35,23 @@ public:
     }
 
 private:
-    struct Slab {
-        Mapping pages;
-        std::uint64_t offset = 0;
-        bool isInFile = false;
-    };
+    /// Enough for the most events that a trace can have.
+    static constexpr std::uint64_t mostBytes = std::uint64_t{160} << 30;
+
     class Writer;
 
     [[nodiscard]] bool reserve(std::uint64_t offset, std::uint64_t bytes);
+    [[nodiscard]] std::uint64_t offsetOf(const void* address) const;
     void closeFile();
     void write(std::uint64_t offset, std::span<const std::byte> bytes);
 
     CacheFolder folder_;
     bool mayBeKept_;
     std::mutex mutex_;
-    std::optional<CacheFolder::Partial> partial_;
+    CacheFolder::Partial partial_;
     bool hasFailed_ = false;
-    std::vector<Slab> slabs_;
+    Mapping pages_{mostBytes};
+    std::vector<std::span<const std::byte>> slabsInMemory_;
     std::atomic<std::uint64_t> size_ = 0;
 };
 

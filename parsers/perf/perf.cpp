@@ -53,15 +53,10 @@ bool recognises(std::string_view head) {
            head.starts_with(version1Magic);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
-    return std::make_shared<Source>(std::move(file), std::numeric_limits<std::uint64_t>::max(), job);
-}
-
-std::shared_ptr<const TraceSource> openBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
-                                                 Job& job) {
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job) {
     // perf writes megabytes of one CPU before it turns to the next, and scanning them is quick.
     constexpr std::uint64_t roomForAllCpus = 8;
-    return std::make_shared<Source>(std::move(file), bytes * roomForAllCpus, job);
+    return std::make_shared<Source>(std::move(file), std::max(mostBytes, mostBytes * roomForAllCpus), job);
 }
 
 } // namespace wakeline::perf

@@ -7,9 +7,7 @@
 namespace wakeline::perf {
 
 bool recognises(std::string_view head);
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
-/// Reads only the first records, in step with `bytes`, and the formats that follow all of them.
-std::shared_ptr<const TraceSource> openBeginning(std::unique_ptr<InputFile> file, std::uint64_t bytes,
-                                                 Job& job);
+/// It reads the first records, in step with `mostBytes`, and the formats that follow all of them.
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job);
 
 } // namespace wakeline::perf

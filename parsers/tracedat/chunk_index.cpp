@@ -13,14 +13,14 @@ constexpr std::uint32_t maxChunkBytes = 256 << 20;
 } // namespace
 
 ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std::uint64_t limit,
-                               ByteOrder order, const Job& job) {
+                               ByteOrder order, const Job& job, std::uint64_t mostBytes) {
     // The count is trusted over the CPU's size, which trace-cmd before 3.2 wrote 4 bytes too small.
     ChunkList list{{}, true};
     std::array<char, 8> header{};
     if (file.readInto(offset, std::span(header).first(4)) != 4)
         return list;
     offset += 4;
-    for (auto left = order.load<std::uint32_t>(header.data()); left > 0; --left) {
+    for (auto left = order.load<std::uint32_t>(header.data()); left > 0 && mostBytes > 0; --left) {
         job.throwIfCancelled();
         if (file.readInto(offset, header) != header.size())
             return list;
@@ -35,6 +35,7 @@ ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std:
         if (chunk.isCut)
             chunk.storedSize = static_cast<std::uint32_t>(file.size() - chunk.fileOffset);
         list.chunks.push_back(chunk);
+        mostBytes -= std::min<std::uint64_t>(mostBytes, chunk.plainSize);
         if (chunk.isCut)
             return list;
     }
@@ -43,12 +44,12 @@ ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std:
 }
 
 ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint64_t limit,
-                          std::uint32_t pageSize) {
+                          std::uint32_t pageSize, std::uint64_t mostBytes) {
     const std::uint64_t end = std::min(limit, file.size());
     const std::uint64_t size = data.offset < end ? std::min(data.size, end - data.offset) : 0;
     const std::uint64_t step = std::max(pageSize, plainChunkBytes / pageSize * pageSize);
     ChunkList list{{}, size < data.size, size < data.size && limit != noLimit};
-    for (std::uint64_t at = 0; at < size; at += step) {
+    for (std::uint64_t at = 0; at < std::min(size, mostBytes); at += step) {
         const auto bytes = static_cast<std::uint32_t>(std::min(step, size - at));
         list.chunks.push_back({data.offset + at, bytes, bytes});
     }

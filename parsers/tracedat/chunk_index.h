@@ -31,11 +31,12 @@ constexpr bool isValidPageSize(std::uint32_t size) {
 
 constexpr std::uint64_t noLimit = std::numeric_limits<std::uint64_t>::max();
 
-/// These two leave locators and origins unset. `limit` is where another CPU's data starts.
+/// These two leave locators and origins unset. `limit` is where another CPU's data starts. The list ends
+/// early once it has `mostBytes` of pages.
 ChunkList listCompressedChunks(const InputFile& file, std::uint64_t offset, std::uint64_t limit,
-                               ByteOrder order, const Job& job);
+                               ByteOrder order, const Job& job, std::uint64_t mostBytes = noLimit);
 ChunkList listPlainChunks(const InputFile& file, const CpuData& data, std::uint64_t limit,
-                          std::uint32_t pageSize);
+                          std::uint32_t pageSize, std::uint64_t mostBytes);
 
 /// Reads chunks as plain pages. Each thread needs its own.
 class ChunkLoader {

@@ -78,7 +78,7 @@ std::vector<std::uint64_t> limitsOf(const std::vector<CpuData>& extents, std::ui
 
 } // namespace
 
-Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job)
+Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, std::uint64_t mostBytes, const Job& job)
     : file(std::move(input)), compression(layout.compression), timeCorrection(layout.timeCorrection),
       pageFormat(layout.pageHeader, layout.order),
       kernel(pageFormat.abi(), std::move(layout.kallsyms), std::move(layout.printkFormats),
@@ -86,7 +86,7 @@ Recording::Recording(std::unique_ptr<InputFile> input, Layout layout, const Job&
       info(describe(layout, pageFormat.abi())),
       catalog(layout.earlierBoots.empty() ? std::move(layout.formats) : std::vector(layout.formats), kernel,
               info.diagnostics) {
-    findChunks(layout, job);
+    findChunks(layout, mostBytes, job);
     assignLocators();
     countLosses(layout, job);
 }
@@ -110,7 +110,7 @@ const ftrace::Catalog* Recording::catalogOf(const Buffer& buffer, const Layout& 
     return &earlierBoots.emplace_back(kernel, boot->second, layout).catalog;
 }
 
-void Recording::findChunks(const Layout& layout, const Job& job) {
+void Recording::findChunks(const Layout& layout, std::uint64_t mostBytes, const Job& job) {
     std::vector<CpuData> extents;
     for (std::uint32_t index = 0; index < layout.buffers.size(); ++index) {
         const Buffer& buffer = layout.buffers[index];
@@ -134,10 +134,10 @@ void Recording::findChunks(const Layout& layout, const Job& job) {
     const std::vector<std::uint64_t> limits = limitsOf(extents, file->size());
     parallelFor(job, streams.size(), [&](std::size_t index, unsigned) {
         CpuStream& stream = streams[index];
-        stream.list =
-            stream.isCompressed
-                ? listCompressedChunks(*file, extents[index].offset, limits[index], layout.order, job)
-                : listPlainChunks(*file, extents[index], limits[index], stream.pageSize);
+        stream.list = stream.isCompressed
+                          ? listCompressedChunks(*file, extents[index].offset, limits[index], layout.order,
+                                                 job, mostBytes)
+                          : listPlainChunks(*file, extents[index], limits[index], stream.pageSize, mostBytes);
     });
     // Ties in time go to the lower CPU.
     std::ranges::stable_sort(streams, {}, &CpuStream::cpu);

@@ -38,7 +38,8 @@ struct Recording {
         ftrace::Catalog catalog;
     };
 
-    Recording(std::unique_ptr<InputFile> input, Layout layout, const Job& job);
+    /// It takes `mostBytes` of each CPU.
+    Recording(std::unique_ptr<InputFile> input, Layout layout, std::uint64_t mostBytes, const Job& job);
 
     std::unique_ptr<InputFile> file;
     Compression compression;
@@ -54,7 +55,7 @@ struct Recording {
 
 private:
     const ftrace::Catalog* catalogOf(const Buffer& buffer, const Layout& layout);
-    void findChunks(const Layout& layout, const Job& job);
+    void findChunks(const Layout& layout, std::uint64_t mostBytes, const Job& job);
     void assignLocators();
     [[nodiscard]] bool marksLoss(const CpuStream& stream, const Job& job) const;
     void countLosses(const Layout& layout, const Job& job);

@@ -10,8 +10,8 @@ namespace {
 
 class Source final : public TraceSource {
 public:
-    Source(std::unique_ptr<InputFile> file, Layout layout, const Job& job)
-        : recording_(std::move(file), std::move(layout), job) {}
+    Source(std::unique_ptr<InputFile> file, Layout layout, std::uint64_t mostBytes, const Job& job)
+        : recording_(std::move(file), std::move(layout), mostBytes, job) {}
 
     [[nodiscard]] const SourceInfo& info() const override { return recording_.info; }
     [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
@@ -90,11 +90,12 @@ bool recognises(std::string_view head) {
     return head.starts_with(magic);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText, Job& job) {
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText,
+                                        std::uint64_t mostBytes, Job& job) {
     Layout layout = Layout::read(*file);
     if (layout.latencyText)
         return openLatencyText(*file, *layout.latencyText, layout, openText, job);
-    return std::make_shared<Source>(std::move(file), std::move(layout), job);
+    return std::make_shared<Source>(std::move(file), std::move(layout), mostBytes, job);
 }
 
 } // namespace wakeline::tracedat

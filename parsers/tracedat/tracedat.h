@@ -13,7 +13,9 @@ using TextOpener = std::shared_ptr<const TraceSource> (*)(std::unique_ptr<InputF
                                                           Job& job);
 
 bool recognises(std::string_view head);
-/// A latency tracer leaves text in place of binary events, and that goes to `openText`.
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText, Job& job);
+/// A latency tracer leaves text in place of binary events, and that goes to `openText`. Of each CPU's pages
+/// it takes `mostBytes`.
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, TextOpener openText,
+                                        std::uint64_t mostBytes, Job& job);
 
 } // namespace wakeline::tracedat

@@ -201,7 +201,7 @@ private slots:
         const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_FSIZE, &before); });
         std::signal(SIGXFSZ, SIG_IGN);
         always_.memoryLimit = 0;
-        for (const rlim_t room : {1 << 19, 3 << 19, 31 << 19}) { // for no slab, for the first, and for two
+        for (const rlim_t room : {1 << 19, 3 << 19, 33 << 19}) { // for no slab, for the first, and for two
             const rlimit full{room, before.rlim_max};
             QCOMPARE(setrlimit(RLIMIT_FSIZE, &full), 0);
             QCOMPARE(everythingIn(*loadWith(always_, samplePath)), expected);
