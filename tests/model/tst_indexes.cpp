@@ -62,6 +62,26 @@ class TestIndexes : public QObject {
     }
 
 private slots:
+    void aColumnIsAVector() {
+        std::mt19937 random(1);
+        Arena arena;
+        Column<std::uint32_t> column;
+        std::vector<std::uint32_t> expected;
+        for (std::uint32_t value = 0; value < 20'000; ++value) {
+            if (random() % 3 == 0 && !expected.empty()) {
+                column.removeLast();
+                expected.pop_back();
+            } else {
+                column.append(arena, value);
+                expected.push_back(value);
+            }
+            QVERIFY(column.size() == expected.size() &&
+                    (expected.empty() || column.back() == expected.back()));
+        }
+        for (std::size_t at = 0; at < expected.size(); ++at)
+            QCOMPARE(column[at], expected[at]);
+    }
+
     void eventTableKeepsEveryBitOfTime() {
         std::vector<DecodedEvent> events(600'000); // more than one segment
         std::vector<const DecodedEvent*> order;
