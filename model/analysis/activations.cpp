@@ -12,6 +12,8 @@ namespace {
 
 /// Figures of what is usual come from at most so many evenly spaced samples.
 constexpr std::size_t mostSamples = 256;
+/// The share of a period by which a gap may miss a multiple of it.
+constexpr double periodTolerance = 0.1;
 
 bool isSleep(Phase phase) {
     return phase == Phase::Sleeping || phase == Phase::Stalled;
@@ -169,27 +171,21 @@ private:
 };
 
 /// The gaps must mostly be one period long, and else whole multiples of it.
-std::optional<Duration> periodOf(const std::vector<Duration>& gaps, Duration median) {
+bool areRegular(const std::vector<Duration>& gaps, Duration median) {
     constexpr std::size_t fewest = 7;
     constexpr std::size_t enough = 20;
     if (gaps.size() < fewest || median <= 0)
-        return std::nullopt;
+        return false;
     std::size_t single = 0;
     std::size_t multiple = 0;
-    double sum = 0;
     for (const Duration gap : gaps) {
         const double periods = static_cast<double>(gap) / static_cast<double>(median);
-        const bool isWhole = periods > 0.5 && std::abs(periods - std::round(periods)) < 0.1;
+        const bool isWhole = periods > 0.5 && std::abs(periods - std::round(periods)) < periodTolerance;
         multiple += isWhole ? 1 : 0;
-        if (isWhole && periods < 1.5) {
-            ++single;
-            sum += static_cast<double>(gap);
-        }
+        single += isWhole && periods < 1.5 ? 1 : 0;
     }
-    const bool isRegular = gaps.size() < enough
-                               ? single * 10 >= gaps.size() * 7 && multiple * 10 >= gaps.size() * 9
-                               : single * 2 >= gaps.size() && multiple * 10 >= gaps.size() * 7;
-    return isRegular ? std::optional(std::llround(sum / static_cast<double>(single))) : std::nullopt;
+    return gaps.size() < enough ? single * 10 >= gaps.size() * 7 && multiple * 10 >= gaps.size() * 9
+                                : single * 2 >= gaps.size() && multiple * 10 >= gaps.size() * 7;
 }
 
 /// Searches only when an activation lies past the gap that the last search found.
@@ -264,11 +260,15 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
     const std::size_t stride = activations.size() / mostSamples + 1;
     for (std::vector<Duration>* samples : {&lengths, &runs, &gaps})
         samples->reserve(activations.size() / stride + 1);
-    const auto isStrayed = [&](const Activation& one, bool byInterrupt) {
-        return byInterrupt && !one.isByInterrupt;
-    };
     const bool byInterrupt =
         std::ranges::count_if(activations, &Activation::isByInterrupt) * 2 > std::ssize(activations);
+    const auto gapAfter = [&](std::size_t at) -> std::optional<Duration> {
+        const Activation& one = activations[at];
+        const bool isStrayed = byInterrupt && !one.isByInterrupt;
+        if (!one.isComplete() || isStrayed || at + 1 == activations.size() || !activations[at + 1].hasStart)
+            return std::nullopt;
+        return activations[at + 1].wokenAt() - one.wokenAt();
+    };
     rhythm.cycles = static_cast<std::size_t>(std::ranges::count_if(activations, &Activation::isComplete));
     for (std::size_t at = 0; at < activations.size(); at += stride) {
         const Activation& one = activations[at];
@@ -278,8 +278,8 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
             continue;
         lengths.push_back(one.times.length());
         runs.push_back(one.running);
-        if (at + 1 < activations.size() && activations[at + 1].hasStart && !isStrayed(one, byInterrupt))
-            gaps.push_back(activations[at + 1].wokenAt() - one.wokenAt());
+        if (const std::optional<Duration> gap = gapAfter(at))
+            gaps.push_back(*gap);
     }
     if (!priorities.empty()) { // of two, the one that it set for itself after it started
         const auto middle = priorities.begin() + (std::ssize(priorities) - 1) / 2;
@@ -294,10 +294,22 @@ Rhythm rhythmOf(std::span<const Activation> activations) {
         rhythm.longishLength = *longish;
         rhythm.running = medianOf(runs);
     }
-    if (!gaps.empty()) {
+    if (!gaps.empty())
         rhythm.interval = medianOf(gaps);
-        rhythm.period = periodOf(gaps, rhythm.interval);
+    if (!areRegular(gaps, rhythm.interval))
+        return rhythm;
+    // The mean is over all gaps, so that their jitter cancels. A stride can keep step with the jitter.
+    const auto usual = static_cast<double>(rhythm.interval);
+    double sum = 0;
+    double count = 0;
+    for (std::size_t at = 0; at < activations.size(); ++at) {
+        if (const auto gap = static_cast<double>(gapAfter(at).value_or(0));
+            std::abs(gap - usual) < usual * periodTolerance) {
+            sum += gap;
+            ++count;
+        }
     }
+    rhythm.period = std::llround(sum / count);
     return rhythm;
 }
 

@@ -228,6 +228,15 @@ private slots:
         QCOMPARE(summary.cpus.at(0).running, 1500);
     }
 
+    void jitterThatRepeatsDoesNotShiftThePeriod() {
+        std::vector<Activation> activations;
+        for (Timestamp cycle = 0; cycle <= 1000; ++cycle) {
+            const Timestamp start = cycle * 1000 - (cycle % 4 == 0 ? 30 : 0);
+            activations.push_back({.times = {start, start + 100}, .hasStart = true, .hasEnd = true});
+        }
+        QCOMPARE(rhythmOf(activations).period.value_or(0), 1000);
+    }
+
     void aDistributionKeepsEveryValueAndEveryPeak() {
         std::mt19937 random(1);
         for (const unsigned spread : {1U, 50U, 1'000'000U}) {
