@@ -125,12 +125,11 @@ void Chart::addHistograms(const Theme& theme) {
     const double top = heightOfCount(most) + 0.15;
     QChart* chart = view_->chart();
     addAxis(chart, Qt::AlignBottom, picture_.x, theme);
-    addAxis(chart, Qt::AlignLeft,
-            Axis::ofDecades(
-                0, top, 5.5,
-                [](std::int64_t count) { return groupedNumber(static_cast<std::uint64_t>(count)); },
-                heightOfOne),
-            theme);
+    const auto label = [](std::int64_t count) { return groupedNumber(static_cast<std::uint64_t>(count)); };
+    Axis counts = Axis::ofDecades(0, top, 5.5, label, heightOfOne);
+    if (most > 1 && most < 10) // one label alone gives no scale
+        counts.labels.emplace_back(heightOfCount(most), QString::number(most));
+    addAxis(chart, Qt::AlignLeft, counts, theme);
     for (const Bars& histogram : picture_.histograms) {
         QList<QPointF> outline;
         for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {

@@ -66,7 +66,7 @@ ComparePanel::ComparePanel(Session& session) : TablePanel(session, "comparison")
     swap_->setToolTip("Swap before and after");
     layOut({choose, swap_, view_}, body_);
     changes_->setContentsMargins(8, 2, 8, 2);
-    changes_->setWordWrap(true);
+    changes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // its tooltip has what is cut off
     layout()->addWidget(changes_);
     connect(choose, &QPushButton::clicked, &session, &Session::otherTraceRequested);
     connect(swap_, &QPushButton::clicked, this, [this] {
@@ -144,11 +144,14 @@ void ComparePanel::refresh() {
 void ComparePanel::shareWidth() {
     const int narrowestChart = 11 * fontMetrics().height();
     const int room = width() - body_->handleWidth();
-    const bool isTight = room < 70 * fontMetrics().height();
     const std::vector<ColumnInfo>& columns = table_->page().rows().columns;
-    for (std::size_t column = 0; column < countShown(columns); ++column)
-        table_->setColumnHidden(static_cast<int>(column),
-                                isTight && columns[column].name.starts_with("max_"));
+    const auto hideMaxima = [&](bool hides) {
+        for (std::size_t column = 0; column < countShown(columns); ++column)
+            table_->setColumnHidden(static_cast<int>(column),
+                                    hides && columns[column].name.starts_with("max_"));
+    };
+    hideMaxima(false);
+    hideMaxima(table_->neededWidth() + narrowestChart > room);
     const int chart = std::max(narrowestChart, room - table_->neededWidth());
     body_->setSizes({room - chart, chart});
 }

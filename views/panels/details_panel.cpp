@@ -99,7 +99,8 @@ DetailsPanel::Record DetailsPanel::recordOf(const Trace& trace, EventId event) {
             add(key, value);
     }
     for (const FieldValue& field : reader->fields(address)) {
-        if (message.empty() || field.name != "ip" || !text.starts_with(field.text))
+        const bool isInText = field.name == "fmt" || (field.name == "ip" && text.starts_with(field.text));
+        if (message.empty() || !isInText)
             add(field.name, field.text);
     }
     const std::vector<FieldValue> common = reader->commonFields(address);

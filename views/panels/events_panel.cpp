@@ -4,6 +4,7 @@
 #include "views/tables/narrowing_menu.h"
 
 #include <QComboBox>
+#include <QHeaderView>
 
 namespace wakeline {
 namespace {
@@ -21,6 +22,7 @@ private:
         summary_->setText(message + " These are the rows from before.");
     }
     void showListing(EventListing listing);
+    void putMessageLast(const Rows& rows);
     [[nodiscard]] QVariant tintOf(std::size_t index) const;
     void goToRow(std::size_t index);
     void followSelection();
@@ -115,6 +117,21 @@ void EventsPanel::showListing(EventListing listing) {
     });
     table_->setColumnHidden(EventListing::Instance, session_.trace().info().buffers.size() == 1);
     table_->setColumnHidden(EventListing::Name, !name.isEmpty());
+    putMessageLast(rows);
+}
+
+/// A marker's whole text would push the fields that come from it out of sight.
+void EventsPanel::putMessageLast(const Rows& rows) {
+    QHeaderView* header = table_->horizontalHeader();
+    for (int column = 0; column < header->count(); ++column)
+        header->moveSection(header->visualIndex(column), column);
+    const EventCatalog* catalog = session_.catalog()->peek();
+    const EventCatalog::Name* kind = catalog != nullptr ? catalog->find(listing_.view().name()) : nullptr;
+    for (const char* name : {"buf", "str", "fmt"}) {
+        if (const auto column = findColumn(rows.columns, name);
+            column && kind != nullptr && kind->isRecorded && kind->isInjected)
+            header->moveSection(header->visualIndex(static_cast<int>(*column)), header->count() - 1);
+    }
 }
 
 QVariant EventsPanel::tintOf(std::size_t index) const {

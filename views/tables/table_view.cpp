@@ -163,13 +163,10 @@ void TableView::squeezeWidestText() {
     constexpr int fewestCharacters = 12;
     if (const int before = std::exchange(squeezedColumn_, -1); before >= 0)
         setColumnWidth(before, neededWidths_[before]);
-    int excess = verticalScrollBar()->sizeHint().width() - width();
+    const int excess = neededWidth() - width();
     int widest = -1;
     for (int column = 0; column < std::ssize(neededWidths_); ++column) {
-        if (isColumnHidden(column))
-            continue;
-        excess += neededWidths_[column];
-        if (rows_.columns[column].type == ColumnInfo::Text &&
+        if (!isColumnHidden(column) && rows_.columns[column].type == ColumnInfo::Text &&
             (widest < 0 || neededWidths_[column] > neededWidths_[widest]))
             widest = column;
     }
@@ -183,8 +180,10 @@ int TableView::widthFor(const QString& text) const {
 }
 
 int TableView::neededWidth() const {
-    return std::accumulate(neededWidths_.begin(), neededWidths_.end(),
-                           verticalScrollBar()->sizeHint().width());
+    int sum = verticalScrollBar()->sizeHint().width();
+    for (int column = 0; column < std::ssize(neededWidths_); ++column)
+        sum += isColumnHidden(column) ? 0 : neededWidths_[column];
+    return sum;
 }
 
 void TableView::setEmptyText(const QString& text) {
