@@ -44,7 +44,10 @@ std::optional<IntervalRef> binderCallAt(const Trace& trace, ThreadId thread, Eve
 }
 
 std::string sayInBinderCall(const Trace& trace, IntervalRef call) {
-    return "in a binder call to " + nameOfProcessOf(trace, peerOf(trace, call));
+    // With no reply, it may have failed long before.
+    return (laneOf(trace, call.lane).isDoubtful(call.index) ? "probably in a binder call to "
+                                                            : "in a binder call to ") +
+           nameOfProcessOf(trace, peerOf(trace, call));
 }
 
 std::vector<BinderUsage> usageByServer(const Trace& trace, TimeRange range, const TrackChoice& callers,

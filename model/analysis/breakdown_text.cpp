@@ -98,7 +98,7 @@ std::string sayWhereTimeWent(const Trace& trace, const Breakdown& breakdown) {
     if (breakdown.asleep() > 0)
         clauses.push_back("slept " + length(breakdown.asleep()) + sayLargestSleeps(trace, breakdown));
     if (clauses.empty())
-        return "did what the trace does not show";
+        return "left no record of running or sleeping";
     std::string text = listInWords(clauses, "and");
     for (const Breakdown::Part& part : breakdown.parts) {
         if ((part.kind == Afterwards && part.duration >= tenth) ||

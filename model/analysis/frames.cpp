@@ -92,6 +92,12 @@ std::vector<IntervalRef> spansOfFrame(const Trace& trace, IntervalRef frame) {
         const EventId start = eventsOfSpan(trace, inner).first;
         return start > eventsOfSpan(trace, outer).first && start < eventsOfSpan(trace, outer).last;
     };
+    // An app's lesser markers have the token too.
+    const auto isLesser = [&](IntervalRef span) {
+        return roleOfMarker(spanAt(trace, span).name) == MarkerRole::None;
+    };
+    if (!std::ranges::all_of(own, isLesser))
+        std::erase_if(own, isLesser);
     if (own.empty())
         return own;
     sortByStart(trace, own);

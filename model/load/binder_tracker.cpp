@@ -132,6 +132,7 @@ void BinderTracker::send(const Fact& fact, ThreadId thread, EventId event) {
 }
 
 void BinderTracker::receive(TransactionId id, ThreadId thread, EventId event) {
+    hasReceipts_ = true;
     const auto entry = sent_.extract(id);
     if (!entry) { // most likely it is the reply, whose sending was lost
         if (innermost(thread, SpanKind::Binder) != nullptr)
@@ -177,7 +178,7 @@ void BinderTracker::retire(ThreadId thread, EventId event) {
         const Open open = threads_[thread].stack.back();
         const bool hasDeadServer = open.kind == SpanKind::Binder && open.peer != noThread &&
                                    trace_.threads[open.peer].exitEvent != noEvent;
-        if (hasDeadServer || !threads_[thread].heldBack.empty())
+        if (hasDeadServer || !threads_[thread].heldBack.empty() || !hasReceipts_)
             giveUp(thread);
         else
             spans_.abandon(thread, open.depth, {event, pop(thread)});

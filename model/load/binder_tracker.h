@@ -92,6 +92,8 @@ private:
     SpanTracker& spans_;
     std::vector<ThreadState> threads_;
     std::unordered_map<TransactionId, Sent> sent_;
+    /// Without them no call can be seen to end, so one that is open says nothing.
+    bool hasReceipts_ = false;
 };
 
 } // namespace wakeline

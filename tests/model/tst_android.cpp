@@ -70,6 +70,8 @@ std::string frameTimeline() {
     writer.packet(snapshot({{6, 50 * ms}}));
     writer.switchTo({90 * ms, 0, 0}, 20);
     writer.switchTo({90 * ms, 1, 0}, 21);
+    writer.marker({109 * ms, 0, 20}, "B|20|Choreographer#onVsync 7");
+    writer.marker({110 * ms, 0, 20}, "E");
     writer.marker({110 * ms, 0, 20}, "B|20|Choreographer#doFrame 7");
     writer.marker({113 * ms, 1, 21}, "B|20|DrawFrames 7");
     writer.marker({114 * ms, 0, 20}, "E");
@@ -170,6 +172,14 @@ private slots:
         const IntervalRef failed{LaneRef::spans(trace->threadFinder.find(1, 0), 0), 4};
         QVERIFY(contains(sayWhatCallWaitedFor(*trace, explainCall(*trace, probe, failed, Job())),
                          "failed after 10 ns"));
+    }
+
+    void aCallLastsToTheEndOnlyIfItsReplyCouldBeSeen() {
+        TextTrace text;
+        text.event(by(1, 10), sending(1, 2)).marker(by(2, 50), "C|2|x|1");
+        QCOMPARE(spansOf(*text.loaded()), QStringList("1 10-10 0 binder call to t2?"));
+        text.event(by(2, 60), receiving(9));
+        QCOMPARE(spansOf(*text.loaded()), QStringList("1 10-60 0 binder call to t2?"));
     }
 
     void aGapSpoilsOnlyTheCallsThatItCuts() {

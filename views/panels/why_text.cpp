@@ -38,12 +38,12 @@ void listShares(std::vector<Article::Share> shares, const Clock& clock, Article&
     article.shares(shares, clock);
 }
 
-QRgb colourOfPart(const Trace& trace, const Breakdown::Part& part, const Theme& theme) {
+QRgb colourOfPart(const Breakdown::Part& part, const Theme& theme) {
     using enum Breakdown::Kind;
     switch (part.kind) {
     case Running: return theme.running;
     case Waiting: return theme.waiting;
-    case Binder: return part.thread == noThread ? theme.accent : theme.threadColour(trace, part.thread);
+    case Binder: return theme.accent;
     case Lock: return theme.danger;
     case Io:
     case Uninterruptible: return theme.stalled;
@@ -85,7 +85,7 @@ void writeBreakdown(const Trace& trace, const Breakdown& breakdown, const QStrin
     std::vector<Article::Share> shares;
     for (const Breakdown::Part& part : breakdown.parts)
         shares.push_back({oneLine(qt(labelOfPart(trace, breakdown, part))), linkToInterval(part.longest),
-                          colourOfPart(trace, part, article.theme()), part.duration});
+                          colourOfPart(part, article.theme()), part.duration});
     listShares(std::move(shares), trace.clock(), article, mostParts);
     if (breakdown.spans.empty())
         return;
@@ -173,7 +173,7 @@ void writeFinding(const Trace& trace, const Finding& finding, std::size_t episod
 void writeCriticalPath(const Trace& trace, const CriticalPath& path, Article& article) {
     article.heading("Critical path");
     if (path.links.size() == 1 && path.links.front().distance == 0)
-        article.sentence("No other thread is known to have held it up.", true);
+        article.sentence("It is not known to have slept on another thread.", true);
     if (path.isCutShort)
         article.sentence("The path is very long. This is its beginning.", true);
     std::vector<Article::Share> shares;

@@ -55,7 +55,7 @@ void paintArrows(QPainter& painter, const Trace& trace, const std::vector<Arrow>
     constexpr std::size_t mostLabelled = 6;
     painter.save();
     painter.setClipRect(layout.plot);
-    std::vector<QRectF> labels;
+    std::vector<std::pair<QPointF, QString>> labels;
     for (const Arrow& arrow : arrows) {
         const Timestamp start = trace.events.time(arrow.from.event);
         const Timestamp end = trace.events.time(arrow.to.event);
@@ -78,12 +78,14 @@ void paintArrows(QPainter& painter, const Trace& trace, const std::vector<Arrow>
             paintArrowLine(painter, leaves ? near : far, leaves ? far : near, isDashed, theme);
             const EventId other = leaves ? arrow.to.event : arrow.from.event;
             if (arrows.size() <= mostLabelled && layout.plot.contains(near.toPoint()))
-                paintStubLabel(painter,
-                               far + QPointF(0, downwards * (painter.fontMetrics().height() / 2.0 + 3)),
-                               (leaves ? "to " : "from ") + threadLabel(trace, trace.emitter(other), other),
-                               layout, theme, labels);
+                labels.emplace_back(far + QPointF(0, downwards * (painter.fontMetrics().height() / 2.0 + 3)),
+                                    (leaves ? "to " : "from ") +
+                                        threadLabel(trace, trace.emitter(other), other));
         }
     }
+    std::vector<QRectF> taken;
+    for (const auto& [anchor, text] : labels)
+        paintStubLabel(painter, anchor, text, layout, theme, taken);
     painter.restore();
 }
 

@@ -31,7 +31,7 @@ const std::array<AppCause, 9> causesOfParts{
      {&lockContentionCause, "Hold the lock for less time, or split it."},
      {&ioCause, "Read less, read ahead of time, or read on another thread."},
      {&sleepCause, "Look at what it blocked in: its critical path shows who ended the sleep."},
-     {&sleepCause, "Remove the sleep, or hasten what it waits for: its critical path shows who ended it."},
+     {&sleepCause, "Remove the sleep, or hasten the work that it waits for."},
      {&gpuCause, "Draw less, or look at the GPU's frequency and its other users."},
      {&unknownCause, ""}}};
 
