@@ -117,7 +117,9 @@ QString Workspace::applyTo(Session& session) const {
         notes << "The workspace is of another capture, so its bookmarks were left out.";
     }
     session.search.set(search);
-    for (const TrackRecipes::Recipe& recipe : recipes) {
+    for (TrackRecipes::Recipe recipe : recipes) {
+        if (auto* query = std::get_if<QueryTrackRequest>(&recipe); query != nullptr && !isSameCapture)
+            query->range = {};
         if (std::ranges::none_of(session.recipes.recipes(),
                                  [&](const auto& entry) { return entry.second == recipe; }))
             session.recipes.restore(recipe);

@@ -34,7 +34,10 @@ const WorkspaceJson& listIn(const WorkspaceJson& object, const char* key) {
 }
 
 TrackName trackIn(const WorkspaceJson& object) {
-    return {object.at("kind"), object.at("name"), object.at("owner"), object.at("id")};
+    TrackName track{object.at("kind"), object.at("name"), object.at("owner"), object.at("id")};
+    if (track.kind == "spans" && track.name == "raw system calls") // an earlier name
+        track.name = "system calls";
+    return track;
 }
 
 WorkspaceJson jsonOf(const TrackName& track) {
@@ -109,10 +112,11 @@ void readTracks(const WorkspaceJson& json, Workspace& workspace) {
     if (const auto top = optionalIn<WorkspaceJson>(*tracks, "top"))
         workspace.top = {trackIn(*top), std::clamp(top->value("offset", 0), 0, tallestTrack)};
     for (const WorkspaceJson& track : listIn(*tracks, "arranged"))
-        workspace.trackChoices.push_back({trackIn(track),
-                                          {{optionalIn<bool>(track, "collapsed"), track.at("hidden"),
-                                            track.at("height"), optionalIn<std::size_t>(track, "place"),
-                                            track.value("scale_group", 0), track.value("overlaid", false)}}});
+        workspace.trackChoices.push_back(
+            {trackIn(track),
+             {{optionalIn<bool>(track, "collapsed"), track.at("hidden"), track.at("height"),
+               optionalIn<std::size_t>(track, "place"), track.value("scale_group", 0),
+               track.value("overlaid", false), track.value("passes_filter", false)}}});
 }
 
 void writeTracks(const Workspace& workspace, WorkspaceJson& json) {
@@ -131,6 +135,7 @@ void writeTracks(const Workspace& workspace, WorkspaceJson& json) {
             putIfSet(track, "place", arrangement->place);
             putUnlessDefault(track, "scale_group", arrangement->scaleGroup);
             putUnlessDefault(track, "overlaid", arrangement->isOverlaid);
+            putUnlessDefault(track, "passes_filter", arrangement->passesFilter);
         }
     }
     json["tracks"] = tracks;

@@ -129,6 +129,20 @@ private slots:
         QVERIFY(second.find<QWidget>("events")->isVisible() && !second.find<QWidget>("details")->isVisible());
     }
 
+    void aPlotThatWasAddedUnderAFilterStaysListed() {
+        WindowDriver first(samplePath);
+        first.press(Qt::Key_T);
+        first.type("hog");
+        first.session().recipes.add(PlotRequest{"sched_switch", "next_prio"});
+        WindowDriver::settle();
+        WindowDriver second(samplePath);
+        Workspace::read(saved(Workspace::of(first.session()).json()).toStdString()).applyTo(second.session());
+        WindowDriver::settle();
+        QCOMPARE(second.timeline().tracks().rows().size(), 3U);
+        second.find<QLineEdit>("trackFilter")->setText("hog 154");
+        QCOMPARE(second.timeline().tracks().rows().size(), 1U);
+    }
+
     void aWorkspacesNoteLeavesTheTracesWarning() {
         TraceWriter writer = busySchedule(1, 2, 100);
         writer.lose(0, 12);

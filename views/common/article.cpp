@@ -62,8 +62,12 @@ void Article::links(const Properties& targets) {
 
 void Article::shares(const std::vector<Share>& shares, const Clock& clock) {
     double whole = 0;
-    for (const Share& share : shares)
+    Duration largest = 0;
+    for (const Share& share : shares) {
         whole += static_cast<double>(share.duration);
+        largest = std::max(largest, share.duration);
+    }
+    const DurationScale scale = DurationScale::upTo(largest).exact();
     QString bar;
     QString lines;
     const QString dim = "color:" + QColor(theme_.dimText).name();
@@ -77,12 +81,12 @@ void Article::shares(const std::vector<Share>& shares, const Clock& clock) {
         // Left to itself, Qt gives the width of a note's row to the last column.
         // The figures go on a line of their own if the label would have to break beside them.
         const bool isCramped =
-            std::ranges::max(share.label.split(' '), {}, &QString::size).size() + 2 > columns_ - 22;
+            std::ranges::max(share.label.split(' '), {}, &QString::size).size() + 2 > columns_ - 18;
         lines += QString(isCramped ? "<tr><td colspan='3'>" : "<tr><td width='54%'>") +
                  "<span style='color:" + colour + "'>&#9632;</span>&nbsp;" + label +
                  (isCramped ? "</td></tr><tr><td width='54%'>" : "") +
                  "</td><td width='30%' align='right' style='white-space:pre'> " +
-                 qt(clock.exactDuration(share.duration)) +
+                 qt(clock.scaledDuration(share.duration, scale)) +
                  "</td><td width='16%' align='right' style='white-space:pre; " + dim + "'> " +
                  QString::number(percent, 'f', 1) + " %</td></tr>";
         if (!share.note.isEmpty())

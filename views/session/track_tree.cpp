@@ -47,6 +47,10 @@ void TrackTree::remove(TrackNode& track) {
 }
 
 void TrackTree::setOptions(Options options) {
+    if (options.filter != options_.filter) {
+        for (TrackNode* track : all_)
+            track->arrangement_.passesFilter = false;
+    }
     options_ = std::move(options);
     emit changed();
     emit optionsChanged();
@@ -82,6 +86,11 @@ std::vector<TrackNode*> TrackTree::hidden() const {
     std::ranges::copy_if(all_, std::back_inserter(tracks),
                          [](const TrackNode* track) { return track->arrangement_.isHidden; });
     return tracks;
+}
+
+void TrackTree::letPassFilter(TrackNode& track) {
+    track.arrangement_.passesFilter = !options_.filter.empty();
+    emit changed();
 }
 
 void TrackTree::setHeight(TrackNode& track, int height) {

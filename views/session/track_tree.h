@@ -31,6 +31,8 @@ struct Arrangement {
     int scaleGroup = 0;
     /// Those of a group that have this set are drawn in one row.
     bool isOverlaid = false;
+    /// It was added under the track filter, and is listed until that changes.
+    bool passesFilter = false;
 
     bool operator==(const Arrangement&) const = default;
 };
@@ -123,6 +125,7 @@ public:
     /// Hiding a track also unpins it, and hides those that are overlaid on it.
     void setHidden(TrackNode& track, bool isHidden);
     [[nodiscard]] std::vector<TrackNode*> hidden() const;
+    void letPassFilter(TrackNode& track);
     void setHeight(TrackNode& track, int height);
     [[nodiscard]] bool isCollapsed(const TrackNode& track) const;
     void setCollapsed(TrackNode& track, bool isCollapsed);

@@ -20,7 +20,7 @@ TimelineLayout::TimelineLayout(const TrackList& list, QSize size, qreal ratio, i
     : tracks(list), pixelRatio(ratio), labelWidth(widthOfLabels(list, size.width())),
       rulerHeight(2 * list.metrics.line + 7),
       plot(labelWidth, rulerHeight, size.width() - labelWidth, std::max(0, size.height() - rulerHeight)),
-      pinned{list.pinnedRows(), rulerHeight, std::min(heightOf(list.pinnedRows()), plot.height() * 3 / 4),
+      pinned{list.pinnedRows(), rulerHeight, std::min(heightOf(list.pinnedRows()), plot.height() * 2 / 3),
              pinnedScroll},
       deviceScale(list.session.navigator.visible(), list.session.navigator.bounds().start,
                   qRound(plot.width() * ratio)) {

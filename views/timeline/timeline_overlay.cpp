@@ -3,6 +3,7 @@
 #include "views/common/wording.h"
 #include "views/timeline/chain_overlay.h"
 #include "views/timeline/flow_overlay.h"
+#include "views/timeline/track_labels.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -27,8 +28,7 @@ public:
                 if (!row.hasPin() || !(isPinned || (hovered && hovered->y == pane.y(row))))
                     continue;
                 if (!isPinned) // the name may run under it
-                    painter_.fillRect(pin, QColor(row.track->style == Track::Style::Heading ? theme_.header
-                                                                                            : theme_.panel));
+                    painter_.fillRect(pin, QColor(backgroundOfLabel(*row.track, session_, theme_)));
                 paintPin(QRectF(pin).center(), isPinned ? theme_.accent : theme_.dimText);
             }
         }

@@ -17,6 +17,16 @@ QString captionOfTrack(const TrackNode& node) {
     return name.size() > longest ? name.left(longest) + QChar(0x2026) : name;
 }
 
+/// From the top down.
+void collectSelected(std::span<TrackNode* const> tracks, const Selection& selection,
+                     std::vector<TrackNode*>& into) {
+    for (TrackNode* track : tracks) {
+        if (selection.nodes().contains(track))
+            into.push_back(track);
+        collectSelected(track->children(), selection, into);
+    }
+}
+
 /// With those that are overlaid on them.
 std::vector<TrackNode*> tracksOfValues(const TrackTree& tree, std::span<TrackNode* const> tracks) {
     std::vector<TrackNode*> found;
@@ -41,8 +51,7 @@ bool areOneGroup(std::span<TrackNode* const> tracks, bool isOverlaid) {
 
 std::vector<TrackNode*> chosenTracks(Session& session) {
     std::vector<TrackNode*> chosen;
-    std::ranges::copy_if(session.tracks.all(), std::back_inserter(chosen),
-                         [&](const TrackNode* track) { return session.selection.nodes().contains(track); });
+    collectSelected(session.tracks.topLevel(), session.selection, chosen);
     if (const auto interval = session.selection.interval(); chosen.empty() && interval)
         chosen.push_back(session.tracks.find(interval->lane));
     std::erase(chosen, nullptr);

@@ -36,8 +36,7 @@ private:
         const QRect area(0, placed.y, layout_.labelWidth - (runsOn ? 0 : 1), placed.row.height);
         const bool isSelected = session_.selection.nodes().contains(&track);
         if (isHeading || isSelected)
-            painter_.fillRect(area,
-                              QColor(isSelected ? blend(theme_.panel, theme_.accent, 56) : theme_.header));
+            painter_.fillRect(area, QColor(backgroundOfLabel(track, session_, theme_)));
         if (isSelected)
             painter_.fillRect(0, area.top(), 3, area.height(), QColor(theme_.accent));
         const QRect chevron = layout_.chevron(placed);
@@ -146,6 +145,12 @@ private:
 };
 
 } // namespace
+
+QRgb backgroundOfLabel(const Track& track, const Session& session, const Theme& theme) {
+    if (session.selection.nodes().contains(&track))
+        return blend(theme.panel, theme.accent, 56);
+    return track.style == Track::Style::Heading ? theme.header : theme.panel;
+}
 
 QString shortenedName(const QString& name, const QStringList& others, const QFontMetrics& metrics,
                       int width) {

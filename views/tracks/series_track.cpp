@@ -76,8 +76,10 @@ QString SeriesTrack::rangeText(Series::Extremes range) const {
     if (hertzPerUnit_ == 0)
         return shortenedValue(range.lowest) + " to " + shortenedValue(range.highest);
     const auto [unit, size] = unitOfFrequency(range.highest * hertzPerUnit_);
-    return QString::number(range.lowest * hertzPerUnit_ / size, 'g', 4) + " to " +
-           QString::number(range.highest * hertzPerUnit_ / size, 'g', 4) + unit;
+    const QString highest = QString::number(range.highest * hertzPerUnit_ / size, 'g', 4) + unit;
+    return range.lowest == range.highest
+               ? highest
+               : QString::number(range.lowest * hertzPerUnit_ / size, 'g', 4) + " to " + highest;
 }
 
 QString SeriesTrack::extremesText(const char* unit) const {
@@ -92,11 +94,18 @@ std::string SeriesTrack::sampleText(const Series& samples, std::size_t index) co
     return QString::number(samples.value(index) * hertzPerUnit_ / size, 'g', 15).toStdString() + unit;
 }
 
-QString SeriesTrack::legendName(std::span<const SeriesTrack* const> others) const {
-    const QString name = ownTitle().name;
-    const bool isShared = std::ranges::any_of(
-        others, [&](const SeriesTrack* other) { return other != this && other->ownTitle().name == name; });
-    return isShared ? name + ": " + (caption().isEmpty() ? owner() : caption()) : name;
+QStringList SeriesTrack::legendOf(std::span<const SeriesTrack* const> lines) {
+    QStringList names;
+    QHash<QString, int> uses;
+    for (const SeriesTrack* line : lines)
+        ++uses[names.emplace_back(line->ownTitle().name)];
+    auto name = names.begin();
+    for (const SeriesTrack* line : lines) {
+        if (uses[*name] > 1)
+            *name += ": " + (line->caption().isEmpty() ? line->owner() : line->caption());
+        ++name;
+    }
+    return names;
 }
 
 bool SeriesTrack::sharesScale() const {
@@ -105,12 +114,9 @@ bool SeriesTrack::sharesScale() const {
 }
 
 Track::Title SeriesTrack::title() const {
-    constexpr std::size_t mostCompared = 16;
     Title title = ownTitle();
-    if (const std::vector<const SeriesTrack*> all = lines(); all.size() > 1) {
-        for (const SeriesTrack* line : all)
-            title.legend << line->legendName(std::span(all).first(std::min(all.size(), mostCompared)));
-    }
+    if (const std::vector<const SeriesTrack*> all = lines(); all.size() > 1)
+        title.legend = legendOf(all);
     if (sharesScale())
         title.detail = "shared scale " + rangeText(sharedExtremes());
     return title;
@@ -122,11 +128,10 @@ Description SeriesTrack::details() const {
     const std::vector<const SeriesTrack*> all = lines();
     if (all.size() > 1)
         description.title = qt(counted(all.size(), "line"));
-    for (const SeriesTrack* line : all) {
-        if (canShareScale() && description.properties.size() < mostListed)
-            description.properties.emplace_back(all.size() > 1 ? line->legendName(all) : "Values",
-                                                line->extremesText());
-    }
+    const QStringList names = all.size() > 1 ? legendOf(all) : QStringList("Values");
+    for (qsizetype index = 0; canShareScale() && index < std::min(names.size(), mostListed); ++index)
+        description.properties.emplace_back(names[index],
+                                            all[static_cast<std::size_t>(index)]->extremesText());
     return description;
 }
 
@@ -155,9 +160,12 @@ int SeriesTrack::height(const TrackMetrics& metrics) const {
     return metrics.series + (caption().isEmpty() ? 0 : metrics.line);
 }
 
+int SeriesTrack::topOfValues(const TrackMetrics& metrics, int rowHeight) const {
+    return 3 + (captionOfRow().isEmpty() || rowHeight < metrics.series ? 0 : metrics.line);
+}
+
 void SeriesTrack::paint(TrackPainter& painter, const TrackArea& area) const {
-    const int top =
-        3 + (captionOfRow().isEmpty() || area.height < area.metrics.series ? 0 : area.metrics.line);
+    const int top = topOfValues(area.metrics, area.height);
     const Band band = area.band(top, area.height - top - 2);
     if (const std::vector<const SeriesTrack*> all = lines(); all.size() > 1) {
         const ValueAxis axis{sharedExtremes(), band.height, painter.pixels(1.5)};
@@ -172,20 +180,23 @@ void SeriesTrack::paint(TrackPainter& painter, const TrackArea& area) const {
 Pointed SeriesTrack::hitTest(const Probe& probe) const {
     constexpr qsizetype mostListed = 16;
     const std::vector<const SeriesTrack*> all = lines();
-    const ValueAxis axis{sharedExtremes(), probe.height, 0};
+    const QStringList names = legendOf(all);
+    const int top = topOfValues(probe.metrics, probe.height);
+    const ValueAxis axis{sharedExtremes(), probe.height - top, 3};
     Pointed pointed;
     Description description;
     Properties values;
     int nearest = std::numeric_limits<int>::max();
-    for (const SeriesTrack* line : all) {
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        const SeriesTrack* line = all[static_cast<std::size_t>(index)];
         const Series* samples = line->series();
         const std::size_t count = samples != nullptr ? line->countBefore(*samples, probe.time + 1) : 0;
         if (count == 0)
             continue;
         const QString value = qt(line->sampleText(*samples, count - 1));
         if (all.size() > 1 && values.size() < mostListed)
-            values.emplace_back(line->legendName(all), value);
-        const int distance = std::abs(axis.y(samples->value(count - 1)) - probe.y);
+            values.emplace_back(names[index], value);
+        const int distance = std::abs(top + axis.y(samples->value(count - 1)) - probe.y);
         if (distance >= nearest)
             continue;
         nearest = distance;
@@ -197,7 +208,7 @@ Pointed SeriesTrack::hitTest(const Probe& probe) const {
             pointed.event.reset();
             description = {{}, {{"Since", qt(trace_.clock().timeWithUnit(line->times_[count - 1]))}}};
         }
-        description.title = all.size() > 1 ? line->legendName(all) + ": " + value : value;
+        description.title = all.size() > 1 ? names[index] + ": " + value : value;
     }
     if (!description.title.isEmpty())
         pointed.description = {description.title, values + description.properties};

@@ -80,7 +80,10 @@ private:
     /// The tracks that its row shows, which is only itself unless it is overlaid.
     [[nodiscard]] std::vector<const SeriesTrack*> lines() const;
     [[nodiscard]] QString captionOfRow() const;
-    [[nodiscard]] QString legendName(std::span<const SeriesTrack* const> others) const;
+    /// Their names, with their sources if the names alone are alike.
+    static QStringList legendOf(std::span<const SeriesTrack* const> lines);
+    /// Of the values, in a row of that height.
+    [[nodiscard]] int topOfValues(const TrackMetrics& metrics, int rowHeight) const;
     void paintLine(const Band& band, const ValueAxis& axis, QRgb colour) const;
     void paintValues(TrackPainter& painter, const Series& series, const Band& band,
                      const ValueAxis& axis) const;

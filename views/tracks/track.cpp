@@ -9,7 +9,10 @@ QString Track::owner() const {
     if (above == nullptr || above->kind() == "heading")
         return {};
     const Title theirs = above->title();
-    return theirs.name == title().name ? QString() : (theirs.name + ' ' + theirs.detail).trimmed();
+    const Title own = title();
+    return theirs.name == own.name && theirs.detail == own.detail
+               ? QString()
+               : (theirs.name + ' ' + theirs.detail).trimmed();
 }
 
 bool Track::isFitTo(TimeRange range) const {

@@ -28,10 +28,11 @@ void TrackList::addForRecipe(int recipe, std::size_t count, const std::function<
     const bool isNew = !session.recipes.wasRestored(recipe);
     std::vector<Track*> tracks;
     session.tracks.inOneChange([&] {
-        while (tracks.size() < count)
+        while (tracks.size() < count) {
             tracks.push_back(add(tracks.size()));
-        if (isNew)
-            addedSince_.insert(tracks.begin(), tracks.end());
+            if (isNew)
+                session.tracks.letPassFilter(*tracks.back());
+        }
     });
     connect(&session.recipes, &TrackRecipes::removed, this, [this, recipe, tracks](int removed) {
         if (removed != recipe)
@@ -126,19 +127,17 @@ void TrackList::matchFilter() {
     TrackTree& tree = session.tracks;
     const auto [filter, count] = std::exchange(matched_, {tree.options().filter, tree.all().size()});
     if (filter != matched_.first) {
-        addedSince_.clear();
         guestBranch_.clear();
         guest_ = nullptr;
     } else if (count >= matched_.second) {
         return;
     }
     matches_ = TrackMatches(tree, matched_.first);
-    for (const TrackNode* track : addedSince_) {
-        matches_.excluded.erase(track);
-        if (!matches_.wantsAll)
-            matches_.wanted.insert(track);
-    }
     for (const TrackNode* track : tree.all()) {
+        if (track->arrangement().passesFilter) {
+            matches_.excluded.erase(track);
+            matches_.wanted.insert(track);
+        }
         if (track->arrangement().isOverlaid && matches_.wanted.contains(track) &&
             !tree.overlayOf(*track).empty())
             matches_.wanted.insert(tree.overlayOf(*track).front());

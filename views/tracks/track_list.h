@@ -100,8 +100,6 @@ private:
     /// The filter that `matches_` is for, and how many tracks there were.
     std::pair<std::string, std::size_t> matched_;
     TrackMatches matches_;
-    /// What the user has added since the filter last changed. It is listed whatever that says.
-    TrackMatches::Tracks addedSince_;
     /// The tracks that lie above a match, and the guest with those above it.
     TrackMatches::Tracks aboveMatches_;
     TrackMatches::Tracks guestBranch_;
