@@ -143,6 +143,27 @@ private slots:
         QCOMPARE(second.timeline().tracks().rows().size(), 1U);
     }
 
+    void reopeningBringsBackTheExplanationOrTheThread() {
+        Settings settings(scratchPath("explained/wakeline.ini"));
+        const auto reopen = [&] {
+            return std::make_unique<WindowDriver>(samplePath, QSize(1400, 900), &settings,
+                                                  WindowDriver::Start::AsItOpens);
+        };
+        auto driver = reopen();
+        driver->press(Qt::Key_N);
+        const QString explanation = driver->details();
+        driver->showPanel(eventsPanel);
+        driver.reset();
+        driver = reopen();
+        QCOMPARE(driver->details(), explanation);
+        QVERIFY(driver->session().tour.isAtStop() && driver->find<QWidget>("events")->isVisible());
+
+        const ThreadId hog = driver->statesOf(154).owner;
+        driver->session().selection.selectThread(hog);
+        driver.reset();
+        QCOMPARE(reopen()->session().selection.thread(), hog);
+    }
+
     void aWorkspacesNoteLeavesTheTracesWarning() {
         TraceWriter writer = busySchedule(1, 2, 100);
         writer.lose(0, 12);
