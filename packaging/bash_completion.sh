@@ -37,7 +37,7 @@ _wakeline() {
     case $previous in
     --table) choices=(-W 'events slices waits spans states counters threads findings activations migrations cpu_usage
         state_totals wakers activation_totals frequency_residency idle_residency counter_totals span_totals
-        span_lengths') ;;
+        span_lengths flows frames binder_totals') ;;
     --kind) choices=(-W 'wakeup preempt all') ;;
     --output | -o | --workspace) choices=(-f) ;;
     --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads | --*member)

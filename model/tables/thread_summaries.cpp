@@ -40,8 +40,10 @@ SummaryForm<StateUsage> stateTotalsForm() {
             [](const Trace& trace, const StateUsage& usage, TableRow& row) {
                 row.add(trace.threadName(usage.thread), cellOfThread(trace, usage.thread));
                 for (const Phase phase :
-                     {Phase::Running, Phase::Woken, Phase::Preempted, Phase::Sleeping, Phase::Stalled})
-                    row.add(usage.in(phase));
+                     {Phase::Running, Phase::Woken, Phase::Preempted, Phase::Sleeping, Phase::Stalled}) {
+                    const bool isUnknown = phase == Phase::Woken && !trace.hasWakeups && usage.in(phase) == 0;
+                    row.add(isUnknown ? Cell() : Cell::ofInteger(usage.in(phase)));
+                }
                 row.thread = usage.thread;
             }};
 }

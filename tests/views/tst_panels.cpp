@@ -2,6 +2,7 @@
 #include "model/reports/event_listing.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
+#include "views/common/choice_bar.h"
 #include "views/panels/wait_chart.h"
 #include "views/tables/table_view.h"
 
@@ -321,6 +322,13 @@ private slots:
                     .startsWith(QString::fromUtf8("p50\u00a05.00\u00a0ms")));
         driver.session().selection.setRange(worstWait);
         QVERIFY(driver.details().contains("In the window of 6.74 ms"));
+        const Panes::State saved = driver.session().panes.state();
+        driver.session().selection.setRange(std::nullopt);
+        WindowDriver::settle();
+        choose(driver, "activationMeasure", 0);
+        driver.session().panes.set(saved);
+        WindowDriver::settle();
+        QCOMPARE(driver.find<ChoiceBar>("activationMeasure")->current(), 2);
     }
 
     void aSpanLeadsToOthersOfItsName() {

@@ -6,6 +6,7 @@
 #include "model/reports/explanation_text.h"
 #include "model/tables/latency_flags.h"
 #include "model/trace/labels.h"
+#include "views/common/task_progress.h"
 #include "views/common/wording.h"
 #include "views/panels/distribution_pane.h"
 #include "views/panels/thread_text.h"
@@ -17,7 +18,8 @@
 namespace wakeline {
 
 DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
-    : ArticleView(parent), session_(session), charts_(new DistributionPane(session, this)) {
+    : ArticleView(parent), session_(session), charts_(new DistributionPane(session, this)),
+      progress_(new TaskProgress(charts_->task(), this)) {
     constexpr int patienceMs = 40;
     setObjectName("details");
     setAccessibleName("Details of the selection");
@@ -34,6 +36,9 @@ DetailsPanel::DetailsPanel(Session& session, QWidget* parent)
         session_.selection.item() ? refreshTimer_.start() : refresh();
     });
     connect(&session.selection, &Selection::threadChanged, this, &DetailsPanel::refresh);
+    progress_->setAutoFillBackground(true);
+    connect(progress_, &TaskProgress::cancelled, this, &DetailsPanel::refresh);
+    connect(&charts_->task(), &BackgroundTask::failed, this, &DetailsPanel::refresh);
     connect(charts_, &DistributionPane::changed, this, [this] {
         placeCharts();
         if (session_.selection.thread() != noThread)
@@ -72,6 +77,8 @@ void DetailsPanel::placeCharts() {
     if (viewportMargins().bottom() != room)
         setViewportMargins(0, 0, 0, room);
     charts_->setGeometry(0, viewport()->geometry().bottom() + 1, viewport()->width(), room);
+    const int bar = progress_->sizeHint().height();
+    progress_->setGeometry(0, charts_->y() - bar, viewport()->width(), bar);
 }
 
 DetailsPanel::Record DetailsPanel::recordOf(const Trace& trace, EventId event) {
@@ -205,7 +212,8 @@ void DetailsPanel::writeThread(ThreadId thread, Article& article) const {
     if (const ThreadSummary* summary = charts_->summary(); summary != nullptr && summary->thread == thread)
         writeThreadSummary(trace, *summary, article);
     else
-        article.sentence(QStringLiteral("Adding up…"), true);
+        article.sentence(charts_->task().isRunning() ? QStringLiteral("Adding up…") : "It was not added up.",
+                         true);
 }
 
 void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {

@@ -10,6 +10,7 @@
 namespace wakeline {
 
 class DistributionPane;
+class TaskProgress;
 
 /// All that is known of the selection: why it waited, what it depended on, and every field of its event; or
 /// the summary of a thread.
@@ -47,6 +48,7 @@ private:
 
     Session& session_;
     DistributionPane* charts_;
+    TaskProgress* progress_;
     SessionTask recordTask_{session_};
     SessionTask whyTask_{session_};
     SessionTask worstTask_{session_};

@@ -12,6 +12,10 @@
 namespace wakeline {
 namespace {
 
+/// The name of the measure in a workspace, and its values by ThreadSummary::Measure.
+constexpr const char* measureChoice = "details.measure";
+constexpr std::array measureTitles{"Response", "Running", "Period", "Duty cycle"};
+
 QToolButton* makeStepButton(const QString& text, const char* name, const QString& toolTip) {
     auto* button = named(new QToolButton, name);
     button->setText(text);
@@ -31,7 +35,8 @@ double labelStepFor(double length) {
 
 DistributionPane::DistributionPane(Session& session, QWidget* parent)
     : QWidget(parent), session_(session),
-      measure_(named(new ChoiceBar({"Response", "Running", "Period", "Duty cycle"}), "activationMeasure")),
+      measure_(
+          named(new ChoiceBar(QStringList(measureTitles.begin(), measureTitles.end())), "activationMeasure")),
       steps_(new QWidget),
       previous_(makeStepButton("Previous", "previousSpan", "The previous span of this name")),
       next_(makeStepButton("Next", "nextSpan", "The next span of this name")),
@@ -74,7 +79,11 @@ DistributionPane::DistributionPane(Session& session, QWidget* parent)
             goToSample([](const Distribution& values, std::size_t) { return values.greatest; }));
     connect(previous_, &QToolButton::clicked, this, [this] { step(-1); });
     connect(next_, &QToolButton::clicked, this, [this] { step(1); });
-    connect(measure_, &ChoiceBar::changed, this, &DistributionPane::redraw);
+    connect(measure_, &ChoiceBar::changed, this, [this] {
+        session_.panes.setChoice(measureChoice, measureTitles.at(measure_->current()));
+        redraw();
+    });
+    connect(&session.panes, &Panes::changed, this, &DistributionPane::restoreMeasure);
     connect(&session.selection, &Selection::itemChanged, this, &DistributionPane::followSelection);
     connect(&session.selection, &Selection::threadChanged, this, &DistributionPane::followSelection);
     connect(&session.selection, &Selection::rangeChanged, this, [this] {
@@ -86,6 +95,12 @@ DistributionPane::DistributionPane(Session& session, QWidget* parent)
 
 int DistributionPane::heightWithin(int room) const {
     return isHidden() ? 0 : std::min(room / 2, fontMetrics().height() * (summary_ ? 19 : 11));
+}
+
+void DistributionPane::restoreMeasure() {
+    const auto* title = std::ranges::find(measureTitles, session_.panes.choice(measureChoice));
+    if (title != measureTitles.end())
+        measure_->setCurrent(static_cast<int>(title - measureTitles.begin()));
 }
 
 void DistributionPane::followSelection() {

@@ -21,6 +21,7 @@ public:
 
     /// Null until that of the selected thread is known.
     [[nodiscard]] const ThreadSummary* summary() const { return summary_.get(); }
+    [[nodiscard]] BackgroundTask& task() { return task_; }
     /// What it would like of a pane that is so high; 0 while it is hidden.
     [[nodiscard]] int heightWithin(int room) const;
 
@@ -28,6 +29,7 @@ signals:
     void changed();
 
 private:
+    void restoreMeasure();
     void followSelection();
     void findNamesakes(IntervalRef span);
     void summarize(ThreadId thread);

@@ -9,6 +9,9 @@
 namespace wakeline {
 namespace {
 
+/// The name, in a workspace, of the kind of event on show.
+constexpr const char* eventNameChoice = "events.name";
+
 /// The table of raw events, narrowed by an event's name and by the session's filter. It follows the view and
 /// the selection.
 class EventsPanel : public TablePanel {
@@ -17,6 +20,7 @@ public:
 
 private:
     void listNames(const EventCatalog& catalog);
+    void restoreName();
     void refresh() override;
     void showFailure(const QString& message) override {
         summary_->setText(message + " These are the rows from before.");
@@ -49,7 +53,11 @@ EventsPanel::EventsPanel(Session& session) : TablePanel(session, "events") {
     table_->page().tint = [this](std::size_t index) { return tintOf(index); };
     followTimer_.setSingleShot(true);
 
-    connect(names_, &QComboBox::currentIndexChanged, this, &EventsPanel::refreshWhenShown);
+    connect(names_, &QComboBox::currentIndexChanged, this, [this] {
+        session_.panes.setChoice(eventNameChoice, names_->currentData().toString().toStdString());
+        refreshWhenShown();
+    });
+    connect(&session.panes, &Panes::changed, this, &EventsPanel::restoreName);
     connect(table_, &TableView::chosen, this, &EventsPanel::goToRow);
     connect(table_, &TableView::menuRequested, this, &EventsPanel::fillMenu);
     connect(table_, &TableView::opened, this, [this] {
@@ -82,6 +90,12 @@ void EventsPanel::listNames(const EventCatalog& catalog) {
         names_->addItem(oneLine(qt(name.name)).left(longestName) + "  (" + qt(groupedNumber(name.count)) +
                             (name.isInjected && !name.isRecorded ? ", injected)" : ")"),
                         qt(name.name));
+    restoreName();
+}
+
+void EventsPanel::restoreName() {
+    if (const int place = names_->findData(qt(session_.panes.choice(eventNameChoice))); place > 0)
+        names_->setCurrentIndex(place);
 }
 
 void EventsPanel::refresh() {

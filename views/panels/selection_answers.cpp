@@ -180,8 +180,8 @@ AreaAnswer answerActivations(const Shared<Trace>& trace, const Area& area, const
 
 } // namespace
 
-std::span<const AreaQuestion> areaQuestions() {
-    static constexpr std::array questions{
+std::vector<AreaQuestion> areaQuestions(const Trace& trace) {
+    std::vector questions{
         AreaQuestion{"Threads", hasSchedule, answerThreads},
         AreaQuestion{"Processes", hasSchedule, answerProcesses},
         AreaQuestion{"States", hasSchedule, answerStates},
@@ -192,8 +192,9 @@ std::span<const AreaQuestion> areaQuestions() {
         AreaQuestion{"Counters", hasSeries, answerCounters},
         AreaQuestion{"Wakers", hasSchedule, answerWakers},
         AreaQuestion{"Activations", hasSchedule, answerActivations},
-        AreaQuestion{"Binder", hasSchedule, answerBinder},
     };
+    if (!trace.flows.empty())
+        questions.push_back({"Binder", hasSchedule, answerBinder});
     return questions;
 }
 

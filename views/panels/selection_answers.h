@@ -34,6 +34,6 @@ struct AreaQuestion {
 };
 
 /// In the order of the buttons.
-std::span<const AreaQuestion> areaQuestions();
+std::vector<AreaQuestion> areaQuestions(const Trace& trace);
 
 } // namespace wakeline

@@ -26,6 +26,7 @@ private:
     void refresh() override;
     void showFailure(const QString& message) override;
 
+    std::vector<AreaQuestion> questions_ = areaQuestions(session_.trace());
     ChoiceBar* view_;
     QLabel* scope_ = named(plainLabel({}, QPalette::PlaceholderText), "selection-scope");
     bool isPickingView_ = false;
@@ -86,7 +87,7 @@ QString summaryOfTotals(const Trace& trace, const Area& area, const RangeTotals&
 
 SelectionPanel::SelectionPanel(Session& session) : TablePanel(session, "selection") {
     QStringList titles;
-    for (const AreaQuestion& question : areaQuestions())
+    for (const AreaQuestion& question : questions_)
         titles << question.title;
     view_ = named(new ChoiceBar(titles), "selectionView");
     layOut({view_});
@@ -106,7 +107,7 @@ SelectionPanel::SelectionPanel(Session& session) : TablePanel(session, "selectio
     });
     connect(view_, &ChoiceBar::changed, this, [this] {
         if (!isPickingView_)
-            session_.panes.setChoice(selectionViewChoice, areaQuestions()[view_->current()].title);
+            session_.panes.setChoice(selectionViewChoice, questions_[view_->current()].title);
         task_.cancel();
         table_->showMessage(QStringLiteral("Adding up…"));
         answered_.reset();
@@ -135,17 +136,16 @@ Area SelectionPanel::area() const {
 }
 
 void SelectionPanel::pickView() {
-    const std::span<const AreaQuestion> questions = areaQuestions();
     const auto suits = [this, chosen = area()](const AreaQuestion& question) {
         return chosen.tracks.isAll || question.suits(session_.trace(), chosen);
     };
     auto view =
-        std::ranges::find(questions, session_.panes.choice(selectionViewChoice), &AreaQuestion::title);
-    if (view == questions.end() || !suits(*view))
-        view = std::ranges::find_if(questions, suits);
+        std::ranges::find(questions_, session_.panes.choice(selectionViewChoice), &AreaQuestion::title);
+    if (view == questions_.end() || !suits(*view))
+        view = std::ranges::find_if(questions_, suits);
     const QScopedValueRollback picking(isPickingView_, true);
-    if (view != questions.end())
-        view_->setCurrent(static_cast<int>(view - questions.begin()));
+    if (view != questions_.end())
+        view_->setCurrent(static_cast<int>(view - questions_.begin()));
 }
 
 void SelectionPanel::showFailure(const QString& message) {
@@ -160,9 +160,8 @@ void SelectionPanel::refresh() {
         return;
     answered_.reset();
     task_.start(
-        [trace = session_.sharedTrace(), asked](Job& job) {
-            const auto& [view, chosen] = asked;
-            const AreaQuestion& question = areaQuestions()[view];
+        [trace = session_.sharedTrace(), question = questions_[asked.first],
+         chosen = asked.second](Job& job) {
             const RangeTotals totals = totalsWithin(*trace, chosen.range, job);
             AreaAnswer answer = question.answer(trace, chosen, totals, job);
             if (!chosen.tracks.isAll && !question.suits(*trace, chosen))
