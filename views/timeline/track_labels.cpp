@@ -64,7 +64,7 @@ private:
             paintDim(text.left(), top + metrics_.height(), area.right() - 4,
                      below.join(QStringLiteral(" · ")), Qt::ElideMiddle);
         }
-        if (!isHeading || runsOn)
+        if (!isHeading || runsOn || !track.canPin()) // else its activity is there
             paintNote(std::max(layout_.labelWidth + 8, end + 16), top, track.note(layout_.tracks));
     }
 

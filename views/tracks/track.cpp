@@ -6,6 +6,8 @@ namespace wakeline {
 
 QString Track::owner() const {
     const Track* above = parent() != nullptr ? &of(*parent()) : nullptr;
+    if (above != nullptr && !above->canPin() && above->parent() != nullptr && of(*above->parent()).canPin())
+        above = &of(*above->parent()); // past a group inside a process
     if (above == nullptr || above->kind() == "heading")
         return {};
     const Title theirs = above->title();

@@ -211,7 +211,9 @@ std::string_view TrackPainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar
         else if (hasRoom)
             label_.append(" ").append(trace_.clock().roundedDuration(bar.times.length()));
     } else if (const BlockedReason* reason = blockedReasonOf(trace_, lane.owner, bar.index)) {
-        label_.append(trace_.strings.names[reason->function]).append(reason->isForIo ? " (I/O)" : "");
+        const std::string_view function = trace_.strings.names[reason->function];
+        label_.append(function.starts_with("0x") ? "no symbol" : function)
+            .append(reason->isForIo ? " (I/O)" : "");
     }
     return label_;
 }
