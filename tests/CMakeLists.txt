@@ -14,19 +14,21 @@ target_link_libraries(wakeline_test_support
     PRIVATE PkgConfig::zstd ZLIB::ZLIB
 )
 
-# Builds tst_NAME.cpp, and any further sources, as the test NAME.
-function(add_wakeline_test name)
-    add_executable(tst_${name} tst_${name}.cpp ${ARGN})
-    target_link_libraries(tst_${name} PRIVATE wakeline_test_support)
-    add_test(NAME ${name} COMMAND tst_${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=1" TIMEOUT 300)
-endfunction()
+add_library(wakeline_suite_main OBJECT support/suite_main.cpp)
+target_link_libraries(wakeline_suite_main PUBLIC wakeline_test_support)
 
-# The same, for a test that uses the window's code or runs the program.
-function(add_wakeline_app_test name)
-    add_wakeline_test(${name} ${ARGN})
-    target_link_libraries(tst_${name} PRIVATE wakeline_app)
-    add_dependencies(tst_${name} wakeline)
+# Builds the folder's tst_NAME.cpp files, and any further sources, as one unit and one program. Each NAME is a test.
+function(add_suites program)
+    file(GLOB suites CONFIGURE_DEPENDS tst_*.cpp)
+    add_executable(${program} ${suites} ${ARGN})
+    set_target_properties(${program} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+    target_link_libraries(${program} PRIVATE wakeline_suite_main)
+    add_dependencies(${program} wakeline)
+    foreach(suite ${suites})
+        string(REGEX REPLACE ".*/tst_(.*)\\.cpp" "\\1" name ${suite})
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=1" TIMEOUT 300)
+    endforeach()
 endfunction()
 
 foreach(layer parsers model tables views app fuzz)

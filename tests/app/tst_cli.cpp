@@ -1,4 +1,5 @@
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QDir>
 #include <QImage>
@@ -9,8 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-using namespace wakeline;
-using namespace wakeline::testing;
+namespace wakeline::testing::cli_suite {
 
 class TestCli : public QObject {
     Q_OBJECT
@@ -359,5 +359,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestCli)
+const Suite<TestCli> suite("cli");
+
+} // namespace wakeline::testing::cli_suite
+
 #include "tst_cli.moc"

@@ -1,4 +1,5 @@
 #include "model/cache/cached_load.h"
+#include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
 #include <QAccessible>
@@ -8,10 +9,7 @@
 #include <QMimeData>
 #include <QPushButton>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::opening_suite {
 
 /// Opens a trace whose whole load waits for finish().
 class HeldLoad {
@@ -36,8 +34,6 @@ public:
 private:
     std::shared_ptr<std::atomic<bool>> letGo_ = std::make_shared<std::atomic<bool>>(false);
 };
-
-} // namespace
 
 /// Opening, reloading, closing and settings, in the real main window.
 class TestOpening : public QObject {
@@ -274,5 +270,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestOpening)
+const Suite<TestOpening, QApplication> suite("opening");
+
+} // namespace wakeline::testing::opening_suite
+
 #include "tst_opening.moc"

@@ -1,3 +1,4 @@
+#include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
 #include <QAbstractButton>
@@ -9,10 +10,7 @@
 #include <QSvgRenderer>
 #include <QThread>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::saving_suite {
 
 /// Opens the dialog with Ctrl+E and fills it in with the keyboard. It does not wait for the export.
 void exportFrom(WindowDriver& driver, Table table, const QString& path) {
@@ -31,8 +29,6 @@ void exportFrom(WindowDriver& driver, Table table, const QString& path) {
 QStringList rangeArguments(TimeRange range) {
     return {"--from", QString::number(range.start) + "ns", "--to", QString::number(range.end) + "ns"};
 }
-
-} // namespace
 
 /// Exports and images, from the real main window.
 class TestSaving : public QObject {
@@ -70,8 +66,11 @@ private slots:
             QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
             const QByteArray expected =
                 runWakeline(QStringList{"export", samplePath, "--table", name} + rangeArguments(range)).out;
-            // The sample's machine has no frequencies, and no thread moves in this window.
-            if (name != "frequency_residency" && name != "migrations")
+            // The sample's machine has no frequencies and no Android, and no thread moves in this window.
+            if (QStringList{"frequency_residency", "migrations", "flows", "frames", "binder_totals"}.contains(
+                    name))
+                QCOMPARE(expected.count('\n'), 1);
+            else
                 QVERIFY2(expected.count('\n') > (name == "findings" || name == "counter_totals" ? 1 : 2),
                          qPrintable(name));
             QCOMPARE(contentsOf(scratchPath(name + ".csv")), expected);
@@ -176,5 +175,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestSaving)
+const Suite<TestSaving, QApplication> suite("saving");
+
+} // namespace wakeline::testing::saving_suite
+
 #include "tst_saving.moc"

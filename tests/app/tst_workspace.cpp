@@ -1,4 +1,5 @@
 #include "app/files/workspace.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 
@@ -6,10 +7,7 @@
 #include <QDir>
 #include <QScrollBar>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::workspace_suite {
 
 constexpr const char* workspaceOfVersion1 = WAKELINE_SOURCE_DIR "/tests/data/workspace-v1.json";
 
@@ -19,8 +17,6 @@ std::string bookmarksOf(const WindowDriver& driver) {
         names += bookmark.name;
     return names;
 }
-
-} // namespace
 
 /// What the window remembers, and what can be sent to a colleague.
 class TestWorkspace : public QObject {
@@ -308,5 +304,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestWorkspace)
+const Suite<TestWorkspace, QApplication> suite("workspace");
+
+} // namespace wakeline::testing::workspace_suite
+
 #include "tst_workspace.moc"

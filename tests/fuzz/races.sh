@@ -17,12 +17,12 @@ fi
 
 build+=-window
 cmake -S "$here/../.." -B "$build" "${options[@]}"
-cmake --build "$build" --parallel "$(nproc)" --target tst_panels tst_opening
+cmake --build "$build" --parallel "$(nproc)" --target test_views test_app
 
 export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 export QT_NO_GLIB=1 # GLib is not instrumented either
 export TSAN_OPTIONS="suppressions=$here/qt.supp"
-"$build/tests/views/tst_panels"
+"$build/tests/views/test_views" panels
 # Not the tests that start the command line: ThreadSanitizer gives up after a fork.
-"$build/tests/app/tst_opening" cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
+"$build/tests/app/test_app" opening cancelKeepsTheOpenTrace aBadFileGetsASentenceAndKeepsTheOpenTrace \
     aChangedFileOffersReload closingOrOpeningDuringWorkIsSafe

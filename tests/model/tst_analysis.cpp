@@ -6,6 +6,7 @@
 #include "model/reports/explanation_text.h"
 #include "model/source/advice.h"
 #include "model/trace/labels.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 
 #include <QTest>
@@ -13,10 +14,7 @@
 #include <numeric>
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::analysis_suite {
 
 using Cause = TimeShare::Cause;
 
@@ -76,8 +74,6 @@ TextTrace chaos(unsigned seed, unsigned namedCpus = 4) {
     }
     return text;
 }
-
-} // namespace
 
 /// Rankings, explanations, critical paths and totals.
 class TestAnalysis : public QObject {
@@ -393,5 +389,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestAnalysis)
+const Suite<TestAnalysis> suite("analysis");
+
+} // namespace wakeline::testing::analysis_suite
+
 #include "tst_analysis.moc"

@@ -8,17 +8,16 @@
 #include "tests/parsers/perfetto_samples.h"
 #include "tests/parsers/trace_checks.h"
 #include "tests/support/android_trace.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
 #include <bit>
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using enum Transaction;
+namespace wakeline::testing::android_suite {
 
-namespace {
+using enum Transaction;
 
 Table tableOf(std::string_view name) {
     return tableCalled(name).value_or(Table::Events);
@@ -93,8 +92,6 @@ std::string frameTimeline() {
     add(2, {120, 140}, Proto().number(2, 11).number(3, 5).number(7, 1));
     return file;
 }
-
-} // namespace
 
 class AndroidTest : public QObject {
     Q_OBJECT
@@ -448,5 +445,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AndroidTest)
+const Suite<AndroidTest> suite("android");
+
+} // namespace wakeline::testing::android_suite
+
 #include "tst_android.moc"

@@ -5,6 +5,7 @@
 #include "tests/fuzz/seeds.h"
 #include "tests/parsers/archive_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QScopeGuard>
 #include <QTest>
@@ -15,10 +16,7 @@
 #include <fstream>
 #include <future>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::cache_suite {
 
 namespace fs = std::filesystem;
 
@@ -63,8 +61,6 @@ void overwriteInPlace(const fs::path& path, std::size_t offset, std::string_view
         << bytes;
     fs::last_write_time(path, time);
 }
-
-} // namespace
 
 /// The index cache, and the loading of a trace's beginning.
 class TestCache : public QObject {
@@ -256,5 +252,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestCache)
+const Suite<TestCache> suite("cache");
+
+} // namespace wakeline::testing::cache_suite
+
 #include "tst_cache.moc"

@@ -4,16 +4,14 @@
 #include "model/reports/explanation_text.h"
 #include "model/trace/gap_text.h"
 #include "tests/parsers/perf_writer.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 
 #include <QTest>
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::evidence_suite {
 
 constexpr Duration ms = 1'000'000;
 
@@ -57,8 +55,6 @@ TextTrace twoCpus() {
     text.switchTo({1 * ms, 0, 0}, 7).switchTo({1 * ms, 1, 0}, 5).switchTo({2 * ms, 1, 5}, 0);
     return text;
 }
-
-} // namespace
 
 /// What a trace that is not whole does and does not show.
 class TestEvidence : public QObject {
@@ -344,5 +340,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestEvidence)
+const Suite<TestEvidence> suite("evidence");
+
+} // namespace wakeline::testing::evidence_suite
+
 #include "tst_evidence.moc"

@@ -2,16 +2,14 @@
 #include "model/analysis/findings/story.h"
 #include "model/reports/explanation_text.h"
 #include "model/trace/labels.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 
 #include <QTest>
 
 #include <nlohmann/json.hpp>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::findings_suite {
 
 constexpr Duration us = 1000;
 constexpr Duration ms = 1'000'000;
@@ -66,8 +64,6 @@ TextTrace heldUpBy(int priority, std::string_view tickFlags) {
         text.switchTo({time + 17 * ms + 100 * us, 0, victim}, 0);
     });
 }
-
-} // namespace
 
 class TestFindings : public QObject {
     Q_OBJECT
@@ -349,5 +345,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFindings)
+const Suite<TestFindings> suite("findings");
+
+} // namespace wakeline::testing::findings_suite
+
 #include "tst_findings.moc"

@@ -4,15 +4,13 @@
 #include "model/load/run_merger.h"
 #include "model/trace/rows.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::indexes_suite {
 
 LaneTotals scanTotals(const Trace& trace, const Lane& lane, TimeRange range) {
     LaneTotals sum;
@@ -43,8 +41,6 @@ std::vector<EventId> membersOf(const HitSet& hits, EventId size) {
     }
     return members;
 }
-
-} // namespace
 
 /// Every index against a scan of all rows.
 class TestIndexes : public QObject {
@@ -236,5 +232,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestIndexes)
+const Suite<TestIndexes> suite("indexes");
+
+} // namespace wakeline::testing::indexes_suite
+
 #include "tst_indexes.moc"

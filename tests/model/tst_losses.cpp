@@ -1,6 +1,7 @@
 #include "model/analysis/gate.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/perfetto_writer.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 
 #include <QTest>
@@ -8,10 +9,7 @@
 #include <deque>
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::losses_suite {
 
 constexpr std::uint32_t cpuCount = 4;
 constexpr Tid firstTid = 100;
@@ -196,8 +194,6 @@ Duration worstOf(const Truth& truth) {
     return worst;
 }
 
-} // namespace
-
 /// A true schedule is recorded with losses. What Wakeline then vouches for must be true.
 class TestLosses : public QObject {
     Q_OBJECT
@@ -255,5 +251,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLosses)
+const Suite<TestLosses> suite("losses");
+
+} // namespace wakeline::testing::losses_suite
+
 #include "tst_losses.moc"

@@ -2,6 +2,7 @@
 #include "model/reports/explanation_text.h"
 #include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
@@ -9,10 +10,7 @@
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::parts_suite {
 
 std::shared_ptr<const Trace> loadPart(const QString& path, const PartRequest& request, unsigned threads = 2) {
     Job job(threads);
@@ -91,8 +89,6 @@ std::string chaos(int events) {
     return text;
 }
 
-} // namespace
-
 class TestParts : public QObject {
     Q_OBJECT
 
@@ -147,5 +143,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestParts)
+const Suite<TestParts> suite("parts");
+
+} // namespace wakeline::testing::parts_suite
+
 #include "tst_parts.moc"

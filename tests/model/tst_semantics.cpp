@@ -1,21 +1,17 @@
 #include "model/analysis/latency.h"
 #include "model/trace/rows.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::semantics_suite {
 
 QStringList completeRows(const Trace& trace, Table table) {
     QStringList rows = rowsOf(trace, table);
     rows.removeIf([](const QString& row) { return !row.endsWith(",1") && !row.endsWith(",1,exact"); });
     return rows;
 }
-
-} // namespace
 
 /// Each test is a small trace and the rows that docs/semantics.md demands of it.
 class TestSemantics : public QObject {
@@ -196,5 +192,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSemantics)
+const Suite<TestSemantics> suite("semantics");
+
+} // namespace wakeline::testing::semantics_suite
+
 #include "tst_semantics.moc"

@@ -1,8 +1,9 @@
 #include "model/base/time_text.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
-using namespace wakeline;
+namespace wakeline::testing::time_suite {
 
 /// Times as text.
 class TestTime : public QObject {
@@ -47,5 +48,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TestTime)
+const Suite<TestTime> suite("time");
+
+} // namespace wakeline::testing::time_suite
+
 #include "tst_time.moc"

@@ -4,16 +4,15 @@
 #include "tests/parsers/bundle_writer.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/text_fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QDir>
 #include <QStringEncoder>
 #include <QTest>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using namespace std::string_literals;
+namespace wakeline::testing::archives_suite {
 
-namespace {
+using namespace std::string_literals;
 
 using Names = std::vector<std::string>;
 
@@ -37,8 +36,6 @@ std::string ticks(int count) {
         text += kernelLine("a", 7, 0, index, fmt::format("tick: n={}", index * 7919 % 100'003));
     return text;
 }
-
-} // namespace
 
 class ArchivesTest : public QObject {
     Q_OBJECT
@@ -196,5 +193,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ArchivesTest)
+const Suite<ArchivesTest> suite("archives");
+
+} // namespace wakeline::testing::archives_suite
+
 #include "tst_archives.moc"

@@ -1,17 +1,17 @@
 #include "parsers/ftrace/packed_printf.h"
 #include "parsers/ftrace/task_state.h"
+#include "tests/support/suite.h"
 #include "tests/support/trace_writer.h"
 
 #include <QTest>
 
 #include <random>
 
-using namespace wakeline;
+namespace wakeline::testing::event_text_suite {
+
 using namespace wakeline::ftrace;
 using namespace std::string_literals;
 using testing::formatFile;
-
-namespace {
 
 constexpr const char* symbols =
     "2000 T second\t[mod]\n1000 T first\n1000 t alias\n1010 t $x\n1020 A absolute\n2040 T last\n";
@@ -57,8 +57,6 @@ QString textOf(const EventType& type, std::string_view payload) {
 
 constexpr const char* fallback =
     "n=-5 big=8208 name=abcd path=/x list={7,65280} cpus=0-1,3,32 why=say \"hi\" ip={10,0,0,1} dev=254,3";
-
-} // namespace
 
 class TestEventText : public QObject {
     Q_OBJECT
@@ -189,5 +187,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TestEventText)
+const Suite<TestEventText> suite("event_text");
+
+} // namespace wakeline::testing::event_text_suite
+
 #include "tst_event_text.moc"

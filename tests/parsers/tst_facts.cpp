@@ -1,16 +1,15 @@
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/perfetto_writer.h"
 #include "tests/parsers/text_fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
 // What each format hands to the model: its facts, and the losses that its recorder counted.
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using namespace std::string_literals;
+namespace wakeline::testing::facts_suite {
 
-namespace {
+using namespace std::string_literals;
 
 /// The facts of a file, stream after stream.
 struct Facts {
@@ -109,8 +108,6 @@ std::string perfettoWith(const Proto& config, const std::vector<Proto>& buffers,
     writer.packet(Proto().message(35, stats));
     return writer.bytes();
 }
-
-} // namespace
 
 class FactsTest : public QObject {
     Q_OBJECT
@@ -308,5 +305,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FactsTest)
+const Suite<FactsTest> suite("facts");
+
+} // namespace wakeline::testing::facts_suite
+
 #include "tst_facts.moc"

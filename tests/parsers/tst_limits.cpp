@@ -5,6 +5,7 @@
 #include "tests/fuzz/seeds.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QDir>
 #include <QFile>
@@ -17,10 +18,7 @@
 
 #include <fstream>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::limits_suite {
 
 /// Lets the process map only that much more, for the length of a scope.
 class AddressSpaceCap {
@@ -84,8 +82,6 @@ void addFormats() {
             QTest::addRow("format %d, %d events", format++, events) << QByteArray::fromStdString(bytes);
     }
 }
-
-} // namespace
 
 class TestLimits : public QObject {
     Q_OBJECT
@@ -215,5 +211,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLimits)
+const Suite<TestLimits> suite("limits");
+
+} // namespace wakeline::testing::limits_suite
+
 #include "tst_limits.moc"

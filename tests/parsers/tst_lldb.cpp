@@ -3,6 +3,7 @@
 #include "parsers/lldb/psb_blocks.h"
 #include "tests/parsers/bundle_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
@@ -10,12 +11,10 @@
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
+namespace wakeline::testing::lldb_suite {
+
 using Half = BundleWriter::Half;
 using Json = nlohmann::json;
-
-namespace {
 
 std::shared_ptr<const Trace> loadBundle(const BundleWriter& writer, const std::string& description) {
     for (const auto& [name, bytes] : writer.files())
@@ -58,8 +57,6 @@ BundleWriter twoCpus() {
 std::string replaced(const std::string& text, const QString& before, const QString& after) {
     return QString::fromStdString(text).replace(before, after).toStdString();
 }
-
-} // namespace
 
 class TestLldb : public QObject {
     Q_OBJECT
@@ -263,5 +260,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLldb)
+const Suite<TestLldb> suite("lldb");
+
+} // namespace wakeline::testing::lldb_suite
+
 #include "tst_lldb.moc"

@@ -2,6 +2,7 @@
 #include "parsers/perf/chunk_plan.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QDir>
 #include <QTest>
@@ -9,11 +10,9 @@
 #include <deque>
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using Half = PerfWriter::Half;
+namespace wakeline::testing::perf_suite {
 
-namespace {
+using Half = PerfWriter::Half;
 
 std::shared_ptr<const Trace> loadPerf(PerfWriter& writer, unsigned threads = 2) {
     return load(saved(writer.bytes()), threads);
@@ -93,8 +92,6 @@ std::string killed(PerfWriter& w) {
     bytes.resize(bytes.find(records) + records.size());
     return bytes.replace(dataSizeOffset, 8, 8, '\0');
 }
-
-} // namespace
 
 class TestPerf : public QObject {
     Q_OBJECT
@@ -399,5 +396,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPerf)
+const Suite<TestPerf> suite("perf");
+
+} // namespace wakeline::testing::perf_suite
+
 #include "tst_perf.moc"

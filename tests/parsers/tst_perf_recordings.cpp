@@ -1,16 +1,15 @@
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/text_fixtures.h"
 #include "tests/parsers/trace_checks.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
 // The ways in which perf is used, each as a perf.data and as the text of `perf script`.
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using Half = PerfWriter::Half;
+namespace wakeline::testing::perf_recordings_suite {
 
-namespace {
+using Half = PerfWriter::Half;
 
 std::string perfLine(Tid tid, unsigned cpu, int nanoseconds, const std::string& body) {
     return fmt::format("{:>16} {:5} [{:03}] 0.{:09}: {}\n", "own", tid, cpu, nanoseconds, body);
@@ -27,8 +26,6 @@ std::vector<Tid> tidsOf(const Trace& trace) {
     std::ranges::sort(tids);
     return tids;
 }
-
-} // namespace
 
 class PerfRecordingsTest : public QObject {
     Q_OBJECT
@@ -134,5 +131,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PerfRecordingsTest)
+const Suite<PerfRecordingsTest> suite("perf_recordings");
+
+} // namespace wakeline::testing::perf_recordings_suite
+
 #include "tst_perf_recordings.moc"

@@ -1,17 +1,16 @@
 #include "parsers/perfetto/perfetto.h"
 #include "tests/parsers/perfetto_samples.h"
 #include "tests/parsers/trace_checks.h"
+#include "tests/support/suite.h"
 
 #include <QFile>
 #include <QTest>
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-using Sched = PerfettoWriter::Sched;
+namespace wakeline::testing::perfetto_suite {
 
-namespace {
+using Sched = PerfettoWriter::Sched;
 
 Proto compactSwitches(const std::vector<std::int64_t>& deltas, const std::vector<std::int64_t>& pids) {
     const std::vector<std::int64_t> ones(deltas.size(), 1);
@@ -28,8 +27,6 @@ Proto compactSwitches(const std::vector<std::int64_t>& deltas, const std::vector
 std::string compactBundle(const Proto& compact) {
     return framed(Proto().message(1, Proto().number(1, 0).message(4, compact)));
 }
-
-} // namespace
 
 class PerfettoTest : public QObject {
     Q_OBJECT
@@ -342,5 +339,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PerfettoTest)
+const Suite<PerfettoTest> suite("perfetto");
+
+} // namespace wakeline::testing::perfetto_suite
+
 #include "tst_perfetto.moc"

@@ -1,5 +1,6 @@
 #include "tests/parsers/perfetto_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
@@ -8,10 +9,7 @@
 #include <deque>
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::same_rows_suite {
 
 /// Writes what the kernel's `trace` file would show. Times must be whole microseconds.
 class KernelTextWriter {
@@ -129,8 +127,6 @@ QStringList withoutWakers(const QStringList& waits, const QStringList& reference
     return rows;
 }
 
-} // namespace
-
 class SameRowsTest : public QObject {
     Q_OBJECT
 
@@ -165,5 +161,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SameRowsTest)
+const Suite<SameRowsTest> suite("same_rows");
+
+} // namespace wakeline::testing::same_rows_suite
+
 #include "tst_same_rows.moc"

@@ -1,4 +1,5 @@
 #include "tests/parsers/text_fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QStringEncoder>
 #include <QTest>
@@ -8,10 +9,7 @@
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::text_files_suite {
 
 const std::string header = "# tracer: nop\n#\n";
 
@@ -90,8 +88,6 @@ std::string entangledLines(int round) {
            "inst: CPU:3 [1 EVENTS DROPPED]\n" + kernelLine("d", 10, 3, time + 3, "tick: n=1") +
            kernelLine("c", 9, 2, time + 6, "tick: n=2");
 }
-
-} // namespace
 
 class TextFilesTest : public QObject {
     Q_OBJECT
@@ -353,5 +349,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TextFilesTest)
+const Suite<TextFilesTest> suite("text_files");
+
+} // namespace wakeline::testing::text_files_suite
+
 #include "tst_text_files.moc"

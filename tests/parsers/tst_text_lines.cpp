@@ -1,11 +1,9 @@
 #include "tests/parsers/text_fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::text_lines_suite {
 
 /// The first event's fields, as `name=value;`, with # before a number.
 QString fieldsOf(std::string_view body) {
@@ -52,8 +50,6 @@ QStringList endStatesOf(const std::string& switchIn, const std::vector<std::stri
     }
     return states;
 }
-
-} // namespace
 
 class TextLinesTest : public QObject {
     Q_OBJECT
@@ -342,5 +338,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TextLinesTest)
+const Suite<TextLinesTest> suite("text_lines");
+
+} // namespace wakeline::testing::text_lines_suite
+
 #include "tst_text_lines.moc"

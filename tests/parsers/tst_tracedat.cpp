@@ -1,16 +1,14 @@
 #include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QTest>
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
+Q_DECLARE_METATYPE(wakeline::testing::Flavour)
 
-Q_DECLARE_METATYPE(Flavour)
-
-namespace {
+namespace wakeline::testing::tracedat_suite {
 
 QList<Timestamp> timesOf(const Trace& trace) {
     QList<Timestamp> times;
@@ -39,8 +37,6 @@ void addFlavours() {
         }
     }
 }
-
-} // namespace
 
 class TestTraceDat : public QObject {
     Q_OBJECT
@@ -278,5 +274,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTraceDat)
+const Suite<TestTraceDat> suite("tracedat");
+
+} // namespace wakeline::testing::tracedat_suite
+
 #include "tst_tracedat.moc"

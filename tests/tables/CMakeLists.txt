@@ -1,4 +1,2 @@
-foreach(name filter sql summaries tables)
-    add_wakeline_test(${name} query_fixtures.cpp)
-endforeach()
-add_wakeline_app_test(export)
+add_suites(test_tables query_fixtures.cpp)
+target_link_libraries(test_tables PRIVATE wakeline_app)

@@ -1,12 +1,12 @@
 #include "app/files/output_file.h"
 #include "model/export/csv_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
 
 #include <QDir>
 #include <QTest>
 
-using namespace wakeline;
-using namespace wakeline::testing;
+namespace wakeline::testing::export_suite {
 
 class TestExport : public QObject {
     Q_OBJECT
@@ -169,5 +169,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestExport)
+const Suite<TestExport> suite("export");
+
+} // namespace wakeline::testing::export_suite
+
 #include "tst_export.moc"

@@ -2,6 +2,7 @@
 #include "model/filter/event_matcher.h"
 #include "model/filter/row_filter.h"
 #include "model/filter/search.h"
+#include "tests/support/suite.h"
 #include "tests/tables/query_fixtures.h"
 
 #include <QRegularExpression>
@@ -9,10 +10,7 @@
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::filter_suite {
 
 /// Each name's spellings in one row. A name that the row lacks is absent.
 using Record = QMap<QString, QStringList>;
@@ -109,8 +107,6 @@ std::vector<EventId> hitsOf(Opened& opened, std::string_view text) {
     EventFilter(text, opened.catalog).findAll(hits, opened.job);
     return listed(hits, *opened.trace);
 }
-
-} // namespace
 
 class TestFilter : public QObject {
     Q_OBJECT
@@ -389,5 +385,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFilter)
+const Suite<TestFilter> suite("filter");
+
+} // namespace wakeline::testing::filter_suite
+
 #include "tst_filter.moc"

@@ -1,5 +1,6 @@
 #include "model/filter/filter.h"
 #include "model/sql/sql.h"
+#include "tests/support/suite.h"
 #include "tests/tables/query_fixtures.h"
 
 #include <QFile>
@@ -9,10 +10,7 @@
 #include <random>
 #include <thread>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::sql_suite {
 
 /// Thread 5 is woken at 20 and at 60, and CPU 0 changes its frequency at 10, 40 and 70.
 std::shared_ptr<const Trace> traceWithFrequencies() {
@@ -38,8 +36,6 @@ std::shared_ptr<const Trace> traceWithFrequencies() {
     format.resize(size, '\n');
     return load(saved(bytes.replace(start, size, format)));
 }
-
-} // namespace
 
 class TestSql : public QObject {
     Q_OBJECT
@@ -259,5 +255,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSql)
+const Suite<TestSql> suite("sql");
+
+} // namespace wakeline::testing::sql_suite
+
 #include "tst_sql.moc"

@@ -5,6 +5,7 @@
 #include "model/source/system_calls.h"
 #include "model/sql/sql.h"
 #include "model/tables/latency_flags.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 #include "tests/tables/query_fixtures.h"
 
@@ -12,10 +13,7 @@
 
 #include <random>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::summaries_suite {
 
 /// Two CPUs change their frequency, their idle state and a counter at random, and lose events now and then.
 TextTrace changingValues(unsigned seed) {
@@ -79,8 +77,6 @@ TextTrace periodic(const std::vector<Duration>& runs) {
     text.marker({time, 0, 0}, "end");
     return text;
 }
-
-} // namespace
 
 /// The tables that add up a range, against the rows that they add up; and the signals that feed them.
 class TestSummaries : public QObject {
@@ -421,5 +417,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSummaries)
+const Suite<TestSummaries> suite("summaries");
+
+} // namespace wakeline::testing::summaries_suite
+
 #include "tst_summaries.moc"

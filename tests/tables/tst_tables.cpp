@@ -3,14 +3,14 @@
 #include "model/reports/event_pairs.h"
 #include "model/reports/field_plot.h"
 #include "model/tables/computed_table.h"
+#include "tests/support/suite.h"
 #include "tests/tables/query_fixtures.h"
 
 #include <QTest>
 
 #include <fmt/core.h>
 
-using namespace wakeline;
-using namespace wakeline::testing;
+namespace wakeline::testing::tables_suite {
 
 class TestTables : public QObject {
     Q_OBJECT
@@ -246,5 +246,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTables)
+const Suite<TestTables> suite("tables");
+
+} // namespace wakeline::testing::tables_suite
+
 #include "tst_tables.moc"

@@ -1,8 +1,7 @@
-foreach(name android_window arranging panels timeline)
-    add_wakeline_app_test(${name})
-endforeach()
+add_suites(test_views)
+target_link_libraries(test_views PRIVATE wakeline_app)
 
-add_test(NAME timeline_at_scale_2 COMMAND tst_timeline barsAreSharpAndWhereTheyAreClicked tracksCollapsePinAndFilter)
+add_test(NAME timeline_at_scale_2 COMMAND test_views timeline barsAreSharpAndWhereTheyAreClicked tracksCollapsePinAndFilter)
 set_tests_properties(timeline_at_scale_2 PROPERTIES
     ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;QT_SCALE_FACTOR=2" TIMEOUT 300
 )

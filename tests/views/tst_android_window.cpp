@@ -1,10 +1,8 @@
 #include "tests/support/android_trace.h"
+#include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::android_window_suite {
 
 WindowDriver openedOnTheStart() {
     return WindowDriver(appStartAndFrames().path(), {1366, 900}, nullptr, WindowDriver::Start::AsItOpens);
@@ -26,8 +24,6 @@ void clickLink(WindowDriver& driver, const QString& caption) {
     details->setTextCursor(link);
     driver.click(details->viewport(), details->cursorRect(link).center());
 }
-
-} // namespace
 
 class AndroidWindowTest : public QObject {
     Q_OBJECT
@@ -72,5 +68,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(AndroidWindowTest)
+const Suite<AndroidWindowTest, QApplication> suite("android_window");
+
+} // namespace wakeline::testing::android_window_suite
+
 #include "tst_android_window.moc"

@@ -1,3 +1,4 @@
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 #include "views/timeline/track_labels.h"
@@ -6,10 +7,7 @@
 #include <QLabel>
 #include <QScrollBar>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::arranging_suite {
 
 /// A window whose tracks are found by their names.
 class Arranger : public WindowDriver {
@@ -98,8 +96,6 @@ QString powerTrace() {
                              "next_comm=swapper next_pid=0 next_prio=120");
     return text.path();
 }
-
-} // namespace
 
 /// Arranging and selecting tracks, in the real main window.
 class TestArranging : public QObject {
@@ -396,5 +392,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestArranging)
+const Suite<TestArranging, QApplication> suite("arranging");
+
+} // namespace wakeline::testing::arranging_suite
+
 #include "tst_arranging.moc"

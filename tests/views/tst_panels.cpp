@@ -1,5 +1,6 @@
 #include "model/analysis/distribution.h"
 #include "model/reports/event_listing.h"
+#include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
 #include "tests/support/window_driver.h"
 #include "views/common/choice_bar.h"
@@ -19,10 +20,7 @@
 #include <QScrollBar>
 #include <QSignalSpy>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::panels_suite {
 
 QString cell(const WindowDriver& driver, const char* table, int row, int column) {
     WindowDriver::settle();
@@ -70,8 +68,6 @@ void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const Q
     menu->close();
     driver.reactivate();
 }
-
-} // namespace
 
 /// The analysis panels and filters, in the real main window.
 class TestPanels : public QObject {
@@ -631,5 +627,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestPanels)
+const Suite<TestPanels, QApplication> suite("panels");
+
+} // namespace wakeline::testing::panels_suite
+
 #include "tst_panels.moc"

@@ -1,5 +1,6 @@
 #include "model/analysis/latency.h"
 #include "model/reports/event_listing.h"
+#include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 #include "views/tables/table_view.h"
 
@@ -11,10 +12,7 @@
 #include <QScrollBar>
 #include <QTextBrowser>
 
-using namespace wakeline;
-using namespace wakeline::testing;
-
-namespace {
+namespace wakeline::testing::timeline_suite {
 
 /// Far beyond what a double holds exactly.
 constexpr Timestamp wallClock = 1'798'000'000'123'456'789;
@@ -23,8 +21,6 @@ constexpr TimeRange aroundWorstWait{worstWait.start - 3'000'000, worstWait.end +
 EventId selectedEvent(const WindowDriver& driver) {
     return driver.session().selection.item().value_or(Selection::Item{noEvent, {}}).event;
 }
-
-} // namespace
 
 /// The timeline and its tracks, in the real main window.
 class TestTimeline : public QObject {
@@ -417,5 +413,8 @@ private slots:
     }
 };
 
-QTEST_MAIN(TestTimeline)
+const Suite<TestTimeline, QApplication> suite("timeline");
+
+} // namespace wakeline::testing::timeline_suite
+
 #include "tst_timeline.moc"
