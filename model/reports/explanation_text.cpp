@@ -57,10 +57,10 @@ void addShareLines(const Trace& trace, const std::vector<TimeShare>& shares, Dur
     lines.emplace_back();
     const DurationScale scale = DurationScale::upTo(whole).exact();
     for (const TimeShare& share : shares)
-        lines.push_back(fmt::format("{:>16} {:5.1f} %  {:<7} {}", trace.clock().scaledDuration(share.duration, scale),
-                                    100 * static_cast<double>(share.duration) / static_cast<double>(whole),
-                                    share.cpu == noCpu ? "" : labelOfCpu(share.cpu),
-                                    labelOfShare(trace, share)));
+        lines.push_back(
+            fmt::format("{:>16} {:5.1f} %  {:<7} {}", trace.clock().scaledDuration(share.duration, scale),
+                        100 * static_cast<double>(share.duration) / static_cast<double>(whole),
+                        share.cpu == noCpu ? "" : labelOfCpu(share.cpu), labelOfShare(trace, share)));
 }
 
 } // namespace

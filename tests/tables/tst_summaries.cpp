@@ -331,13 +331,14 @@ private slots:
     }
 
     void injectedReportsCountButNoSwitchDoes() {
-        const QStringList texts{"cpu_frequency_devlib:   state=450000 cpu_id=0",
-                                "cpu_frequency: state=850000 cpu_id=0",
-                                "cpu_idle: state=1 cpu_id=0",
-                                "cpu_idle: state=4294967295 cpu_id=0",
-                                "cpu_frequency: state=high cpu_id=0",
-                                "sched_switch: prev_comm=a prev_pid=1 prev_prio=120 prev_state=S next_comm=b "
-                                "next_pid=2 next_prio=120"};
+        const QStringList texts{
+            "cpu_frequency_devlib:   state=450000 cpu_id=0",
+            "cpu_frequency: state=850000 cpu_id=0",
+            "cpu_idle: state=1 cpu_id=0",
+            "cpu_idle: state=4294967295 cpu_id=0",
+            "cpu_frequency: state=high cpu_id=0",
+            ("sched_switch: prev_comm=a prev_pid=1 prev_prio=120 prev_state=S next_comm=b "
+             "next_pid=2 next_prio=120")};
         TextTrace text;
         TextTrace printk;
         for (qsizetype at = 0; at < texts.size(); ++at) {

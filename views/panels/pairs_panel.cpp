@@ -144,9 +144,9 @@ void PairsPanel::refresh() {
         [trace = session_.sharedTrace(), result = pairs->result](Job&) {
             return std::pair(pairRows(trace, result), summaryOfPairs(trace->clock(), *result));
         },
-        [this, filter = qt(pairs->request.filter)](std::pair<Rows, QString> listing) {
+        [this, filter = qt(pairs->request.filter)](const std::pair<Rows, QString>& listing) {
             summary_->setText(listing.second + (filter.isEmpty() ? "" : " where " + filter));
-            table_->setRows(std::move(listing.first));
+            table_->setRows(listing.first);
         });
 }
 

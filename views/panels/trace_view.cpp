@@ -284,7 +284,7 @@ QStringList TraceView::headlinePhrases() const {
                 << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
                 << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }
-    if (session_.selection.nodes().size() != 0)
+    if (!session_.selection.nodes().empty())
         phrases << qt(counted(session_.selection.nodes().size(), "track") + " selected");
     return phrases;
 }

@@ -11,8 +11,8 @@ void Queries::remember(std::string query) {
 }
 
 void Queries::restore(const State& saved) {
-    for (auto query = saved.history.rbegin(); query != saved.history.rend(); ++query)
-        remember(*query);
+    std::for_each(saved.history.rbegin(), saved.history.rend(),
+                  [this](const std::string& query) { remember(query); });
     if (saved.text.empty())
         return;
     state_.text = saved.text;
