@@ -23,6 +23,7 @@ ExitStatus run(const Arguments& arguments) {
     case Command::Latency: return runLatency(arguments);
     case Command::Explain: return runExplain(arguments);
     case Command::Compare: return runCompare(arguments);
+    case Command::Profile: return runProfile(arguments);
     case Command::Sql: return runSql(arguments);
     case Command::Snapshot: runSnapshot(arguments);
     case Command::Window: break;

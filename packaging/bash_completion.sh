@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _wakeline_options() {
-    echo --from --to --part --no-cache --member --threads --help --version
+    echo --from --to --part --no-cache --member --symbols --threads --help --version
     case $1 in
     '') echo --filter --workspace ;;
     info) echo --filter --json ;;
@@ -12,12 +12,13 @@ _wakeline_options() {
     latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over ;;
     explain) echo --json --tid --at ;;
     compare) echo --after-member --filter --json --kind --real-time --top ;;
+    profile) echo --filter --event --cpu --tid --kind --invert --output ;;
     sql) echo --filter --verbatim --output ;;
     esac
 }
 
 _wakeline() {
-    local commands='info export snapshot diagnose latency explain compare sql'
+    local commands='info export snapshot diagnose latency explain compare profile sql'
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     # Bash splits --table=waits into three words.
     if [[ $current == = ]]; then
@@ -37,8 +38,9 @@ _wakeline() {
     case $previous in
     --table) choices=(-W 'events slices waits spans states counters threads findings activations migrations cpu_usage
         state_totals wakers activation_totals frequency_residency idle_residency counter_totals span_totals
-        span_lengths flows frames binder_totals') ;;
-    --kind) choices=(-W 'wakeup preempt all') ;;
+        span_lengths flows frames binder_totals samples') ;;
+    --kind) choices=(-W "$([[ $command == profile ]] && echo running blocked || echo wakeup preempt all)") ;;
+    --symbols) choices=(-d) ;;
     --output | -o | --workspace) choices=(-f) ;;
     --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads | --*member)
         choices=(-W '')

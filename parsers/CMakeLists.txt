@@ -1,5 +1,6 @@
 add_library(wakeline_parsers STATIC
     formats.cpp
+    function_finder.cpp
     open_trace.cpp
     unwrap.cpp
     ftrace/byte_text.cpp
@@ -29,6 +30,10 @@ add_library(wakeline_parsers STATIC
     io/json_scanner.cpp
     io/spool.cpp
     io/stream_decompressor.cpp
+    symbols/binary.cpp
+    symbols/elf_file.cpp
+    symbols/inline_index.cpp
+    symbols/symbol_places.cpp
     tracedat/chunk_index.cpp
     tracedat/layout.cpp
     tracedat/metadata.cpp
@@ -42,7 +47,7 @@ add_library(wakeline_parsers STATIC
     tracedat/version6.cpp
     tracedat/version7.cpp
 )
-target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::re2 PkgConfig::zstd ZLIB::ZLIB)
+target_link_libraries(wakeline_parsers PUBLIC wakeline_model PRIVATE nlohmann_json::nlohmann_json PkgConfig::archive PkgConfig::dw ${IBERTY_LIBRARY} PkgConfig::re2 PkgConfig::zstd ZLIB::ZLIB)
 
 foreach(format lldb perf perfetto text)
     add_subdirectory(${format})

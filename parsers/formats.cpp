@@ -20,30 +20,37 @@ using Source = std::shared_ptr<const TraceSource>;
 struct Format {
     bool (*recognises)(std::string_view head);
     /// As openSource().
-    Source (*open)(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job);
+    Source (*open)(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job);
 };
 
 /// For a format whose first bytes make sense alone.
 template <Source Open(std::unique_ptr<InputFile>, Job&)>
-Source openHead(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job) {
-    return Open(mostBytes < file->size() ? std::make_unique<FileHead>(std::move(file), mostBytes)
-                                         : std::move(file),
+Source openHead(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {
+    return Open(options.mostBytes < file->size()
+                    ? std::make_unique<FileHead>(std::move(file), options.mostBytes)
+                    : std::move(file),
                 job);
 }
 
-Source openTraceDat(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, Job& job) {
-    return tracedat::open(std::move(file), text::openEmbedded, mostBytes, job);
+Source openTraceDat(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {
+    return tracedat::open(std::move(file), text::openEmbedded, options.mostBytes, job);
 }
 
-/// The description of a bundle makes sense only whole.
-Source openBundle(std::unique_ptr<InputFile> file, std::uint64_t /*mostBytes*/, Job& job) {
-    return lldb::open(std::move(file), job);
+Source openPerf(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {
+    return perf::open(std::move(file), options.mostBytes, job);
+}
+
+/// The description of a bundle makes sense only whole. A first picture does without the instructions.
+Source openBundle(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {
+    const bool isWhole = options.mostBytes == SourceOptions().mostBytes;
+    const symbols::SymbolPlaces places(options.symbolFolder, file->path());
+    return lldb::open(std::move(file), isWhole ? &places : nullptr, job);
 }
 
 /// Those with a signature come first. Text is last, as it takes whatever is not binary.
 constexpr std::array formats{
     Format{tracedat::recognises, openTraceDat},
-    Format{perf::recognises, perf::open},
+    Format{perf::recognises, openPerf},
     Format{perfetto::recognises, openHead<perfetto::open>},
     Format{lldb::recognises, openBundle},
     Format{text::recognises, openHead<text::open>},
@@ -74,14 +81,14 @@ std::string whyNotATrace(std::string_view head) {
 } // namespace
 
 std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job,
-                                              std::uint64_t mostBytes) {
+                                              const SourceOptions& options) {
     const std::string head = file->read(0, headBytes);
     if (const std::string why = whyForeign(head); !why.empty())
         throw Error(why);
     const Format* format = formatOf(head);
     if (format == nullptr)
         throw Error(whyNotATrace(head));
-    return format->open(std::move(file), mostBytes, job);
+    return format->open(std::move(file), options, job);
 }
 
 bool mayBeTrace(std::string_view head) {

@@ -11,11 +11,16 @@ namespace wakeline {
 /// How much of a file these functions need.
 constexpr std::size_t headBytes = 64 << 10;
 
-/// Throws Error, with the cause, if no parser takes the file. With `mostBytes`, it opens only the first
-/// records, at a cost in step with that.
-std::shared_ptr<const TraceSource>
-openSource(std::unique_ptr<InputFile> file, Job& job,
-           std::uint64_t mostBytes = std::numeric_limits<std::uint64_t>::max());
+struct SourceOptions {
+    /// With fewer than the file has, only the first records are opened, at a cost in step with that.
+    std::uint64_t mostBytes = std::numeric_limits<std::uint64_t>::max();
+    /// Where the user keeps the recorded programs; may be empty.
+    std::string symbolFolder = {};
+};
+
+/// Throws Error, with the cause, if no parser takes the file.
+std::shared_ptr<const TraceSource> openSource(std::unique_ptr<InputFile> file, Job& job,
+                                              const SourceOptions& options);
 
 /// Whether a file could be a trace. Unlike openSource(), it does not give any text the benefit of the doubt.
 bool mayBeTrace(std::string_view head);

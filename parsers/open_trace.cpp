@@ -2,6 +2,7 @@
 
 #include "model/cache/cached_load.h"
 #include "parsers/formats.h"
+#include "parsers/function_finder.h"
 #include "parsers/io/disk_file.h"
 #include "parsers/io/file_head.h"
 #include "parsers/unwrap.h"
@@ -23,13 +24,21 @@ std::string fileToRead(const std::string& path) {
     return path;
 }
 
+std::shared_ptr<const Trace> withSymbols(std::shared_ptr<Trace> trace, const std::string& folder) {
+    trace->symbols = std::make_shared<Symbols>(makeFunctionFinder(folder, trace->path));
+    return trace;
+}
+
 std::shared_ptr<const Trace> readWithCache(const std::string& path, const std::string& member,
-                                           const CachePolicy& policy, Job& job) {
+                                           const CachePolicy& policy, const std::string& symbolFolder,
+                                           Job& job) {
     const CachedLoad load(policy, path, member);
     Diagnostics diagnostics;
     std::unique_ptr<InputFile> file =
         unwrapArchives(openInput(path, job, load.makeScratch()), member, diagnostics, job);
-    return load.run(openSource(std::move(file), job), diagnostics, job);
+    return withSymbols(
+        load.run(openSource(std::move(file), job, {.symbolFolder = symbolFolder}), diagnostics, job),
+        symbolFolder);
 }
 
 /// From about that many bytes of the trace itself.
@@ -42,25 +51,30 @@ std::shared_ptr<const Trace> readBeginning(const std::string& path, const std::s
         file = unwrapArchives(std::make_unique<FileHead>(std::move(file), bytes / usualPacking), member,
                               ofTheCut, job);
     }
-    return buildBeginning(path, openSource(std::move(file), job, bytes), job);
+    return buildBeginning(path, openSource(std::move(file), job, {bytes}), job);
 }
 
 } // namespace
 
 std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const PartRequest& request,
-                                       const std::string& member) {
+                                       const std::string& member, const std::string& symbolFolder) {
     const std::string path = file->path();
     Diagnostics diagnostics;
     file = unwrapArchives(std::move(file), member, diagnostics, job);
-    return buildTrace(path, openSource(std::move(file), job), diagnostics, request, job);
+    const auto source = openSource(std::move(file), job, {.symbolFolder = symbolFolder});
+    return withSymbols(buildTrace(path, source, diagnostics, request, job), symbolFolder);
 }
 
 std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
-                                       const std::string& member, const CachePolicy& cache) {
+                                       const std::string& member, const CachePolicy& cache,
+                                       const std::string& symbolFolder) {
+    if (std::error_code ignored;
+        !symbolFolder.empty() && !std::filesystem::is_directory(symbolFolder, ignored))
+        throw Error(sentenceNamingFile("read symbols from", symbolFolder, "it is not a folder"));
     try {
         if (request.isWhole() && !cache.folder.empty())
-            return readWithCache(fileToRead(path), member, cache, job);
-        return readTrace(openInput(fileToRead(path), job), job, request, member);
+            return readWithCache(fileToRead(path), member, cache, symbolFolder, job);
+        return readTrace(openInput(fileToRead(path), job), job, request, member, symbolFolder);
     } catch (const SeveralTraces& choice) {
         throw SeveralTraces(sentenceNamingFile("open", path, choice.what()), choice.members());
     } catch (...) {

@@ -27,9 +27,10 @@ private:
 std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job);
 /// Loads only a part, unless `request` is whole. It reads the whole file, but its memory follows the size of
 /// the part. `member` names a file of a zip or tar, and may be empty if that holds only one trace. Only a
-/// whole load uses the cache.
+/// whole load uses the cache. `symbolFolder` is the first place to look for the recorded programs.
 std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
-                                       const std::string& member = {}, const CachePolicy& cache = {});
+                                       const std::string& member = {}, const CachePolicy& cache = {},
+                                       const std::string& symbolFolder = {});
 
 /// The first events of a file, at a cost that does not grow with it. Null if they cannot be had apart from
 /// the rest, as from a pipe, or if something is wrong, which the whole load will report. Throws Cancelled.
@@ -37,6 +38,7 @@ std::shared_ptr<const Trace> openBeginning(const std::string& path, Job& job, co
 
 /// The same for input that is open already. Its Errors give the cause alone.
 std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job,
-                                       const PartRequest& request = {}, const std::string& member = {});
+                                       const PartRequest& request = {}, const std::string& member = {},
+                                       const std::string& symbolFolder = {});
 
 } // namespace wakeline

@@ -13,8 +13,8 @@ from pathlib import Path
 LAYERS = """
     model/base model/source model/trace model/load model/cache model/analysis model/analysis/findings
     model/tables model/filter model/sql model/export model/reports
-    parsers/io parsers/common parsers/ftrace parsers/tracedat parsers/perf parsers/lldb parsers/perfetto
-    parsers/text parsers
+    parsers/io parsers/common parsers/symbols parsers/ftrace parsers/tracedat parsers/perf parsers/lldb
+    parsers/perfetto parsers/text parsers
     views/common views/session views/tables views/tracks views/timeline views/panels
     app/files app/window app/cli app
 """.split()

@@ -19,7 +19,7 @@ struct CommandSpec {
     std::string_view operand = {};
 };
 /// In the order of Command.
-constexpr std::array<CommandSpec, 9> commands{{
+constexpr std::array<CommandSpec, 10> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
     {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
@@ -31,6 +31,7 @@ constexpr std::array<CommandSpec, 9> commands{{
     {"explain", "wakeline explain FILE --tid N --at TIME", "Say what held that thread up then."},
     {"compare", "wakeline compare BEFORE AFTER", "Compare waits, spans, CPU time and findings.",
      "a second trace file"},
+    {"profile", "wakeline profile FILE [--kind KIND] [-o OUT.svg]", "Write folded stacks, or a flame graph."},
     {"sql", "wakeline sql FILE QUERY [-o OUT.csv]", "Run an SQLite query, and write CSV.", "a query"},
 }};
 
@@ -82,9 +83,14 @@ void setSize(Arguments& arguments, std::string_view size) {
 }
 
 void setKind(Arguments& arguments, std::string_view name) {
+    if (name == "running" || name == "blocked") {
+        arguments.profileKind = name == "running" ? ProfileKind::Running : ProfileKind::Blocked;
+        return;
+    }
     const auto* kind = std::ranges::find(waitKindNames, name);
     if (kind == waitKindNames.end())
-        throw Expected{"wakeup, preempt or all"};
+        throw Expected{arguments.command == Command::Profile ? "running or blocked"
+                                                             : "wakeup, preempt or all"};
     arguments.kind = static_cast<WaitKind>(kind - waitKindNames.begin());
 }
 
@@ -105,7 +111,7 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 25> options{{
+constexpr std::array<Option, 27> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.range.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
@@ -116,6 +122,8 @@ constexpr std::array<Option, 25> options{{
      [](Arguments& a, Value) { a.usesCache = false; }},
     {"--member", "", "NAME", everyCommand, "the trace to open, of an archive that holds several",
      [](Arguments& a, Value v) { a.members[0] = v; }},
+    {"--symbols", "", "FOLDER", everyCommand, "where the recorded programs and a copy of kallsyms are",
+     [](Arguments& a, Value v) { a.symbols = v; }},
     {"--after-member", "", "NAME", bit(Command::Compare), "the same for AFTER",
      [](Arguments& a, Value v) { a.members[1] = v; }},
     {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
@@ -124,15 +132,19 @@ constexpr std::array<Option, 25> options{{
     {"--json", "", "", bit(Command::Info) | bit(Command::Diagnose) | bit(Command::Explain) | rankingCommands,
      "print JSON", [](Arguments& a, Value) { a.json = true; }},
     {"--table", "", "TABLE", bit(Command::Export), "which of the tables below to write (events)", setTable},
-    {"--event", "", "NAME", bit(Command::Export), "only this event, with a column for each field",
-     [](Arguments& a, Value v) { a.event = v; }},
-    {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency),
+    {"--event", "", "NAME", bit(Command::Export) | bit(Command::Profile),
+     "only this event; export gives each field a column", [](Arguments& a, Value v) { a.event = v; }},
+    {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Profile),
      "only these CPUs; export takes their tracks and those of any --tid",
      [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
     {"--tid", "", "LIST",
-     bit(Command::Export) | bit(Command::Diagnose) | bit(Command::Latency) | bit(Command::Explain),
+     bit(Command::Export) | bit(Command::Diagnose) | bit(Command::Latency) | bit(Command::Explain) |
+         bit(Command::Profile),
      "only these threads", [](Arguments& a, Value v) { addNumbers(v, a.tids); }},
-    {"--kind", "", "KIND", rankingCommands, "wakeup (the default), preempt or all", setKind},
+    {"--kind", "", "KIND", rankingCommands | bit(Command::Profile),
+     "wakeup (the default), preempt or all; of a profile, running or blocked", setKind},
+    {"--invert", "", "", bit(Command::Profile), "start from the innermost functions",
+     [](Arguments& a, Value) { a.invert = true; }},
     {"--real-time", "", "", rankingCommands, "only waits at a real-time or deadline priority",
      [](Arguments& a, Value) { a.realTime = true; }},
     {"--top", "", "N", rankingCommands | bit(Command::Diagnose),
@@ -146,8 +158,8 @@ constexpr std::array<Option, 25> options{{
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
     {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
      [](Arguments& a, Value) { a.verbatim = true; }},
-    {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot), "where to write; - is standard output",
-     [](Arguments& a, Value v) { a.output = v; }},
+    {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot) | bit(Command::Profile),
+     "where to write; - is standard output", [](Arguments& a, Value v) { a.output = v; }},
     {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000); OUT may also end in .svg",
      setSize},
     {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot),
@@ -230,6 +242,13 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("snapshot needs -o OUT.png.");
     if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
+    const bool isProfile = arguments.command == Command::Profile;
+    if (std::ranges::count(used, "--kind", &Option::name) != 0 &&
+        arguments.profileKind.has_value() != isProfile)
+        throw UsageError(fmt::format("--kind needs {} for {}.",
+                                     isProfile ? "running or blocked" : "wakeup, preempt or all", name));
+    if (arguments.profileKind == ProfileKind::Blocked && !arguments.event.empty())
+        throw UsageError("--event chooses samples, which --kind blocked does not count.");
     if (arguments.isPart && arguments.range.isWhole())
         throw UsageError("--part needs --from or --to.");
     if (files.empty() && !arguments.members[0].empty())

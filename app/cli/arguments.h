@@ -3,6 +3,7 @@
 #include "app/files/trace_request.h"
 #include "model/analysis/latency.h"
 #include "model/export/export.h"
+#include "model/reports/profile.h"
 
 #include <span>
 
@@ -23,6 +24,7 @@ enum class Command : std::uint8_t {
     Latency,
     Explain,
     Compare,
+    Profile,
     Sql
 };
 
@@ -35,6 +37,7 @@ struct Arguments {
     std::string operand;
     std::string filter;
     std::string workspace;
+    std::string symbols;
     /// The trace to take from an archive, in `file` and in the second trace of `compare`.
     std::array<std::string, 2> members;
     TimeArguments range;
@@ -50,6 +53,9 @@ struct Arguments {
     std::set<std::uint32_t> cpus;
     std::set<Tid> tids;
     WaitKind kind = WaitKind::Wakeup;
+    /// Absent for the one that the trace has.
+    std::optional<ProfileKind> profileKind;
+    bool invert = false;
     bool realTime = false;
     bool failOnFinding = false;
     std::optional<std::size_t> top;
@@ -60,7 +66,7 @@ struct Arguments {
 
     /// `which` is 1 for the second trace of `compare`.
     [[nodiscard]] TraceRequest trace(std::size_t which = 0) const {
-        return {which == 0 ? file : operand, range, isPart, members[which], cache()};
+        return {which == 0 ? file : operand, range, isPart, members[which], cache(), symbols};
     }
     [[nodiscard]] CachePolicy cache() const { return usesCache ? CachePolicy::standard() : CachePolicy(); }
 

@@ -14,6 +14,7 @@ ExitStatus runDiagnose(const Arguments& arguments);
 ExitStatus runLatency(const Arguments& arguments);
 ExitStatus runExplain(const Arguments& arguments);
 ExitStatus runCompare(const Arguments& arguments);
+ExitStatus runProfile(const Arguments& arguments);
 ExitStatus runSql(const Arguments& arguments);
 /// Ends the process when it succeeds.
 [[noreturn]] void runSnapshot(const Arguments& arguments);

@@ -21,13 +21,22 @@ Json jsonOfShares(const Trace& trace, const std::vector<TimeShare>& shares) {
     return json;
 }
 
+Json jsonOfStack(const Stack& stack) {
+    Json json = Json::array();
+    for (const Function* function : stack)
+        json.push_back(function->name);
+    return json;
+}
+
 Json jsonOfExplanation(const Trace& trace, const Explanation& explanation) {
     Json json = jsonOf(trace, explanation.wait);
     json.update({{"time_unit", timeUnitOf(trace.clock())},
                  {"summary", summaryOf(trace, explanation)},
                  {"parts", jsonOfShares(trace, explanation.shares)},
                  {"idle_cpus", Json::array()},
-                 {"caveats", caveatsOf(trace, explanation)}});
+                 {"caveats", caveatsOf(trace, explanation)},
+                 {"stack", jsonOfStack(explanation.wait.waker ? Stack() : explanation.stack)},
+                 {"waker_stack", jsonOfStack(explanation.wait.waker ? explanation.stack : Stack())}});
     for (const auto& [cpu, idle] : explanation.idleCpus)
         json["idle_cpus"].push_back({{"cpu", cpu}, {"dur_ns", idle}});
     return json;
@@ -48,7 +57,9 @@ Json jsonOfExplanation(const Trace& trace, const StateExplanation& explanation) 
               {"parts", jsonOfShares(trace, explanation.shares)},
               {"path", Json::array()},
               {"delay", explanation.delay ? jsonOfExplanation(trace, *explanation.delay) : Json()},
-              {"call", explanation.call ? jsonOfCall(trace, *explanation.call) : Json()}};
+              {"call", explanation.call ? jsonOfCall(trace, *explanation.call) : Json()},
+              {"stack", jsonOfStack(explanation.stack)},
+              {"waker_stack", jsonOfStack(explanation.wakerStack)}};
     for (const CriticalPath::Link& link : explanation.path.links)
         json["path"].push_back({{"tid", tidOf(trace, link.thread)},
                                 {"comm", trace.threadName(link.thread)},

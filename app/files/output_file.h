@@ -4,6 +4,11 @@
 
 namespace wakeline {
 
+/// Whatever the case of its letters. `ending` is in lower case.
+inline bool hasEnding(std::string_view path, std::string_view ending) {
+    return caseFolded(path).ends_with(ending);
+}
+
 /// The files that a trace was read from.
 std::vector<std::string> inputsOf(const Trace& trace);
 

@@ -8,16 +8,16 @@ namespace wakeline {
 
 std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
     if (isPart)
-        return openTrace(path, range, job, member);
+        return openTrace(path, range, job, member, {}, symbolFolder);
     try {
-        return openTrace(path, {}, job, member, cache);
+        return openTrace(path, {}, job, member, cache, symbolFolder);
     } catch (const OutOfMemory& error) {
         if (range.isWhole() || path == "-") // a pipe cannot be read again
             throw OutOfMemory(std::string(error.what()) +
                               " To load only a part, give --from, --to and --part.");
     }
     job.resetProgress();
-    return openTrace(path, range, job, member);
+    return openTrace(path, range, job, member, {}, symbolFolder);
 }
 
 TraceLoad::TraceLoad(TraceRequest request, unsigned threads, const Loader& load)

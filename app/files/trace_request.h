@@ -18,6 +18,7 @@ struct TraceRequest {
     /// Which file of an archive. It may be empty if that holds only one trace.
     std::string member = {};
     CachePolicy cache = {};
+    std::string symbolFolder = {};
 
     /// Throws what openTrace() throws.
     [[nodiscard]] std::shared_ptr<const Trace> load(Job& job) const;

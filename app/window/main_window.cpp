@@ -189,10 +189,12 @@ void MainWindow::showRestingScreen() {
 
 std::shared_ptr<TraceLoad> MainWindow::startLoad(TraceRequest request) const {
     request.cache = cache_;
+    request.symbolFolder = symbolFolder_;
     return TraceLoad::forWindow(std::move(request), threads_);
 }
 
 void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take, bool showsBeginning) {
+    symbolFolder_ = load->request().symbolFolder;
     using Outcome = std::variant<std::shared_ptr<const Trace>, OutOfMemory, SeveralTraces>;
     loadTask_.start(
         [load](Job&) -> Outcome {
@@ -239,6 +241,7 @@ void MainWindow::showBeginning(const std::shared_ptr<const Trace>& beginning) {
     const auto putOff = [this] { mention("That has to wait until the whole trace is loaded."); };
     connect(&view.session(), &Session::exportRequested, this, putOff);
     connect(&view.session(), &Session::otherTraceRequested, this, putOff);
+    connect(&view.session(), &Session::symbolsRequested, this, putOff);
     connect(&view.session(), &Session::reported, this, &MainWindow::mention);
     connect(&view.session(), &Session::failed, this, &MainWindow::mention);
     showScreen(loadingScreen_);
@@ -327,6 +330,7 @@ void MainWindow::connectSession() {
     const Session* session = &traceView_->session();
     connect(session, &Session::failed, this, &MainWindow::showError);
     connect(session, &Session::reported, this, &MainWindow::mention);
+    connect(session, &Session::symbolsRequested, this, &MainWindow::showSymbolsDialog);
     connect(session, &Session::otherTraceRequested, this,
             [this] { chooseFile("Compare With", [this](const std::string& path) { compareWith(path); }); });
     connect(session, &Session::exportRequested, this, [this](const QString& name, const TableWriter& writer) {
@@ -362,6 +366,19 @@ void MainWindow::reload() {
     if (!openedFile_.canBeReadAgain())
         return showError(cannotReadAgain);
     open(startLoad(opened_), {});
+}
+
+void MainWindow::showSymbolsDialog() {
+    auto* dialog =
+        new QFileDialog(this, "The Folder with the Recorded Programs and kallsyms",
+                        symbolFolder_.empty() ? QFileInfo(openedFile_.path()).path() : qt(symbolFolder_));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        symbolFolder_ = QFile::encodeName(path).toStdString();
+        reload();
+    });
+    dialog->open();
 }
 
 void MainWindow::showWorkspaceDialog() {

@@ -38,7 +38,10 @@ public:
     };
 
     /// The open trace stays if this fails or is cancelled.
-    void open(const std::string& path) { open(startLoad({path}), {}); }
+    void open(const std::string& path) {
+        symbolFolder_.clear();
+        open(startLoad({path}), {});
+    }
     void open(const std::shared_ptr<TraceLoad>& load, const Opening& opening) {
         await(load, showing(opening), true);
     }
@@ -50,6 +53,8 @@ public:
     void showOpenDialog();
     /// Loads a second trace, and shows the comparison.
     void compareWith(const std::string& path);
+    /// Asks where the recorded programs are, and loads the trace again with their symbols.
+    void showSymbolsDialog();
     void showWorkspaceDialog();
     void useWorkspace(const std::string& path);
     [[nodiscard]] FileSaver& saver() { return saver_; }
@@ -98,6 +103,8 @@ private:
     unsigned threads_;
     Settings* settings_;
     CachePolicy cache_;
+    /// It vouches for the files of one recording, so it does not pass to the next that is opened.
+    std::string symbolFolder_;
     BackgroundTask loadTask_;
     BackgroundTask beginningTask_{1};
     FileSaver saver_;

@@ -66,6 +66,7 @@ private:
         add("Open the &Sample", {}, [window] { window->openSample(); });
         addForTrace("Re&load", {"Ctrl+R"}, [window](TraceView&) { window->reload(); });
         addForTrace(QStringLiteral("Load a &Part…"), {}, [window](TraceView&) { window->offerPart(); });
+        addForTrace(QStringLiteral("Sy&mbols…"), {}, [window](TraceView&) { window->showSymbolsDialog(); });
         menu_->addSeparator();
         actions_.onTimeline << addForTrace(
             QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
@@ -239,7 +240,7 @@ private:
         menu_ = window_.menuBar()->addMenu("&Analyze");
         int number = 0;
         for (const PanelKind* kind : panelKinds)
-            addForTrace(kind->menuTitle, {QStringLiteral("Ctrl+%1").arg(++number)},
+            addForTrace(kind->menuTitle, {QStringLiteral("Ctrl+%1").arg(++number % 10)},
                         [kind](TraceView& view) { view.showPanel(*kind); });
         menu_->addSeparator();
         addForTrace(QStringLiteral("Compare With &Another Trace…"), {},

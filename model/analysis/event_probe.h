@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/trace/trace.h"
+#include "model/trace/stack_reader.h"
 
 #include <map>
 #include <optional>
@@ -19,7 +19,7 @@ public:
         std::optional<Tid> tid = {};
     };
 
-    explicit EventProbe(const Trace& trace) : trace_(trace) {}
+    explicit EventProbe(const Trace& trace) : trace_(trace), stacks_(trace) {}
 
     /// Whether the file describes such events. It may have none all the same.
     bool mayHave(std::string_view name) { return !typesCalled(name).empty(); }
@@ -33,6 +33,7 @@ public:
     std::optional<std::int64_t> number(EventId event, std::string_view name);
     /// Whether the kernel had asked the event's emitter to yield; absent if the event does not say.
     std::optional<bool> needsRescheduling(EventId event);
+    StackReader& stacks() { return stacks_; }
 
 private:
     const std::vector<TypeId>& typesCalled(std::string_view name);
@@ -40,6 +41,7 @@ private:
     RecordReader& reader();
 
     const Trace& trace_;
+    StackReader stacks_;
     std::unique_ptr<RecordReader> reader_;
     std::map<std::string, std::vector<TypeId>, std::less<>> typesOfName_;
     EventId fieldsEvent_ = noEvent;

@@ -1,6 +1,7 @@
 #include "model/analysis/explanation.h"
 
 #include "model/analysis/binder.h"
+#include "model/trace/stack_reader.h"
 
 #include <algorithm>
 
@@ -14,6 +15,9 @@ Explanation explainWithin(const Trace& trace, StateRef state, TimeRange range, c
     CpuAccount account(trace, probe, job);
     account.addWait(state, range);
     explanation.shares = account.shares();
+    const Wait& wait = explanation.wait;
+    StackReader stacks(trace);
+    explanation.stack = wait.waker ? stacks.ofEvent(wait.waker->event) : stacks.ofSwitch(wait.startEvent);
     for (std::uint32_t cpu = 0; cpu < trace.cpus.size(); ++cpu) {
         job.throwIfCancelled();
         if (cpu == explanation.wait.cpu ||
@@ -36,6 +40,11 @@ StateExplanation explainState(const Trace& trace, StateRef ref, const Job& job) 
     const TimeRange times = explanation.state.times;
     if (const auto wait = waitAfterSleep(trace, ref.thread, ref.index))
         explanation.waker = wait->waker;
+    StackReader stacks(trace);
+    if (isAsleep(explanation.state.phase))
+        explanation.stack = stacks.ofSwitch(explanation.state.startEvent);
+    if (explanation.waker)
+        explanation.wakerStack = stacks.ofEvent(explanation.waker->event);
     explanation.path = criticalPath(trace, ref.thread, times, job);
     EventProbe probe(trace);
     CpuAccount account(trace, probe, job);

@@ -15,6 +15,8 @@ struct Explanation {
     std::vector<TimeShare> shares;
     /// How long each of the other CPUs was idle during the wait, if at all.
     std::vector<std::pair<std::uint32_t, Duration>> idleCpus;
+    /// Of the thread where it was preempted, or else of its waker.
+    Stack stack = {};
 };
 
 /// `state` must be a wait. These read the trace's file.
@@ -33,6 +35,9 @@ struct StateExplanation {
     std::optional<Explanation> delay;
     /// The binder call in which it slept.
     std::optional<CallExplanation> call = {};
+    /// Of a sleep: where it began, and where the waker was when it ended.
+    Stack stack = {};
+    Stack wakerStack = {};
 };
 
 StateExplanation explainState(const Trace& trace, StateRef ref, const Job& job);

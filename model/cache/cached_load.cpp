@@ -98,8 +98,8 @@ std::string CachedLoad::identityOf(const TraceSource& source) const {
     return fmt::format("{}, {}, {}", build, stamp_.text, digestOf(rest));
 }
 
-std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSource>& source,
-                                             const Diagnostics& known, Job& job) const {
+std::shared_ptr<Trace> CachedLoad::run(const std::shared_ptr<const TraceSource>& source,
+                                       const Diagnostics& known, Job& job) const {
     const std::string name = digestOf(stamp_.file + ' ' + member_);
     const std::string identity = identityOf(*source);
     const auto notes = std::make_shared<CachedNotes>(folder_, name, identity);
@@ -117,8 +117,8 @@ std::shared_ptr<const Trace> CachedLoad::run(const std::shared_ptr<const TraceSo
     }
 
     const auto start = std::chrono::steady_clock::now();
-    const std::shared_ptr<Trace> trace = buildTrace(
-        path_, source, known, {}, job, [&] { return GrowingIndex::make(folder_, !identity.empty()); });
+    std::shared_ptr<Trace> trace = buildTrace(path_, source, known, {}, job,
+                                              [&] { return GrowingIndex::make(folder_, !identity.empty()); });
     auto* index = static_cast<GrowingIndex*>(trace->store.get());
     if (index == nullptr)
         return trace;

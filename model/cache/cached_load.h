@@ -15,8 +15,8 @@ public:
 
     /// What buildTrace() gives, from the cache if it is there. Otherwise a slow or large index is kept, by a
     /// thread that goes on after this returns.
-    std::shared_ptr<const Trace> run(const std::shared_ptr<const TraceSource>& source,
-                                     const Diagnostics& known, Job& job) const;
+    std::shared_ptr<Trace> run(const std::shared_ptr<const TraceSource>& source, const Diagnostics& known,
+                               Job& job) const;
 
     /// For what must be unpacked before it can be read. Past the same limit, it goes to a file with no name.
     [[nodiscard]] std::shared_ptr<SlabStore> makeScratch() const;

@@ -26,11 +26,11 @@ private:
     // Naming every member makes a new one a compiler error until it is listed here.
 
     void move(Trace& trace) {
-        [[maybe_unused]] auto& [path, source, store, notes, strings, events, stepMemory, summaryMemory,
-                                lateSummaries, times, part, isBeginning, cpus, threads, threadFinder,
-                                processes, spanTracks, counters, migrations, flows, gaps, scheduleGaps,
-                                hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents, hasInterrupts,
-                                diagnostics] = trace;
+        [[maybe_unused]] auto& [path, source, store, notes, symbols, stacks, strings, events, stepMemory,
+                                summaryMemory, lateSummaries, times, part, isBeginning, cpus, threads,
+                                threadFinder, processes, spanTracks, counters, migrations, flows, gaps,
+                                scheduleGaps, hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents,
+                                hasInterrupts, diagnostics] = trace;
         (*this)(strings.names, strings.states, events, times, cpus, threads, threadFinder, processes,
                 spanTracks, counters, migrations, flows, gaps, scheduleGaps, hasSwitches, hasWakeups,
                 hasWakings, hasBothWakeEvents, hasInterrupts, diagnostics);

@@ -83,6 +83,7 @@ std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job)
                    TimeArgument::parse(std::to_string(trace.part->end) + "ns")};
     const std::shared_ptr<Trace> rebuilt =
         buildUntilRight(trace.path, trace.source, {}, {.ignoresWakings = true}, request, job);
+    rebuilt->symbols = trace.symbols;
     rebuilt->diagnostics = trace.diagnostics; // they are about the file, and include those of its wrapping
     return rebuilt;
 }

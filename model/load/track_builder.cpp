@@ -5,12 +5,12 @@
 namespace wakeline {
 namespace {
 
-std::string_view titleOfKind(SpanKind kind) {
+std::string_view titleOfKind(SpanKind kind, Recorder recorder) {
     switch (kind) {
     case SpanKind::Instant: return "instants";
     case SpanKind::Irq: return "hard interrupts";
     case SpanKind::Softirq: return "soft interrupts";
-    case SpanKind::Function: return "kernel functions";
+    case SpanKind::Function: return recorder == Recorder::Lldb ? "functions" : "kernel functions";
     case SpanKind::Syscall: return "system calls";
     case SpanKind::Workqueue: return "work items";
     case SpanKind::Ext4Write: return "ext4 writes";
@@ -180,7 +180,7 @@ void TrackBuilder::call(const Fact& fact, ThreadId thread, std::uint32_t cpu, Ev
     if (fact.spanKind == SpanKind::Workqueue)
         return workItem(fact, track, cpu, event);
     if (fact.kind == FactKind::CallEnd) {
-        pop(track, event); // a recording starts inside many calls, which is no news
+        pop(track, event, fact.isIncomplete()); // a recording starts inside many calls, which is no news
         return;
     }
     if (fact.spanKind != SpanKind::Function) // the others do not nest, so an open one has lost its end
@@ -313,7 +313,7 @@ void TrackBuilder::finish(EventId lastEvent) {
         while (pop(index, end, true)) {
         }
         track.title = states_[index].title != noName ? trace_.strings.names[states_[index].title]
-                                                     : titleOfKind(track.kind);
+                                                     : titleOfKind(track.kind, trace_.info().recorder);
     }
     std::erase_if(trace_.spanTracks, [](const SpanTrack& track) { return track.lanes.empty(); });
     for (std::size_t index = 0; index < counterNames_.size(); ++index) {

@@ -6,6 +6,7 @@
 #include "model/source/advice.h"
 #include "model/trace/gap_text.h"
 #include "model/trace/labels.h"
+#include "model/trace/stack_text.h"
 
 #include <fmt/format.h>
 
@@ -63,7 +64,21 @@ void addShareLines(const Trace& trace, const std::vector<TimeShare>& shares, Dur
                         share.cpu == noCpu ? "" : labelOfCpu(share.cpu), labelOfShare(trace, share)));
 }
 
+void addStackLines(std::string_view heading, const Stack& stack, std::vector<std::string>& lines) {
+    if (stack.empty())
+        return;
+    lines.insert(lines.end(), {"", fmt::format("{}:", heading)});
+    for (auto frame = stack.size(); frame-- > 0;)
+        lines.push_back("    " + stack[frame]->name);
+    if (std::string missing = sayMissingSymbols(stack); !missing.empty())
+        lines.push_back(std::move(missing));
+}
+
 } // namespace
+
+std::string_view headingOfStack(const Explanation& explanation) {
+    return explanation.wait.waker ? headingOfWakerStack : "Stack when preempted";
+}
 
 std::string summaryOf(const Trace& trace, const StateExplanation& explanation) {
     const State& state = explanation.state;
@@ -74,9 +89,11 @@ std::string summaryOf(const Trace& trace, const StateExplanation& explanation) {
     if (state.phase == Phase::Running)
         return fmt::format("{} was running, for {}{}.{}", thread, length,
                            clausesOf(trace, explanation.shares), doubt);
+    const std::string place = explanation.call ? sayInBinderCall(trace, explanation.call->call)
+                                               : SleepSite::of(explanation.stack).phrase();
     std::string text = fmt::format(
         "{} slept {}for {}{}{}.", thread, state.phase == Phase::Stalled ? "uninterruptibly " : "", length,
-        explanation.call ? " " + sayInBinderCall(trace, explanation.call->call) : "",
+        place.empty() ? "" : " " + place,
         explanation.waker ? ", until " + labelOfWaker(trace, *explanation.waker) + " woke it" : "");
     if (explanation.call)
         text += " " + sayWhatCallWaitedFor(trace, *explanation.call);
@@ -194,6 +211,7 @@ std::vector<std::string> explanationLines(const Trace& trace, const Explanation&
     if (wait.waker)
         lines.push_back(fmt::format("Woken by:  {}", labelOfWaker(trace, *wait.waker)));
     addShareLines(trace, explanation.shares, wait.times.length(), lines);
+    addStackLines(headingOfStack(explanation), explanation.stack, lines);
     std::vector<std::string> notes = caveatsOf(trace, explanation);
     if (!explanation.idleCpus.empty())
         notes.insert(notes.begin(), idleElsewhereOf(explanation));
@@ -209,6 +227,8 @@ std::vector<std::string> explanationLines(const Trace& trace, const StateExplana
     if (explanation.waker)
         lines.push_back(fmt::format("Woken by:  {}", labelOfWaker(trace, *explanation.waker)));
     addShareLines(trace, explanation.shares, times.length(), lines);
+    addStackLines(headingOfSleepStack, explanation.stack, lines);
+    addStackLines(headingOfWakerStack, explanation.wakerStack, lines);
     return lines;
 }
 

@@ -14,6 +14,10 @@ std::string idleElsewhereOf(const Explanation& explanation);
 /// What the trace cannot show, and what to record to see it.
 std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explanation);
 
+constexpr std::string_view headingOfSleepStack = "Stack when it went to sleep";
+constexpr std::string_view headingOfWakerStack = "Stack of the waker";
+std::string_view headingOfStack(const Explanation& explanation);
+
 /// "hog 154 (real-time 90)", "softirq TIMER", "idle, leaving state 1"
 std::string labelOfShare(const Trace& trace, const TimeShare& share);
 

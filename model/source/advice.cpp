@@ -66,6 +66,12 @@ Advice adviceForEveryTool(Lack lack) {
         return {"add -e sched_switch -R 'stacktrace if prev_pid != 0'", "add -g",
                 "add sched/sched_blocked_reason to ftrace_events",
                 "record sched/sched_blocked_reason with Perfetto"};
+    case Lack::SwitchStacks:
+        return {"add -e sched_switch -R 'stacktrace if prev_pid != 0'", "add -g -e sched:sched_switch",
+                "use simpleperf record --trace-offcpu -g", "use simpleperf record --trace-offcpu -g"};
+    case Lack::Samples:
+        return {"use perf record -g -e cpu-clock", "add -g -e cpu-clock", "add the data source linux.perf",
+                "use simpleperf record -g"};
     case Lack::SystemCalls:
         return {"add -e syscalls", "add -e 'raw_syscalls:*'", "add raw_syscalls/* to ftrace_events",
                 "record raw_syscalls/* with Perfetto"};

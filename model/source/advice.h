@@ -22,7 +22,10 @@ enum class Lack : std::uint8_t {
     Timers,
     Futexes,
     Disks,
+    /// Whatever says in which function a thread slept.
     Stacks,
+    SwitchStacks,
+    Samples,
     SystemCalls,
     /// Android's markers of frames and of an app's life.
     AppMarkers,

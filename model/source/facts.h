@@ -90,6 +90,10 @@ enum class Context : std::uint8_t { Unknown, Thread, Irq, Softirq };
 /// What a thread is doing. The last four follow from the state in which it was switched out.
 enum class Phase : std::uint8_t { Unknown, Running, Woken, Preempted, Sleeping, Stalled, Dead };
 
+constexpr bool isAsleep(Phase phase) {
+    return phase == Phase::Sleeping || phase == Phase::Stalled;
+}
+
 /// The phase for the kernel's state letters: `R+`, `S`, `D|K`...
 Phase phaseAfterSwitch(std::string_view letters);
 
@@ -132,6 +136,10 @@ struct Fact {
     /// perf's own record of a birth is written before the child is ready to run, so no wait starts at it.
     void setBookkeeping() { otherState = 1; }
     [[nodiscard]] bool isBookkeeping() const { return otherState != 0; }
+
+    /// Of a CallEnd whose call was not seen to begin, or not to end.
+    void setIncomplete() { otherState = 1; }
+    [[nodiscard]] bool isIncomplete() const { return otherState != 0; }
 
     /// Of a SpanBegin.
     void setRole(MarkerRole role) { otherState = static_cast<StateId>(role); }

@@ -4,6 +4,7 @@
 #include "model/base/string_table.h"
 #include "model/base/time_text.h"
 #include "model/source/facts.h"
+#include "model/source/recorded_stack.h"
 
 #include <memory>
 #include <string>
@@ -47,6 +48,12 @@ struct Figure {
     std::uint64_t value = 0;
 };
 
+/// How many instructions a thread has run, up to and including those that start at `time`.
+struct InstructionCount {
+    Timestamp time = 0;
+    std::uint64_t total = 0;
+};
+
 /// The tool that wrote a file, for advice on its options. The kernel's own text counts as trace-cmd's.
 enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 
@@ -80,6 +87,8 @@ struct SourceInfo {
     std::unordered_map<Tid, Tid> savedProcesses;
     /// By pid. They can be longer than the name of the main thread.
     std::unordered_map<Tid, std::string> processNames;
+    /// For the threads whose instructions were decoded, in time order.
+    std::unordered_map<Tid, std::vector<InstructionCount>> instructions;
     Diagnostics diagnostics;
 };
 
@@ -128,6 +137,8 @@ public:
     virtual std::vector<FieldValue> commonFields(RecordAddress record) = 0;
     /// What a program wrote, for types of which TraceSource::carriesMessage() is true.
     virtual std::string message(RecordAddress record) = 0;
+    /// Adds to `out`, for types that have a StackRole.
+    virtual void readStack(RecordAddress /*record*/, RecordedStack& /*out*/) {}
 };
 
 /// An open trace file. Every function is safe on any thread.
@@ -143,6 +154,7 @@ public:
     [[nodiscard]] virtual std::string typeName(TypeId type) const = 0;
     [[nodiscard]] virtual std::vector<std::string> fieldNames(TypeId type) const = 0;
     [[nodiscard]] virtual bool carriesMessage(TypeId type) const = 0;
+    [[nodiscard]] virtual StackRole stackRole(TypeId /*type*/) const { return StackRole::None; }
 };
 
 } // namespace wakeline

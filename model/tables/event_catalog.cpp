@@ -178,6 +178,20 @@ const EventCatalog::Name* EventCatalog::find(std::string_view name) const {
     return at < names_.size() && names_[at].name == name ? &names_[at] : nullptr;
 }
 
+bool isShortNameOf(std::string_view name, std::string_view fullName) {
+    const auto startsWithIt = [&](std::string_view text) {
+        return text.substr(0, text.find_first_of("/:,")) == name;
+    };
+    return startsWithIt(fullName) || startsWithIt(fullName.substr(fullName.find('/') + 1));
+}
+
+std::string EventCatalog::fullName(std::string name) const {
+    const auto fits = [&](const Name& entry) { return entry.isRecorded && isShortNameOf(name, entry.name); };
+    if (name.empty() || find(name) != nullptr || std::ranges::count_if(names_, fits) != 1)
+        return name;
+    return std::ranges::find_if(names_, fits)->name;
+}
+
 std::optional<std::string> EventCatalog::missingEventMessage(std::string_view name) const {
     if (find(name) != nullptr)
         return std::nullopt;

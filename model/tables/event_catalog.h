@@ -40,6 +40,9 @@ public:
     [[nodiscard]] const std::vector<std::string>& fieldNames() const { return fieldNames_; }
     /// Null if no event goes by the name.
     [[nodiscard]] const Name* find(std::string_view name) const;
+    /// perf keeps an event's terms and modifiers in its name. This gives `cpu-clock/freq=2000/` for
+    /// `cpu-clock` if no other name fits, and otherwise the name as it is.
+    [[nodiscard]] std::string fullName(std::string name) const;
     /// "The trace has no event called X. Did you mean Y?"; absent if it has one.
     [[nodiscard]] std::optional<std::string> missingEventMessage(std::string_view name) const;
 
@@ -83,5 +86,8 @@ private:
     mutable std::mutex mutex_;
     mutable std::optional<std::vector<std::string>> commonFields_;
 };
+
+/// Whether `name` is what perf's `fullName` has before its terms or modifiers, or after its PMU.
+bool isShortNameOf(std::string_view name, std::string_view fullName);
 
 } // namespace wakeline

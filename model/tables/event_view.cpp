@@ -18,7 +18,7 @@ TableDefinition eventsTable() {
 }
 
 EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange range)
-    : name_(std::move(name)) {
+    : name_(catalog.fullName(std::move(name))) {
     if (name_.empty())
         return;
     catalog_ = &catalog;

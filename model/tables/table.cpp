@@ -18,6 +18,7 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(countersTable);
     ADD_TABLE(threadsTable);
     ADD_TABLE(findingsTable);
+    ADD_TABLE(samplesTable);
     ADD_TABLE(activationsTable);
     ADD_TABLE(migrationsTable);
     ADD_TABLE(cpuUsageTable);

@@ -11,7 +11,17 @@
 namespace wakeline {
 
 /// A place in the list of table.cpp. Only the tables that other code mentions need a name here.
-enum class Table : std::uint8_t { Events, Slices, Waits, Spans, States, Counters, Threads, Findings };
+enum class Table : std::uint8_t {
+    Events,
+    Slices,
+    Waits,
+    Spans,
+    States,
+    Counters,
+    Threads,
+    Findings,
+    Samples
+};
 
 /// The columns of Table::Events.
 enum class EventColumn : std::uint8_t { Index, Time, Cpu, Tid, Comm, Event, Instance, Details };

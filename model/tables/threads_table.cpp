@@ -10,7 +10,19 @@ struct ThreadRowFigures {
     Duration blocked = 0;
     std::int64_t switches = 0;
     std::int64_t migrations = 0;
+    std::optional<std::uint64_t> instructions = {};
 };
+
+std::optional<std::uint64_t> instructionsOf(const Trace& trace, const Thread& thread, TimeRange range) {
+    const auto found = trace.info().instructions.find(thread.tid);
+    if (found == trace.info().instructions.end())
+        return std::nullopt;
+    const auto totalUntil = [&counts = found->second](Timestamp time) {
+        const auto next = std::ranges::upper_bound(counts, time, {}, &InstructionCount::time);
+        return next == counts.begin() ? 0 : std::prev(next)->total;
+    };
+    return totalUntil(range.end) - totalUntil(range.start - 1);
+}
 
 /// The CPU of the thread's last run before that state.
 std::uint32_t cpuOfRunBefore(const Trace& trace, const Lane& states, std::size_t index) {
@@ -61,7 +73,9 @@ std::vector<ThreadRowFigures> threadRowFigures(const Trace& trace, TimeRange ran
     std::vector<ThreadRowFigures> rows;
     for (ThreadId thread = idleThread + 1; thread < trace.threads.size(); ++thread) {
         if (range.touches(trace.times) && trace.threads[thread].existsDuring(events))
-            rows.push_back({.thread = thread, .migrations = migrations[thread]});
+            rows.push_back({.thread = thread,
+                            .migrations = migrations[thread],
+                            .instructions = instructionsOf(trace, trace.threads[thread], range)});
     }
     parallelFor(job, rows.size(),
                 [&](std::size_t index, unsigned) { addUpStates(trace, range, events, rows[index]); });
@@ -76,7 +90,8 @@ void fillThreadRow(const Trace& trace, const ThreadRowFigures& figures, TableRow
     row.add(cellOfTid(thread.tid), cellOfTid(thread.pid), trace.threadName(figures.thread),
             scheduled(figures.running), scheduled(figures.waiting), scheduled(figures.blocked),
             scheduled(figures.switches),
-            trace.migrations.empty() ? scheduled(figures.migrations) : Cell::ofInteger(figures.migrations));
+            trace.migrations.empty() ? scheduled(figures.migrations) : Cell::ofInteger(figures.migrations),
+            figures.instructions);
     row.thread = figures.thread;
 }
 
@@ -85,7 +100,8 @@ void fillThreadRow(const Trace& trace, const ThreadRowFigures& figures, TableRow
 TableDefinition threadsTable() {
     return computedTable(
         {"threads", "totals for each",
-         columnsCalled("tid pid comm:text running_ns waiting_ns blocked_ns switches migrations")},
+         columnsCalled(
+             "tid pid comm:text running_ns waiting_ns blocked_ns switches migrations instructions")},
         threadRowFigures, fillThreadRow);
 }
 

@@ -64,6 +64,11 @@ public:
         __builtin_prefetch(&segment(id).timeLow[id & segmentMask]);
     }
 
+    /// False if no event is of that type.
+    [[nodiscard]] bool mayHave(TypeId type) const {
+        const auto& types = shared_->typeOfCode;
+        return types.back() != 0 || std::ranges::find(types, type) != types.end();
+    }
     /// The first event at or after that time; size() if there is none.
     [[nodiscard]] EventId firstFrom(Timestamp wanted) const;
     [[nodiscard]] EventRange within(TimeRange range) const;

@@ -250,8 +250,7 @@ std::optional<IntervalRef> intervalStartedBy(const Trace& trace, EventId event) 
 
 const BlockedReason* blockedReasonOf(const Trace& trace, ThreadId threadId, std::size_t index) {
     const Thread& thread = trace.threads[threadId];
-    const Phase phase = StateTag(thread.states[index].tag).phase();
-    if (phase != Phase::Sleeping && phase != Phase::Stalled)
+    if (!isAsleep(StateTag(thread.states[index].tag).phase()))
         return nullptr;
     // The reason comes just before or just after the wakeup, and always before the thread runs.
     const bool isWoken =

@@ -4,6 +4,7 @@
 #include "model/trace/event_table.h"
 #include "model/trace/gaps.h"
 #include "model/trace/notes.h"
+#include "model/trace/stack_index.h"
 #include "model/trace/threads.h"
 #include "model/trace/tracks.h"
 
@@ -43,6 +44,8 @@ struct Trace {
     std::shared_ptr<SlabStore> store;
     /// Null unless the index is cached.
     std::shared_ptr<const Notes> notes;
+    std::shared_ptr<const Symbols> symbols = std::make_shared<Symbols>();
+    StackIndex stacks{*this};
     Dictionaries strings;
     EventTable events{nullptr};
     /// Hold the lanes' steps, and their summaries.

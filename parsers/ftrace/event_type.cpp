@@ -148,6 +148,12 @@ std::vector<std::uint64_t> EventType::stack(std::string_view payload) const {
     return callers;
 }
 
+void EventType::readStack(std::string_view payload, RecordedStack& out) const {
+    const bool isKernel = special_ == Special::KernelStack;
+    for (const std::uint64_t caller : stack(payload))
+        out.frames.push_back({nullptr, caller, isKernel ? kernel_.symbolAt(caller) : "", isKernel});
+}
+
 std::vector<FieldValue> EventType::fields(std::string_view payload, bool common) const {
     std::vector<FieldValue> values;
     for (const Field& field : format().fields) {
@@ -186,7 +192,7 @@ FieldValue EventType::value(const Field& field, std::string_view payload) const 
         return scalarValue(field, *scalar);
 
     FieldValue result{field.name, {}, false};
-    if (special_ >= Special::KernelStack && field.name == "caller") {
+    if (isStack() && field.name == "caller") {
         for (const std::uint64_t caller : stack(payload))
             kernel_.appendSymbol(caller, Kernel::SymbolStyle::Bare,
                                  result.text += result.text.empty() ? "" : " ");

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] bool carriesMessage() const {
         return special_ >= Special::Print && special_ <= Special::Bprint;
     }
+    [[nodiscard]] bool isStack() const { return special_ >= Special::KernelStack; }
     [[nodiscard]] const EventFormat& format() const;
     /// Null if it cannot be understood.
     [[nodiscard]] const PrintFormat* printFormat() const;
@@ -30,6 +31,8 @@ public:
     void appendText(std::string_view payload, std::string& out) const;
     /// What a program wrote, if carriesMessage(). Returns false if the file lacks its format string.
     bool appendMessage(std::string_view payload, std::string& out) const;
+    /// If isStack().
+    void readStack(std::string_view payload, RecordedStack& out) const;
     [[nodiscard]] std::vector<FieldValue> fields(std::string_view payload, bool common) const;
     /// One of the event's own fields(). Numbers and strings allocate nothing; other text goes to `storage`.
     [[nodiscard]] Cell field(std::size_t index, std::string_view payload, std::string& storage) const;

@@ -38,11 +38,7 @@ Kernel::Kernel(Abi abi, std::string kallsyms, std::string printkFormats, std::st
 Kernel::Kernel(const Kernel& present, EarlierBoot boot) : abi_(present.abi_), version_(present.version_) {
     shift_ = -static_cast<std::uint64_t>(boot.distance);
     if (boot.textAddress) {
-        const std::string_view symbols = present.kallsyms_;
-        const std::size_t at = symbols.find(" _text\n");
-        std::string_view line =
-            symbols.substr(at == std::string_view::npos ? symbols.size() : symbols.rfind('\n', at) + 1);
-        const auto address = parseNumber<std::uint64_t>(takeUntil(line, ' '), 16);
+        const auto address = present.addressOf("_text");
         if (!address)
             return; // no name is better than a wrong one
         shift_ = *boot.textAddress - *address;
@@ -75,20 +71,41 @@ void Kernel::parseSymbols() const {
     symbols_.erase(std::unique(symbols_.begin(), symbols_.end(), areAliases), symbols_.end());
 }
 
-void Kernel::appendSymbol(std::uint64_t address, SymbolStyle style, std::string& out) const {
+const std::vector<Kernel::Symbol>& Kernel::symbols() const {
     std::call_once(symbolsParsed_, [this] { parseSymbols(); });
-    const auto next = std::ranges::upper_bound(symbols_, address, {}, &Symbol::address);
-    if (next == symbols_.begin() ||
-        (next == symbols_.end() && address - symbols_.back().address > lastSymbolReach)) {
-        appendNumber(out += "0x", address, 16);
-        return;
-    }
-    const Symbol& symbol = *std::prev(next);
+    return symbols_;
+}
+
+const Kernel::Symbol* Kernel::find(std::uint64_t address) const {
+    const auto next = std::ranges::upper_bound(symbols(), address, {}, &Symbol::address);
+    const bool isCovered = next != symbols_.begin() &&
+                           (next != symbols_.end() || address - symbols_.back().address <= lastSymbolReach);
+    return isCovered ? &*std::prev(next) : nullptr;
+}
+
+std::string_view Kernel::symbolAt(std::uint64_t address) const {
+    const Symbol* symbol = find(address);
+    return symbol != nullptr ? symbol->name : std::string_view();
+}
+
+std::optional<std::uint64_t> Kernel::addressOf(std::string_view symbol) const {
+    const std::string_view table = kallsyms_;
+    const std::size_t at = table.find(std::string(" ").append(symbol).append("\n"));
+    std::string_view line =
+        table.substr(at == std::string_view::npos ? table.size() : table.rfind('\n', at) + 1);
+    return parseNumber<std::uint64_t>(takeUntil(line, ' '), 16);
+}
+
+void Kernel::appendSymbol(std::uint64_t address, SymbolStyle style, std::string& out) const {
+    const Symbol* found = find(address);
+    if (found == nullptr)
+        return appendNumber(out += "0x", address, 16);
+    const Symbol& symbol = *found;
     out += symbol.name;
     if (style == SymbolStyle::WithOffset) {
         appendNumber(out += "+0x", address - symbol.address, 16);
-        if (next != symbols_.end())
-            appendNumber(out += "/0x", next->address - symbol.address, 16);
+        if (found != &symbols_.back())
+            appendNumber(out += "/0x", found[1].address - symbol.address, 16);
     }
     if (style != SymbolStyle::Bare && !symbol.module.empty())
         out.append(" ").append(symbol.module);

@@ -36,6 +36,11 @@ public:
     /// Absent when the file does not say which kernel it was.
     [[nodiscard]] std::optional<bool> isAtLeast(int major, int minor) const;
 
+    [[nodiscard]] bool hasSymbols() const { return !symbols().empty(); }
+    /// Empty if no symbol covers the address.
+    [[nodiscard]] std::string_view symbolAt(std::uint64_t address) const;
+    /// As the table has it, before any move to an earlier boot.
+    [[nodiscard]] std::optional<std::uint64_t> addressOf(std::string_view symbol) const;
     /// Appends the address in hexadecimal if no symbol covers it.
     void appendSymbol(std::uint64_t address, SymbolStyle style, std::string& out) const;
     /// The constant string at an address, or null.
@@ -49,6 +54,8 @@ private:
         std::string_view module;
     };
 
+    [[nodiscard]] const std::vector<Symbol>& symbols() const;
+    [[nodiscard]] const Symbol* find(std::uint64_t address) const;
     void parseSymbols() const;
     void parseStrings() const;
 

@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "parsers/io/disk_file.h"
+#include "parsers/lldb/instruction_reader.h"
 
 #include <fmt/core.h>
 
@@ -21,27 +22,23 @@ constexpr ProblemWording untimedPsb{
     "untimed_psb",
     "PSB blocks have no TSC, or the bundle has no TSC conversion. They are counted, but not shown."};
 
-/// The value with these low bits that is nearest to `nearby`.
-std::uint64_t wholeTsc(std::uint64_t lowBits, std::uint64_t nearby) {
-    constexpr unsigned spare = 64 - PsbBlock::tscBits;
-    const std::int64_t distance = static_cast<std::int64_t>((lowBits - nearby) << spare) >> spare;
-    return distance < 0 && static_cast<std::uint64_t>(-distance) > nearby
-               ? lowBits
-               : nearby + static_cast<std::uint64_t>(distance);
-}
-
 class BundleReader {
 public:
-    BundleReader(const InputFile& file, Job& job)
+    BundleReader(const InputFile& file, const symbols::SymbolPlaces* places, Job& job)
         : description_(Description::read(file)), folder_(std::filesystem::path(file.path()).parent_path()),
-          job_(job) {}
+          job_(job) {
+        if (places != nullptr && canFindPsbBlocks())
+            instructions_.emplace(description_, Programs(description_, folder_, *places), *bundle_.names,
+                                  job);
+    }
 
     Bundle read() {
         const ProgressStage stage(job_, 0.5);
         describe();
         for (const Description::Cpu& cpu : description_.cpus) {
+            const ProgressStage share(
+                job_, 1 / static_cast<double>(description_.cpus.size() - bundle_.timelines.size()));
             addTimeline(cpu.id, readCpu(cpu));
-            job_.setProgress(bundle_.timelines.size(), description_.cpus.size());
         }
         if (description_.cpus.empty())
             addTimeline(noCpu, readThreads());
@@ -56,6 +53,15 @@ public:
             info_.diagnostics.add(noLibipt);
         }
         info_.figures.push_back({"discovered_threads", "Discovered", discoveredThreads_});
+        if (instructions_)
+            bundle_.calls = instructions_->finish(info_);
+        if (!bundle_.calls.empty()) {
+            info_.streams.push_back({(bundle_.calls.size() - 1) / Bundle::chunkSize + 1,
+                                     static_cast<OriginId>(info_.origins.size())});
+            info_.origins.push_back({noCpu, 0});
+        }
+        if (info_.clock.countsNanoseconds)
+            info_.diagnostics.add(untimedPsb, untimed_);
         return std::move(bundle_);
     }
 
@@ -66,8 +72,11 @@ private:
         info_.clock.name = "perf";
         info_.buffers = {""};
         info_.cpuCount = description_.cpus.empty() ? 0 : description_.cpus.back().id + 1;
-        info_.properties = {{"Mode", description_.cpus.empty() ? "per thread" : "per CPU"},
-                            {"Processor", description_.processor}};
+        const Description::Processor& processor = description_.processor;
+        info_.properties = {
+            {"Mode", description_.cpus.empty() ? "per thread" : "per CPU"},
+            {"Processor", fmt::format("{}, family {}, model {}, stepping {}", processor.vendor,
+                                      processor.family, processor.model, processor.stepping)}};
         if (const auto& kernel = description_.kernel)
             info_.properties.emplace_back("Kernel",
                                           fmt::format("{} at {:#x}", kernel->path, kernel->loadAddress));
@@ -107,15 +116,24 @@ private:
         }
     }
 
-    std::vector<PsbBlock> blocksOf(const NamedFile& named) {
+    /// Those that have a time. `decode(file, blocks)` gets all. A CPU's TSC was near `nearbyTsc`, unless that
+    /// is 0.
+    template <typename Decode>
+    std::vector<PsbBlock> blocksOf(const NamedFile& named, std::uint64_t nearbyTsc, Decode decode) {
         const std::unique_ptr<InputFile> file = open(named);
         std::vector<PsbBlock> blocks =
             file ? findPsbBlocks(*file, info_.diagnostics, job_) : std::vector<PsbBlock>();
         blocks_ += blocks.size();
         countEvents(blocks.size());
+        for (PsbBlock& block : blocks) {
+            if (block.tsc && nearbyTsc != 0)
+                block.tsc = wholeTsc(*block.tsc, nearbyTsc);
+        }
+        if (file && instructions_)
+            decode(*file, blocks);
         const std::size_t untimed = std::erase_if(
             blocks, [&](const PsbBlock& block) { return !block.tsc || !description_.conversion; });
-        info_.diagnostics.add(untimedPsb, untimed);
+        untimed_ += untimed;
         unattributed_ += description_.cpus.empty() ? 0 : untimed;
         return blocks;
     }
@@ -143,13 +161,14 @@ private:
         const std::vector<Execution> executions = executionsOf(records, *description_.conversion);
         executions_ += executions.size();
 
-        std::vector<PsbBlock> blocks = blocksOf(cpu.trace);
-        if (!records.empty()) {
-            const std::uint64_t nearby =
-                description_.conversion->toTsc(static_cast<std::uint64_t>(records.front().time));
-            for (PsbBlock& block : blocks)
-                block.tsc = wholeTsc(*block.tsc, nearby);
-        }
+        const std::uint64_t nearby =
+            records.empty()
+                ? 0
+                : description_.conversion->toTsc(static_cast<std::uint64_t>(records.front().time));
+        std::vector<PsbBlock> blocks =
+            blocksOf(cpu.trace, nearby, [&](const InputFile& file, const auto& all) {
+                instructions_->addCpu(file, all, executions);
+            });
         std::ranges::stable_sort(blocks, {}, &PsbBlock::tsc);
         auto execution = executions.begin();
         for (const PsbBlock& block : blocks) {
@@ -186,7 +205,13 @@ private:
         Timeline timeline;
         for (const Description::Process& process : description_.processes) {
             for (const Description::Thread& thread : process.threads) {
-                for (const PsbBlock& block : thread.trace ? blocksOf(*thread.trace) : std::vector<PsbBlock>())
+                if (!thread.trace)
+                    continue;
+                const ProgressStage share(job_, 1 / static_cast<double>(process.threads.size()));
+                const auto decode = [&](const InputFile& file, const auto& all) {
+                    instructions_->addThread(file, all, process.pid, thread.tid);
+                };
+                for (const PsbBlock& block : blocksOf(*thread.trace, 0, decode))
                     timeline.blocks.push_back({timeOf(block), block, process.pid, thread.tid});
             }
         }
@@ -208,20 +233,22 @@ private:
     Job& job_;
     Bundle bundle_;
     SourceInfo& info_ = bundle_.info;
+    std::optional<InstructionReader> instructions_;
     std::unordered_set<Tid> describedPids_;
     std::string firstFailure_;
     std::uint64_t openedFiles_ = 0;
     std::uint64_t events_ = 0;
     std::uint64_t executions_ = 0;
     std::uint64_t blocks_ = 0;
+    std::uint64_t untimed_ = 0;
     std::uint64_t unattributed_ = 0;
     std::uint64_t discoveredThreads_ = 0;
 };
 
 } // namespace
 
-Bundle Bundle::read(const InputFile& description, Job& job) {
-    return BundleReader(description, job).read();
+Bundle Bundle::read(const InputFile& description, const symbols::SymbolPlaces* places, Job& job) {
+    return BundleReader(description, places, job).read();
 }
 
 } // namespace wakeline::lldb

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "model/source/trace_source.h"
+#include "parsers/lldb/calls.h"
 #include "parsers/lldb/executions.h"
-#include "parsers/lldb/psb_blocks.h"
 
 namespace wakeline::lldb {
 
@@ -35,8 +34,12 @@ struct Bundle {
     SourceInfo info;
     /// Each has the origin and the stream of the same index.
     std::vector<Timeline> timelines;
+    /// In time order. If there are any, they have the origin and the stream after those.
+    std::vector<CallEvent> calls;
+    std::unique_ptr<StringTable> names = std::make_unique<StringTable>();
 
-    static Bundle read(const InputFile& description, Job& job);
+    /// Without `places`, no instructions are decoded.
+    static Bundle read(const InputFile& description, const symbols::SymbolPlaces* places, Job& job);
 };
 
 } // namespace wakeline::lldb

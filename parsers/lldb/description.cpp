@@ -101,12 +101,9 @@ Json parseJson(const InputFile& file) {
     }
 }
 
-std::string readProcessor(const Node& node) {
-    const std::string vendor = node.get({"vendor"}).text();
-    const std::uint64_t family = node.get({"family"}).number();
-    const std::uint64_t model = node.get({"model"}).number();
-    return fmt::format("{}, family {}, model {}, stepping {}", vendor, family, model,
-                       node.get({"stepping"}).number());
+Description::Processor readProcessor(const Node& node) {
+    return {node.get({"vendor"}).text(), node.get({"family"}).number(), node.get({"model"}).number(),
+            node.get({"stepping"}).number()};
 }
 
 Description::Thread readThread(const Node& node) {
@@ -116,7 +113,16 @@ Description::Thread readThread(const Node& node) {
 }
 
 Description::Module readModule(const Node& node) {
-    return {node.get({"systemPath"}).text(), node.get({"loadAddress"}).bigNumber()};
+    constexpr std::size_t checksumDigits = 8;
+    Description::Module module{node.get({"systemPath"}).text(), node.get({"loadAddress"}).bigNumber()};
+    if (const std::optional<Node> copy = node.find({"file"}))
+        module.copy = copy->text();
+    if (const std::optional<Node> uuid = node.find({"uuid"}))
+        module.buildId = caseFolded(uuid->text());
+    std::erase_if(module.buildId, [](char c) { return !isDigit(c) && (c < 'a' || c > 'f'); });
+    if (module.buildId.size() <= checksumDigits) // what LLDB makes up for a file with no build id
+        module.buildId.clear();
+    return module;
 }
 
 Description::Process readProcess(const Node& node) {
@@ -152,7 +158,8 @@ TscConversion readConversion(const Node& node) {
 Description::Module readKernel(const Node& node) {
     constexpr std::uint64_t usualAddress = 0xffffffff81000000;
     const std::optional<Node> address = node.find({"loadAddress"});
-    return {node.get({"file"}).text(), address ? address->bigNumber() : usualAddress};
+    const std::string file = node.get({"file"}).text();
+    return {file, address ? address->bigNumber() : usualAddress, file};
 }
 
 } // namespace

@@ -45,6 +45,15 @@ struct Description {
     struct Module {
         std::string path;
         std::uint64_t loadAddress = 0;
+        /// The bundle's own copy, and the build id in hexadecimal. Either may be empty.
+        std::string copy = {};
+        std::string buildId = {};
+    };
+    struct Processor {
+        std::string vendor;
+        std::uint64_t family = 0;
+        std::uint64_t model = 0;
+        std::uint64_t stepping = 0;
     };
     struct Process {
         Tid pid = 0;
@@ -57,7 +66,7 @@ struct Description {
         NamedFile switches;
     };
 
-    std::string processor;
+    Processor processor;
     std::vector<Process> processes;
     /// By rising id. Empty when each thread was traced by itself.
     std::vector<Cpu> cpus;

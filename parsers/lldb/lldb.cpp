@@ -9,16 +9,21 @@
 namespace wakeline::lldb {
 namespace {
 
-/// A locator is an index among a timeline's events of that type.
-enum Type : std::uint8_t { SwitchType, BlockType };
+/// A locator is an index among a timeline's events of that type, or among the calls. The last three are in
+/// the order of CallEvent::Kind.
+enum Type : std::uint8_t { SwitchType, BlockType, EntryType, ExitType, GapType };
+constexpr std::array typeNames{"PERF_RECORD_SWITCH_CPU_WIDE", "psb_block", "pt_entry", "pt_exit", "pt_gap"};
 
 class Decoder final : public ChunkDecoder {
 public:
     Decoder(const Bundle& bundle, Dictionaries& dictionaries)
-        : bundle_(bundle), switches_(dictionaries), blockName_(dictionaries.names.intern("PSB block").id),
+        : bundle_(bundle), switches_(dictionaries), names_(dictionaries.names),
+          blockName_(dictionaries.names.intern("PSB block").id),
           strayTrack_(dictionaries.names.intern("Unattributed PSB blocks").id) {}
 
     void decode(std::size_t stream, std::size_t chunk, DecodedChunk& out) override {
+        if (stream == bundle_.timelines.size())
+            return decodeCalls(chunk * Bundle::chunkSize, out);
         const std::vector<SwitchRecord>& records = bundle_.timelines[stream].switches.records;
         const std::vector<PlacedBlock>& blocks = bundle_.timelines[stream].blocks;
         const auto origin = static_cast<OriginId>(stream);
@@ -39,6 +44,29 @@ public:
     }
 
 private:
+    void decodeCalls(std::size_t first, DecodedChunk& out) {
+        for (std::size_t index = first; index < std::min(first + Bundle::chunkSize, bundle_.calls.size());
+             ++index) {
+            const CallEvent& call = bundle_.calls[index];
+            out.events.push_back({call.time, static_cast<std::uint32_t>(index), call.tid,
+                                  static_cast<TypeId>(EntryType + static_cast<int>(call.kind)),
+                                  static_cast<OriginId>(bundle_.timelines.size()), 0, factOf(call)});
+        }
+    }
+
+    Fact factOf(const CallEvent& call) {
+        const std::string_view name = (*bundle_.names)[call.name];
+        if (call.kind == CallEvent::Kind::Gap)
+            return {.kind = FactKind::Instant,
+                    .subjectName = names_.intern(std::string("Gap: ").append(name))};
+        Fact fact{.kind = call.kind == CallEvent::Kind::Entry ? FactKind::CallBegin : FactKind::CallEnd,
+                  .spanKind = SpanKind::Function,
+                  .subjectName = names_.intern(name)};
+        if (call.isIncomplete)
+            fact.setIncomplete();
+        return fact;
+    }
+
     [[nodiscard]] Fact factOf(const PlacedBlock& block) const {
         if (block.tid == unknownTid)
             return {.kind = FactKind::AsyncInstant, .subjectName = blockName_, .otherName = strayTrack_};
@@ -47,6 +75,7 @@ private:
 
     const Bundle& bundle_;
     perf::SwitchFacts switches_;
+    StringCache names_;
     NameId blockName_;
     NameId strayTrack_;
 };
@@ -64,12 +93,20 @@ std::vector<FieldValue> fieldsOf(const PsbBlock& block) {
             numberField("tsc", block.tsc.value_or(0))};
 }
 
+std::vector<FieldValue> fieldsOf(const CallEvent& call, std::string_view name) {
+    return {{call.kind == CallEvent::Kind::Gap ? "message" : "func", std::string(name)},
+            numberField("instructions", call.instructions)};
+}
+
 class Reader final : public RecordReader {
 public:
     explicit Reader(const Bundle& bundle) : bundle_(bundle) {}
 
     void appendText(RecordAddress record, std::string& out) override { appendFields(fields(record), out); }
     std::vector<FieldValue> fields(RecordAddress record) override {
+        if (record.type >= EntryType)
+            return fieldsOf(bundle_.calls[record.locator],
+                            (*bundle_.names)[bundle_.calls[record.locator].name]);
         const Timeline& timeline = bundle_.timelines[record.origin];
         return record.type == SwitchType ? fieldsOf(timeline.switches.records[record.locator])
                                          : fieldsOf(timeline.blocks[record.locator].block);
@@ -93,13 +130,20 @@ public:
         return std::make_unique<Reader>(bundle_);
     }
 
-    [[nodiscard]] std::vector<TypeId> types() const override { return {SwitchType, BlockType}; }
+    [[nodiscard]] std::vector<TypeId> types() const override {
+        if (bundle_.calls.empty())
+            return {SwitchType, BlockType};
+        return {SwitchType, BlockType, EntryType, ExitType, GapType};
+    }
     [[nodiscard]] std::string typeName(TypeId type) const override {
-        return type == SwitchType ? "PERF_RECORD_SWITCH_CPU_WIDE" : "psb_block";
+        return type < typeNames.size() ? typeNames[type] : "";
     }
     [[nodiscard]] std::vector<std::string> fieldNames(TypeId type) const override {
         std::vector<std::string> names;
-        for (FieldValue& field : type == SwitchType ? fieldsOf(SwitchRecord()) : fieldsOf(PsbBlock()))
+        for (FieldValue& field : type == SwitchType ? fieldsOf(SwitchRecord())
+                                 : type == BlockType
+                                     ? fieldsOf(PsbBlock())
+                                     : fieldsOf({.kind = static_cast<CallEvent::Kind>(type - EntryType)}, {}))
             names.push_back(std::move(field.name));
         return names;
     }
@@ -115,10 +159,11 @@ bool recognises(std::string_view head) {
     return JsonOutline::of(head).isBundle;
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const symbols::SymbolPlaces* places,
+                                        Job& job) {
     if (file->isMember())
         throw Error(refusals::folderInArchive);
-    return std::make_shared<Source>(Bundle::read(*file, job));
+    return std::make_shared<Source>(Bundle::read(*file, places, job));
 }
 
 } // namespace wakeline::lldb

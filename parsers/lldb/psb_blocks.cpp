@@ -26,18 +26,21 @@ PacketDecoder decoderFor(std::string& bytes) {
     return decoder;
 }
 
-/// Reads from the PSB at `offset` to its TSC, or to the end of a header that has none.
+/// Reads the header of the PSB at `offset`. One that is damaged after its TSC still counts.
 bool readPsbHeader(pt_packet_decoder* decoder, std::uint64_t offset, PsbBlock& block) {
     pt_packet packet{};
     if (pt_pkt_sync_set(decoder, offset) < 0 || pt_pkt_next(decoder, &packet, sizeof packet) < 0)
         return false;
     while (pt_pkt_next(decoder, &packet, sizeof packet) >= 0 && packet.type != ppt_psb) {
-        if (packet.type == ppt_tsc)
+        if (packet.type == ppt_tsc && !block.tsc)
             block.tsc = packet.payload.tsc.tsc;
-        if (packet.type == ppt_tsc || packet.type == ppt_psbend || packet.type == ppt_ovf)
+        if (std::uint64_t end = 0;
+            (packet.type == ppt_psbend || packet.type == ppt_ovf) && pt_pkt_get_offset(decoder, &end) >= 0) {
+            block.headerSize = static_cast<std::uint32_t>(end - offset);
             return true;
+        }
     }
-    return false;
+    return block.tsc.has_value();
 }
 
 } // namespace

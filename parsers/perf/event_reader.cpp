@@ -8,13 +8,16 @@
 namespace wakeline::perf {
 namespace {
 
+/// In a call chain, values from here up mark where the part of the kernel, the program or a guest begins.
+constexpr std::uint64_t firstMark = ~std::uint64_t{0} - 4094;
+constexpr std::uint64_t kernelMark = ~std::uint64_t{0} - 127;
+constexpr std::uint64_t programMark = ~std::uint64_t{0} - 511;
+
 FieldValue pidField(Tid pid) {
     return pid == unknownTid ? FieldValue{"pid", "", false} : numberField("pid", pid);
 }
 
 std::string callChainText(std::string_view chain, ByteOrder order) {
-    // Values from here up mark where the kernel's part or the program's begins.
-    constexpr std::uint64_t firstMark = ~std::uint64_t{0} - 4094;
     std::string text = "{";
     for (; !chain.empty(); chain.remove_prefix(8)) {
         if (const auto address = order.load<std::uint64_t>(chain.data()); address < firstMark)
@@ -159,6 +162,38 @@ std::string EventReader::message(RecordAddress address) {
     if (const ftrace::EventType* type = load(address); type != nullptr && type->carriesMessage())
         type->appendMessage(record_.body, text);
     return text;
+}
+
+void EventReader::readStack(RecordAddress address, RecordedStack& out) {
+    load(address);
+    const Attribute& attribute = recording_.header.attributes.all[record_.attribute];
+    const MemoryMaps& maps = recording_.header.maps;
+    const MemoryMaps::Space* space = maps.spaceOf(record_.pid, record_.time());
+    const bool hasKernelSymbols = recording_.kernel.hasSymbols();
+    const std::uint64_t firstPart = record_.header.isInKernel()  ? kernelMark
+                                    : record_.header.isInGuest() ? firstMark
+                                                                 : programMark;
+    std::uint64_t part = firstPart;
+    bool isReturn = false;
+    const auto add = [&](std::uint64_t at) {
+        StackFrame& frame = out.frames.emplace_back(
+            StackFrame{nullptr, at, {}, part == kernelMark, std::exchange(isReturn, true)});
+        if (frame.isKernel && hasKernelSymbols)
+            frame.function = recording_.kernel.symbolAt(at);
+        maps.place(frame, part == programMark ? space : nullptr, record_.time());
+    };
+    for (std::string_view chain = record_.callChain; !chain.empty(); chain.remove_prefix(8)) {
+        if (const auto entry = order_.load<std::uint64_t>(chain.data()); entry >= firstMark) {
+            part = entry;
+            isReturn = false;
+        } else if (entry != 0) {
+            add(entry);
+        }
+    }
+    if (out.frames.empty() && attribute.inSample.ip != 0 && !attribute.isTracepoint()) {
+        part = firstPart;
+        add(order_.load<std::uint64_t>(recordBytes_.data() + attribute.inSample.ip));
+    }
 }
 
 } // namespace wakeline::perf

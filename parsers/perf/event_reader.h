@@ -16,6 +16,7 @@ public:
     std::vector<FieldValue> fields(RecordAddress address) override;
     std::vector<FieldValue> commonFields(RecordAddress address) override;
     std::string message(RecordAddress address) override;
+    void readStack(RecordAddress address, RecordedStack& out) override;
 
 private:
     struct Block {

@@ -11,6 +11,7 @@ namespace wakeline::perf {
 namespace {
 
 enum Feature : std::uint8_t {
+    BuildIds = 2,
     HostName = 3,
     OsRelease = 4,
     Version = 5,
@@ -19,6 +20,8 @@ enum Feature : std::uint8_t {
     CommandLine = 11,
     EventNames = 12,
     DirectoryFormat = 24,
+    SimpleperfFiles = 128,
+    SimpleperfFiles2 = 132,
 };
 
 constexpr std::uint64_t pipeHeaderSize = 16;
@@ -35,7 +38,8 @@ struct Section {
 };
 
 bool isWanted(std::uint64_t feature) {
-    return feature == Header::tracingDataFeature || (feature >= HostName && feature <= CpuCount) ||
+    return feature == Header::tracingDataFeature || feature == SimpleperfFiles ||
+           feature == SimpleperfFiles2 || (feature >= BuildIds && feature <= CpuCount) ||
            feature == CommandLine || feature == EventNames || feature == Header::simpleperfFeature;
 }
 
@@ -161,6 +165,10 @@ void readFeatures(const InputFile& file, const FeatureBitmap& bitmap, Header& he
 } // namespace
 
 void Header::readFeature(std::uint64_t feature, std::string content) {
+    if (feature == BuildIds)
+        return maps.addBuildIds(content, order);
+    if (feature == SimpleperfFiles || feature == SimpleperfFiles2)
+        return maps.addSavedSymbols(std::move(content), feature == SimpleperfFiles2, order);
     Cursor cursor(std::move(content), order);
     try {
         switch (feature) {

@@ -2,6 +2,7 @@
 
 #include "model/base/job.h"
 #include "parsers/perf/attributes.h"
+#include "parsers/perf/memory_maps.h"
 #include "parsers/tracedat/layout.h"
 
 namespace wakeline::perf {
@@ -28,6 +29,7 @@ struct Header {
     std::uint64_t dataEnd = 0;
 
     Attributes attributes;
+    MemoryMaps maps;
     /// Only its formats, symbols, strings and saved names are filled in.
     tracedat::Layout tracing;
     ftrace::Abi abi;

@@ -41,6 +41,7 @@ public:
     [[nodiscard]] bool carriesMessage(TypeId id) const override {
         return recording_.catalog.carriesMessage(id);
     }
+    [[nodiscard]] StackRole stackRole(TypeId id) const override { return recording_.stackRole(id); }
 
 private:
     Recording recording_;

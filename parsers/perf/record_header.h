@@ -24,6 +24,7 @@ enum class RecordType : std::uint32_t {
     SwitchCpuWide = 15,
     Attr = 64,
     TracingData = 66,
+    BuildId = 67,
     IdIndex = 69,
     AuxTrace = 71,
     Feature = 80,
@@ -61,7 +62,10 @@ struct RecordHeader {
         return type == RecordType::Switch || type == RecordType::SwitchCpuWide;
     }
 
-    // The bits of `misc`, each for its own type of record.
+    [[nodiscard]] bool isInKernel() const { return (misc & 7) == 1; }
+    [[nodiscard]] bool isInGuest() const { return (misc & 7) >= 3; }
+
+    // The other bits of `misc`, each for its own type of record.
     [[nodiscard]] bool isSwitchOut() const { return (misc & 0x2000) != 0; }
     [[nodiscard]] bool isPreemption() const { return (misc & 0x4000) != 0; }
     [[nodiscard]] bool isExec() const { return (misc & 0x2000) != 0; }

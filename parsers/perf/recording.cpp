@@ -90,7 +90,18 @@ void Recording::assignTypes() {
                 own.isFallback ? FactRule::forEvent(catalog.find(*types.tracepoint)->name()) : std::nullopt)
             own.factKind = rule->kindIfUnreadable();
         types.own = add(std::move(own));
+        if (contents.sampleCounts[index] == 0)
+            continue;
+        if (!attribute.isTracepoint())
+            stackRoles_[types.own] = StackRole::Sample;
+        else if (attribute.has(HasCallChain))
+            stackRoles_[types.tracepoint.value_or(types.own)] = StackRole::Carrier;
     }
+}
+
+StackRole Recording::stackRole(TypeId type) const {
+    const auto found = stackRoles_.find(type);
+    return found == stackRoles_.end() ? StackRole::None : found->second;
 }
 
 bool Recording::hasSamplesOf(std::string_view tracepoint) const {

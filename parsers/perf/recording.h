@@ -36,6 +36,8 @@ public:
         return {types.own, false};
     }
 
+    [[nodiscard]] StackRole stackRole(TypeId type) const;
+
     SourceInfo info;
     Header header;
     Contents contents;
@@ -61,6 +63,7 @@ private:
     void describe();
 
     std::vector<SampleTypes> typesOfAttribute_;
+    std::map<TypeId, StackRole> stackRoles_;
     std::array<TypeId, static_cast<std::size_t>(RecordType::SwitchCpuWide) + 1> typeOfRecord_{};
 };
 

@@ -28,8 +28,6 @@ constexpr ProblemWording unshownRecords{"unshown_records", "Some kinds of record
 
 /// Empty for perf's own bookkeeping.
 std::string_view unshownKind(RecordType type) {
-    if (type == RecordType::Mmap || type == RecordType::Mmap2)
-        return "memory maps";
     if (type == RecordType::Aux || type == RecordType::AuxTrace)
         return "hardware trace data";
     return type < RecordType::Attr ? "others" : "";
@@ -151,6 +149,7 @@ private:
         if (record.isTaskRecord()) {
             const TaskRecord task = TaskRecord::of(record, order_);
             noteProcess(task.pid, task.tid);
+            header_.maps.addTask(record, task);
             if (type != RecordType::Exit)
                 contents_.tasks.add(record, task);
             if (!record.isEvent())
@@ -216,6 +215,12 @@ private:
         switch (type) {
         case RecordType::Throttle: return info_.diagnostics.add(throttled);
         case RecordType::Unthrottle: return;
+        case RecordType::Mmap:
+        case RecordType::Mmap2:
+            if (Record record; parser_.parse(walker.header(), walker.bytes(), record))
+                header_.maps.addMap(record, order_);
+            return;
+        case RecordType::BuildId: return header_.maps.addBuildIds(walker.bytes(), order_);
         case RecordType::Attr: return takeAttribute(body);
         case RecordType::IdIndex:
             if (!hasEvents_) // the decoders must see what this pass saw

@@ -15,6 +15,7 @@ target_sources(wakeline_parsers PRIVATE
     bundle_contents.cpp
     bundle_index.cpp
     bundle_summary.cpp
+    callstacks.cpp
     clocks.cpp
     event_catalog.cpp
     event_decoder.cpp

@@ -1,9 +1,9 @@
 #include "parsers/perfetto/bundle_contents.h"
 
 #include "model/base/text.h"
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/varint_column.h"
-#include "parsers/perfetto/wire.h"
 
 #include <span>
 #include <utility>

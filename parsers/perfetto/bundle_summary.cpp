@@ -1,7 +1,7 @@
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/recording.h"
 #include "parsers/perfetto/run_reader.h"
 #include "parsers/perfetto/varint_column.h"
-#include "parsers/perfetto/wire.h"
 
 #include <set>
 

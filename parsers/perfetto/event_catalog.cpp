@@ -2,7 +2,7 @@
 
 #include "model/base/job.h"
 #include "model/base/text.h"
-#include "parsers/perfetto/wire.h"
+#include "parsers/common/wire.h"
 
 namespace wakeline::perfetto {
 namespace {

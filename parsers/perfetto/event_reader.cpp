@@ -45,6 +45,10 @@ public:
         return std::string(values_.string(recording_.catalog[printType].indexOf("buf")));
     }
 
+    void readStack(RecordAddress record, RecordedStack& out) override {
+        namingFile([&] { recording_.platformEvents.readStack(record.locator, blocks_, callstacks_, out); });
+    }
+
 private:
     /// One of the two events is set.
     struct Row {
@@ -160,6 +164,7 @@ private:
     std::vector<std::unique_ptr<CachedRun>> cache_;
     BlockCache blocks_;
     EventValues values_;
+    CallstackReader callstacks_{recording_.addedSymbols};
 };
 
 } // namespace

@@ -1,9 +1,9 @@
 #include "parsers/perfetto/event_values.h"
 
 #include "model/base/text.h"
+#include "parsers/common/wire.h"
 #include "parsers/ftrace/byte_text.h"
 #include "parsers/ftrace/task_state.h"
-#include "parsers/perfetto/wire.h"
 
 #include <bit>
 

@@ -1,8 +1,8 @@
 #include "parsers/perfetto/loss_counters.h"
 
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/recording.h"
-#include "parsers/perfetto/wire.h"
 
 namespace wakeline::perfetto {
 

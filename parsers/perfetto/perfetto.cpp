@@ -74,6 +74,9 @@ public:
         return names;
     }
     [[nodiscard]] bool carriesMessage(TypeId type) const override { return type == printType; }
+    [[nodiscard]] StackRole stackRole(TypeId type) const override {
+        return recording_.platformEvents.isSample(type) ? StackRole::Sample : StackRole::None;
+    }
 
 private:
     Recording recording_;

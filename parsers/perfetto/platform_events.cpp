@@ -3,8 +3,8 @@
 #include "model/base/job.h"
 #include "model/base/text.h"
 #include "model/source/android_names.h"
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/problems.h"
-#include "parsers/perfetto/wire.h"
 
 #include <fmt/core.h>
 
@@ -25,14 +25,15 @@ enum FrameField : std::uint8_t {
 };
 
 /// The name of an event, and then those of its fields. `:s` marks a text.
-constexpr std::array<std::string_view, 6> platformTypes{
+constexpr std::array<std::string_view, 7> platformTypes{
     "frame_timeline type:s token pid layer:s jank:s present:s expected_ts_ns expected_dur_ns display_token "
     "cookie",
     "android_log level:s tag:s message:s log:s pid uid",
     "process_stats name:s value pid",
     "sys_stats name:s value",
     "battery name:s value",
-    "power_rails name:s value"};
+    "power_rails name:s value",
+    "perf_sample pid sample_cpu mode:s counter problem:s"};
 
 const EventType& platformTypeOf(PlatformEvents::Kind kind) {
     static const std::vector<EventType> types = [] {
@@ -99,7 +100,49 @@ std::vector<std::string> valuesOfLog(std::string_view entry, Tid pid) {
             std::to_string(static_cast<std::int32_t>(numberIn(entry, 4)))};
 }
 
+std::vector<std::string> valuesOfPerfSample(std::string_view sample, Tid pid) {
+    constexpr std::array<std::string_view, 6> modes{"",           "kernel",       "user",
+                                                    "hypervisor", "guest kernel", "guest user"};
+    return {pidText(pid), std::to_string(numberIn(sample, 1)), nameOrNumber(modes, numberIn(sample, 5)),
+            std::to_string(numberIn(sample, 6)),
+            numberIn(sample, 18) != 0  ? "not unwound"
+            : numberIn(sample, 16) > 1 ? "partly unwound"
+                                       : ""};
+}
+
 } // namespace
+
+void PlatformEvents::addPerfSample(std::string_view message, Extent extent, Stamp stamp,
+                                   std::string_view event, const Interned& interned,
+                                   Diagnostics& diagnostics) {
+    // The same message also reports a loss, or news of the profiler itself.
+    if (const std::uint64_t lost = numberIn(message, 17); lost != 0)
+        return diagnostics.add(problems::lostSamples, std::min<std::uint64_t>(lost, unknownLoss));
+    if (numberIn(message, 3, unknownLoss) == unknownLoss)
+        return;
+    const auto idIn = [&](std::uint32_t field) {
+        return std::max(static_cast<Tid>(numberIn(message, field)), 0);
+    };
+    records_.push_back({.stamp = stamp,
+                        .extent = extent,
+                        .name = names_.intern(event).id,
+                        .pid = idIn(2),
+                        .tid = idIn(3),
+                        .kind = Kind::PerfSample,
+                        .interned = &interned});
+}
+
+bool PlatformEvents::isSample(TypeId type) const {
+    return std::ranges::any_of(sampleTypes_, [&](const auto& entry) { return entry.second == type; });
+}
+
+void PlatformEvents::readStack(std::uint32_t locator, BlockCache& blocks, CallstackReader& callstacks,
+                               RecordedStack& out) const {
+    const Record& record = records_[locator];
+    const std::string_view sample = blocks.read(record.extent);
+    out.cpu = cpuOrNone(shortCpu(static_cast<std::uint32_t>(numberIn(sample, 1, noCpu))));
+    callstacks.read(*record.interned, numberIn(sample, 4), out);
+}
 
 void PlatformEvents::addFrame(std::string_view message, Extent extent, Stamp stamp) {
     for (Fields fields(message); fields.next();) {
@@ -209,14 +252,21 @@ void PlatformEvents::finish(const Clocks& clocks, EventCatalog& catalog, Diagnos
     if (start_ && clocks.canConvert(start_->clock))
         skipEarlierEntries(clocks.convert(start_->clock, start_->time, diagnostics), diagnostics);
     for (const Record& record : records_) {
-        if (TypeId& type = types_[static_cast<std::size_t>(record.kind)]; type == 0)
-            type = catalog.append(platformTypeOf(record.kind));
+        const bool isSampled = record.kind == Kind::PerfSample;
+        if (TypeId& id =
+                isSampled ? sampleTypes_[record.name] : types_[static_cast<std::size_t>(record.kind)];
+            id == 0) {
+            EventType type = platformTypeOf(record.kind);
+            type.name = isSampled ? names_[record.name] : type.name;
+            id = catalog.append(std::move(type));
+        }
     }
 }
 
 Fact PlatformEvents::factOf(const Record& record, StringCache& names) const {
     Fact fact;
-    if (record.name == noName) // a line of the log, or the end of a frame that has no start
+    // One with no name is a line of the log, or the end of a frame that has no start.
+    if (record.name == noName || record.kind == Kind::PerfSample)
         return fact;
     fact.subject = record.pid;
     fact.subjectName = names.intern(names_[record.name]);
@@ -234,8 +284,9 @@ Fact PlatformEvents::factOf(const Record& record, StringCache& names) const {
 void PlatformEvents::decode(std::size_t chunk, OriginId origin, StringCache& names, DecodedChunk& out) const {
     for (std::size_t at = chunk * chunkSize; at < std::min(records_.size(), (chunk + 1) * chunkSize); ++at) {
         const Record& record = records_[at];
-        out.events.push_back({record.stamp.time, static_cast<std::uint32_t>(at), record.tid,
-                              types_[static_cast<std::size_t>(record.kind)], origin, 0,
+        const TypeId type = record.kind == Kind::PerfSample ? sampleTypes_.at(record.name)
+                                                            : types_[static_cast<std::size_t>(record.kind)];
+        out.events.push_back({record.stamp.time, static_cast<std::uint32_t>(at), record.tid, type, origin, 0,
                               factOf(record, names)});
     }
 }
@@ -268,6 +319,8 @@ std::vector<FieldValue> PlatformEvents::fields(std::uint32_t locator, BlockCache
         values = frameValues(record, blocks.read(record.extent));
     else if (record.kind == Kind::Log)
         values = valuesOfLog(blocks.read(record.extent), record.pid);
+    else if (record.kind == Kind::PerfSample)
+        values = valuesOfPerfSample(blocks.read(record.extent), record.pid);
     else
         values = {std::string(names_[record.name]),
                   record.isReal ? fmt::format("{}", std::bit_cast<double>(record.value))

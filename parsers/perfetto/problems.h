@@ -20,6 +20,8 @@ constexpr ProblemWording missingState{
     "missing_state", "Track events were skipped, because the packets that define their names, tracks and "
                      "times were lost."};
 constexpr ProblemWording untimedEvent{"untimed_event", "Track events have no time stamp and were skipped."};
+constexpr ProblemWording lostSamples{
+    "lost_samples", "The profiler lost samples. Give it a larger ring_buffer_pages, or sample less often."};
 constexpr ProblemWording untimedEntry{"untimed_entry",
                                       "Frames, lines of the log or statistics have no time that relates to "
                                       "the trace's clock, and were skipped."};

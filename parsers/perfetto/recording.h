@@ -78,6 +78,7 @@ struct Recording {
     std::deque<Interned> interned;
     TrackEvents trackEvents;
     PlatformEvents platformEvents;
+    AddedSymbols addedSymbols;
     std::optional<OriginId> platformOrigin;
 
     std::vector<Bundle> bundles;

@@ -1,8 +1,8 @@
 #include "parsers/perfetto/run_reader.h"
 
 #include "model/base/text.h"
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/varint_column.h"
-#include "parsers/perfetto/wire.h"
 
 namespace wakeline::perfetto {
 

@@ -1,11 +1,11 @@
 #include "model/base/text.h"
+#include "parsers/common/wire.h"
 #include "parsers/io/memory_file.h"
 #include "parsers/io/stream_decompressor.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/recording.h"
 #include "parsers/perfetto/system_facts.h"
-#include "parsers/perfetto/wire.h"
 
 #include <fmt/core.h>
 
@@ -35,6 +35,8 @@ enum PacketKind : std::uint8_t {
     MachineInfo = 45,
     ZlibPackets = 50,
     TrackDescriptor = 60,
+    ModuleSymbols = 61,
+    PerfSample = 66,
     FrameTimeline = 76,
     ZstdPackets = 133
 };
@@ -42,7 +44,7 @@ enum PacketKind : std::uint8_t {
 std::string nameOfKind(std::uint32_t kind) {
     std::string_view names =
         "4 inode_file_map 5 chrome_events 7 sys_stats 37 profile_packet 46 trigger 47 packages_list "
-        "66 perf_sample 67 cpu_info 69 service_event 78 ui_state 89 trace_uuid "
+        "67 cpu_info 69 service_event 78 ui_state 89 trace_uuid "
         "117 generic_kernel_task_state_event 118 generic_kernel_cpu_freq_event "
         "120 generic_kernel_task_rename_event 122 generic_kernel_process_tree";
     while (!names.empty()) {
@@ -171,6 +173,12 @@ private:
         case TraceConfig: recording_.lossCounters.addConfig(packet.payload); break;
         case TraceStats: recording_.lossCounters.addTraceStats(packet.payload); break;
         case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
+        case ModuleSymbols: recording_.addedSymbols.add(packet.payload); break;
+        case PerfSample:
+            recording_.platformEvents.addPerfSample(packet.payload, keep(packet), {timed.time, timed.clock},
+                                                    sequence.defaults.sampledEvent, internedOf(sequence),
+                                                    diagnostics_);
+            break;
         case NoPayload:
         case SynchronizationMarker: break;
         default: addPlatformPacket(packet, {timed.time, timed.clock});
@@ -213,21 +221,28 @@ private:
         }
         if (packet.defaults)
             sequence.defaults = readDefaults(*packet.defaults);
-        for (Fields fields(packet.internedData); fields.next();) {
-            using enum InternedKind;
-            for (const InternedKind kind :
-                 {Category, EventName, AnnotationName, KernelSymbol, AnnotationText}) {
+        intern(packet.internedData, sequence);
+        return sequence;
+    }
+
+    void intern(std::string_view data, Sequence& sequence) {
+        using enum InternedKind;
+        for (Fields fields(data); fields.next();) {
+            for (const InternedKind kind : {Category, EventName, AnnotationName, KernelSymbol, AnnotationText,
+                                            FunctionName, BuildId, PathPiece, Frame, Callstack, Mapping}) {
+                const bool isWhole = kind == Frame || kind == Callstack || kind == Mapping;
                 if (fields.key() == bytesKey(static_cast<std::uint32_t>(kind)))
                     internedOf(sequence).strings.try_emplace({kind, numberIn(fields.bytes(), 1)},
-                                                             bytesIn(fields.bytes(), 2));
+                                                             isWhole ? fields.bytes()
+                                                                     : bytesIn(fields.bytes(), 2));
             }
         }
-        return sequence;
     }
 
     static Sequence::Defaults readDefaults(std::string_view message) {
         Sequence::Defaults defaults;
         defaults.clock = static_cast<std::uint32_t>(numberIn(message, 58));
+        defaults.sampledEvent = nameOfSampledEvent(message);
         for (Fields fields(bytesIn(message, 11)); fields.next();) {
             if (fields.key() == numberKey(11))
                 defaults.track = fields.number();

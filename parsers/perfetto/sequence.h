@@ -14,6 +14,13 @@ enum class InternedKind : std::uint8_t {
     Category = 1,
     EventName = 2,
     AnnotationName = 3,
+    FunctionName = 5,
+    // These three are kept as whole messages.
+    Frame = 6,
+    Callstack = 7,
+    Mapping = 19,
+    BuildId = 16,
+    PathPiece = 17,
     KernelSymbol = 26,
     AnnotationText = 29
 };
@@ -41,6 +48,8 @@ struct Sequence {
         std::uint32_t clock = 0;
         std::optional<std::uint64_t> track;
         std::vector<std::uint64_t> extraCounters;
+        /// What its samples count.
+        std::string sampledEvent = "perf_sample";
     };
 
     /// Null until something needs it.

@@ -1,7 +1,7 @@
 #include "parsers/perfetto/statistics.h"
 
 #include "model/base/text.h"
-#include "parsers/perfetto/wire.h"
+#include "parsers/common/wire.h"
 
 #include <fmt/core.h>
 

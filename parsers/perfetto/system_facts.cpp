@@ -1,8 +1,8 @@
 #include "parsers/perfetto/system_facts.h"
 
 #include "model/base/text.h"
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/problems.h"
-#include "parsers/perfetto/wire.h"
 
 #include <fmt/core.h>
 

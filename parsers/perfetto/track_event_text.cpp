@@ -1,7 +1,7 @@
 #include "parsers/perfetto/track_event_text.h"
 
 #include "model/base/text.h"
-#include "parsers/perfetto/wire.h"
+#include "parsers/common/wire.h"
 
 #include <fmt/core.h>
 

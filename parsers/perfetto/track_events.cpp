@@ -2,9 +2,9 @@
 
 #include "model/base/job.h"
 #include "model/source/android_names.h"
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/event_catalog.h"
 #include "parsers/perfetto/problems.h"
-#include "parsers/perfetto/wire.h"
 
 #include <fmt/core.h>
 

@@ -16,6 +16,7 @@ target_sources(wakeline_parsers PRIVATE
     payload_reader.cpp
     plain_text.cpp
     process_dump.cpp
+    stack_lines.cpp
     systrace_html.cpp
     systrace_json.cpp
     text.cpp

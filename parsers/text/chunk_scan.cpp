@@ -50,6 +50,9 @@ public:
         case Kind::MoreText: return scan_.continuedLines.add(lineNumber);
         case Kind::OffCpuTotal: ++scan_.offCpuTotals; return;
         case Kind::Frame:
+            if (lastKind_ < scan_.kinds.size())
+                scan_.kinds[lastKind_].hasFrames = true;
+            return;
         case Kind::Comment: return;
         case Kind::Damaged:
         case Kind::Unread: break;
@@ -144,7 +147,7 @@ private:
         bool& isSettled = isSettled_[static_cast<std::size_t>(event_.usual)];
         if (isSettled)
             return;
-        const std::size_t kind = kindIndex(event_.name);
+        const std::size_t kind = lastKind_ = kindIndex(event_.name);
         if (states_[kind].samplesLeft > 0 || states_[kind].role > Role::Switch ||
             states_[kind].role == Role::Other)
             examinePayload(kind, index);
@@ -174,7 +177,10 @@ private:
                           : rule || isMessageEvent(name) ? Role::Fixed
                                                          : Role::Other;
         states_.push_back({FieldSplitter(name), role});
-        scan_.kinds.push_back({std::string(name), {}, isMessageEvent(name)});
+        scan_.kinds.push_back({.name = std::string(name),
+                               .fields = {},
+                               .carriesMessage = isMessageEvent(name),
+                               .isSample = event_.isSample});
     }
 
     void examinePayload(std::size_t kind, std::uint32_t source) {
@@ -217,6 +223,7 @@ private:
     const EventLine& event_;
     const Dialect& dialect_;
     ChunkScan& scan_;
+    std::size_t lastKind_ = 0;
     StringTable nameTable_;
     StringTable instanceTable_;
     NameCache names_{nameTable_};

@@ -13,6 +13,9 @@ struct EventKind {
     std::vector<std::string> fields;
     bool carriesMessage = false;
     bool hasTooManyFields = false;
+    bool isSample = false;
+    /// Lines of a stack follow some of its events.
+    bool hasFrames = false;
 
     void addField(std::string_view field);
 };

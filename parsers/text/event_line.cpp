@@ -101,6 +101,7 @@ bool readPerfColumns(std::string_view columns, EventLine& event) {
 /// `[PERIOD] [SYSTEM:]EVENT[/TERMS/][:MODIFIERS]: payload`, or `PERF_RECORD_...`.
 bool namePerfEvent(Scan scan, EventLine& event) {
     scan.skipSpaces();
+    event.isSample = false;
     if (scan.rest().starts_with("PERF_RECORD_")) {
         event.name = scan.takeWhile(isWordCharacter);
         scan.take(':');
@@ -112,7 +113,8 @@ bool namePerfEvent(Scan scan, EventLine& event) {
             return false;
         const std::string_view first = takeUntil(word, ':');
         const std::string_view second = takeUntil(word, ':');
-        event.name = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos ? first : second;
+        event.isSample = second.find_first_not_of("ukhpPGHSDIW") == std::string_view::npos;
+        event.name = event.isSample ? first : second;
         if (second.ends_with('/'))
             event.name = second.substr(0, second.find('/'));
     }

@@ -29,6 +29,8 @@ struct EventLine {
     Context context = Context::Unknown;
     /// Whether the time is a bare integer, whose unit the text does not give.
     bool isInTicks = false;
+    /// In perf's text: whether it is a profiler's sample, and not a tracepoint or a record of perf's own.
+    bool isSample = false;
     UsualEvent usual = UsualEvent::No;
     Timestamp time = 0;
     /// As a trace.dat would name the event.

@@ -70,4 +70,14 @@ std::string PayloadReader::message(RecordAddress record) {
     return isMessageEvent(kind.name) ? std::string(Message::of(payload_).text) : payload_;
 }
 
+void PayloadReader::readStack(RecordAddress record, RecordedStack& out) {
+    const EventKind& kind = index_.kinds[record.type];
+    payload_.clear();
+    appendText(record, payload_);
+    if (index_.dialect.family == Dialect::Family::Perf)
+        stackLines_.readPerf(payload_, kind.isSample, out);
+    else
+        StackLines::readFtrace(payload_, kind.name == "kernel_stack", out);
+}
+
 } // namespace wakeline::text

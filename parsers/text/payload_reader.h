@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parsers/text/fields.h"
+#include "parsers/text/stack_lines.h"
 #include "parsers/text/text_index.h"
 
 namespace wakeline::text {
@@ -14,6 +15,7 @@ public:
     std::vector<FieldValue> fields(RecordAddress record) override;
     std::vector<FieldValue> commonFields(RecordAddress record) override;
     std::string message(RecordAddress record) override;
+    void readStack(RecordAddress record, RecordedStack& out) override;
 
 private:
     const EventLine& find(RecordAddress record);
@@ -23,6 +25,7 @@ private:
     std::map<TypeId, FieldSplitter> splitters_;
     std::string payload_;
     TextFields found_;
+    StackLines stackLines_;
 };
 
 } // namespace wakeline::text

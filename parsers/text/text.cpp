@@ -30,6 +30,13 @@ public:
         return kind(type).fields;
     }
     [[nodiscard]] bool carriesMessage(TypeId type) const override { return kind(type).carriesMessage; }
+    [[nodiscard]] StackRole stackRole(TypeId type) const override {
+        if (index_.dialect.family != Dialect::Family::Perf)
+            return kind(type).hasFrames ? StackRole::Sequel : StackRole::None;
+        return kind(type).isSample    ? StackRole::Sample
+               : kind(type).hasFrames ? StackRole::Carrier
+                                      : StackRole::None;
+    }
 
 private:
     [[nodiscard]] const EventKind& kind(TypeId type) const {

@@ -94,6 +94,7 @@ private:
                 throw Error("it has more than 65,535 kinds of event");
             EventKind& kind = isNew ? index_.kinds.emplace_back(found) : index_.kinds[place->second];
             kind.carriesMessage = kind.carriesMessage || found.carriesMessage;
+            kind.hasFrames = kind.hasFrames || found.hasFrames;
             kind.hasTooManyFields = kind.hasTooManyFields || found.hasTooManyFields;
             if (kind.fields != found.fields) {
                 for (const std::string& field : found.fields)

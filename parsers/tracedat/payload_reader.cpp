@@ -65,4 +65,9 @@ std::string PayloadReader::message(RecordAddress record) {
     return text;
 }
 
+void PayloadReader::readStack(RecordAddress record, RecordedStack& out) {
+    if (const ftrace::EventType* type = typeOf(record))
+        type->readStack(payload(record), out);
+}
+
 } // namespace wakeline::tracedat

@@ -15,6 +15,7 @@ public:
     bool readField(RecordAddress record, std::size_t index, Cell& out) override;
     std::vector<FieldValue> commonFields(RecordAddress record) override;
     std::string message(RecordAddress record) override;
+    void readStack(RecordAddress record, RecordedStack& out) override;
 
 private:
     struct CachedChunk {

@@ -32,6 +32,10 @@ public:
     [[nodiscard]] bool carriesMessage(TypeId id) const override {
         return recording_.catalog.carriesMessage(id);
     }
+    [[nodiscard]] StackRole stackRole(TypeId id) const override {
+        const ftrace::EventType* type = recording_.catalog.find(id);
+        return type != nullptr && type->isStack() ? StackRole::Sequel : StackRole::None;
+    }
 
 private:
     Recording recording_;

@@ -66,9 +66,11 @@ private slots:
             QTRY_VERIFY(driver.window.isActiveWindow() && !BackgroundTask::anyRunning());
             const QByteArray expected =
                 runWakeline(QStringList{"export", samplePath, "--table", name} + rangeArguments(range)).out;
-            // The sample's machine has no frequencies and no Android, and no thread moves in this window.
-            if (QStringList{"frequency_residency", "migrations", "flows", "frames", "binder_totals"}.contains(
-                    name))
+            // The sample's machine has no frequencies, no profiler and no Android, and no thread moves in
+            // this window.
+            if (QStringList{"frequency_residency", "migrations", "flows", "frames", "binder_totals",
+                            "samples"}
+                    .contains(name))
                 QCOMPARE(expected.count('\n'), 1);
             else
                 QVERIFY2(expected.count('\n') > (name == "findings" || name == "counter_totals" ? 1 : 2),

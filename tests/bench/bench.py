@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
 COPIES_FOR_10M = 22
 ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-SECTIONS = ["load", "formats", "picture", "cache", "findings", "threads", "export", "window", "huge"]
+SECTIONS = ["load", "formats", "picture", "cache", "findings", "threads", "export", "stacks", "window", "huge"]
 IN_ONE_GIGABYTE = ["prlimit", "--data=1073741824"]
 
 Command = Sequence[str | Path]
@@ -235,6 +235,18 @@ class Bench:
             large = self.largest()
             ours, loading = in_turn(1, [self.wakeline, "export", large], [self.wakeline, "info", large])
             report("export of events, 100M", f"{ours.seconds:.1f} s, {ours.megabytes - loading.megabytes:.0f} MB more")
+
+    def stacks(self) -> None:
+        # A copy, so that the recording stays true of it after the next build.
+        program = self.made("profiled", lambda out: ["objcopy", "--strip-debug", self.wakeline, out])
+        trace = self.made("1m.perf.data", lambda out: [sys.executable, HERE / "make_profile.py", program, "1000000", out])
+        peer, ours = in_turn(
+            min(self.runs, 5),
+            ["perf", "report", "-i", trace, "--stdio", "--no-children", "--no-inline", "-g", "folded"],
+            [self.wakeline, "profile", trace, "-o", self.folder / "profile.svg"],
+        )
+        is_met = ours.seconds <= min(1, peer.seconds)
+        report("flame graph, 1M samples", f"{ours}; perf report {peer}", "1 s, and no slower", is_met)
 
     def window(self) -> None:
         wide = self.made("512-cpus.dat", lambda out: [self.window_bench, "--write-wide", out])

@@ -23,7 +23,9 @@ endif()
 add_library(wakeline_fuzz_targets STATIC exercise.cpp targets.cpp)
 target_link_libraries(wakeline_fuzz_targets PUBLIC wakeline_parsers)
 
-add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../parsers/archive_writer.cpp ../parsers/bundle_writer.cpp ../parsers/perf_writer.cpp)
+add_library(wakeline_fuzz_seeds STATIC seeds.cpp ../parsers/archive_writer.cpp ../parsers/bundle_writer.cpp
+    ../parsers/elf_writer.cpp ../parsers/perf_writer.cpp ../parsers/pt_writer.cpp
+)
 target_link_libraries(wakeline_fuzz_seeds PUBLIC wakeline_fuzz_targets wakeline_perfetto_writer PRIVATE PkgConfig::archive PkgConfig::zstd)
 
 add_executable(damage_pass damage_pass.cpp races.cpp)

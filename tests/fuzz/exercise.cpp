@@ -6,6 +6,7 @@
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
 #include "model/reports/explanation_text.h"
+#include "model/reports/flame_graph.h"
 
 #include <fmt/core.h>
 
@@ -80,6 +81,11 @@ void exercise(const Trace& trace, Job& job) {
         require(validUtf8(csv) == csv, "CSV is UTF-8");
     }
     explainWaits(trace, job);
+    for (const ProfileKind kind : {ProfileKind::Running, ProfileKind::Blocked}) {
+        const FlameGraph graph(share(profileOf(trace, {kind}, job)), kind == ProfileKind::Blocked, job);
+        require(graph.boxes.front().weight == graph.profile->total,
+                "a flame graph is as wide as its profile");
+    }
 }
 
 void comparePart(const Trace& whole, const Trace& part, TimeRange range, Job& job) {

@@ -5,6 +5,7 @@
 #include "tests/parsers/bundle_writer.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/perfetto_samples.h"
+#include "tests/parsers/pt_writer.h"
 #include "tests/support/trace_writer.h"
 
 #include <fmt/core.h>
@@ -92,6 +93,11 @@ Seeds perfSeeds() {
         writer.fork({2010, 0, 10}, 20);
         writer.switchRecord({2020, 0, 10}, PerfWriter::Half::Preempt);
         writer.switchRecord({2030, 0, 20}, PerfWriter::Half::In);
+        writer.map({0, 0, 0}, ~std::uint64_t{0xffff}, 0x1000, ~std::uint64_t{0xffff},
+                   "[kernel.kallsyms]_text");
+        writer.map({2035, 0, 20}, 0x1000, 0x2000, 0, "/app", ElfWriter().buildId);
+        if (flavour.isRich || flavour.simpleperfType != 0)
+            writer.saveSymbols("/app", PtWriter::program(), flavour.isRich);
         writer.clockSample({2040, 0, 20}, 0x1234);
         writer.lost({2050, 1, 11}, 2);
         writer.exit({2060, 0, 20});
@@ -107,6 +113,7 @@ Seeds perfettoSeeds() {
             compressedPacket(compact, false) + compressedPacket(trackEvents(), true),
             mixedTrace(),
             assortedEvents(),
+            profiledTrace(),
             trackEvents()};
 }
 
@@ -118,10 +125,28 @@ Seeds bundleSeeds() {
         writer.run(cpu, 51, 300 + cpu * 500, 400 + cpu * 500);
         writer.trace(cpu) = BundleWriter::psbBlock(BundleWriter::tscAt(150)) + BundleWriter::psbBlock({});
     }
-    std::string seed = writer.description().dump();
-    for (const auto& [name, bytes] : writer.files())
-        seed.append(pieceMark).append(name).append(pieceMark).append(bytes);
-    return {seed};
+    const auto seedOf = [&](const nlohmann::json& description) {
+        std::string seed = description.dump();
+        for (const auto& [name, bytes] : writer.files())
+            seed.append(pieceMark).append(name).append(pieceMark).append(bytes);
+        return seed;
+    };
+    Seeds seeds{seedOf(writer.description())};
+    writer.trace(0) = PtWriter()
+                          .psb(BundleWriter::tscAt(150))
+                          .enable(PtWriter::mainAddress)
+                          .round(false)
+                          .psb(BundleWriter::tscAt(160), PtWriter::barAddress)
+                          .restOfRound(true)
+                          .bytes;
+    nlohmann::json description = writer.description();
+    description["processes"][0]["modules"][0] = {{"systemPath", "app"}, {"loadAddress", ElfWriter::base}};
+    seeds.push_back(seedOf(description)
+                        .append(pieceMark)
+                        .append("app")
+                        .append(pieceMark)
+                        .append(PtWriter::program().bytes()));
+    return seeds;
 }
 
 Seeds textSeeds() {
@@ -132,7 +157,9 @@ Seeds textSeeds() {
         "  io-6 [000] 1.000003: kernel_stack: <stack trace>\n=> schedule (ffffffff81000010)\n";
     const std::string perfScript =
         "  ui 5 [000] 1.000001: sched:sched_waking: comm=io pid=6 prio=120 target_cpu=000\n"
-        "  ui 5/5 [000] 1.000002: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt next pid/tid: 6/6\n";
+        "  ui 5/5 [000] 1.000002: PERF_RECORD_SWITCH_CPU_WIDE OUT preempt next pid/tid: 6/6\n"
+        "  io 6 [000] 1.000003: 10 cycles:u: \n\tffffffff81000010 copy+0x1 ([kernel.kallsyms])\n\t21 "
+        "[unknown] (/app)\n\n";
     const std::string inContainer =
         "  ui 1 [000] 1.000001: PERF_RECORD_SWITCH IN\n"
         "  ui 1 [000] 1.000002: sched:sched_switch/call-graph=no/: ui:5 [120] D ==> io:6 [120]\n"

@@ -193,7 +193,7 @@ private slots:
         QCOMPARE(totals.cpuKnown, std::vector<Duration>({5 * ms, 35 * ms}));
         QCOMPARE(totals.threads.at(0).running, 5 * ms);
         QCOMPARE(rowsOf(*trace, Table::Threads),
-                 QStringList({"7,,t7,9000000,0,0,1,0", "5,,t5,1000000,0,8000000,1,0"}));
+                 QStringList({"7,,t7,9000000,0,0,1,0,", "5,,t5,1000000,0,8000000,1,0,"}));
     }
 
     void aGapSetAddsUpAsAScanDoes() {

@@ -102,6 +102,27 @@ private slots:
         QCOMPARE(findings.ranked[0].worstEpisode().times, worstWait);
     }
 
+    void aDriversUsualWaitForItsDeviceIsNoFinding() {
+        const auto waitingEvery = [](int cycles) {
+            TextTrace text;
+            Timestamp time = 0;
+            for (int cycle = 1; cycle <= 100; ++cycle) {
+                time += (1 + cycle * cycle % 7) * ms;
+                text.wakeup({time, 0, 0}, victim, 0, "d.h.")
+                    .switchTo({time += 10 * us, 0, 0}, victim, "R", victimPriority);
+                if (cycle % cycles == 0) {
+                    text.switchTo({time += 10 * us, 0, victim}, 0, "D")
+                        .wakeup({time += 12 * ms, 0, 0}, victim, 0, "d.h.");
+                    text.switchTo({time += 10 * us, 0, 0}, victim, "R", victimPriority);
+                }
+                text.switchTo({time += 50 * us, 0, victim}, 0);
+            }
+            return listOf(*text.loaded());
+        };
+        QCOMPARE(waitingEvery(3), QStringList());
+        QCOMPARE(waitingEvery(40), QStringList{"t5 io 0"});
+    }
+
     void anActivationIsSplitExactly() {
         for (const char* name : {"two-faults", "timers-3cpu", "convoy-rt"}) {
             const auto trace = load(recording(name));

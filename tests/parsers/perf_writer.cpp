@@ -1,5 +1,7 @@
 #include "tests/parsers/perf_writer.h"
 
+#include "tests/parsers/perfetto_writer.h"
+
 #include <fmt/core.h>
 #include <zstd.h>
 
@@ -76,6 +78,7 @@ std::string PerfWriter::record(unsigned type, unsigned misc, const std::string& 
 }
 
 void PerfWriter::sample(At at, unsigned attribute, std::uint64_t ip, const std::string& raw) {
+    constexpr std::uint64_t kernelMark = ~std::uint64_t{127};
     constexpr std::uint64_t userMark = ~std::uint64_t{511};
     const std::string id = number(idOf(attribute, at.cpu));
     std::string body = (flavour_.isRich ? "" : id) + number(ip) + task(at.tid) + number(at.time);
@@ -85,7 +88,14 @@ void PerfWriter::sample(At at, unsigned attribute, std::uint64_t ip, const std::
     if (flavour_.isRich) {
         body +=
             number(2) + number(77) + number(5) + id + number(6) + id; // a group of two, with the time enabled
-        body += number(3) + number(userMark) + number(ip) + number(0x2000);
+        std::string chain;
+        std::uint64_t part = 0;
+        for (const std::uint64_t address :
+             callChain_.empty() ? std::vector<std::uint64_t>{ip, 0x2000} : callChain_) {
+            const std::uint64_t mark = address >> 63 != 0 ? kernelMark : userMark;
+            chain += (std::exchange(part, mark) != mark ? number(mark) : "") + number(address);
+        }
+        body += number(chain.size() / 8) + chain;
     }
     if (attribute != ClockAttribute)
         body += number(padded(raw, 4).size(), 4) + padded(raw, 4);
@@ -133,6 +143,36 @@ void PerfWriter::switchRecord(At at, Half half, bool isCpuWide) {
 
 void PerfWriter::comm(At at, const std::string& name) {
     sideBand(at, 3, 0, task(at.tid) + padded(name + '\0'));
+}
+
+void PerfWriter::exec(At at, const std::string& name) {
+    sideBand(at, 3, 0x2000, task(at.tid) + padded(name + '\0'));
+}
+
+void PerfWriter::map(At at, std::uint64_t start, std::uint64_t size, std::uint64_t offset,
+                     const std::string& path, const std::string& buildId) {
+    const std::string identity =
+        buildId.empty() ? std::string(24, '\0') : std::string("\x14\0\0\0", 4) + buildId;
+    sideBand(at, 10, (path.starts_with('[') ? 1 : 2) | (buildId.empty() ? 0 : 0x4000),
+             task(at.tid) + number(start) + number(size) + number(offset) + identity + number(0) +
+                 padded(path + '\0'));
+}
+
+void PerfWriter::saveSymbols(const std::string& path, const ElfWriter& program, bool isProtobuf) {
+    std::string plain =
+        path + '\0' + number(2, 4) + number(ElfWriter::codeAddress) + number(program.functions.size(), 4);
+    Proto file = Proto()
+                     .text(1, path)
+                     .number(2, 2)
+                     .number(3, ElfWriter::codeAddress)
+                     .message(6, Proto().number(1, ElfWriter::codeOffset));
+    for (const ElfWriter::Function& one : program.functions) {
+        plain += number(ElfWriter::codeAddress + one.offset) + number(one.size, 4) + one.name + '\0';
+        file.message(
+            4, Proto().number(1, ElfWriter::codeAddress + one.offset).number(2, one.size).text(3, one.name));
+    }
+    const std::string record = isProtobuf ? file.bytes() : plain + number(ElfWriter::codeOffset);
+    savedSymbols_[isProtobuf ? 132 : 128] += number(record.size(), 4) + record;
 }
 
 void PerfWriter::fork(At at, Tid child) {
@@ -237,7 +277,9 @@ std::map<unsigned, std::string> PerfWriter::features() const {
             events += attribute == ClockAttribute
                           ? fmt::format("{},1,0", attributeNames[attribute])
                           : fmt::format("{},2,{}\n", attributeNames[attribute], firstTracepoint + attribute);
-        return {{129, std::string("event_type_info") + '\0' + events + '\0'}};
+        std::map<unsigned, std::string> all = savedSymbols_;
+        all[129] = std::string("event_type_info") + '\0' + events + '\0';
+        return all;
     }
     std::string names = number(attributeNames.size(), 4) + number(attributeSize, 4);
     for (unsigned attribute = 0; attribute < attributeNames.size(); ++attribute)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/parsers/elf_writer.h"
 #include "tests/support/trace_writer.h"
 
 namespace wakeline::testing {
@@ -43,6 +44,16 @@ public:
     void waking(At at, Tid woken, unsigned flags = InThread);
     void processFork(At at, Tid child);
     void newTask(At at, Tid child, bool isThread);
+
+    /// For later samples of a rich flavour, the innermost first. Addresses in the upper half are the
+    /// kernel's.
+    void setCallChain(std::vector<std::uint64_t> chain) { callChain_ = std::move(chain); }
+    /// With a `buildId` of 20 bytes, or none. A path in brackets is a part of the kernel.
+    void map(At at, std::uint64_t start, std::uint64_t size, std::uint64_t offset, const std::string& path,
+             const std::string& buildId = {});
+    void exec(At at, const std::string& name);
+    /// Stores the symbols of an executable as simpleperf does, in its first or second layout.
+    void saveSymbols(const std::string& path, const ElfWriter& program, bool isProtobuf);
 
     void clockSample(At at, std::uint64_t ip);
     void switchRecord(At at, Half half, bool isCpuWide = true);
@@ -89,6 +100,8 @@ private:
     std::map<Tid, Tid> ownTids_;
     std::map<std::uint32_t, std::string> buffers_;
     std::string rounds_;
+    std::vector<std::uint64_t> callChain_;
+    std::map<unsigned, std::string> savedSymbols_;
 };
 
 } // namespace wakeline::testing

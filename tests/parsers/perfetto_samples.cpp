@@ -94,4 +94,37 @@ std::string trackEvents() {
     return file;
 }
 
+std::string profiledTrace() {
+    const auto string = [](int id, const char* text) { return Proto().number(1, id).text(2, text); };
+    const auto frame = [](int id, int name, int mapping, int address) {
+        return Proto().number(1, id).number(2, name).number(3, mapping).number(4, address);
+    };
+    Proto interned;
+    interned.message(5, string(1, "_ZN3app5startEv")).message(5, string(2, "copy"));
+    interned.message(17, string(1, "lib"))
+        .message(17, string(2, "libapp.so"))
+        .message(17, string(3, "kernel"));
+    interned.message(19, Proto().number(1, 1).number(7, 1).number(7, 2))
+        .message(19, Proto().number(1, 2).number(7, 3));
+    interned.message(6, frame(1, 1, 1, 0x10))
+        .message(6, frame(2, 0, 1, 0x20))
+        .message(6, frame(3, 0, 1, 0x40))
+        .message(6, frame(4, 2, 2, 0));
+    interned.message(7, Proto().number(1, 1).packed(2, {1, 2, 3, 4}));
+    const auto sample = [](Timestamp time, const Proto& fields) {
+        return framed(Proto().number(8, time).number(10, 1).message(66, fields));
+    };
+    const Proto place =
+        Proto().number(1, 0x20).message(2, Proto().text(1, "inner")).message(2, Proto().text(1, "outer"));
+    return framed(Proto()
+                      .number(10, 1)
+                      .number(13, 1)
+                      .message(12, interned)
+                      .message(59, Proto().message(12, Proto().message(1, Proto().number(4, 1))))) +
+           sample(1000, Proto().number(1, 3).number(2, 10).number(3, 11).number(4, 1)) +
+           sample(2000, Proto().number(1, 2).number(2, 10).number(3, 11).number(18, 1)) +
+           sample(3000, Proto().number(1, 2).number(17, 5)) +
+           framed(Proto().message(61, Proto().text(1, "/lib/libapp.so").message(3, place)));
+}
+
 } // namespace wakeline::testing

@@ -13,5 +13,7 @@ std::string mixedTrace();
 std::string assortedEvents();
 /// What the SDK writes: interned names, an incremental clock, and descriptors that come late.
 std::string trackEvents();
+/// A sample with a stack, of which one frame was named afterwards; one with none; and a loss.
+std::string profiledTrace();
 
 } // namespace wakeline::testing

@@ -123,7 +123,8 @@ public:
         QTest::keyClick(window.windowHandle(), key, modifiers);
     }
     void showPanel(const PanelKind& kind) {
-        press(static_cast<Qt::Key>(Qt::Key_1 + (std::ranges::find(panelKinds, &kind) - panelKinds.begin())),
+        press(static_cast<Qt::Key>(Qt::Key_0 +
+                                   (std::ranges::find(panelKinds, &kind) - panelKinds.begin() + 1) % 10),
               Qt::ControlModifier);
         settle();
     }

@@ -47,13 +47,13 @@ private slots:
         const auto trace = load(writer);
         RowChoice request = requestFor(Table::Threads);
         QCOMPARE(csvOf(*trace, request),
-                 "tid,pid,comm,running_ns,waiting_ns,blocked_ns,switches,migrations\r\n"
-                 "5,,t5,35,5,40,2,1\r\n");
+                 "tid,pid,comm,running_ns,waiting_ns,blocked_ns,switches,migrations,instructions\r\n"
+                 "5,,t5,35,5,40,2,1,\r\n");
         request.range = {20, 72};
-        QCOMPARE(rowsOf(*trace, request), QStringList("5,,t5,10,2,40,0,0"));
+        QCOMPARE(rowsOf(*trace, request), QStringList("5,,t5,10,2,40,0,0,"));
         QCOMPARE(csvOf(*trace, requestFor(Table::Counters)),
                  "ts_ns,track,value,pid,cpu\r\n100,level,2.5,7,\r\n");
-        QCOMPARE(rowsOf(*load(markers({"x"})), Table::Threads), QStringList("1,,,,,,,"));
+        QCOMPARE(rowsOf(*load(markers({"x"})), Table::Threads), QStringList("1,,,,,,,,"));
         QCOMPARE(sqlRows(sample_,
                          "SELECT count(*), min(value) FROM counters WHERE track = 'cpu' || cpu || ' idle'"),
                  QStringList("3496,-1"));

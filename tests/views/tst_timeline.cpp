@@ -396,6 +396,13 @@ private slots:
         extreme.lose(1, 0);
         extreme.marker({timeLimit, 1, 1}, "late");
         extreme.marker({-timeLimit, 2, 1}, "B|1|early");
+        // A click may open a menu, which would wait for ever.
+        QTimer closer;
+        closer.callOnTimeout([] {
+            if (QWidget* menu = QApplication::activePopupWidget())
+                menu->close();
+        });
+        closer.start(50);
         QRandomGenerator random(1);
         for (const TraceWriter& writer : {TraceWriter(), single, extreme, busySchedule(2, 512, 5000)}) {
             WindowDriver driver(saved(writer.bytes()), {1000, 640});

@@ -1,5 +1,7 @@
 #include "views/common/article.h"
 
+#include "model/base/text.h"
+#include "model/trace/stack_text.h"
 #include "views/common/wording.h"
 
 #include <QEvent>
@@ -46,6 +48,23 @@ void Article::properties(const Properties& rows) {
                      name.toHtmlEscaped() + "</td><td>" + escaped(value) + "</td></tr>";
     }
     html_ += "</table>";
+}
+
+void Article::stack(const QString& title, const Stack& functions) {
+    constexpr std::size_t mostListed = 200;
+    if (functions.empty())
+        return;
+    heading(title);
+    for (std::size_t depth = 0; depth < std::min(functions.size(), mostListed); ++depth) {
+        const Function& function = *functions[functions.size() - 1 - depth];
+        html_ += "<p style='margin:0 0 0 12px; text-indent:-12px; color:" +
+                 QColor(function.isKernel ? theme_.dimText : theme_.text).name() + "'>" +
+                 escaped(oneLine(qt(function.name))) + "</p>";
+    }
+    if (functions.size() > mostListed)
+        sentence(qt("And " + counted(functions.size() - mostListed, "more caller") + '.'), true);
+    if (const std::string missing = sayMissingSymbols(functions); !missing.empty())
+        sentence(qt(missing), true);
 }
 
 QString Article::link(const QString& target, const QString& caption) const {

@@ -28,6 +28,8 @@ public:
     void sentence(const QString& text, bool dim = false);
     void warning(const QString& lead, const QString& text);
     void properties(const Properties& rows);
+    /// The innermost function first, and the kernel's dimmed. An empty stack writes nothing.
+    void stack(const QString& title, const Stack& functions);
     /// Pairs of a target for QTextBrowser::anchorClicked() and a caption.
     void links(const Properties& targets);
 

@@ -6,6 +6,7 @@
 #include "model/reports/explanation_text.h"
 #include "model/tables/latency_flags.h"
 #include "model/trace/labels.h"
+#include "model/trace/stack_reader.h"
 #include "views/common/task_progress.h"
 #include "views/common/wording.h"
 #include "views/panels/distribution_pane.h"
@@ -86,7 +87,7 @@ DetailsPanel::Record DetailsPanel::recordOf(const Trace& trace, EventId event) {
     const RecordAddress address = trace.events.address(event);
     std::string text;
     reader->appendText(address, text);
-    Record record{qt(text), {}, {}};
+    Record record{qt(text), {}, {}, StackReader(trace).ofEvent(event)};
     const std::string message =
         trace.source->carriesMessage(address.type) ? reader->message(address) : std::string();
     const std::optional<InjectedEvent> injected = InjectedEvent::parse(message);
@@ -190,6 +191,9 @@ void DetailsPanel::write(Article& article) const {
         article.title(event.title);
     }
     article.properties(event.properties + record_.fields + record_.commonFields);
+    // The stack of a switch that starts a slice is another thread's, and a sleep or a wait has shown its own.
+    if (!selection->interval)
+        article.stack("Stack", record_.stack);
     // An instant's title is its marker's whole text.
     const std::optional<IntervalRef> interval = selection->interval;
     const bool isInTitle = interval && interval->lane.track != nullptr &&
@@ -254,6 +258,12 @@ void DetailsPanel::writeInterval(IntervalRef ref, Article& article) const {
     if (isTheWait)
         article.properties(interval.properties);
     story_.write(article);
+    if (explanation_)
+        article.stack(qt(headingOfStack(*explanation_)), explanation_->stack);
+    if (sleep_) {
+        article.stack(qt(headingOfSleepStack), sleep_->stack);
+        article.stack(qt(headingOfWakerStack), sleep_->wakerStack);
+    }
     if (path_)
         writeCriticalPath(trace, *path_, article);
 }

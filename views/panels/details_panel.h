@@ -34,6 +34,7 @@ private:
         QString text;
         Properties fields;
         Properties commonFields;
+        Stack stack;
     };
 
     static Record recordOf(const Trace& trace, EventId event);

@@ -25,12 +25,12 @@ QWidget* makePanel(Session& session) {
     return new Panel(session);
 }
 
-extern const PanelKind findingsPanel, waitsPanel, eventsPanel, selectionPanel, pairsPanel, sqlPanel,
-    comparePanel, bookmarksPanel, healthPanel;
+extern const PanelKind findingsPanel, waitsPanel, eventsPanel, selectionPanel, stacksPanel, pairsPanel,
+    sqlPanel, comparePanel, bookmarksPanel, healthPanel;
 
-/// In the order of the tabs, and of Ctrl+1 to Ctrl+9.
-inline constexpr std::array panelKinds{&findingsPanel,  &waitsPanel,     &eventsPanel,
-                                       &selectionPanel, &pairsPanel,     &sqlPanel,
-                                       &comparePanel,   &bookmarksPanel, &healthPanel};
+/// In the order of the tabs, and of Ctrl+1 to Ctrl+0.
+inline constexpr std::array panelKinds{&findingsPanel,  &waitsPanel, &eventsPanel, &selectionPanel,
+                                       &stacksPanel,    &pairsPanel, &sqlPanel,    &comparePanel,
+                                       &bookmarksPanel, &healthPanel};
 
 } // namespace wakeline

@@ -58,6 +58,7 @@ signals:
     void otherTraceChanged();
     // The main window answers these, since it owns files and dialogs.
     void otherTraceRequested();
+    void symbolsRequested();
     void exportRequested(const QString& name, const wakeline::TableWriter& writer);
     void reported(const QString& message);
     /// Background work could not read the trace.

@@ -15,11 +15,41 @@ bool threadMatches(const Trace& trace, const Thread& thread, const TextMatcher& 
                                 : std::ranges::any_of(thread.names, labelMatches, &Thread::Name::name);
 }
 
-/// A thread's states and wakeups, and below them a lane for each depth of its spans.
+/// The samples of all threads, which are listed once a frame has asked for those of one.
+class SampleLists {
+public:
+    explicit SampleLists(Session& session) : session_(session), lists_(session) {}
+
+    /// Empty until they are there.
+    std::span<const EventId> of(ThreadId thread) {
+        const ByThread* lists = lists_.find(0);
+        return lists != nullptr ? (*lists)[thread] : std::span<const EventId>();
+    }
+    void prepare() {
+        lists_.prepare([trace = session_.sharedTrace()](const std::vector<int>&, Job& job) {
+            std::vector<ByThread> lists{ByThread(trace->threads.size())};
+            for (const StackSet::Entry& sample : listSamples(*trace, job)) {
+                if (sample.thread != noThread)
+                    lists.front()[sample.thread].push_back(sample.event);
+            }
+            return lists;
+        });
+    }
+
+private:
+    using ByThread = std::vector<std::vector<EventId>>;
+
+    Session& session_;
+    OnDemand<int, ByThread> lists_;
+};
+
+/// A thread's states, wakeups and samples, and below them a lane for each depth of its spans.
 class ThreadTrack : public Track {
 public:
-    ThreadTrack(Session& session, ThreadId id)
-        : Track(session, "thread", Style::OneLine), id_(id), thread_(trace_.threads[id]) {}
+    /// `samples` is null if the trace has none.
+    ThreadTrack(Session& session, ThreadId id, std::shared_ptr<SampleLists> samples)
+        : Track(session, "thread", Style::OneLine), id_(id), thread_(trace_.threads[id]),
+          samples_(std::move(samples)) {}
 
     [[nodiscard]] Title title() const override {
         return {threadName(trace_, id_), QString::number(thread_.tid), id_};
@@ -54,6 +84,12 @@ public:
         Track::paint(painter, area);
         if (session_.search.filter() == nullptr)
             paintWakeups(painter, area.band(area.lanes.front()));
+        if (samples_)
+            paintSamples(painter, area.band(area.lanes.front()));
+    }
+    void prepare() override {
+        if (samples_)
+            samples_->prepare();
     }
     [[nodiscard]] Pointed hitTest(const Probe& probe) const override {
         constexpr int wakeupMarkHeight = 6;
@@ -64,6 +100,13 @@ public:
         if (probe.y < wakeupMarkHeight &&
             thread_.wakeups.countWhile([&](EventId event) { return event < near.last; }) == first + 1)
             pointed.event = thread_.wakeups[first];
+        const auto [top, height] = placeOfLane(0, probe.metrics, probe.height);
+        if (samples_ && probe.y >= top + height - sampleMarkHeight && probe.y <= top + height + 1) {
+            const std::span<const EventId> samples = samples_->of(id_);
+            if (const auto sample = std::ranges::lower_bound(samples, near.first);
+                sample != samples.end() && *sample < near.last)
+                pointed = {.event = *sample};
+        }
         return pointed;
     }
     void fillMenu(QMenu& menu, const Pointed& /*pointed*/) const override {
@@ -71,7 +114,24 @@ public:
     }
 
 private:
+    static constexpr int sampleMarkHeight = 4;
+
     [[nodiscard]] std::size_t depthCount() const override { return thread_.spans.size(); }
+
+    /// A tick in each column that has any, along the foot of the states.
+    void paintSamples(const TrackPainter& painter, const Band& band) const {
+        const std::span<const EventId> samples = samples_->of(id_);
+        const auto xOf = [&](EventId event) { return band.scale.x(trace_.events.time(event)); };
+        const int height = painter.pixels(sampleMarkHeight);
+        for (auto sample = std::ranges::lower_bound(samples, 0.0, {}, xOf);
+             sample != samples.end() && xOf(*sample) < band.canvas.width();) {
+            const int x = static_cast<int>(xOf(*sample));
+            band.canvas.fill({x, band.top + band.height - height, painter.pixels(1), height},
+                             painter.theme().text);
+            sample =
+                std::ranges::lower_bound(sample + 1, samples.end(), x + 2.0 * painter.pixels(1), {}, xOf);
+        }
+    }
 
     void paintWakeups(const TrackPainter& painter, const Band& band) const {
         const Column<EventId>& wakeups = thread_.wakeups;
@@ -102,6 +162,7 @@ private:
 
     ThreadId id_;
     const Thread& thread_;
+    std::shared_ptr<SampleLists> samples_;
 };
 
 class ProcessHeading : public ActiveHeading {
@@ -140,6 +201,8 @@ private:
 
 void addThreadTracks(TrackList& list) {
     const Trace& trace = list.session.trace();
+    const auto samples =
+        trace.stacks.roles().hasSamples ? std::make_shared<SampleLists>(list.session) : nullptr;
     for (std::size_t index = 0; index < trace.processes.size(); ++index) {
         const Process& process = trace.processes[index];
         const Thread& leader = trace.threads[process.leader];
@@ -150,7 +213,7 @@ void addThreadTracks(TrackList& list) {
             list.processes[index] = list.add<ProcessHeading>(nullptr, process);
         addFrameTracks(list, index);
         for (const ThreadId thread : process.threads)
-            list.threads[thread] = list.add<ThreadTrack>(list.processes[index], thread);
+            list.threads[thread] = list.add<ThreadTrack>(list.processes[index], thread, samples);
     }
 }
 

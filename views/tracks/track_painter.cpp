@@ -1,5 +1,7 @@
 #include "views/tracks/track_painter.h"
 
+#include "model/trace/stack_reader.h"
+
 #include "model/base/text.h"
 #include "views/tracks/frame_colours.h"
 
@@ -30,7 +32,7 @@ int heightFor(float share, int height) {
 } // namespace
 
 TrackPainter::TrackPainter(Session& session)
-    : session_(session), trace_(session.trace()), kept_(session), activity_(session) {
+    : session_(session), trace_(session.trace()), kept_(session), sleepSites_(session), activity_(session) {
     connect(&session.search, &Search::filterChanged, this, [this] { kept_.clear(); });
 }
 
@@ -97,6 +99,13 @@ void TrackPainter::dim(LaneRef lane, const Band& band) {
 
 void TrackPainter::finishFrame() {
     activity_.prepare();
+    sleepSites_.prepare([trace = session_.sharedTrace()](const std::vector<EventId>& switches, Job&) {
+        StackReader stacks(*trace);
+        std::vector<SleepSite> sites(switches.size());
+        std::ranges::transform(switches, sites.begin(),
+                               [&](EventId event) { return SleepSite::of(stacks.ofSwitch(event)); });
+        return sites;
+    });
     kept_.prepare([filter = session_.search.filter()](const std::vector<LaneRef>& lanes, Job& job) {
         std::vector<std::vector<TimeRange>> kept(lanes.size());
         parallelFor(job, lanes.size(),
@@ -214,6 +223,9 @@ std::string_view TrackPainter::labelOf(LaneRef lane, const LaneSampler::Bar& bar
         const std::string_view function = trace_.strings.names[reason->function];
         label_.append(function.starts_with("0x") ? "no symbol" : function)
             .append(reason->isForIo ? " (I/O)" : "");
+    } else if (trace_.stacks.roles().hasEventStacks()) {
+        if (const SleepSite* site = sleepSites_.find(start); site != nullptr && site->function != nullptr)
+            label_ += site->function->name;
     }
     return label_;
 }

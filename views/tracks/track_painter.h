@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/trace/stack_text.h"
 #include "views/common/theme.h"
 #include "views/tracks/canvas.h"
 #include "views/tracks/group_activity.h"
@@ -53,6 +54,8 @@ private:
     /// When the filter keeps something of a lane. With these, dimming is exact at any zoom, and costs no more
     /// than the width.
     OnDemand<LaneRef, std::vector<TimeRange>> kept_;
+    /// By the events that start the sleeps in view.
+    OnDemand<EventId, SleepSite> sleepSites_;
     GroupActivity activity_;
     LaneSampler sampler_;
     ColumnStrip strip_;

@@ -2,11 +2,20 @@
 
 #include "model/analysis/findings/app_findings.h"
 #include "model/trace/labels.h"
+#include "model/trace/stack_text.h"
 
 #include <algorithm>
 
 namespace wakeline {
 namespace {
+
+void nameFunction(const SleepSite& site, Diagnosis& diagnosis) {
+    if (site.function == nullptr)
+        return;
+    diagnosis.reason += ". It was blocked " + site.phrase();
+    if (diagnosis.lack == Lack::Stacks)
+        diagnosis.lack.reset();
+}
 
 /// One worker's share of the threads.
 class Examiner {
@@ -30,8 +39,10 @@ public:
         for (const Harm& harm : harmsOf(trace_, probe_, activations_, rhythm, range_))
             add(harm, rhythm, findings);
         for (Finding& finding : findings) {
-            if (isWorthTelling(finding))
-                result.ranked.push_back(completed(std::move(finding)));
+            if (!isWorthTelling(finding))
+                continue;
+            if (Finding whole = completed(std::move(finding)); !isUsualWaitForDevice(whole))
+                result.ranked.push_back(std::move(whole));
         }
     }
 
@@ -72,6 +83,17 @@ private:
         return !isChance && !runsSoftirqs();
     }
 
+    /// A driver's thread may wait for its device in a fair share of its cycles, as a display's does for the
+    /// next frame.
+    [[nodiscard]] bool isUsualWaitForDevice(const Finding& finding) const {
+        if (finding.cause != &ioCause || finding.diagnosis.isSure || finding.missedPeriods != 0)
+            return false;
+        const Duration worst = finding.worstEpisode().harm.activation.uninterruptible;
+        const auto alike = std::ranges::count_if(
+            activations_, [&](const Activation& one) { return one.uninterruptible >= worst / 10; });
+        return alike >= 8 && alike * 5 >= std::ssize(activations_);
+    }
+
     [[nodiscard]] bool runsSoftirqs() const {
         constexpr std::size_t samples = 16;
         const Lane& states = trace_.threads[activations_.front().thread].states;
@@ -94,6 +116,8 @@ private:
         finding.diagnosis = finding.cause->recognize(scene).value_or(Diagnosis());
         Diagnosis& diagnosis = finding.diagnosis;
         const EventRange ends = scene.eventsOf(scene.states.front());
+        if (scene.stall == Scene::Stall::Asleep || scene.stall == Scene::Stall::Uninterruptible)
+            nameFunction(SleepSite::of(probe_.stacks().ofSwitch(ends.first)), diagnosis);
         diagnosis.evidence.insert(diagnosis.evidence.end(), {ends.first, ends.last});
         std::ranges::sort(diagnosis.evidence);
         diagnosis.evidence.erase(std::unique(diagnosis.evidence.begin(), diagnosis.evidence.end()),

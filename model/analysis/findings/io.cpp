@@ -1,6 +1,7 @@
 #include "model/analysis/findings/causes.h"
 #include "model/base/text.h"
 #include "model/trace/labels.h"
+#include "model/trace/stack_text.h"
 
 #include <fmt/format.h>
 
@@ -13,13 +14,9 @@ std::optional<bool> isForIo(const Scene& scene, StateRef sleep, Diagnosis& diagn
         diagnosis.cite(reason->event);
         return reason->isForIo;
     }
-    constexpr EventId nearby = 64;
-    const EventRange events = scene.eventsOf(sleep);
-    const auto stack =
-        scene.probe.firstIn({events.first, std::min(events.last, events.first + nearby)},
-                            {.name = "kernel_stack", .tid = scene.trace.threads[sleep.thread].tid});
-    diagnosis.cite(stack);
-    return stack && contains(scene.probe.text(*stack), "io_schedule") ? std::optional(true) : std::nullopt;
+    const SleepSite site = SleepSite::of(scene.probe.stacks().ofSwitch(scene.eventsOf(sleep).first));
+    // A wait for the journal, or for a driver's completion, is one for I/O that does not say so.
+    return site.isForIo.value_or(false) ? std::optional(true) : std::nullopt;
 }
 
 /// The other thread that asked most of the disks shortly before. Its requests may all have ended, and have

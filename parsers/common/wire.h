@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace wakeline::perfetto {
+namespace wakeline {
 
 // A key is a field's number and wire type together, so a field of the wrong type matches no case.
 constexpr std::uint32_t numberKey(std::uint32_t field) {
@@ -126,4 +126,4 @@ inline std::uint64_t numberIn(std::string_view message, std::uint32_t field, std
     return absent;
 }
 
-} // namespace wakeline::perfetto
+} // namespace wakeline
