@@ -25,6 +25,8 @@ ExitStatus run(const Arguments& arguments) {
     case Command::Compare: return runCompare(arguments);
     case Command::Profile: return runProfile(arguments);
     case Command::Sql: return runSql(arguments);
+    case Command::Cut: return runCut(arguments);
+    case Command::Report: return runReport(arguments);
     case Command::Snapshot: runSnapshot(arguments);
     case Command::Window: break;
     }

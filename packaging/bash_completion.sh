@@ -6,19 +6,21 @@ _wakeline_options() {
     case $1 in
     '') echo --filter --workspace ;;
     info) echo --filter --json ;;
-    export) echo --filter --table --event --cpu --tid --verbatim --output ;;
+    export) echo --filter --table --all --event --cpu --tid --verbatim --output ;;
     snapshot) echo --filter --workspace --size --output ;;
-    diagnose) echo --filter --json --tid --top --fail-on-finding ;;
-    latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over ;;
+    diagnose) echo --filter --json --tid --top --fail-on-finding --verbatim --output ;;
+    latency) echo --filter --json --cpu --tid --kind --real-time --top --fail-over --verbatim --output ;;
     explain) echo --json --tid --at ;;
     compare) echo --after-member --filter --json --kind --real-time --top ;;
     profile) echo --filter --event --cpu --tid --kind --invert --output ;;
+    cut) echo --output ;;
+    report) echo --workspace --output ;;
     sql) echo --filter --verbatim --output ;;
     esac
 }
 
 _wakeline() {
-    local commands='info export snapshot diagnose latency explain compare profile sql'
+    local commands='info export snapshot diagnose latency explain compare profile sql cut report'
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     # Bash splits --table=waits into three words.
     if [[ $current == = ]]; then

@@ -35,6 +35,8 @@ add_library(wakeline_parsers STATIC
     symbols/inline_index.cpp
     symbols/symbol_places.cpp
     tracedat/chunk_index.cpp
+    tracedat/cut_pages.cpp
+    tracedat/cut_writer.cpp
     tracedat/layout.cpp
     tracedat/metadata.cpp
     tracedat/page_decoder.cpp

@@ -19,20 +19,22 @@ struct CommandSpec {
     std::string_view operand = {};
 };
 /// In the order of Command.
-constexpr std::array<CommandSpec, 10> commands{{
+constexpr std::array<CommandSpec, 12> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
-    {"export", "wakeline export FILE [--table TABLE] [-o OUT.csv]", "Write one table as CSV."},
+    {"export", "wakeline export FILE... [--table TABLE] [-o OUT]", "Write one table as CSV or Parquet."},
     {"snapshot", "wakeline snapshot FILE -o OUT.png [--size WxH]", "Save a picture of the main window."},
-    {"diagnose", "wakeline diagnose FILE [--fail-on-finding]",
+    {"diagnose", "wakeline diagnose FILE... [--fail-on-finding]",
      "Say which delays matter, and name their causes."},
-    {"latency", "wakeline latency FILE [--fail-over DURATION]",
+    {"latency", "wakeline latency FILE... [--fail-over DURATION]",
      "Rank the waits, with figures for each thread."},
     {"explain", "wakeline explain FILE --tid N --at TIME", "Say what held that thread up then."},
     {"compare", "wakeline compare BEFORE AFTER", "Compare waits, spans, CPU time and findings.",
      "a second trace file"},
     {"profile", "wakeline profile FILE [--kind KIND] [-o OUT.svg]", "Write folded stacks, or a flame graph."},
-    {"sql", "wakeline sql FILE QUERY [-o OUT.csv]", "Run an SQLite query, and write CSV.", "a query"},
+    {"sql", "wakeline sql FILE QUERY [-o OUT]", "Run an SQLite query, and write CSV or Parquet.", "a query"},
+    {"cut", "wakeline cut FILE --from TIME --to TIME -o OUT", "Save a window of time as a small trace."},
+    {"report", "wakeline report FILE -o OUT.html", "Write findings, figures and health as one page."},
 }};
 
 constexpr unsigned bit(Command command) {
@@ -40,7 +42,9 @@ constexpr unsigned bit(Command command) {
 }
 constexpr unsigned everyCommand = ~0U;
 constexpr unsigned rankingCommands = bit(Command::Latency) | bit(Command::Compare);
-constexpr unsigned csvCommands = bit(Command::Export) | bit(Command::Sql);
+constexpr unsigned fleetCommands = bit(Command::Export) | bit(Command::Diagnose) | bit(Command::Latency);
+constexpr unsigned csvCommands = fleetCommands | bit(Command::Sql);
+constexpr unsigned sharingCommands = bit(Command::Cut) | bit(Command::Report);
 
 /// Thrown with what a value should have been.
 struct Expected {
@@ -111,7 +115,7 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 27> options{{
+constexpr std::array<Option, 28> options{{
     {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.range.from = timeOf(v); }},
     {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
@@ -126,12 +130,15 @@ constexpr std::array<Option, 27> options{{
      [](Arguments& a, Value v) { a.symbols = v; }},
     {"--after-member", "", "NAME", bit(Command::Compare), "the same for AFTER",
      [](Arguments& a, Value v) { a.members[1] = v; }},
-    {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain),
+    {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain) & ~sharingCommands,
      "only the rows that match, such as 'cpu == 1 && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
     {"--json", "", "", bit(Command::Info) | bit(Command::Diagnose) | bit(Command::Explain) | rankingCommands,
      "print JSON", [](Arguments& a, Value) { a.json = true; }},
     {"--table", "", "TABLE", bit(Command::Export), "which of the tables below to write (events)", setTable},
+    {"--all", "", "", bit(Command::Export),
+     "write every table and kind of event as Parquet, into the folder OUT",
+     [](Arguments& a, Value) { a.all = true; }},
     {"--event", "", "NAME", bit(Command::Export) | bit(Command::Profile),
      "only this event; export gives each field a column", [](Arguments& a, Value v) { a.event = v; }},
     {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Profile),
@@ -158,12 +165,14 @@ constexpr std::array<Option, 27> options{{
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
     {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
      [](Arguments& a, Value) { a.verbatim = true; }},
-    {"--output", "-o", "FILE", csvCommands | bit(Command::Snapshot) | bit(Command::Profile),
-     "where to write; - is standard output", [](Arguments& a, Value v) { a.output = v; }},
+    {"--output", "-o", "FILE", csvCommands | sharingCommands | bit(Command::Snapshot) | bit(Command::Profile),
+     "where to write; - is standard output, and a table may end in .parquet",
+     [](Arguments& a, Value v) { a.output = v; }},
     {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000); OUT may also end in .svg",
      setSize},
-    {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot),
-     "apply a saved workspace to the window", [](Arguments& a, Value v) { a.workspace = v; }},
+    {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot) | bit(Command::Report),
+     "apply a saved workspace to the window; a report takes its bookmarks",
+     [](Arguments& a, Value v) { a.workspace = v; }},
     {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
      [](Arguments& a, Value v) { a.threads = numberOf(v, 1U, 1024U, "a number from 1 to 1024"); }},
     {"--help", "-h", "", everyCommand, "print this help", [](Arguments& a, Value) { a.help = true; }},
@@ -216,6 +225,24 @@ const Option& takeOption(std::span<const std::string_view>& words, Arguments& ar
     return *option;
 }
 
+void validateOutput(const Arguments& arguments, std::span<const Option* const> used) {
+    const bool hasOutput = !arguments.output.empty();
+    if (arguments.command == Command::Snapshot && !hasOutput)
+        throw UsageError("snapshot needs -o OUT.png.");
+    if (arguments.command == Command::Cut && (!hasOutput || arguments.range.isWhole()))
+        throw UsageError("cut needs a window and a file: --from TIME --to TIME -o OUT.");
+    if (arguments.json && hasOutput)
+        throw UsageError("--json prints to standard output, and -o writes a table. Choose one.");
+    if (!arguments.all)
+        return;
+    if (!hasOutput || arguments.output == "-" || arguments.files.size() > 1)
+        throw UsageError("--all needs one trace and -o FOLDER.");
+    for (const std::string_view name : {"--table", "--event", "--filter"}) {
+        if (std::ranges::count(used, name, &Option::name) != 0)
+            throw UsageError(fmt::format("--all writes every table, so {} does not apply.", name));
+    }
+}
+
 void validate(const Arguments& arguments, std::span<const std::string_view> files,
               std::span<const Option* const> used) {
     const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
@@ -224,7 +251,7 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
         throw UsageError("sql takes a trace file and one query, which must be in quotes.");
     if (!operand.empty() && files.size() != 2)
         throw UsageError(fmt::format("{} takes a trace file and {}.", name, operand));
-    if (operand.empty() && files.size() > 1)
+    if (operand.empty() && files.size() > 1 && (bit(arguments.command) & fleetCommands) == 0)
         throw UsageError(
             name.empty() ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.{}",
                                        files[0], didYouMeanOneOf(commands, files[0]))
@@ -234,12 +261,11 @@ void validate(const Arguments& arguments, std::span<const std::string_view> file
             throw UsageError(
                 fmt::format("{} does not apply to {}.", option->name, name.empty() ? "the window" : name));
     }
-    if (arguments.command == Command::Compare && files[0] == "-" && files[1] == "-")
-        throw UsageError("Only one of the two traces can come from standard input.");
+    if (arguments.command != Command::Sql && std::ranges::count(files, "-") > 1)
+        throw UsageError("Only one of the traces can come from standard input.");
     if (files.empty() && !name.empty())
         throw UsageError(fmt::format("{} needs a trace file.", name));
-    if (arguments.command == Command::Snapshot && arguments.output.empty())
-        throw UsageError("snapshot needs -o OUT.png.");
+    validateOutput(arguments, used);
     if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
     const bool isProfile = arguments.command == Command::Profile;
@@ -292,14 +318,11 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
             files.push_back(word);
         words = words.subspan(1);
     }
+    arguments.files.assign(files.begin(), files.end());
     if (!arguments.help && !arguments.version) {
         validate(arguments, files, used);
         warnOfRepeats(used);
     }
-    if (!files.empty())
-        arguments.file = files.front();
-    if (files.size() > 1)
-        arguments.operand = files[1];
     return arguments;
 }
 

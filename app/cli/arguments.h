@@ -25,16 +25,17 @@ enum class Command : std::uint8_t {
     Explain,
     Compare,
     Profile,
-    Sql
+    Sql,
+    Cut,
+    Report
 };
 
 struct Arguments {
     Command command = Command::Window;
     bool help = false;
     bool version = false;
-    std::string file;
-    /// The second trace of `compare`, or the query of `sql`.
-    std::string operand;
+    /// The traces, and for `sql` then its query.
+    std::vector<std::string> files;
     std::string filter;
     std::string workspace;
     std::string symbols;
@@ -49,6 +50,7 @@ struct Arguments {
     std::string output;
     Table table = Table::Events;
     std::string event;
+    bool all = false;
     bool verbatim = false;
     std::set<std::uint32_t> cpus;
     std::set<Tid> tids;
@@ -66,7 +68,7 @@ struct Arguments {
 
     /// `which` is 1 for the second trace of `compare`.
     [[nodiscard]] TraceRequest trace(std::size_t which = 0) const {
-        return {which == 0 ? file : operand, range, isPart, members[which], cache(), symbols};
+        return {files.at(which), range, isPart, members[which], cache(), symbols};
     }
     [[nodiscard]] CachePolicy cache() const { return usesCache ? CachePolicy::standard() : CachePolicy(); }
 

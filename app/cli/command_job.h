@@ -11,15 +11,24 @@ public:
     explicit CommandJob(const Arguments& arguments) : Job(arguments.threads), arguments_(arguments) {}
 
     /// `which` is 1 for the second trace of `compare`.
-    std::shared_ptr<const Trace> load(std::size_t which = 0) {
+    std::shared_ptr<const Trace> load(std::size_t which = 0) { return load(arguments_.trace(which)); }
+    /// One of several that the same options apply to.
+    std::shared_ptr<const Trace> load(const std::string& path) {
+        TraceRequest request = arguments_.trace();
+        request.path = path;
+        return load(request);
+    }
+
+private:
+    std::shared_ptr<const Trace> load(const TraceRequest& request) {
+        resetProgress();
         line_.setActivity("Reading");
-        std::shared_ptr<const Trace> trace = arguments_.trace(which).load(*this);
+        std::shared_ptr<const Trace> trace = request.load(*this);
         resetProgress();
         line_.setActivity("Working");
         return trace;
     }
 
-private:
     const Arguments& arguments_;
     ProgressLine line_{*this};
 };

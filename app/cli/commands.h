@@ -16,6 +16,8 @@ ExitStatus runExplain(const Arguments& arguments);
 ExitStatus runCompare(const Arguments& arguments);
 ExitStatus runProfile(const Arguments& arguments);
 ExitStatus runSql(const Arguments& arguments);
+ExitStatus runCut(const Arguments& arguments);
+ExitStatus runReport(const Arguments& arguments);
 /// Ends the process when it succeeds.
 [[noreturn]] void runSnapshot(const Arguments& arguments);
 /// Returns when the user quits.

@@ -1,5 +1,6 @@
 #include "app/cli/breakdown_json.h"
 #include "app/cli/commands.h"
+#include "app/cli/fleet.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
 #include "model/analysis/breakdown_text.h"
@@ -142,12 +143,20 @@ std::string textOfFindings(const Trace& trace, const Findings& all, std::span<co
     return text;
 }
 
-} // namespace
+void writeFindings(const Trace& trace, std::span<const RankedFinding> chosen, RowSink& sink) {
+    sink.begin(columnsOf(Table::Findings));
+    TableRow row;
+    for (const auto& [rank, finding] : chosen) {
+        row.clear();
+        fillFindingRow(trace, *finding, rank, row);
+        sink.add(row.cells);
+    }
+    sink.finish();
+}
 
-ExitStatus runDiagnose(const Arguments& arguments) {
+ExitStatus listFindings(const Arguments& arguments, const Shared<Trace>& trace, Fleet& fleet) {
     constexpr std::size_t defaultTop = 10;
-    CommandJob job(arguments);
-    const auto trace = job.load();
+    Job& job = fleet.job();
     FindingQuery query{checkTrace(*trace, arguments.range)};
     if (!arguments.tids.empty())
         query.threads = threadsWithTids(*trace, arguments.tids);
@@ -162,8 +171,13 @@ ExitStatus runDiagnose(const Arguments& arguments) {
     }
     const std::span<const RankedFinding> listed(
         chosen.data(), std::min(chosen.size(), arguments.top.value_or(chosen.size())));
-    print(arguments.json ? jsonText(jsonOfFindings(*trace, findings, listed, job))
-                         : textOfFindings(*trace, findings, chosen, arguments.top.value_or(defaultTop), job));
+    if (fleet.wantsRows())
+        fleet.addRows(columnsOf(Table::Findings),
+                      [&](RowSink& sink) { writeFindings(*trace, listed, sink); });
+    else if (arguments.json)
+        fleet.addJson(jsonOfFindings(*trace, findings, listed, job), {"findings"});
+    else
+        fleet.addText(textOfFindings(*trace, findings, chosen, arguments.top.value_or(defaultTop), job));
     const std::vector<std::string> doubts = doubtsAbout(arguments.filter, *trace, Table::Findings);
     printWarnings(*trace, doubts);
     if (!arguments.failOnFinding)
@@ -181,6 +195,12 @@ ExitStatus runDiagnose(const Arguments& arguments) {
     if (!reason.empty())
         throw Error(fmt::format("Cannot apply --fail-on-finding to {}. {}", trace->path, reason));
     return ExitStatus::Done;
+}
+
+} // namespace
+
+ExitStatus runDiagnose(const Arguments& arguments) {
+    return Fleet::run(arguments, std::bind_front(listFindings, std::cref(arguments)));
 }
 
 } // namespace wakeline

@@ -1,11 +1,16 @@
 #include "app/cli/commands.h"
+#include "app/cli/fleet.h"
 #include "app/cli/terminal.h"
-#include "app/files/output_file.h"
+#include "app/files/table_file.h"
 #include "model/analysis/latency.h"
 #include "model/source/advice.h"
 #include "model/sql/sql.h"
 
+#include <QScopeGuard>
+
 #include <fmt/core.h>
+
+#include <csignal>
 
 namespace wakeline {
 namespace {
@@ -39,41 +44,76 @@ void checkSchedule(const Trace& trace, Table table) {
                                                         : WaitKind::Wakeup}));
 }
 
-void writeTable(const Trace& trace, const Arguments& arguments, const std::function<void(RowSink&)>& write) {
-    writeOutput(arguments.output, inputsOf(trace), [&](const ByteSink& bytes) {
-        CsvSink sink(bytes, arguments.verbatim);
-        write(sink);
-    });
-}
-
-} // namespace
-
-ExitStatus runExport(const Arguments& arguments) {
-    CommandJob job(arguments);
-    const auto trace = job.load();
+ExitStatus exportTable(const Arguments& arguments, const Shared<Trace>& trace, Fleet& fleet) {
+    Job& job = fleet.job();
+    std::optional<EventCatalog> catalog;
+    if (!arguments.event.empty())
+        inStage(job, 0.1, [&] { catalog.emplace(*trace, job); });
     const ChosenRows chosen(*trace,
                             {arguments.table, checkTrace(*trace, arguments.range),
                              chosenTracks(*trace, arguments), arguments.event, arguments.filter},
-                            job);
+                            job, catalog ? &*catalog : nullptr);
     printWarnings(*trace, chosen.doubts());
     checkSchedule(*trace, arguments.table);
+    // It cannot say what columns the event has in the others.
+    if (fleet.hasSeveral() && catalog && catalog->find(catalog->fullName(arguments.event)) == nullptr)
+        return ExitStatus::Done;
 
     std::uint64_t rows = 0;
-    writeTable(*trace, arguments, [&](RowSink& sink) { rows = writeRows(chosen, sink, job); });
+    fleet.addRows(chosen.columns(), [&](RowSink& sink) { rows = writeRows(chosen, sink, job); });
     if (rows == 0)
         warnIfOnlyWords(arguments.filter);
     return ExitStatus::Done;
 }
 
+ExitStatus exportAll(const Arguments& arguments) {
+    CommandJob job(arguments);
+    const auto trace = job.load();
+    const RowChoice choice{Table::Events, checkTrace(*trace, arguments.range),
+                           chosenTracks(*trace, arguments)};
+    const EventCatalog catalog(*trace, job);
+    // A file with no name vanishes with the process, but half a folder has to be removed first.
+    static Job* interrupted = nullptr;
+    static volatile std::sig_atomic_t caught = 0;
+    interrupted = &job;
+    const auto handleBy = [](void (*handler)(int)) {
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+            if (std::signal(signal, handler) == SIG_IGN)
+                std::signal(signal, SIG_IGN);
+        }
+    };
+    handleBy([](int signal) {
+        caught = signal;
+        interrupted->cancel();
+    });
+    const QScopeGuard restore([&] {
+        handleBy(SIG_DFL);
+        if (caught != 0)
+            std::raise(caught);
+    });
+    writeAllTables(arguments.output, catalog, choice, job);
+    return ExitStatus::Done;
+}
+
+} // namespace
+
+ExitStatus runExport(const Arguments& arguments) {
+    return arguments.all ? exportAll(arguments)
+                         : Fleet::run(arguments, std::bind_front(exportTable, std::cref(arguments)));
+}
+
 ExitStatus runSql(const Arguments& arguments) {
     CommandJob job(arguments);
     const auto trace = job.load();
-    const SqlRequest request{arguments.operand, checkTrace(*trace, arguments.range), arguments.filter};
+    const SqlRequest request{arguments.files[1], checkTrace(*trace, arguments.range), arguments.filter};
     const EventCatalog catalog(*trace, job);
     try {
         const SqlQuery query = openQuery(catalog, request, job);
         printWarnings(*trace, query.warnings);
-        writeTable(*trace, arguments, [&](RowSink& sink) { writeRows(*query.cursor, sink, job); });
+        writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& bytes) {
+            writeRows(*query.cursor,
+                      *makeTableSink(arguments.output, bytes, trace.get(), arguments.verbatim, job), job);
+        });
     } catch (const SqlError& error) {
         printError(error.what());
         if (error.offset)

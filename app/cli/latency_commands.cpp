@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/fleet.h"
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
 #include "model/analysis/findings/finding_text.h"
@@ -34,25 +35,6 @@ Json figuresOf(const WaitStatistics& waits) {
 
 std::string_view kindName(WaitKind kind) {
     return waitKindNames[static_cast<std::size_t>(kind)];
-}
-
-std::string sentenceOf(const Clock& clock, WaitKind kind, const WaitStatistics& waits) {
-    constexpr std::array causes{" after a wakeup", " after a preemption", ""};
-    std::string text = counted(waits.count, "complete wait") + causes[static_cast<std::size_t>(kind)];
-    if (waits.count != 0)
-        text += fmt::format(
-            ": p50 {}, p99 {}, maximum {}{}", clock.exactDuration(waits.p50), clock.exactDuration(waits.p99),
-            signOfBound(waits.atLeast.max == waits.max && waits.atLeast.count != 0 ? Bound::AtLeast
-                                                                                   : Bound::Exact),
-            clock.exactDuration(waits.max));
-    text += '.';
-    if (waits.atLeast.count != 0)
-        text += fmt::format(" {} still under way at the end (≥), the longest for {}.",
-                            counted(waits.atLeast.count, "wait"), clock.exactDuration(waits.atLeast.max));
-    if (waits.atMost.count != 0)
-        text += fmt::format(" {} with events missing on another CPU (≤), up to {}.",
-                            counted(waits.atMost.count, "wait"), clock.exactDuration(waits.atMost.max));
-    return text + '\n';
 }
 
 WaitQuery queryOf(const Shared<Trace>& trace, const Arguments& arguments) {
@@ -150,12 +132,9 @@ std::string comparisonText(const Clock& clock, const Shared<Comparison>& compari
            (note.empty() ? "" : "  " + note + '\n') + '\n';
 }
 
-} // namespace
-
-ExitStatus runLatency(const Arguments& arguments) {
+ExitStatus rankWaits(const Arguments& arguments, const Shared<Trace>& trace, Fleet& fleet) {
     constexpr std::size_t defaultTop = 10;
-    CommandJob job(arguments);
-    const auto trace = job.load();
+    Job& job = fleet.job();
     const Clock& clock = trace->clock();
     if (arguments.failOver && !clock.countsNanoseconds)
         throw Error(
@@ -164,7 +143,10 @@ ExitStatus runLatency(const Arguments& arguments) {
     const std::size_t top = arguments.top.value_or(defaultTop);
     const auto report = share(latencyReport(*trace, query, job));
     const auto worst = share(worstWaits(*trace, query, top, job));
-    if (arguments.json) {
+    if (fleet.wantsRows()) {
+        RowsCursor threads(latencyRows(trace, report));
+        fleet.addRows(threads.columns(), [&](RowSink& sink) { writeRows(threads, sink, job); });
+    } else if (arguments.json) {
         Json json{{"kind", kindName(query.kind)}, {"time_unit", timeUnitOf(clock)}};
         json.update(figuresOf(report->all));
         json.update({{"worst", Json::array()}, {"threads", Json::array()}});
@@ -174,20 +156,26 @@ ExitStatus runLatency(const Arguments& arguments) {
             json["threads"].push_back({{"tid", tidOf(*trace, thread)}, {"comm", trace->threadName(thread)}});
             json["threads"].back().update(figuresOf(waits));
         }
-        print(jsonText(json));
+        fleet.addJson(std::move(json), {"worst", "threads"});
     } else {
-        std::string text = sentenceOf(clock, query.kind, report->all);
+        std::string text = sayWaits(clock, query.kind, report->all) + '\n';
         if (!worst->empty())
             text += "\nWorst waits:\n" + tableText(waitRows(trace, worst), top);
         if (report->all.unjudged.count != 0)
             text += sayUnjudged(*trace, report->all.unjudged.count) + '\n';
         if (!worst->empty())
             text += "\nThreads:\n" + tableText(latencyRows(trace, report), top);
-        print(text);
+        fleet.addText(text);
     }
     if (!report->all.hasRanked())
         explainEmptyRanking(arguments);
     return arguments.failOver ? applyLimit(*trace, query, arguments, job) : ExitStatus::Done;
+}
+
+} // namespace
+
+ExitStatus runLatency(const Arguments& arguments) {
+    return Fleet::run(arguments, std::bind_front(rankWaits, std::cref(arguments)));
 }
 
 ExitStatus runCompare(const Arguments& arguments) {
@@ -212,8 +200,8 @@ ExitStatus runCompare(const Arguments& arguments) {
         constexpr std::size_t defaultTop = 10;
         const Clock& clock = before->clock();
         const std::size_t few = arguments.top.value_or(defaultTop);
-        print("Before: " + sentenceOf(clock, arguments.kind, comparison->all.before) +
-              "After:  " + sentenceOf(after->clock(), arguments.kind, comparison->all.after) + '\n' +
+        print("Before: " + sayWaits(clock, arguments.kind, comparison->all.before) +
+              "\nAfter:  " + sayWaits(after->clock(), arguments.kind, comparison->all.after) + "\n\n" +
               comparisonText(clock, comparison, {}, top));
         if (!spans->rows.empty())
             print("Spans:\n" + comparisonText(clock, spans, Lengths::OfSpans, few));

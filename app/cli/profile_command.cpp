@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "app/files/output_file.h"
+#include "app/files/table_file.h"
 #include "model/reports/flame_graph.h"
 
 #include <fmt/core.h>
@@ -29,10 +29,9 @@ ExitStatus runProfile(const Arguments& arguments) {
         printWarning(*trace, fmt::format("This counts {}. --event chooses among {}.", profile->event,
                                          listInWords(profile->events, "and")));
     writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& bytes) {
-        if (hasEnding(arguments.output, ".csv")) {
+        if (hasEnding(arguments.output, ".csv") || namesParquet(arguments.output)) {
             RowsCursor functions(functionRows(profile, share(functionTotals(*profile))));
-            CsvSink sink(bytes);
-            writeRows(functions, sink, job);
+            writeRows(functions, *makeTableSink(arguments.output, bytes, trace.get(), false, job), job);
         } else if (const FlameGraph graph(profile, arguments.invert, job);
                    hasEnding(arguments.output, ".svg")) {
             writeSvg(graph, trace->path.substr(trace->path.rfind('/') + 1), bytes);

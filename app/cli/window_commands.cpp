@@ -81,7 +81,7 @@ ExitStatus runWindow(const Arguments& arguments) {
         throw Error(
             "There is no display to open a window on. The other commands need none: see wakeline --help.");
     const auto load =
-        arguments.file.empty() ? nullptr : TraceLoad::forWindow(arguments.trace(), arguments.threads);
+        arguments.files.empty() ? nullptr : TraceLoad::forWindow(arguments.trace(), arguments.threads);
     const Application application;
     Settings settings;
     Appearance appearance(settings);

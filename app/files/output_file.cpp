@@ -1,11 +1,13 @@
 #include "app/files/output_file.h"
 
 #include "app/files/progress_line.h"
+#include "model/reports/html_report.h"
 #include "parsers/formats.h"
 #include "parsers/unwrap.h"
 
 #include <QFile>
 #include <QSaveFile>
+#include <QScopeGuard>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -77,7 +79,8 @@ bool holdsTrace(const std::string& path) {
     // An earlier export may quote the lines of a trace, but it starts with the names of columns.
     const auto end = std::ranges::find_if(head, [](char c) { return !isWordCharacter(c) && c != ','; });
     const bool hasColumns = end != head.begin() && std::string_view(end, head.end()).starts_with("\r\n");
-    return !head.empty() && !hasColumns && (mayBeTrace(head) || isPacked(head));
+    return !head.empty() && !hasColumns && !head.starts_with("PAR1") && !head.starts_with(startOfReport) &&
+           (mayBeTrace(head) || isPacked(head));
 }
 
 } // namespace
@@ -122,6 +125,22 @@ void writeOutput(const std::string& path, const std::vector<std::string>& inputs
     check(out.open(mode), out, path);
     pour(out.handle(), path, write);
     check(out.commit(), out, path);
+}
+
+void writeFolder(const std::string& path, const std::function<void(const std::string&)>& write) {
+    std::error_code error;
+    fs::path folder = fs::weakly_canonical(fs::absolute(path, error), error);
+    folder = folder.has_filename() ? folder : folder.parent_path();
+    if (fs::exists(folder, error) && !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
+        fail(path, "it exists, and is not an empty folder. Choose another name, or delete it first");
+    const fs::path staged = fs::path(folder).replace_filename(fmt::format(".wakeline-{}.partial", getpid()));
+    if (!fs::create_directory(staged, error))
+        fail(path, error ? error.message() : staged.string() + " is in the way");
+    const QScopeGuard cleanUp([&] { fs::remove_all(staged, error); });
+    write(staged);
+    fs::rename(staged, folder, error);
+    if (error)
+        fail(path, error.message());
 }
 
 } // namespace wakeline

@@ -19,4 +19,8 @@ std::vector<std::string> inputsOf(const Trace& trace);
 void writeOutput(const std::string& path, const std::vector<std::string>& inputs,
                  const std::function<void(const ByteSink&)>& write);
 
+/// Calls `write` with a folder to fill, which then becomes `path`. If anything throws, it is removed. `path`
+/// must not exist, or be empty.
+void writeFolder(const std::string& path, const std::function<void(const std::string& staged)>& write);
+
 } // namespace wakeline

@@ -1,5 +1,6 @@
 #include "app/window/export_dialog.h"
 
+#include "app/files/table_file.h"
 #include "model/base/text.h"
 #include "views/common/wording.h"
 
@@ -11,19 +12,23 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QRegularExpression>
 
 namespace wakeline {
 
 ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidget* parent)
     : QDialog(parent), tracks_(session.selection.tracks()), filter_(session.search.filter()),
       stem_(QDir(folder).filePath(QFileInfo(qt(session.trace().path)).completeBaseName())),
-      table_(new QComboBox), range_(new QComboBox), trackChoice_(new QComboBox),
+      table_(new QComboBox), range_(new QComboBox), trackChoice_(new QComboBox), format_(new QComboBox),
       protect_(new QCheckBox("Keep spreadsheets from running text such as =SUM(A1)")),
       applyFilter_(new QCheckBox("Only the rows that pass the filter")), path_(new QLineEdit) {
-    setWindowTitle("Export as CSV");
+    setWindowTitle("Export");
     table_->setObjectName("table");
     range_->setObjectName("range");
     trackChoice_->setObjectName("tracks");
+    format_->setObjectName("format");
+    format_->addItem("CSV, for spreadsheets and scripts", ".csv");
+    format_->addItem("Parquet, with typed columns", ".parquet");
     path_->setObjectName("path");
     path_->setAccessibleName("File");
 
@@ -31,6 +36,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
         const QString name = qt(nameOf(table));
         table_->addItem(name.left(1).toUpper() + name.mid(1) + ": " + qt(definitionOf(table).summary));
     }
+    table_->addItem("All: every table and kind of event, as a folder of Parquet files");
 
     const Trace& trace = session.trace();
     if (const auto range = session.selection.range())
@@ -61,6 +67,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     form->addRow("Ta&ble", table_);
     form->addRow("Ti&me", range_);
     form->addRow("Trac&ks", trackChoice_);
+    form->addRow("F&ormat", format_);
     form->addRow("File", file);
     form->addRow(QString(), applyFilter_);
     form->addRow(QString(), protect_);
@@ -68,6 +75,12 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
     confirm->setDefault(true); // only works once the button is in the dialog
 
     connect(table_, &QComboBox::currentIndexChanged, this, &ExportDialog::suggestPath);
+    connect(format_, &QComboBox::activated, this, [this] {
+        static const QRegularExpression ending(R"((\.csv|\.parquet)?$)",
+                                               QRegularExpression::CaseInsensitiveOption);
+        path_->setText(path_->text().left(path_->text().indexOf(ending)) + format_->currentData().toString());
+    });
+    connect(path_, &QLineEdit::textChanged, this, &ExportDialog::followPath);
     connect(path_, &QLineEdit::textEdited, this, [this] { pathIsUsers_ = true; });
     connect(path_, &QLineEdit::textChanged, confirm,
             [confirm](const QString& text) { confirm->setEnabled(!text.isEmpty()); });
@@ -85,16 +98,31 @@ void ExportDialog::addRange(const QString& name, TimeRange range, const Trace& t
 }
 
 void ExportDialog::suggestPath() {
-    const bool filterFits = filter_ && filter_->fits(allTables()[table_->currentIndex()]);
+    const bool filterFits = !wantsAll() && filter_ && filter_->fits(choice().table);
     applyFilter_->setEnabled(filterFits);
     applyFilter_->setChecked(filterFits);
     if (!pathIsUsers_)
-        path_->setText(stem_ + '-' + qt(nameOf(allTables()[table_->currentIndex()])) + ".csv");
+        path_->setText(
+            stem_ + '-' +
+            (wantsAll() ? "tables" : qt(nameOf(choice().table)) + format_->currentData().toString()));
+    followPath();
+}
+
+/// The file's name decides its format, as on the command line.
+void ExportDialog::followPath() {
+    const bool isParquet = wantsAll() || namesParquet(path_->text().toStdString());
+    format_->setCurrentIndex(isParquet ? 1 : 0);
+    format_->setEnabled(!wantsAll());
+    protect_->setEnabled(!isParquet);
+}
+
+bool ExportDialog::wantsAll() const {
+    return table_->currentIndex() == table_->count() - 1;
 }
 
 void ExportDialog::browse() {
     const QString chosen =
-        QFileDialog::getSaveFileName(this, windowTitle(), path(), "CSV files (*.csv);;All files (*)");
+        QFileDialog::getSaveFileName(this, windowTitle(), path(), "Tables (*.csv *.parquet);;All files (*)");
     if (chosen.isEmpty())
         return;
     pathIsUsers_ = true;
@@ -102,14 +130,13 @@ void ExportDialog::browse() {
     path_->setText(chosen);
 }
 
-TableWriter ExportDialog::writer(const Session& session) const {
-    RowChoice choice{allTables()[table_->currentIndex()], ranges_[range_->currentIndex()],
+RowChoice ExportDialog::choice() const {
+    RowChoice chosen{wantsAll() ? Table::Events : allTables()[table_->currentIndex()],
+                     ranges_[range_->currentIndex()],
                      trackChoice_->currentData().toBool() ? std::optional(tracks_) : std::nullopt};
     if (applyFilter_->isChecked())
-        std::tie(choice.filter, choice.scope) = std::pair(filter_->text(), filter_->scope());
-    return [trace = session.sharedTrace(), catalog = session.catalog(), choice](RowSink& sink, Job& job) {
-        return writeRows(ChosenRows(*trace, choice, job, catalog->peek()), sink, job);
-    };
+        std::tie(chosen.filter, chosen.scope) = std::pair(filter_->text(), filter_->scope());
+    return chosen;
 }
 
 bool ExportDialog::isVerbatim() const {
@@ -123,7 +150,7 @@ QString ExportDialog::path() const {
 }
 
 void ExportDialog::accept() {
-    if (path() != confirmedPath_ && QFileInfo(path()).isFile()) {
+    if (!wantsAll() && path() != confirmedPath_ && QFileInfo(path()).isFile()) {
         QMessageBox question(QMessageBox::Question, windowTitle(), path() + " exists. Replace it?",
                              QMessageBox::Yes | QMessageBox::No, this);
         question.setTextFormat(Qt::PlainText);

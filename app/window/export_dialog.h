@@ -17,7 +17,9 @@ class ExportDialog : public QDialog {
 public:
     ExportDialog(const Session& session, const QString& folder, QWidget* parent);
 
-    [[nodiscard]] TableWriter writer(const Session& session) const;
+    [[nodiscard]] RowChoice choice() const;
+    /// Every table and kind of event, in a folder.
+    [[nodiscard]] bool wantsAll() const;
     [[nodiscard]] bool isVerbatim() const;
     [[nodiscard]] QString path() const;
 
@@ -26,6 +28,7 @@ public:
 private:
     void addRange(const QString& name, TimeRange range, const Trace& trace);
     void suggestPath();
+    void followPath();
     void browse();
 
     std::vector<TimeRange> ranges_;
@@ -40,6 +43,7 @@ private:
     QComboBox* table_;
     QComboBox* range_;
     QComboBox* trackChoice_;
+    QComboBox* format_;
     QCheckBox* protect_;
     QCheckBox* applyFilter_;
     QLineEdit* path_;

@@ -1,10 +1,12 @@
 #include "app/window/file_saver.h"
 
 #include "app/files/image.h"
-#include "app/files/output_file.h"
+#include "app/files/table_file.h"
 #include "app/files/workspace.h"
 #include "app/window/export_dialog.h"
 #include "model/base/text.h"
+#include "model/export/cut.h"
+#include "model/reports/html_report.h"
 #include "views/common/wording.h"
 
 #include <QDir>
@@ -19,10 +21,12 @@ FileSaver::FileSaver(QWidget* window, unsigned threads) : window_(window), task_
     });
 }
 
-FileSaver::Writer FileSaver::asCsv(const TableWriter& writer, bool verbatim) {
-    return [writer, verbatim](const ByteSink& bytes, Job& job) {
-        CsvSink sink(bytes, verbatim);
-        return "Exported " + qt(counted(writer(sink, job), "row"));
+FileSaver::Writer FileSaver::asTable(const Session& session, const QString& path, const TableWriter& writer,
+                                     bool verbatim) {
+    return [trace = session.sharedTrace(), name = path.toStdString(), writer, verbatim](const ByteSink& bytes,
+                                                                                        Job& job) {
+        return "Exported " +
+               qt(counted(writer(*makeTableSink(name, bytes, trace.get(), verbatim, job), job), "row"));
     };
 }
 
@@ -38,14 +42,58 @@ void FileSaver::exportWithDialog(TraceView& view) {
     auto* dialog = new ExportDialog(*session, folderFor(session->trace()), window_);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, &view, [this, dialog, session] {
-        write(*session, dialog->path(), asCsv(dialog->writer(*session), dialog->isVerbatim()));
+        const auto trace = session->sharedTrace();
+        const auto catalog = session->catalog();
+        const RowChoice choice = dialog->choice();
+        if (dialog->wantsAll())
+            return start(dialog->path(), [trace, catalog, choice](const std::string& folder, Job& job) {
+                return "Exported " +
+                       qt(counted(writeAllTables(folder, catalog->get(job), choice, job), "table"));
+            });
+        const TableWriter writer = [trace, catalog, choice](RowSink& sink, Job& job) {
+            return writeRows(ChosenRows(*trace, choice, job, catalog->peek()), sink, job);
+        };
+        write(*session, dialog->path(), asTable(*session, dialog->path(), writer, dialog->isVerbatim()));
     });
     dialog->open();
 }
 
 void FileSaver::exportTable(TraceView& view, const QString& name, const TableWriter& writer) {
-    askAndWrite(view, "Export as CSV", '-' + name + ".csv",
-                [writer](const QString&) { return asCsv(writer, false); });
+    askAndWrite(
+        view, "Export the Table (.csv or .parquet)", '-' + name + ".csv",
+        [&view, writer](const QString& path) { return asTable(view.session(), path, writer, false); });
+}
+
+void FileSaver::saveCut(TraceView& view) {
+    const Session& session = view.session();
+    const TimeRange range = session.selection.range().value_or(session.navigator.visible());
+    try {
+        std::ignore = Cut(session.trace(), range, {}); // refuses before the user has chosen a name
+    } catch (const Error& error) {
+        emit failed(error.what());
+        return;
+    }
+    const QString length = qt(session.trace().clock().roundedDuration(range.length()));
+    const Writer writer = [trace = session.sharedTrace(), range, length](const ByteSink& bytes, Job& job) {
+        trace->source->writeCut(Cut(*trace, range, bytes), job);
+        return "Saved " + length + " of the trace";
+    };
+    askAndWrite(
+        view,
+        QString("Save the %1 %2 as a Trace").arg(session.selection.range() ? "Selected" : "Visible", length),
+        "-cut" + qt(session.trace().info().cutEnding), [writer](const QString&) { return writer; });
+}
+
+void FileSaver::saveReport(TraceView& view) {
+    askAndWrite(view, "Save a Report", "-report.html", [&session = view.session()](const QString&) {
+        ReportRequest request;
+        for (const Bookmark& bookmark : session.bookmarks.list())
+            request.bookmarks.push_back({bookmark.times, bookmark.name, bookmark.note});
+        return [trace = session.sharedTrace(), request](const ByteSink& bytes, Job& job) {
+            bytes(htmlReport(trace, request, job));
+            return QString("Saved the report");
+        };
+    });
 }
 
 void FileSaver::saveImage(TraceView& view) {
@@ -86,27 +134,30 @@ void FileSaver::askAndWrite(TraceView& view, const QString& title, const QString
 }
 
 void FileSaver::write(const Session& session, const QString& path, const Writer& writer) {
+    std::vector<std::string> inputs = inputsOf(session.trace());
+    if (const auto other = session.otherTrace())
+        inputs.push_back(other->path);
+    start(path, [inputs, writer](const std::string& file, Job& job) {
+        QString words;
+        writeOutput(file, inputs, [&](const ByteSink& sink) {
+            words = writer(sink, job);
+            job.throwIfCancelled();
+        });
+        return words;
+    });
+}
+
+void FileSaver::start(const QString& path, const std::function<QString(const std::string&, Job&)>& work) {
     if (task_.isRunning()) {
         emit failed("An export is still running. Wait for it, or cancel it first.");
         return;
     }
     emit reported("Writing " + path + QStringLiteral("…"));
-    std::vector<std::string> inputs = inputsOf(session.trace());
-    if (const auto other = session.otherTrace())
-        inputs.push_back(other->path);
-    task_.start(
-        [inputs, writer, file = QFile::encodeName(path).toStdString()](Job& job) {
-            QString words;
-            writeOutput(file, inputs, [&](const ByteSink& sink) {
-                words = writer(sink, job);
-                job.throwIfCancelled();
-            });
-            return words;
-        },
-        [this, path](const QString& words) {
-            folder_ = QFileInfo(path).path();
-            emit reported(words + " to " + path);
-        });
+    task_.start([work, file = QFile::encodeName(path).toStdString()](Job& job) { return work(file, job); },
+                [this, path](const QString& words) {
+                    folder_ = QFileInfo(path).path();
+                    emit reported(words + " to " + path);
+                });
 }
 
 } // namespace wakeline

@@ -68,11 +68,15 @@ private:
         addForTrace(QStringLiteral("Load a &Part…"), {}, [window](TraceView&) { window->offerPart(); });
         addForTrace(QStringLiteral("Sy&mbols…"), {}, [window](TraceView&) { window->showSymbolsDialog(); });
         menu_->addSeparator();
-        actions_.onTimeline << addForTrace(
-            QStringLiteral("&Export as CSV…"), {"Ctrl+E"},
-            [window](TraceView& view) { window->saver().exportWithDialog(view); });
+        actions_.onTimeline << addForTrace(QStringLiteral("&Export…"), {"Ctrl+E"}, [window](TraceView& view) {
+            window->saver().exportWithDialog(view);
+        });
         addForTrace(QStringLiteral("Export This &Table…"), {"Ctrl+Shift+E"},
                     [](TraceView& view) { view.exportTable(); });
+        addForTrace(QStringLiteral("Save the Wi&ndow as a Trace…"), {},
+                    [window](TraceView& view) { window->saver().saveCut(view); });
+        addForTrace(QStringLiteral("S&ave a Report…"), {},
+                    [window](TraceView& view) { window->saver().saveReport(view); });
         addForTrace(QStringLiteral("Save the View as an &Image…"), {"Ctrl+Shift+S"},
                     [window](TraceView& view) { window->saver().saveImage(view); });
         addForTrace("Cop&y the View as an Image", {"Ctrl+Shift+C"}, [](TraceView& view) {

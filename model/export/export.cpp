@@ -1,5 +1,6 @@
 #include "model/export/export.h"
 
+#include "model/export/joined_sink.h"
 #include "model/trace/event_pieces.h"
 
 #include <condition_variable>
@@ -79,6 +80,7 @@ std::uint64_t addEventsInBatches(const ChosenRows& chosen, RowSink& sink, Job& j
             while (auto batch = queue.take()) {
                 for (cursor->seek({.events = pieces[batch->number]}); cursor->next(); ++added)
                     batch->rows->add(cursor->row().cells);
+                batch->rows->finish();
                 queue.finish(std::move(*batch));
             }
             rows += added;
@@ -91,11 +93,8 @@ std::uint64_t addEventsInBatches(const ChosenRows& chosen, RowSink& sink, Job& j
     return rows;
 }
 
-} // namespace
-
-std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
+std::uint64_t addRows(TableCursor& cursor, RowSink& sink, Job& job) {
     constexpr std::uint64_t rowsBetweenReports = 256;
-    sink.begin(cursor.columns());
     std::uint64_t rows = 0;
     while (cursor.next()) {
         job.throwIfCancelled();
@@ -103,36 +102,37 @@ std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
         if (rows++ % rowsBetweenReports == 0)
             job.setProgress(cursor.progress());
     }
+    return rows;
+}
+
+} // namespace
+
+std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
+    sink.begin(cursor.columns());
+    const std::uint64_t rows = addRows(cursor, sink, job);
     sink.finish();
     return rows;
 }
 
 std::uint64_t writeRows(const ChosenRows& rows, RowSink& sink, Job& job) {
-    if (rows.choice().table != Table::Events || !sink.makeBatch())
+    if (rows.choice().table != Table::Events)
         return writeRows(*rows.open(rows.choice().range, job), sink, job);
     sink.begin(rows.columns());
-    const std::uint64_t count = addEventsInBatches(rows, sink, job);
+    const std::uint64_t count = sink.makeBatch() ? addEventsInBatches(rows, sink, job)
+                                                 : addRows(*rows.open(rows.choice().range, job), sink, job);
     sink.finish();
     return count;
 }
 
 std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ranges, RowSink& sink,
                           Job& job) {
-    std::vector<ColumnInfo> columns = rows.columns();
-    columns.push_back({"window", ColumnInfo::Text});
-    sink.begin(columns);
+    JoinedSink joined(sink, "window");
+    joined.begin(rows.columns());
     std::uint64_t count = 0;
-    std::vector<Cell> cells;
     for (std::size_t at = 0; at < ranges.size(); ++at) {
         const ProgressStage stage(job, 1 / static_cast<double>(ranges.size() - at));
-        for (const auto cursor = rows.open(ranges[at].times, job); cursor->next(); ++count) {
-            job.throwIfCancelled();
-            job.setProgress(cursor->progress());
-            const TableRow& row = cursor->row();
-            cells.assign(row.cells.begin(), row.cells.end());
-            cells.push_back(Cell::ofText(ranges[at].name));
-            sink.add(cells);
-        }
+        joined.setLabel(ranges[at].name);
+        count += addRows(*rows.open(ranges[at].times, job), joined, job);
     }
     sink.finish();
     return count;

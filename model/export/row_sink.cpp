@@ -20,7 +20,8 @@ void CsvSink::begin(std::span<const ColumnInfo> columns) {
 }
 
 void CsvSink::finish() {
-    addBatch(*this);
+    if (bytes_)
+        addBatch(*this);
 }
 
 std::unique_ptr<RowSink> CsvSink::makeBatch() const {

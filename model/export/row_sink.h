@@ -20,10 +20,10 @@ public:
     virtual void add(std::span<const Cell> cells) = 0;
     virtual void finish() = 0;
 
-    /// For a format that can encode on several threads: a sink that only keeps what add() gives it. Else
-    /// null.
+    /// For a format that can encode on several threads: a sink that has begun, and only keeps what it is
+    /// given. Else null.
     [[nodiscard]] virtual std::unique_ptr<RowSink> makeBatch() const { return nullptr; }
-    /// Takes over the rows of such a sink, and leaves it empty.
+    /// Takes over the rows of such a sink that is finished, and leaves it empty.
     virtual void addBatch(RowSink& /*batch*/) {}
 };
 

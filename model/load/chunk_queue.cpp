@@ -85,14 +85,14 @@ void ChunkQueue::accept(StreamState& stream, std::unique_ptr<Chunk> chunk) {
         stream.waiting.push_back(std::move(chunk));
 }
 
-Cut ChunkQueue::cut() {
+Portion ChunkQueue::cut() {
     deliveredSinceCut_ = 0;
     Timestamp lowestFrontier = afterAllEvents;
     for (const StreamState& stream : streams_)
         lowestFrontier = std::min(lowestFrontier, stream.frontier);
     horizon_ = std::max(horizon_, lowestFrontier);
 
-    Cut result;
+    Portion result;
     for (StreamState& stream : streams_) {
         for (std::unique_ptr<Chunk>& chunk : stream.waiting) {
             const Run rest = Run(chunk->events).subspan(chunk->taken);

@@ -28,7 +28,7 @@ struct Chunk : DecodedChunk {
 };
 
 /// All events of a stretch of time, still in their chunks.
-struct Cut {
+struct Portion {
     std::vector<Run> runs;
     std::size_t size = 0;
     /// Chunks that no later cut refers to.
@@ -48,7 +48,7 @@ public:
     std::unique_ptr<Chunk> nextToDecode();
     void deliver(std::unique_ptr<Chunk> chunk);
     /// Takes every event that is known to be next in time. There may be none.
-    Cut cut();
+    Portion cut();
 
     [[nodiscard]] std::size_t deliveredSinceCut() const { return deliveredSinceCut_; }
     [[nodiscard]] bool allDelivered() const { return deliveredChunks_ == totalChunks_; }

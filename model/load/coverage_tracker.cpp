@@ -107,7 +107,7 @@ void CoverageTracker::addSilences(std::uint32_t cpu, const Presence& presence, T
         if (loss != nullptr)
             trace_.gaps.push_back(
                 {times, origin, next, loss->origin.cpu == cpu ? loss->lost : unknownLoss, {sign}});
-        else if (found && trace_.hasSwitches)
+        else if (found && trace_.hasSwitches && !trace_.info().cutNotes) // the whole trace knew better
             trace_.gaps.push_back({times, origin, next, unknownLoss, *found});
     };
     if (hasEvents && presence.first->time > covered.start)
@@ -115,6 +115,18 @@ void CoverageTracker::addSilences(std::uint32_t cpu, const Presence& presence, T
             evidenceAgainstHead(cpu, presence.first->time));
     if (const Timestamp last = std::max(presence.last, trace_.times.start); last < covered.end)
         add({last, trace_.times.end}, eventCount, Dropped, evidenceAgainstTail(cpu, presence.last));
+}
+
+void CoverageTracker::addGapsOfCut(EventId eventCount) {
+    const std::optional<CutNotes>& notes = trace_.info().cutNotes;
+    if (!notes)
+        return;
+    for (const auto& [cpu, times, nextEvent] : notes->gaps) {
+        if (cpu < trace_.cpus.size() && times.start < times.end && times.touches(trace_.times))
+            trace_.gaps.push_back({times.clampedTo(trace_.times),
+                                   {cpu, providers_.bufferOf(FactGroup::Switches, cpu)},
+                                   std::min(nextEvent, eventCount)});
+    }
 }
 
 void CoverageTracker::finish(std::span<const Presence> cpus, EventId eventCount) {
@@ -145,6 +157,7 @@ void CoverageTracker::finish(std::span<const Presence> cpus, EventId eventCount)
     }
     for (std::uint32_t cpu = 0; cpu < trace_.cpus.size(); ++cpu)
         addSilences(cpu, cpu < cpus.size() ? cpus[cpu] : Presence(), covered[cpu], eventCount);
+    addGapsOfCut(eventCount);
     std::ranges::stable_sort(trace_.gaps, {}, &Gap::nextEvent);
     indexGaps();
     reportGaps();

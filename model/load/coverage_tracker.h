@@ -67,6 +67,7 @@ private:
     [[nodiscard]] std::optional<Evidence> evidenceAgainstHead(std::uint32_t cpu, Timestamp firstEvent) const;
     [[nodiscard]] std::optional<Evidence> evidenceAgainstTail(std::uint32_t cpu, Timestamp lastEvent) const;
     void addSilences(std::uint32_t cpu, const Presence& presence, TimeRange covered, EventId eventCount);
+    void addGapsOfCut(EventId eventCount);
     void indexGaps();
     void reportGaps();
 

@@ -17,7 +17,7 @@ constexpr std::size_t batchEvents = 49152;
 constexpr std::size_t maxBatches = 8;
 
 struct Batch {
-    Cut cut;
+    Portion cut;
     EventId firstEvent = 0;
     std::vector<const DecodedEvent*> order;
     std::vector<EventTable::Epoch> epochs;
@@ -130,12 +130,12 @@ private:
 
         allCut_ = queue_.allDelivered();
         job_.setProgress(queue_.fractionDelivered());
-        if (Cut cut = queue_.cut(); cut.size != 0)
+        if (Portion cut = queue_.cut(); cut.size != 0)
             sort(lock, worker, std::move(cut));
         return true;
     }
 
-    void sort(Lock& lock, Worker& worker, Cut cut) {
+    void sort(Lock& lock, Worker& worker, Portion cut) {
         Batch& batch = batches_.emplace_back();
         EventTable::checkRoom(nextEvent_, cut.size);
         batch.firstEvent = std::exchange(nextEvent_, nextEvent_ + static_cast<EventId>(cut.size));

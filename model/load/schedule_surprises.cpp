@@ -145,11 +145,13 @@ void ScheduleTracker::displace(Origin origin, bool isSwitchMissing, Moment now) 
 /// and go unseen, even where the switches happen to match.
 void ScheduleTracker::doubtUnfollowedThreads() {
     constexpr std::uint64_t fewestMismatches = 4;
-    if (mismatches_ < fewestMismatches || mismatches_ * 20 < switches_)
+    const std::optional<CutNotes>& notes = trace_.info().cutNotes;
+    if (!notes && (mismatches_ < fewestMismatches || mismatches_ * 20 < switches_))
         return;
     for (ThreadId id = 0; id < trace_.threads.size(); ++id) {
         Column<Step>& steps = stepsOf(id);
-        for (std::size_t at = isFollowed_[id] ? steps.size() : 1; at < steps.size(); ++at) {
+        const bool isFollowed = notes ? !notes->unfollowed.contains(trace_.threads[id].tid) : isFollowed_[id];
+        for (std::size_t at = isFollowed ? steps.size() : 1; at < steps.size(); ++at) {
             const Tag next = StateTag(steps[at].tag).isStarved() ? StateTag::unknown() : steps[at].tag;
             if (steps[at - 1].tag.activity() != Activity::Busy)
                 steps[at].tag = next.doubtingPrevious();
@@ -209,6 +211,9 @@ bool ScheduleTracker::isAnotherWakeup(const ThreadState& state, Timestamp time) 
 
 void ScheduleTracker::wakeUnusually(ThreadId id, ThreadState& state, const Fact& fact, bool completesWaking,
                                     Moment now) {
+    if (const auto& start = trace_.info().cutNotes;
+        start && stepsOf(id).empty() && start->runnable.contains(trace_.threads[id].tid))
+        return;
     using Sign = Evidence::Sign;
     const ShortCpu named = shortCpu(static_cast<std::uint32_t>(fact.other));
     if (fact.kind == FactKind::Waking && state.cpu != noShortCpu && named != state.cpu)
@@ -267,8 +272,10 @@ Tag ScheduleTracker::closingTag(ThreadId id, std::span<const Presence> presences
     const ThreadId holder = hasEvents ? cpus_[state.cpu].current : idleThread;
     const Timestamp queued = std::max(state.wokenAt, state.switchedAt);
     const Timestamp lastNews = hasEvents ? std::max(queued, presences[state.cpu].last) : queued;
-    // A thread that gave way to the idle task is throttled, which is no contradiction.
-    if (holder == idleThread && state.status == Status::Woken && end - lastNews > promptly)
+    // A thread that gave way to the idle task is throttled, which is no contradiction. Nor is a wait
+    // that the end of a cut falls into.
+    if (holder == idleThread && state.status == Status::Woken && end - lastNews > promptly &&
+        !trace_.info().cutNotes)
         coverage_.addContradiction({Evidence::Sign::NeverRan, id, state.cpu, {queued, lastNews + promptly}});
     if (holder == idleThread || holder == noThread || holder == id ||
         !isSeenToBeBusy(state.cpu, end - presences[state.cpu].last, state.priority))

@@ -5,7 +5,19 @@ namespace wakeline {
 std::vector<SpanTracker::OpenMarker>& SpanTracker::markersOf(ThreadId thread) {
     if (thread >= markers_.size())
         markers_.resize(trace_.threads.size());
+    if (!inherited_.empty()) [[unlikely]]
+        inheritMarkers(thread);
     return markers_[thread];
+}
+
+void SpanTracker::inheritMarkers(ThreadId thread) {
+    const auto names = inherited_.extract(trace_.threads[thread].tid);
+    if (!names)
+        return;
+    for (const std::string& name : names.mapped()) {
+        const std::uint32_t depth = open(thread, trace_.strings.names.intern(name).id, 0, 0);
+        markers_[thread].push_back({depth, noName, true});
+    }
 }
 
 std::uint32_t SpanTracker::open(ThreadId thread, NameId name, EventId event, std::uint32_t floor) {
@@ -40,7 +52,7 @@ void SpanTracker::end(ThreadId thread, EventId event) {
     std::vector<OpenMarker>& markers = markersOf(thread);
     if (markers.empty())
         return trace_.diagnostics.add(Problem::UnmatchedSpanEnd);
-    close(thread, markers.back().depth, {event, Tag()});
+    close(thread, markers.back().depth, {event, Tag().doubtingPrevious(markers.back().isInherited)});
     markers.pop_back();
 }
 

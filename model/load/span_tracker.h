@@ -9,7 +9,8 @@ namespace wakeline {
 /// Pairs each thread's begin and end markers into nested spans. Binder's spans share their lanes.
 class SpanTracker {
 public:
-    explicit SpanTracker(Trace& trace) : trace_(trace) {}
+    explicit SpanTracker(Trace& trace)
+        : trace_(trace), inherited_(trace.info().cutNotes.value_or(CutNotes()).openSpans) {}
 
     /// The span lies below the thread's open markers, and no higher than the depth `floor`.
     void begin(ThreadId thread, NameId name, MarkerRole role, EventId event, std::uint32_t floor = 0);
@@ -30,11 +31,15 @@ private:
     struct OpenMarker {
         std::uint32_t depth = 0;
         NameId clientName = noName;
+        /// It began before the trace, which is a cut.
+        bool isInherited = false;
     };
 
     std::vector<OpenMarker>& markersOf(ThreadId thread);
+    void inheritMarkers(ThreadId thread);
 
     Trace& trace_;
+    std::unordered_map<Tid, std::vector<std::string>> inherited_;
     std::vector<std::vector<OpenMarker>> markers_;
 };
 

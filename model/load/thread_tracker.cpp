@@ -51,8 +51,12 @@ ThreadId ThreadTracker::create(Tid tid, EventId event) {
 ThreadId ThreadTracker::findSlowly(Tid tid, EventId event) {
     if (tid == unknownTid)
         return noThread;
-    const ThreadId known = slotOf(tid).thread;
-    return known != noThread ? known : create(tid, event);
+    if (const ThreadId known = slotOf(tid).thread; known != noThread)
+        return known;
+    const ThreadId id = create(tid, event);
+    if (const auto& start = trace_.info().cutNotes; start && start->names.contains(tid))
+        threads_[id].names.push_back({0, trace_.strings.names.intern(start->names.at(tid)).id});
+    return id;
 }
 
 /// Starts a new life of the tid, and ends the last if there was one.

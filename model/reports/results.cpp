@@ -42,6 +42,25 @@ Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& w
                     waits->size(), trace->clock(), fill);
 }
 
+std::string sayWaits(const Clock& clock, WaitKind kind, const WaitStatistics& waits) {
+    constexpr std::array causes{" after a wakeup", " after a preemption", ""};
+    std::string text = counted(waits.count, "complete wait") + causes[static_cast<std::size_t>(kind)];
+    if (waits.count != 0)
+        text += fmt::format(
+            ": p50 {}, p99 {}, maximum {}{}", clock.exactDuration(waits.p50), clock.exactDuration(waits.p99),
+            signOfBound(waits.atLeast.max == waits.max && waits.atLeast.count != 0 ? Bound::AtLeast
+                                                                                   : Bound::Exact),
+            clock.exactDuration(waits.max));
+    text += '.';
+    if (waits.atLeast.count != 0)
+        text += fmt::format(" {} still under way at the end (≥), the longest for {}.",
+                            counted(waits.atLeast.count, "wait"), clock.exactDuration(waits.atLeast.max));
+    if (waits.atMost.count != 0)
+        text += fmt::format(" {} with events missing on another CPU (≤), up to {}.",
+                            counted(waits.atMost.count, "wait"), clock.exactDuration(waits.atMost.max));
+    return text;
+}
+
 Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report) {
     const auto fill = [trace, report](std::size_t index, TableRow& row) {
         const auto& [thread, waits] = report->threads[index];

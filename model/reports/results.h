@@ -9,6 +9,8 @@ namespace wakeline {
 // The results of analyses as tables. A row's index is that of its element in the result.
 
 Rows waitRows(const Shared<Trace>& trace, const Shared<std::vector<StateRef>>& waits);
+/// Their number and percentiles, and those that have only a bound.
+std::string sayWaits(const Clock& clock, WaitKind kind, const WaitStatistics& waits);
 Rows latencyRows(const Shared<Trace>& trace, const Shared<LatencyReport>& report);
 /// `what` is absent for waits.
 Rows comparisonRows(const Clock& clock, const Shared<Comparison>& comparison,

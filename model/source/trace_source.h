@@ -4,16 +4,22 @@
 #include "model/base/string_table.h"
 #include "model/base/time_text.h"
 #include "model/source/facts.h"
+#include "model/source/field_kind.h"
 #include "model/source/recorded_stack.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 // The interface that each file format implements.
 
 namespace wakeline {
+
+class Cut;
+class Job;
 
 /// Where events were recorded. A format may list one CPU and buffer several times, to extend its locators.
 struct Origin {
@@ -54,6 +60,27 @@ struct InstructionCount {
     std::uint64_t total = 0;
 };
 
+/// What a cut knows from the rest of its trace.
+struct CutNotes {
+    struct Gap {
+        std::uint32_t cpu = 0;
+        TimeRange times;
+        /// Counted from the cut's first.
+        EventId nextEvent = 0;
+    };
+
+    /// Those that the whole trace gave evidence of.
+    std::vector<Gap> gaps;
+    /// Threads whose every sleep and wait is in doubt, as under a filter on pids.
+    std::unordered_set<Tid> unfollowed;
+    /// This and the rest are of the cut's start.
+    std::unordered_map<Tid, std::string> names;
+    /// A wakeup of one of these starts no wait.
+    std::unordered_set<Tid> runnable;
+    /// The names of open markers, the outermost first.
+    std::unordered_map<Tid, std::vector<std::string>> openSpans;
+};
+
 /// The tool that wrote a file, for advice on its options. The kernel's own text counts as trace-cmd's.
 enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 
@@ -61,6 +88,8 @@ enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 struct SourceInfo {
     std::string format;
     Recorder recorder = Recorder::TraceCmd;
+    /// How the name of a cut of it should end. Empty if it cannot be cut.
+    std::string cutEnding;
     /// The description of its tracepoints is missing, so switches may be there and yet be unreadable.
     bool lacksFormats = false;
     /// It has switches, but none says on which CPU it happened.
@@ -85,6 +114,8 @@ struct SourceInfo {
     /// Snapshots from the end of the recording, used when the events say nothing better.
     std::unordered_map<Tid, std::string> savedNames;
     std::unordered_map<Tid, Tid> savedProcesses;
+    /// Set if the trace was cut out of a longer one.
+    std::optional<CutNotes> cutNotes;
     /// By pid. They can be longer than the name of the main thread.
     std::unordered_map<Tid, std::string> processNames;
     /// For the threads whose instructions were decoded, in time order.
@@ -153,8 +184,14 @@ public:
     [[nodiscard]] virtual std::vector<TypeId> types() const = 0;
     [[nodiscard]] virtual std::string typeName(TypeId type) const = 0;
     [[nodiscard]] virtual std::vector<std::string> fieldNames(TypeId type) const = 0;
+    /// By the field's place in fieldNames().
+    [[nodiscard]] virtual FieldKind fieldKind(TypeId /*type*/, std::size_t /*index*/) const {
+        return FieldKind::Unknown;
+    }
     [[nodiscard]] virtual bool carriesMessage(TypeId type) const = 0;
     [[nodiscard]] virtual StackRole stackRole(TypeId /*type*/) const { return StackRole::None; }
+    /// For a format that has a SourceInfo::cutEnding.
+    virtual void writeCut(const Cut& /*cut*/, Job& /*job*/) const {}
 };
 
 } // namespace wakeline

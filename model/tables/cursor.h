@@ -2,6 +2,7 @@
 
 #include "model/base/cell.h"
 #include "model/base/time_text.h"
+#include "model/source/field_kind.h"
 #include "model/trace/threads.h"
 
 #include <deque>
@@ -49,6 +50,8 @@ struct ColumnInfo {
     bool isShown = true;
     /// For durations. Without it, each cell has its own unit.
     std::optional<DurationScale> scale = {};
+    /// For an event's field.
+    FieldKind kind = FieldKind::Unknown;
 
     static ColumnInfo ofBounds(std::string name) {
         return {.name = std::move(name), .type = Text, .isShown = false};

@@ -6,6 +6,22 @@
 #include <fmt/core.h>
 
 namespace wakeline {
+namespace {
+
+/// Unknown unless the events of that name are all of one type.
+FieldKind kindOfField(const EventCatalog& catalog, std::string_view name, std::string_view field) {
+    const EventCatalog::Name* entry = catalog.find(name);
+    const std::vector<EventCatalog::Type>& types = catalog.types();
+    if (entry == nullptr || entry->isInjected ||
+        std::ranges::count(types, name, &EventCatalog::Type::name) != 1)
+        return FieldKind::Unknown;
+    const EventCatalog::Type& type = *std::ranges::find(types, name, &EventCatalog::Type::name);
+    const auto index = static_cast<std::size_t>(std::ranges::find(type.fields, field) - type.fields.begin());
+    return index < type.fields.size() ? catalog.trace().source->fieldKind(type.id, index)
+                                      : FieldKind::Unknown;
+}
+
+} // namespace
 
 TableDefinition eventsTable() {
     std::vector<ColumnInfo> columns =
@@ -33,6 +49,7 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange ra
         const bool isTaken = findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
         columns_.push_back(
             {std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Any, {}, 0, true});
+        columns_.back().kind = kindOfField(catalog, name_, field);
         fields_.emplace_back(catalog, field, name_);
     }
     const EventCatalog::Name* entry = catalog.find(name_);

@@ -33,27 +33,37 @@ EventId StackReader::neighbourOf(EventId event, int direction) const {
     return noEvent;
 }
 
-const Stack& StackReader::functionsAt(const StackFrame& frame) {
-    constexpr std::size_t largestCache = 1 << 18;
-    if (misses_ >= cache_.size() / 4 && cache_.size() < largestCache) {
-        cache_ = std::vector<CachedFrame>(std::max<std::size_t>(256, 4 * cache_.size()));
-        misses_ = 0;
-    }
+std::uint32_t& StackReader::slotOf(const StackFrame& frame) {
     const std::uint64_t key = frame.address + reinterpret_cast<std::uintptr_t>(frame.module) +
                               (frame.function.empty() ? 0 : std::hash<std::string_view>{}(frame.function));
-    CachedFrame& cached = cache_[(key * 0x9e3779b97f4a7c15 >> 32) & (cache_.size() - 1)];
-    if (cached.address != frame.address || cached.module != frame.module ||
-        cached.isKernel != frame.isKernel || cached.isReturn != frame.isReturn ||
-        cached.function != frame.function || cached.functions.empty()) [[unlikely]] {
-        ++misses_;
-        cached = {frame.module,
-                  frame.address,
-                  frame.isKernel,
-                  frame.isReturn,
-                  std::string(frame.function),
-                  trace_.symbols->functionsAt(frame)};
+    for (std::uint64_t at = key * 0x9e3779b97f4a7c15 >> 32;; ++at) {
+        std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
+        if (slot == 0)
+            return slot;
+        if (const CachedFrame& cached = cache_[slot - 1];
+            cached.address == frame.address && cached.module == frame.module &&
+            cached.isKernel == frame.isKernel && cached.isReturn == frame.isReturn &&
+            cached.function == frame.function)
+            return slot;
     }
-    return cached.functions;
+}
+
+const Stack& StackReader::functionsAt(const StackFrame& frame) {
+    constexpr std::size_t largestCache = 1 << 19;
+    if (2 * cache_.size() >= slots_.size()) [[unlikely]] {
+        if (cache_.size() >= largestCache)
+            cache_.clear();
+        slots_.assign(std::max<std::size_t>(256, 4 * cache_.size()), 0);
+        for (std::uint32_t number = 0; const CachedFrame& old : cache_)
+            slotOf({old.module, old.address, old.function, old.isKernel, old.isReturn}) = ++number;
+    }
+    std::uint32_t& slot = slotOf(frame);
+    if (slot == 0) [[unlikely]] {
+        cache_.push_back({frame.module, frame.address, frame.isKernel, frame.isReturn,
+                          std::string(frame.function), trace_.symbols->functionsAt(frame)});
+        slot = static_cast<std::uint32_t>(cache_.size());
+    }
+    return cache_[slot - 1].functions;
 }
 
 void StackReader::addCallers(EventId event) {

@@ -32,6 +32,7 @@ private:
     [[nodiscard]] EventId neighbourOf(EventId event, int direction) const;
     /// Adds the event's own frames, as the callers of those that are there.
     void addCallers(EventId event);
+    std::uint32_t& slotOf(const StackFrame& frame);
     const Stack& functionsAt(const StackFrame& frame);
 
     const Trace& trace_;
@@ -39,7 +40,8 @@ private:
     std::unique_ptr<RecordReader> reader_;
     RecordedStack recorded_;
     std::vector<CachedFrame> cache_;
-    std::size_t misses_ = 0;
+    /// A hash table of places in `cache_`, counted from 1. To find a frame's functions again takes a lock.
+    std::vector<std::uint32_t> slots_;
     Stack stack_;
 };
 

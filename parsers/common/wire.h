@@ -62,6 +62,8 @@ public:
     [[nodiscard]] std::int32_t int32() const { return static_cast<std::int32_t>(number_); }
     [[nodiscard]] std::int64_t int64() const { return static_cast<std::int64_t>(number_); }
     [[nodiscard]] std::string_view bytes() const { return bytes_; }
+    /// With its key.
+    [[nodiscard]] std::string_view whole() const { return {fieldStart_, at_}; }
 
     /// Whether the walk met damage or a cut, and where the field starts that it last tried.
     [[nodiscard]] bool isBroken() const { return isBroken_; }
@@ -124,6 +126,20 @@ inline std::uint64_t numberIn(std::string_view message, std::uint32_t field, std
             return fields.number();
     }
     return absent;
+}
+
+/// These two encode one field. A message is its fields, one after the other.
+inline std::string varintField(std::uint32_t field, std::uint64_t value) {
+    std::string out;
+    protozero::write_varint(std::back_inserter(out), numberKey(field));
+    protozero::write_varint(std::back_inserter(out), value);
+    return out;
+}
+inline std::string bytesField(std::uint32_t field, std::string_view bytes) {
+    std::string out;
+    protozero::write_varint(std::back_inserter(out), bytesKey(field));
+    protozero::write_varint(std::back_inserter(out), bytes.size());
+    return out.append(bytes);
 }
 
 } // namespace wakeline

@@ -42,7 +42,7 @@ void appendArray(std::string_view bytes, IntType element, ByteOrder order, std::
 } // namespace
 
 EventType::EventType(std::string_view system, std::string name, std::string description, const Kernel& kernel)
-    : name_(std::move(name)), description_(std::move(description)), kernel_(kernel),
+    : system_(system), name_(std::move(name)), description_(std::move(description)), kernel_(kernel),
       special_(system == "ftrace" ? specialOf(name_) : Special::No) {}
 
 void EventType::parse() const {
@@ -176,6 +176,28 @@ Cell EventType::field(std::size_t index, std::string_view payload, std::string& 
         return Cell::ofText(untilNul(own.bytes(payload, order).value_or("")));
     storage = value(own, payload).text;
     return Cell::ofText(storage);
+}
+
+FieldKind EventType::fieldKind(std::size_t index) const {
+    parse();
+    if (index >= ownFields_.size())
+        return FieldKind::Unknown;
+    const Field& own = *ownFields_[index].field;
+    if (ownFields_[index].isNumber)
+        return own.type.isSigned ? FieldKind::Signed : FieldKind::Unsigned;
+    if (special_ == Special::RawData && !own.isScalar())
+        return FieldKind::Bytes;
+    if (special_ != Special::No || printsAsSymbol(own))
+        return FieldKind::Text;
+    switch (own.shape) {
+    case Field::Shape::Pointer: return FieldKind::Unsigned;
+    case Field::Shape::Bitmap: return FieldKind::CpuList;
+    case Field::Shape::Array:
+        return own.type.isSigned    ? FieldKind::SignedList
+               : own.type.size == 1 ? FieldKind::Bytes
+                                    : FieldKind::UnsignedList;
+    default: return FieldKind::Text;
+    }
 }
 
 bool EventType::printsAsSymbol(const Field& field) const {

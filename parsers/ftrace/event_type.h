@@ -17,6 +17,7 @@ public:
 
     EventType(std::string_view system, std::string name, std::string description, const Kernel& kernel);
 
+    [[nodiscard]] const std::string& system() const { return system_; }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] Special special() const { return special_; }
     [[nodiscard]] bool carriesMessage() const {
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] std::vector<FieldValue> fields(std::string_view payload, bool common) const;
     /// One of the event's own fields(). Numbers and strings allocate nothing; other text goes to `storage`.
     [[nodiscard]] Cell field(std::size_t index, std::string_view payload, std::string& storage) const;
+    [[nodiscard]] FieldKind fieldKind(std::size_t index) const;
 
 private:
     struct OwnField {
@@ -54,6 +56,7 @@ private:
     [[nodiscard]] bool isNumber(const Field& field) const;
     [[nodiscard]] FieldValue scalarValue(const Field& field, std::uint64_t number) const;
 
+    std::string system_;
     std::string name_;
     std::string description_;
     const Kernel& kernel_;

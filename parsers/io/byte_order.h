@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <string>
 
 namespace wakeline {
 
@@ -34,6 +35,13 @@ struct ByteOrder {
         if (size == 8)
             return load<std::uint64_t>(bytes);
         return size == 2 ? load<std::uint16_t>(bytes) : load<std::uint8_t>(bytes);
+    }
+
+    [[nodiscard]] std::string bytesOf(std::uint64_t value, std::size_t size) const {
+        std::string bytes(size, '\0');
+        for (std::size_t at = 0; at < size; ++at)
+            bytes[isBigEndian ? size - 1 - at : at] = static_cast<char>(value >> 8 * at);
+        return bytes;
     }
 };
 

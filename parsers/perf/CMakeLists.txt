@@ -1,6 +1,7 @@
 target_sources(wakeline_parsers PRIVATE
     attributes.cpp
     chunk_plan.cpp
+    cut_writer.cpp
     event_decoder.cpp
     event_reader.cpp
     header.cpp

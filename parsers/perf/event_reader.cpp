@@ -51,6 +51,14 @@ std::vector<std::string> ownFieldNames(const OwnType& type, const Attributes& at
     return names;
 }
 
+FieldKind kindOfOwnField(std::string_view name) {
+    return name == "comm" || name == "direction"                ? FieldKind::Text
+           : name == "ip" || name == "addr" || name == "period" ? FieldKind::Unsigned
+           : name == "callchain"                                ? FieldKind::UnsignedList
+           : name == "raw"                                      ? FieldKind::Bytes
+                                                                : FieldKind::Signed;
+}
+
 EventReader::EventReader(const Recording& recording)
     : recording_(recording), order_(recording.header.order), parser_(recording.header.attributes, order_),
       blocks_(recording.contents.segments.size()) {}

@@ -6,6 +6,7 @@ namespace wakeline::perf {
 
 /// The names of the fields that EventReader gives for a type.
 std::vector<std::string> ownFieldNames(const OwnType& type, const Attributes& attributes);
+FieldKind kindOfOwnField(std::string_view name);
 
 /// Reads single events again, through one cached block for each origin.
 class EventReader final : public RecordReader {

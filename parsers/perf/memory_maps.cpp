@@ -12,6 +12,8 @@ namespace {
 constexpr std::string_view kernelImage = "[kernel.kallsyms]";
 constexpr std::size_t longestBuildId = 20;
 
+} // namespace
+
 struct MappedFile {
     Module module;
     const SavedSymbols* saved = nullptr;
@@ -39,8 +41,6 @@ struct MapChange {
     std::string path = {};
     std::string buildId = {};
 };
-
-} // namespace
 
 struct MemoryMaps::Space {
     Timestamp since = 0;

@@ -6,6 +6,8 @@
 #include <map>
 #include <mutex>
 
+#include <memory>
+
 namespace wakeline::perf {
 
 /// Says which file lay at an address of a process at some time, from the records of maps, forks and execs.

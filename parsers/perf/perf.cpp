@@ -1,5 +1,6 @@
 #include "parsers/perf/perf.h"
 
+#include "parsers/perf/cut_writer.h"
 #include "parsers/perf/event_decoder.h"
 #include "parsers/perf/event_reader.h"
 
@@ -38,6 +39,12 @@ public:
             return ownFieldNames(own->second, recording_.header.attributes);
         return recording_.catalog.fieldNames(id);
     }
+    [[nodiscard]] FieldKind fieldKind(TypeId id, std::size_t index) const override {
+        if (const ftrace::EventType* type = recording_.catalog.find(id))
+            return type->fieldKind(index);
+        return kindOfOwnField(fieldNames(id).at(index));
+    }
+    void writeCut(const Cut& cut, Job& job) const override { perf::writeCut(recording_, cut, job); }
     [[nodiscard]] bool carriesMessage(TypeId id) const override {
         return recording_.catalog.carriesMessage(id);
     }

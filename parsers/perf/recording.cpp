@@ -116,6 +116,7 @@ bool Recording::hasSamplesOf(std::string_view tracepoint) const {
 void Recording::describe() {
     info.format = "perf.data";
     info.recorder = Recorder::Perf;
+    info.cutEnding = ".txt";
     info.diagnostics.add(header.diagnostics);
     info.clock.name = clockName(header.attributes);
     info.buffers = {""};

@@ -17,6 +17,8 @@ target_sources(wakeline_parsers PRIVATE
     bundle_summary.cpp
     callstacks.cpp
     clocks.cpp
+    cut_packets.cpp
+    cut_writer.cpp
     event_catalog.cpp
     event_decoder.cpp
     event_reader.cpp

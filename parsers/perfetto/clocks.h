@@ -12,6 +12,7 @@ namespace wakeline::perfetto {
 /// Perfetto's clock number, and above it the sequence if the clock is private to one.
 using ClockId = std::uint64_t;
 
+constexpr ClockId realtimeClock = 1;
 constexpr ClockId monotonicClock = 3;
 constexpr ClockId rawMonotonicClock = 5;
 constexpr ClockId bootClock = 6;

@@ -46,6 +46,20 @@ FieldType describedType(std::uint64_t type) {
 
 } // namespace
 
+FieldKind EventField::kind() const {
+    if (number == 0) // its records name their own fields, and say their types
+        return FieldKind::Unknown;
+    switch (type) {
+    case FieldType::Bytes: return FieldKind::Bytes;
+    case FieldType::Int32:
+    case FieldType::Int64: return FieldKind::Signed;
+    case FieldType::Unsigned:
+    case FieldType::Pointer: return FieldKind::Unsigned;
+    case FieldType::Array: return FieldKind::UnsignedList;
+    default: return FieldKind::Text;
+    }
+}
+
 std::size_t EventType::indexOf(std::string_view field) const {
     const auto found = std::ranges::find(fields, field, &EventField::name);
     return found == fields.end() || field.empty() ? noField : found - fields.begin();
@@ -93,6 +107,7 @@ void EventCatalog::addDescriptor(std::string_view descriptor) {
     EventType type{std::string(bytesIn(message, 1))};
     if (type.name.empty() || isInTable(number) || addedByNumber_.contains(number))
         return;
+    descriptors_.emplace_back(descriptor);
     for (Fields entries(message); entries.next();) {
         if (entries.key() == bytesKey(2) && type.fields.size() == EventType::mostFields)
             type.hasTooManyFields = true;

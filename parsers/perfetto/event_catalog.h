@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/types.h"
+#include "model/source/field_kind.h"
 
 #include <map>
 #include <string>
@@ -30,6 +31,8 @@ struct EventField {
     std::string name;
     std::uint32_t number = 0;
     FieldType type = FieldType::Unsigned;
+
+    [[nodiscard]] FieldKind kind() const;
 };
 
 struct EventType {
@@ -80,6 +83,7 @@ public:
                                                           : addedTypeOf(number, payload);
     }
     [[nodiscard]] const EventType& operator[](TypeId type) const { return types_[type]; }
+    [[nodiscard]] const std::vector<std::string>& descriptors() const { return descriptors_; }
     [[nodiscard]] std::size_t size() const { return types_.size(); }
 
 private:
@@ -89,6 +93,7 @@ private:
     [[nodiscard]] TypeId addedTypeOf(std::uint32_t number, std::string_view payload) const;
 
     std::vector<EventType> types_;
+    std::vector<std::string> descriptors_;
     std::size_t tableSize_ = 0;
     std::map<std::uint32_t, TypeId> addedByNumber_;
     std::map<std::string, TypeId, std::less<>> addedByName_;

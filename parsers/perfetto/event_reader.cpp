@@ -1,5 +1,6 @@
 #include "parsers/perfetto/event_reader.h"
 
+#include "parsers/common/wire.h"
 #include "parsers/perfetto/run_reader.h"
 #include "parsers/perfetto/track_event_text.h"
 
@@ -8,7 +9,7 @@
 namespace wakeline::perfetto {
 namespace {
 
-class EventReader final : public RecordReader {
+class EventReader final : public EventCopier {
 public:
     explicit EventReader(const Recording& recording)
         : recording_(recording), cache_(recording.streams.size()), blocks_(recording.storage) {}
@@ -49,6 +50,40 @@ public:
         namingFile([&] { recording_.platformEvents.readStack(record.locator, blocks_, callstacks_, out); });
     }
 
+    CopiedEvent copy(RecordAddress record) override {
+        const std::uint32_t flags = read(record);
+        const Row& row = find(record);
+        CopiedEvent copied{cache_[record.origin]->clock,
+                           row.plain != nullptr ? row.plain->time : row.compact->time};
+        if (row.plain == nullptr && row.type == switchType && record.tid == unknownTid) {
+            const CompactEvent& event = *row.compact;
+            copied.isCompact = true;
+            copied.fields = varintField(2, event.stateOrTarget) + varintField(3, event.pid) +
+                            varintField(4, event.priority) + bytesField(5, values_.string(NextComm)) +
+                            varintField(6, 0);
+            return copied;
+        }
+        if (record.tid != unknownTid)
+            copied.fields += varintField(2, static_cast<std::uint64_t>(record.tid));
+        if (flags != noFlags)
+            copied.fields += varintField(5, flags);
+        if (row.plain != nullptr) {
+            copied.interned = row.plain->interned;
+            copied.fields += row.plain->number == 0 ? "" : bytesField(row.plain->number, row.plain->payload);
+            return copied;
+        }
+        std::string payload;
+        const std::vector<EventField>& fields = recording_.catalog[row.type].fields;
+        for (std::size_t at = 0; at < fields.size(); ++at) {
+            if (const auto number = values_.number(at))
+                payload += varintField(fields[at].number, static_cast<std::uint64_t>(*number));
+            else if (fields[at].type == FieldType::Text)
+                payload += bytesField(fields[at].number, values_.string(at));
+        }
+        copied.fields += bytesField(row.type, payload);
+        return copied;
+    }
+
 private:
     /// One of the two events is set.
     struct Row {
@@ -62,6 +97,7 @@ private:
 
         RunReader reader;
         std::uint32_t firstLocator = 0;
+        ClockId clock = bootClock;
         std::vector<Row> rows;
     };
 
@@ -86,6 +122,7 @@ private:
         std::vector<Row>& rows = cached.rows;
         rows.clear();
         cached.firstLocator = run.firstLocator;
+        cached.clock = run.bundles[0].clock;
         Diagnostics unused;
         cached.reader.load(run, unused);
         cached.reader.forEach(
@@ -169,7 +206,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<RecordReader> makeEventReader(const Recording& recording) {
+std::unique_ptr<EventCopier> makeEventReader(const Recording& recording) {
     return std::make_unique<EventReader>(recording);
 }
 

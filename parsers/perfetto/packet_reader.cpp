@@ -3,6 +3,7 @@
 #include "model/base/memory_guard.h"
 #include "model/base/text.h"
 #include "parsers/common/wire.h"
+#include "parsers/io/stream_decompressor.h"
 
 namespace wakeline::perfetto {
 namespace {
@@ -12,6 +13,7 @@ constexpr std::size_t longestFrameHeader = 1 + protozero::max_varint_length;
 
 /// Returns the offset of the first field that is not whole and sound, if there is one.
 std::optional<std::size_t> parsePacket(std::string_view bytes, Packet& packet) {
+    packet.bytes = bytes;
     Fields fields(bytes);
     while (fields.nextOrPart()) {
         switch (fields.key()) {
@@ -78,6 +80,20 @@ bool isBinary(std::string_view bytes) {
 }
 
 } // namespace
+
+bool unpackPackets(const Packet& packet, std::string& bytes) {
+    class TooLong : public std::exception {};
+    StreamDecompressor decompressor(packet.kind == ZlibPackets ? Compression::Zlib : Compression::Zstd);
+    try {
+        return decompressor.feed(packet.payload, [&](std::string_view plain) {
+            if (bytes.size() + plain.size() > packetLimit)
+                throw TooLong();
+            bytes += plain;
+        }) && decompressor.isAtEnd();
+    } catch (const TooLong&) {
+        return false;
+    }
+}
 
 bool startsWithPackets(std::string_view head) {
     // The tag of a packet is also a blank line, and short text can pass for protobuf.

@@ -11,6 +11,40 @@ namespace wakeline::perfetto {
 /// The longest packet, which is also the most that Perfetto's writer can make.
 constexpr std::size_t packetLimit = std::size_t{256} << 20;
 
+/// How many compressed packets may lie around another.
+constexpr int deepestPackets = 2;
+
+/// The payload fields of TracePacket that are read or copied.
+enum PacketKind : std::uint16_t {
+    NoPayload = 0,
+    FtraceEvents = 1,
+    ProcessTree = 2,
+    ClockSnapshot = 6,
+    SystemStats = 7,
+    ProcessStats = 9,
+    TrackEvent = 11,
+    TraceConfig = 33,
+    FtraceStats = 34,
+    TraceStats = 35,
+    SynchronizationMarker = 36,
+    Battery = 38,
+    AndroidLog = 39,
+    Rails = 40,
+    ProcessDescriptor = 43,
+    ThreadDescriptor = 44,
+    MachineInfo = 45,
+    PackagesList = 47,
+    ZlibPackets = 50,
+    TrackDescriptor = 60,
+    ModuleSymbols = 61,
+    PerfSample = 66,
+    CpuInfo = 67,
+    FrameTimeline = 76,
+    ZstdPackets = 133,
+    /// The field `for_testing`, which other readers skip.
+    NotesOfCut = 900
+};
+
 /// The fields that any TracePacket may have, and its one payload.
 struct Packet {
     std::optional<std::uint64_t> timestamp;
@@ -32,7 +66,14 @@ struct Packet {
     bool isPayloadCut = false;
     /// The file ends inside this packet.
     bool isCut = false;
+    /// All of it.
+    std::string_view bytes;
+
+    [[nodiscard]] bool holdsPackets() const { return kind == ZlibPackets || kind == ZstdPackets; }
 };
+
+/// Returns false at damage, a cut or the limit. What came before is kept.
+bool unpackPackets(const Packet& packet, std::string& bytes);
 
 /// Whether the first bytes of a file are packets. The format has no signature.
 bool startsWithPackets(std::string_view head);

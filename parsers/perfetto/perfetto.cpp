@@ -1,6 +1,7 @@
 #include "parsers/perfetto/perfetto.h"
 
 #include "parsers/common/field_values.h"
+#include "parsers/perfetto/cut_writer.h"
 #include "parsers/perfetto/event_decoder.h"
 #include "parsers/perfetto/event_reader.h"
 #include "parsers/perfetto/packet_reader.h"
@@ -16,6 +17,7 @@ public:
         SourceInfo& info = recording_.info;
         info.format = "Perfetto";
         info.recorder = Recorder::Perfetto;
+        info.cutEnding = ".pftrace";
         info.buffers.emplace_back();
         scanPackets(recording_, job);
         summariseBundles(recording_, job);
@@ -73,6 +75,10 @@ public:
         }
         return names;
     }
+    [[nodiscard]] FieldKind fieldKind(TypeId type, std::size_t index) const override {
+        return recording_.catalog[type].fields.at(index).kind();
+    }
+    void writeCut(const Cut& cut, Job& job) const override { perfetto::writeCut(recording_, cut, job); }
     [[nodiscard]] bool carriesMessage(TypeId type) const override { return type == printType; }
     [[nodiscard]] StackRole stackRole(TypeId type) const override {
         return recording_.platformEvents.isSample(type) ? StackRole::Sample : StackRole::None;

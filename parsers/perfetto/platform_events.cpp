@@ -13,8 +13,6 @@
 namespace wakeline::perfetto {
 namespace {
 
-constexpr ClockId realtimeClock = 1;
-
 /// The fields of FrameTimelineEvent.
 enum FrameField : std::uint8_t {
     ExpectedDisplay = 1,
@@ -166,7 +164,7 @@ void PlatformEvents::addFrame(std::string_view message, Extent extent, Stamp sta
     }
 }
 
-void PlatformEvents::addLog(std::string_view message, Extent extent) {
+void PlatformEvents::addLog(std::string_view message, Extent extent, std::uint32_t packet) {
     for (Fields fields(message); fields.next();) {
         if (fields.key() != bytesKey(1))
             continue;
@@ -176,7 +174,7 @@ void PlatformEvents::addLog(std::string_view message, Extent extent) {
             return id > 0 ? id : unknownTid;
         };
         const auto time = static_cast<Timestamp>(std::min<std::uint64_t>(numberIn(entry, 5), timeLimit));
-        records_.push_back({.stamp = {time, realtimeClock},
+        records_.push_back({.stamp = {time, realtimeClock, packet},
                             .extent = extentOfPart(extent, message, entry),
                             .pid = idIn(2),
                             .tid = idIn(3),
@@ -186,7 +184,7 @@ void PlatformEvents::addLog(std::string_view message, Extent extent) {
 
 void PlatformEvents::addSamples(Kind kind, const std::vector<Sample>& samples, Stamp stamp) {
     for (const Sample& sample : samples)
-        records_.push_back({.stamp = sample.time ? Stamp{*sample.time} : stamp,
+        records_.push_back({.stamp = sample.time ? Stamp{*sample.time, bootClock, stamp.packet} : stamp,
                             .value = sample.value,
                             .name = names_.intern(sample.name).id,
                             .pid = sample.pid,

@@ -21,11 +21,12 @@ public:
     struct Stamp {
         Timestamp time = 0;
         ClockId clock = bootClock;
+        std::uint32_t packet = 0;
     };
 
     /// These take a packet's payload, and where it can be read again.
     void addFrame(std::string_view message, Extent extent, Stamp stamp);
-    void addLog(std::string_view message, Extent extent);
+    void addLog(std::string_view message, Extent extent, std::uint32_t packet);
     void addSamples(Kind kind, const std::vector<Sample>& samples, Stamp stamp);
     void addPerfSample(std::string_view message, Extent extent, Stamp stamp, std::string_view event,
                        const Interned& interned, Diagnostics& diagnostics);
@@ -39,6 +40,9 @@ public:
 
     [[nodiscard]] std::vector<FieldValue> fields(std::uint32_t locator, BlockCache& blocks) const;
     void appendText(std::uint32_t locator, BlockCache& blocks, std::string& out) const;
+    [[nodiscard]] std::uint32_t packetOf(std::uint32_t locator) const {
+        return records_[locator].stamp.packet;
+    }
     [[nodiscard]] bool isSample(TypeId type) const;
     void readStack(std::uint32_t locator, BlockCache& blocks, CallstackReader& callstacks,
                    RecordedStack& out) const;

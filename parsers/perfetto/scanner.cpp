@@ -1,7 +1,7 @@
 #include "model/base/text.h"
+#include "model/source/cut_notes.h"
 #include "parsers/common/wire.h"
 #include "parsers/io/memory_file.h"
-#include "parsers/io/stream_decompressor.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/recording.h"
@@ -13,33 +13,6 @@
 
 namespace wakeline::perfetto {
 namespace {
-
-/// The payload fields of TracePacket that are read.
-enum PacketKind : std::uint8_t {
-    NoPayload = 0,
-    FtraceEvents = 1,
-    ProcessTree = 2,
-    ClockSnapshot = 6,
-    SystemStats = 7,
-    ProcessStats = 9,
-    TrackEvent = 11,
-    TraceConfig = 33,
-    FtraceStats = 34,
-    TraceStats = 35,
-    SynchronizationMarker = 36,
-    Battery = 38,
-    AndroidLog = 39,
-    Rails = 40,
-    ProcessDescriptor = 43,
-    ThreadDescriptor = 44,
-    MachineInfo = 45,
-    ZlibPackets = 50,
-    TrackDescriptor = 60,
-    ModuleSymbols = 61,
-    PerfSample = 66,
-    FrameTimeline = 76,
-    ZstdPackets = 133
-};
 
 std::string nameOfKind(std::uint32_t kind) {
     std::string_view names =
@@ -55,21 +28,6 @@ std::string nameOfKind(std::uint32_t kind) {
     return fmt::format("kind {}", kind);
 }
 
-/// Returns false at damage, a cut or the limit. What came before is kept.
-bool unpackPackets(std::string_view packed, Compression compression, std::string& bytes) {
-    class TooLong : public std::exception {};
-    StreamDecompressor decompressor(compression);
-    try {
-        return decompressor.feed(packed, [&](std::string_view plain) {
-            if (bytes.size() + plain.size() > packetLimit)
-                throw TooLong();
-            bytes += plain;
-        }) && decompressor.isAtEnd();
-    } catch (const TooLong&) {
-        return false;
-    }
-}
-
 class Scanner {
 public:
     Scanner(Recording& recording, Job& job)
@@ -83,6 +41,7 @@ public:
         for (const auto& [id, sequence] : sequences_)
             recording_.finalLosses[id] = sequence.drops + damage_ + (isCut_ ? 1 : 0);
         system_.finish();
+        readCutNotes(cutNotes_, recording_.info);
         recording_.kernel = system_.kernel();
         recording_.info.figures.push_back({"packets", "Packets", packetCount_});
         reportNotShown();
@@ -114,12 +73,10 @@ private:
     }
 
     void unpack(const Packet& packet) {
-        constexpr int deepest = 2;
-        if (depth_ == deepest)
+        if (depth_ == deepestPackets)
             return noteDamage("Compressed packets are nested more than 2 deep.");
         std::string unpacked;
-        const bool isSound = unpackPackets(
-            packet.payload, packet.kind == ZlibPackets ? Compression::Zlib : Compression::Zstd, unpacked);
+        const bool isSound = unpackPackets(packet, unpacked);
         const std::uint64_t damageBefore = damage_;
         ++depth_;
         scan(MemoryFile(std::move(unpacked)));
@@ -129,7 +86,8 @@ private:
     }
 
     void take(const Packet& packet) {
-        if (packet.kind == ZlibPackets || packet.kind == ZstdPackets)
+        ++number_;
+        if (packet.holdsPackets())
             return unpack(packet);
         if (packet.isCut && packet.kind != FtraceEvents && (packet.isPayloadCut || packet.kind == NoPayload))
             return;
@@ -145,6 +103,7 @@ private:
             packet.sequence.value_or(borrowsSequence ? recording_.bundles.back().sequence : 0);
         Sequence& sequence = updateSequence(id, packet);
         TrackRecord timed;
+        timed.packet = number_;
         readTime(packet, id, sequence, timed);
 
         switch (packet.kind) {
@@ -175,13 +134,19 @@ private:
         case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
         case ModuleSymbols: recording_.addedSymbols.add(packet.payload); break;
         case PerfSample:
-            recording_.platformEvents.addPerfSample(packet.payload, keep(packet), {timed.time, timed.clock},
-                                                    sequence.defaults.sampledEvent, internedOf(sequence),
-                                                    diagnostics_);
+            recording_.platformEvents.addPerfSample(
+                packet.payload, keep(packet), {timed.time, timed.clock, number_},
+                sequence.defaults.sampledEvent, internedOf(sequence), diagnostics_);
+            break;
+        case NotesOfCut:
+            if (const std::string_view text = bytesIn(packet.payload, 1); text.starts_with(cutNotePrefix))
+                cutNotes_ += text;
+            else
+                ++notShown_[packet.kind];
             break;
         case NoPayload:
         case SynchronizationMarker: break;
-        default: addPlatformPacket(packet, {timed.time, timed.clock});
+        default: addPlatformPacket(packet, {timed.time, timed.clock, number_});
         }
     }
 
@@ -191,7 +156,7 @@ private:
         const std::string_view payload = packet.payload;
         switch (packet.kind) {
         case FrameTimeline: return events.addFrame(payload, keep(packet), stamp);
-        case AndroidLog: return events.addLog(payload, keep(packet));
+        case AndroidLog: return events.addLog(payload, keep(packet), number_);
         case ProcessStats:
             return events.addSamples(Kind::ProcessStats, samplesOfProcessStats(payload), stamp);
         case Battery: return events.addSamples(Kind::Battery, samplesOfBattery(payload), stamp);
@@ -331,6 +296,9 @@ private:
     PowerRails rails_;
     std::map<std::uint32_t, Sequence> sequences_;
     std::map<std::uint32_t, std::uint64_t> notShown_;
+    std::string cutNotes_;
+    /// Of the present packet, by which a cut finds it again.
+    std::uint32_t number_ = 0;
     std::uint64_t packetCount_ = 0;
     std::uint64_t damage_ = 0;
     bool isCut_ = false;

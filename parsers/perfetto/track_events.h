@@ -29,6 +29,8 @@ struct TrackRecord {
     bool followsLoss = false;
     /// Of a flow: how many records back its event is.
     std::uint16_t distance = 0;
+    /// The number of its packet.
+    std::uint32_t packet = 0;
 };
 
 struct Track {
@@ -58,6 +60,9 @@ public:
 
     [[nodiscard]] const TrackRecord& operator[](std::uint32_t locator) const { return records_[locator]; }
     [[nodiscard]] const Track& trackOf(const TrackRecord& record) const;
+    [[nodiscard]] bool isIncremental(std::uint64_t track) const {
+        return tracks_.contains(track) && tracks_.at(track).isIncremental;
+    }
     [[nodiscard]] std::string_view nameOf(const TrackRecord& record) const { return names_[record.name]; }
 
 private:

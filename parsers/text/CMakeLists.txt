@@ -1,5 +1,6 @@
 target_sources(wakeline_parsers PRIVATE
     chunk_scan.cpp
+    cut_writer.cpp
     dialect.cpp
     end_states.cpp
     event_line.cpp

@@ -1,5 +1,6 @@
 #include "parsers/text/dialect.h"
 
+#include "model/source/cut_notes.h"
 #include "parsers/text/graph_line.h"
 #include "parsers/text/line_reader.h"
 
@@ -30,6 +31,10 @@ bool readHeaderLine(std::string_view line, Dialect& dialect) {
         return dialect.isReport = true;
     if (!line.starts_with('#'))
         return false;
+    if (line.starts_with(cutNotePrefix)) {
+        dialect.cutNotes.append(line) += '\n';
+        return false;
+    }
     if (scan.take("# tracer:")) {
         dialect.tracer = trimmed(scan.rest()).substr(0, longestName);
         return true;

@@ -27,6 +27,7 @@ struct Dialect {
     bool isReport = false;
     std::string tracer;
     std::string kernel;
+    std::string cutNotes;
     std::uint32_t cpuCount = 0;
     std::uint64_t overwrittenEvents = 0;
     /// Whether perf's header shows `--overwrite`, which keeps only each CPU's latest events.

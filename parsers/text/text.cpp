@@ -1,5 +1,6 @@
 #include "parsers/text/text.h"
 
+#include "parsers/text/cut_writer.h"
 #include "parsers/text/line_decoder.h"
 #include "parsers/text/payload_reader.h"
 
@@ -29,6 +30,7 @@ public:
     [[nodiscard]] std::vector<std::string> fieldNames(TypeId type) const override {
         return kind(type).fields;
     }
+    void writeCut(const Cut& cut, Job& job) const override { text::writeCut(index_, cut, job); }
     [[nodiscard]] bool carriesMessage(TypeId type) const override { return kind(type).carriesMessage; }
     [[nodiscard]] StackRole stackRole(TypeId type) const override {
         if (index_.dialect.family != Dialect::Family::Perf)

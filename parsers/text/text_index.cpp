@@ -1,5 +1,6 @@
 #include "parsers/text/text_index.h"
 
+#include "model/source/cut_notes.h"
 #include "parsers/common/field_values.h"
 #include "parsers/perf/problems.h"
 #include "parsers/text/last_line.h"
@@ -273,6 +274,8 @@ TextIndex::TextIndex(PlainText text, Job& job)
         job.setProgress(first + scans.size(), chunkCount);
     }
     builder.finish(lastLine);
+    info.cutEnding = ".txt";
+    readCutNotes(dialect.cutNotes, info);
 }
 
 } // namespace wakeline::text

@@ -54,6 +54,8 @@ struct Layout {
     std::string compressionName;
 
     std::string pageHeader;
+    /// Its constants have never changed, so it is only kept for cuts.
+    std::string eventHeader;
     std::vector<ftrace::FormatFile> formats;
     std::string kallsyms;
     std::string printkFormats;
@@ -71,6 +73,9 @@ struct Layout {
     TimeCorrection timeCorrection;
     std::string uname;
     std::string recorderVersion;
+    /// By their ids: the options that hold for any part of the recording.
+    std::vector<std::pair<std::uint16_t, std::string>> lastingOptions;
+    std::string cutNotes;
     Diagnostics diagnostics;
 
     /// Throws Error if too little can be read to find any events.

@@ -1,6 +1,7 @@
 #include "parsers/tracedat/metadata.h"
 
 #include "model/base/text.h"
+#include "model/source/cut_notes.h"
 
 #include <fmt/core.h>
 
@@ -41,7 +42,7 @@ void readMetadataBlock(OptionId block, Cursor& cursor, Layout& layout) {
             throw Error("its header is damaged: the description of its pages is missing");
         layout.pageHeader = cursor.blob64();
         cursor.text();
-        cursor.blob64(); // header_event, whose constants have never changed
+        layout.eventHeader = cursor.blob64();
         break;
     case OptionId::FtraceEvents: readFormats("ftrace", cursor, layout); break;
     case OptionId::EventFormats:
@@ -64,18 +65,29 @@ void readSavedThreads(const Layout& layout, SourceInfo& info) {
         if (const Tid pid = parseNumber<Tid>(trimmed(rest)).value_or(0); pid > 0)
             info.savedProcesses[tid] = pid;
     });
+    readCutNotes(layout.cutNotes, info);
 }
 
 void OptionReader::read(OptionId id, const std::string& payload) {
     Cursor cursor(payload, layout_.order);
     const std::string_view text = untilNul(payload);
+    using enum OptionId;
+    constexpr std::array lasting{Date,         Offset, TimeShift, TscToNanoseconds,
+                                 LastBootInfo, Uname,  Version,   TraceClock};
+    if (std::ranges::find(lasting, id) != lasting.end())
+        layout_.lastingOptions.emplace_back(static_cast<std::uint16_t>(id), payload);
     try {
         switch (id) {
         case OptionId::Date: layout_.timeCorrection.addOffset(integerText(payload) * 1000); break;
         case OptionId::Offset: layout_.timeCorrection.addOffset(integerText(payload)); break;
         case OptionId::TimeShift: layout_.timeCorrection.readGuestShift(cursor); break;
         case OptionId::TscToNanoseconds: layout_.timeCorrection.readCycleScale(cursor); break;
-        case OptionId::CpuStat: readStatistics(text); break;
+        case OptionId::CpuStat:
+            if (text.starts_with(cutNotePrefix))
+                layout_.cutNotes += text;
+            else
+                readStatistics(text);
+            break;
         case OptionId::LastBootInfo: readLastBoot(text); break;
         case OptionId::Uname: layout_.uname = trimmed(text); break;
         case OptionId::Version: layout_.recorderVersion = trimmed(text); break;

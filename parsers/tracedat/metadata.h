@@ -21,6 +21,7 @@ enum class OptionId : std::uint16_t {
     Version = 9,
     TimeShift = 12,
     TscToNanoseconds = 14,
+    Strings = 15,
     HeaderInfo = 16,
     FtraceEvents = 17,
     EventFormats = 18,

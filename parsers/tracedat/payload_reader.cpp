@@ -10,8 +10,7 @@ PayloadReader::PayloadReader(const Recording& recording)
 
 void PayloadReader::loadChunk(RecordAddress record, CachedChunk& cached) {
     const Recording::Segment& segment = recording_.segments[record.origin];
-    const ChunkLocation& chunk = *std::prev(
-        std::ranges::upper_bound(segment.chunks, record.locator, {}, &ChunkLocation::firstLocator));
+    const ChunkLocation& chunk = segment.chunkOf(record.locator);
     cached.firstLocator = chunk.firstLocator;
     try {
         if (!loader_.load(chunk, segment.stream->isCompressed, cached.pages))

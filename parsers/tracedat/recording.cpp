@@ -41,6 +41,7 @@ Clock clockOf(const Layout& layout, Diagnostics& diagnostics) {
 SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     SourceInfo info;
     info.format = "trace.dat";
+    info.cutEnding = ".dat";
     info.diagnostics = layout.diagnostics;
     info.clock = clockOf(layout, info.diagnostics);
     info.cpuCount = layout.cpuCount <= maxCpus ? layout.cpuCount : 0;

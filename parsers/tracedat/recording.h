@@ -25,6 +25,10 @@ struct Recording {
     struct Segment {
         const CpuStream* stream = nullptr;
         std::span<const ChunkLocation> chunks;
+
+        [[nodiscard]] const ChunkLocation& chunkOf(std::uint32_t locator) const {
+            return *std::prev(std::ranges::upper_bound(chunks, locator, {}, &ChunkLocation::firstLocator));
+        }
     };
 
     /// The formats once more, for the buffers that outlived one reboot.

@@ -50,6 +50,31 @@ std::optional<std::string_view> PageFormat::payloadAt(std::string_view bytes) co
     return bytes.substr(offset, end - offset);
 }
 
+bool PageFormat::appendEvent(std::string& records, std::uint64_t step, std::string_view record,
+                             std::size_t pageSize) const {
+    if (step >> deltaBits != 0 || dataOffset_ + records.size() + record.size() > pageSize)
+        return false;
+    const std::uint64_t type = header(record.data()).type;
+    records += order_.bytesOf(order_.isBigEndian ? type << deltaBits | step : step << 5 | type, 4);
+    records += record.substr(4);
+    return true;
+}
+
+std::string PageFormat::pageOf(std::uint64_t time, std::string_view records, LossCount lostBefore,
+                               std::size_t pageSize) const {
+    const bool storesCount = lostBefore != 0 && lostBefore != unknownLoss &&
+                             dataOffset_ + records.size() + commitSize_ <= pageSize;
+    const std::uint64_t flags =
+        (lostBefore != 0 ? lostEventsBit : 0) | (storesCount ? lostCountStoredBit : 0);
+    std::string page = order_.bytesOf(time, 8);
+    page.resize(commitOffset_);
+    page += order_.bytesOf(records.size() | flags, commitSize_);
+    page.resize(dataOffset_);
+    page.append(records).append(storesCount ? order_.bytesOf(lostBefore, commitSize_) : "");
+    page.resize(pageSize);
+    return page;
+}
+
 std::uint64_t PageFormat::timeAfter(unsigned type, std::uint32_t delta, std::uint64_t word,
                                     std::uint64_t time) {
     if (type == padding)

@@ -63,6 +63,13 @@ public:
         return length == claimed;
     }
 
+    /// For writing. Adds an event's whole record to those of a page, unless that would outgrow `pageSize` or
+    /// the step in time is too large for a record.
+    bool appendEvent(std::string& records, std::uint64_t step, std::string_view record,
+                     std::size_t pageSize) const;
+    [[nodiscard]] std::string pageOf(std::uint64_t time, std::string_view records, LossCount lostBefore,
+                                     std::size_t pageSize) const;
+
 private:
     static constexpr unsigned largeEvent = 0;
     static constexpr unsigned padding = 29;

@@ -2,6 +2,7 @@
 
 #include "parsers/io/cursor.h"
 #include "parsers/io/spool.h"
+#include "parsers/tracedat/cut_writer.h"
 #include "parsers/tracedat/page_decoder.h"
 #include "parsers/tracedat/payload_reader.h"
 
@@ -29,6 +30,11 @@ public:
     [[nodiscard]] std::vector<std::string> fieldNames(TypeId id) const override {
         return recording_.catalog.fieldNames(id);
     }
+    [[nodiscard]] FieldKind fieldKind(TypeId id, std::size_t index) const override {
+        const ftrace::EventType* type = recording_.catalog.find(id);
+        return type != nullptr ? type->fieldKind(index) : FieldKind::Unknown;
+    }
+    void writeCut(const Cut& cut, Job& job) const override { tracedat::writeCut(recording_, cut, job); }
     [[nodiscard]] bool carriesMessage(TypeId id) const override {
         return recording_.catalog.carriesMessage(id);
     }

@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 SAMPLE = HERE.parent.parent / "resources" / "demo.dat"
 COPIES_FOR_10M = 22
 ENVIRONMENT = {"QT_QPA_PLATFORM": "offscreen"} | os.environ
-SECTIONS = ["load", "formats", "picture", "cache", "findings", "threads", "export", "stacks", "window", "huge"]
+SECTIONS = "load formats picture cache findings threads export sharing stacks window huge".split()
 IN_ONE_GIGABYTE = ["prlimit", "--data=1073741824"]
 
 Command = Sequence[str | Path]
@@ -236,10 +236,25 @@ class Bench:
             ours, loading = in_turn(1, [self.wakeline, "export", large], [self.wakeline, "info", large])
             report("export of events, 100M", f"{ours.seconds:.1f} s, {ours.megabytes - loading.megabytes:.0f} MB more")
 
+    def sharing(self) -> None:
+        csv, parquet = self.folder / "events.csv", self.folder / "events.parquet"
+        export: Command = [self.wakeline, "export", self.small, "-o"]
+        text, typed = in_turn(self.runs, [*export, csv], [*export, parquet])
+        sizes = [out.stat().st_size / 1e6 for out in (csv, parquet)]
+        csv.unlink()
+        report("Parquet of events, 10M", f"{typed}; CSV {text}", "no slower", typed.seconds <= text.seconds)
+        report("", f"{sizes[1]:.0f} MB against {sizes[0]:.0f} MB", "a quarter", sizes[1] <= sizes[0] / 4)
+        large, window = self.largest(), ["--from", "+10s", "--to", "+10.05s"]
+        cut, opening = in_turn(
+            min(self.runs, 3), [self.wakeline, "cut", large, *window, "-o", "-"], self.snapshot(large)
+        )
+        report(f"cut of 50 ms, {large.name}", f"{cut}; snapshot {opening}", "no slower", cut.seconds <= opening.seconds)
+
     def stacks(self) -> None:
         # A copy, so that the recording stays true of it after the next build.
         program = self.made("profiled", lambda out: ["objcopy", "--strip-debug", self.wakeline, out])
-        trace = self.made("1m.perf.data", lambda out: [sys.executable, HERE / "make_profile.py", program, "1000000", out])
+        make: Command = [sys.executable, HERE / "make_profile.py", program, "1000000"]
+        trace = self.made("1m.perf.data", lambda out: [*make, out])
         peer, ours = in_turn(
             min(self.runs, 5),
             ["perf", "report", "-i", trace, "--stdio", "--no-children", "--no-inline", "-g", "folded"],

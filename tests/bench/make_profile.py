@@ -42,7 +42,7 @@ def stacks_in(program: Path, chance: random.Random) -> list[list[int]]:
     stacks = [chance.sample(places, 6)]
     while len(stacks) < STACKS:
         outer = chance.choice(stacks)
-        stacks.append(chance.sample(places, chance.randint(1, 5)) + outer[chance.randint(0, 3) :][-24:])
+        stacks.append(chance.sample(places, chance.randint(1, 5)) + outer[chance.randint(0, 3):][-24:])
     return stacks
 
 

@@ -11,10 +11,11 @@ equal. On the recordings of every event type, Wakeline must agree with
 import csv
 import io
 import re
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+
+from traces import output_of
 
 # pair-6.12.dat cannot take part: its symbol table lacks functions that its events name.
 KERNEL_PAIRS = {
@@ -40,10 +41,6 @@ DEPARTURES = [
     (re.compile(r"\b0{16}\b"), "(nil)"),
     (re.compile(r"\bpage=\S+"), "page="),
 ]
-
-
-def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, capture_output=True, check=True).stdout.decode(errors="replace")
 
 
 def exported(wakeline: str, trace: Path) -> list[tuple[str, str]]:

@@ -5,6 +5,8 @@
 #include "model/analysis/gate.h"
 #include "model/analysis/latency.h"
 #include "model/base/text.h"
+#include "model/export/cut.h"
+#include "model/export/parquet_sink.h"
 #include "model/reports/explanation_text.h"
 #include "model/reports/flame_graph.h"
 
@@ -51,6 +53,18 @@ void explainWaits(const Trace& trace, Job& job) {
         chainOf(trace, finding.worstEpisode(), job);
 }
 
+/// Whatever a file declares of its fields, their values must fit.
+void writeTypedEvents(const Trace& trace, TimeRange range, Job& job) {
+    constexpr std::size_t mostKinds = 12;
+    const EventCatalog catalog(trace, job);
+    for (const EventCatalog::Name& name :
+         std::span(catalog.names()).first(std::min(mostKinds, catalog.names().size()))) {
+        if (name.isRecorded && name.fields.size() < EventView::mostColumns / 2)
+            writeRows(ChosenRows(trace, {Table::Events, range, {}, name.name}, job, &catalog),
+                      *makeParquetSink([](std::string_view) {}, {}, job), job);
+    }
+}
+
 } // namespace
 
 void require(bool holds, std::string_view what) {
@@ -79,6 +93,12 @@ void exercise(const Trace& trace, Job& job) {
         request.table = table;
         const std::string csv = exported(trace, request, job);
         require(validUtf8(csv) == csv, "CSV is UTF-8");
+    }
+    writeTypedEvents(trace, request.range, job);
+    if (!trace.info().cutEnding.empty() && !trace.events.empty()) {
+        const TimeRange window{trace.events.time(std::min(mostExported, trace.events.size()) / 3),
+                               request.range.end};
+        trace.source->writeCut(Cut(trace, window, [](std::string_view) {}), job);
     }
     explainWaits(trace, job);
     for (const ProfileKind kind : {ProfileKind::Running, ProfileKind::Blocked}) {

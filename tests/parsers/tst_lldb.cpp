@@ -109,7 +109,7 @@ private slots:
         QCOMPARE(figure(*trace, "psb_blocks"), 6);
         QCOMPARE(figure(*trace, "unattributed_psb_blocks"), 3);
         QCOMPARE(diagnosticCodes(*trace),
-                 QStringList({"untimed_psb", "missing_modules", "no_wakeup_events"}));
+                 QStringList({"untimed_psb", "no_wakeup_events", "missing_modules"}));
         QCOMPARE(rowsOf(*trace, Table::Events).first(),
                  "0,20,0,61,,psb_block,,offset=19 size=30 tsc=40000000000000042");
         QStringList owners;
@@ -137,7 +137,7 @@ private slots:
         QCOMPARE(figure(*trace, "unattributed_psb_blocks"), 0);
         QCOMPARE(trace->events.size(), EventId{3 * count});
         QCOMPARE(trace->events.time(1), start + 4);
-        QCOMPARE(diagnosticCodes(*trace), QStringList({"missing_modules", "no_wakeup_events"}));
+        QCOMPARE(diagnosticCodes(*trace), QStringList({"no_wakeup_events", "missing_modules"}));
     }
 
     void olderKeysAndEveryFormOfNumber() {

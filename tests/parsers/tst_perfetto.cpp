@@ -253,6 +253,15 @@ private slots:
         QCOMPARE(countOf(*opened(trackEvents() + framed(orphan)), "missing_state"), 1);
     }
 
+    void aWindowTakesOverRunningSumsAndInternedNames() {
+        const auto whole = opened(trackEvents());
+        for (EventId first = 0; first < whole->events.size(); ++first) {
+            const auto cut = cutOf(*whole, {whole->events.time(first), timeLimit});
+            QCOMPARE(textsOf(*cut), textsOf(*whole).mid(first));
+            QCOMPARE(cut->times, (TimeRange{whole->events.time(first), whole->times.end}));
+        }
+    }
+
     void legacyTrackEventsUseTheirThread() {
         const auto trace = opened(
             framed(snapshot({{3, 0}, {6, 7}})) +

@@ -1,5 +1,6 @@
 #include "tests/support/fixtures.h"
 
+#include "model/export/cut.h"
 #include "parsers/open_trace.h"
 
 #include <QFile>
@@ -43,6 +44,13 @@ RowChoice requestFor(Table table) {
     RowChoice request;
     request.table = table;
     return request;
+}
+
+std::shared_ptr<const Trace> cutOf(const Trace& trace, TimeRange window) {
+    std::string bytes;
+    Job job;
+    trace.source->writeCut(Cut(trace, window, [&](std::string_view piece) { bytes += piece; }), job);
+    return load(saved(bytes));
 }
 
 std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads) {

@@ -21,6 +21,8 @@ QByteArray contentsOf(const QString& path);
 std::shared_ptr<const Trace> load(const QString& path, unsigned threads = 2);
 std::shared_ptr<const Trace> load(const TraceWriter& writer, unsigned threads = 2);
 
+/// Writes the window as a trace, and loads that.
+std::shared_ptr<const Trace> cutOf(const Trace& trace, TimeRange window);
 std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads = 2);
 RowChoice requestFor(Table table);
 /// The lines of a table, without the header.

@@ -299,7 +299,7 @@ void DetailsPanel::writeIntroduction(Article& article) const {
                         {"F", "fit the selection"},
                         {"G, B", "go to the waker, and back"},
                         {"I", "interrupts and other CPU details"},
-                        {"Ctrl+E", "export as CSV"},
+                        {"Ctrl+E", "export as CSV or Parquet"},
                         {"?", "all keys"}});
 }
 
