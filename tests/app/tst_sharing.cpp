@@ -94,10 +94,8 @@ private slots:
         QCOMPARE(cut->gaps[0].lost, LossCount{7});
         QCOMPARE(cut->gaps[1].origin.cpu, 1U);
         QCOMPARE(cut->threadName(cut->emitter(0)), "a b%\xc3\xa9");
-        const QStringList spans = rowsOf(*cut, Table::Spans).filter(",sync,");
-        QCOMPARE(spans.size(), 2);
-        QVERIFY2(spans[0].contains("outer,0,") && spans[0].endsWith(",0"), qPrintable(spans[0]));
-        QVERIFY2(spans[1].contains("inner,1,"), qPrintable(spans[1]));
+        QCOMPARE(rowsOf(*cut, Table::Spans).filter(",sync,"),
+                 QStringList({"100,20,5,4,outer,0,sync,0,,", "100,10,5,4,inner,1,sync,1,,"}));
     }
 
     void theEdgesOfACutInventNothing() {

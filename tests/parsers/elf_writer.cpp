@@ -31,7 +31,7 @@ std::string ElfWriter::bytes() const {
         const Elf64_Word place = placeOfName(name);
         sections += bytesOfRecord(Elf64_Shdr{place, type, isCode ? SHF_ALLOC | SHF_EXECINSTR : 0U,
                                              isCode ? codeAddress : 0, file.size(), content.size(),
-                                             type == SHT_SYMTAB ? Names : 0U, 0, 4,
+                                             type == SHT_SYMTAB ? unsigned{Names} : 0U, 0, 4,
                                              type == SHT_SYMTAB ? sizeof(Elf64_Sym) : 0});
         file += content;
         file.resize((file.size() + 7) / 8 * 8);
