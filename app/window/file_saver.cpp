@@ -81,7 +81,7 @@ void FileSaver::saveCut(TraceView& view) {
     askAndWrite(
         view,
         QString("Save the %1 %2 as a Trace").arg(session.selection.range() ? "Selected" : "Visible", length),
-        "-cut" + qt(session.trace().info().cutEnding), [writer](const QString&) { return writer; });
+        "-cut" + qt(session.trace().info().cutEnding), [writer](const QString&) { return Writer(writer); });
 }
 
 void FileSaver::saveReport(TraceView& view) {

@@ -218,7 +218,7 @@ void ParquetColumn::addText(std::string_view text) {
 void ParquetColumn::repairDictionary() {
     const auto isAscii = [&](const Entry& entry) {
         const std::string_view text = textOf(entry);
-        return std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) < 0x80;
+        return std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<>()) < 0x80;
     };
     if (std::ranges::all_of(entries_, isAscii))
         return;

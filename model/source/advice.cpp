@@ -14,6 +14,23 @@ struct Advice {
     std::string_view lldb = "LLDB does not record that, but trace-cmd and perf do";
 };
 
+Advice adviceOnLosses(Lack lack) {
+    switch (lack) {
+    case Lack::AllCpus:
+        return {"record all CPUs (no -M or tracing_cpumask)", "record all CPUs (-a, and no -C)",
+                "record all CPUs, into a larger buffer (size_kb in buffers)",
+                "record all CPUs, into a larger buffer (-b 32768)"};
+    case Lack::AllThreads:
+        return {"record all threads (no -P, -F or filter on the scheduler's events)",
+                "record all threads (-a)", "record all threads, into a larger buffer (size_kb in buffers)",
+                "record with a larger buffer (-b 32768)"};
+    default: break;
+    }
+    return {"record with a larger buffer (-b 50000)", "record with a larger buffer (-m 32M)",
+            "raise buffer_size_kb in ftrace_config, or size_kb in buffers",
+            "record with a larger buffer (-b 32768)", "record a shorter run"};
+}
+
 Advice adviceForEveryTool(Lack lack) {
     switch (lack) {
     case Lack::Switches:
@@ -86,18 +103,10 @@ Advice adviceForEveryTool(Lack lack) {
                 "add binder_driver and aidl to atrace_categories",
                 "add the atrace categories binder_driver and aidl"};
     case Lack::AllCpus:
-        return {"record all CPUs (no -M or tracing_cpumask)", "record all CPUs (-a, and no -C)",
-                "record all CPUs, into a larger buffer (size_kb in buffers)",
-                "record all CPUs, into a larger buffer (-b 32768)"};
     case Lack::AllThreads:
-        return {"record all threads (no -P, -F or filter on the scheduler's events)",
-                "record all threads (-a)", "record all threads, into a larger buffer (size_kb in buffers)",
-                "record with a larger buffer (-b 32768)"};
     case Lack::BufferSpace: break;
     }
-    return {"record with a larger buffer (-b 50000)", "record with a larger buffer (-m 32M)",
-            "raise buffer_size_kb in ftrace_config, or size_kb in buffers",
-            "record with a larger buffer (-b 32768)", "record a shorter run"};
+    return adviceOnLosses(lack);
 }
 
 } // namespace
