@@ -75,7 +75,7 @@ private:
                     [](TraceView& view) { view.exportTable(); });
         addForTrace(QStringLiteral("Save the Wi&ndow as a Trace…"), {},
                     [window](TraceView& view) { window->saver().saveCut(view); });
-        addForTrace(QStringLiteral("S&ave a Report…"), {},
+        addForTrace(QStringLiteral("Sa&ve a Report…"), {},
                     [window](TraceView& view) { window->saver().saveReport(view); });
         addForTrace(QStringLiteral("Save the View as an &Image…"), {"Ctrl+Shift+S"},
                     [window](TraceView& view) { window->saver().saveImage(view); });

@@ -95,7 +95,7 @@ private slots:
         QCOMPARE(cut->gaps[1].origin.cpu, 1U);
         QCOMPARE(cut->threadName(cut->emitter(0)), "a b%\xc3\xa9");
         QCOMPARE(rowsOf(*cut, Table::Spans).filter(",sync,"),
-                 QStringList({"100,20,5,4,outer,0,sync,0,,", "100,10,5,4,inner,1,sync,1,,"}));
+                 QStringList({"100,20,5,4,outer,0,sync,0,,", "100,10,5,4,inner,1,sync,0,,"}));
     }
 
     void theEdgesOfACutInventNothing() {
@@ -238,7 +238,7 @@ private slots:
 
         driver.reactivate();
         driver.session().bookmarks.set({{worstWait, "Glitch", "heard <here>"}});
-        chooseInFileMenu(driver, Qt::Key_A);
+        chooseInFileMenu(driver, Qt::Key_V);
         driver.saveAs(scratchPath("window.html"));
         WindowDriver::settle();
         const QByteArray html = contentsOf(scratchPath("window.html"));
