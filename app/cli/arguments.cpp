@@ -243,8 +243,8 @@ void validateOutput(const Arguments& arguments, std::span<const Option* const> u
     }
 }
 
-void validate(const Arguments& arguments, std::span<const std::string_view> files,
-              std::span<const Option* const> used) {
+void validate(const Arguments& arguments, std::span<const Option* const> used) {
+    const std::vector<std::string>& files = arguments.files;
     const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
     const std::string_view operand = commands[static_cast<std::size_t>(arguments.command)].operand;
     if (arguments.command == Command::Sql && files.size() > 2)
@@ -295,7 +295,7 @@ void warnOfRepeats(std::span<const Option* const> used) {
 
 Arguments Arguments::parse(std::span<const std::string_view> words) {
     Arguments arguments;
-    std::vector<std::string_view> files;
+    std::vector<std::string>& files = arguments.files;
     std::vector<const Option*> used;
     while (!words.empty()) {
         const std::string_view word = words.front();
@@ -315,12 +315,11 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
         else if (mayBeCommand && word == "help" && namesNoFile(word))
             arguments.help = true;
         else
-            files.push_back(word);
+            files.emplace_back(word);
         words = words.subspan(1);
     }
-    arguments.files.assign(files.begin(), files.end());
     if (!arguments.help && !arguments.version) {
-        validate(arguments, files, used);
+        validate(arguments, used);
         warnOfRepeats(used);
     }
     return arguments;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/files/output_file.h"
 #include "model/analysis/findings/findings.h"
 
 #include <nlohmann/json.hpp>
@@ -11,11 +12,6 @@ using Json = nlohmann::ordered_json;
 /// Bytes that are not UTF-8 become U+FFFD.
 inline std::string jsonText(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-/// What the keys that end in `_ns` count.
-inline std::string_view timeUnitOf(const Clock& clock) {
-    return clock.countsNanoseconds ? "ns" : "ticks";
 }
 
 template <typename T>

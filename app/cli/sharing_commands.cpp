@@ -27,8 +27,8 @@ ExitStatus runReport(const Arguments& arguments) {
     if (workspace && !workspace->capture.isIn(*trace))
         throw Error(fmt::format("{} was saved for another trace, so its bookmarks do not fit {}.",
                                 arguments.workspace, trace->path));
-    for (const Bookmark& bookmark : workspace ? workspace->bookmarks : std::vector<Bookmark>())
-        request.bookmarks.push_back({bookmark.times, bookmark.name, bookmark.note});
+    if (workspace)
+        request.bookmarks = workspace->bookmarks;
     writeOutput(arguments.output, inputsOf(*trace),
                 [&](const ByteSink& bytes) { bytes(htmlReport(trace, request, job)); });
     return ExitStatus::Done;

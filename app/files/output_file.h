@@ -9,6 +9,11 @@ inline bool hasEnding(std::string_view path, std::string_view ending) {
     return caseFolded(path).ends_with(ending);
 }
 
+/// What the keys and columns that end in `_ns` count.
+inline std::string_view timeUnitOf(const Clock& clock) {
+    return clock.countsNanoseconds ? "ns" : "ticks";
+}
+
 /// The files that a trace was read from.
 std::vector<std::string> inputsOf(const Trace& trace);
 

@@ -13,10 +13,9 @@ std::unique_ptr<RowSink> makeTableSink(std::string_view path, const ByteSink& by
         return std::make_unique<CsvSink>(bytes, verbatim);
     ParquetMetadata metadata{{"wakeline.version", WAKELINE_VERSION}};
     if (trace != nullptr)
-        metadata.insert(metadata.end(),
-                        {{"wakeline.trace", std::filesystem::path(trace->path).filename()},
-                         {"wakeline.clock", trace->clock().name},
-                         {"wakeline.time_unit", trace->clock().countsNanoseconds ? "ns" : "ticks"}});
+        metadata.insert(metadata.end(), {{"wakeline.trace", std::filesystem::path(trace->path).filename()},
+                                         {"wakeline.clock", trace->clock().name},
+                                         {"wakeline.time_unit", std::string(timeUnitOf(trace->clock()))}});
     return makeParquetSink(bytes, metadata, job);
 }
 

@@ -86,9 +86,7 @@ void FileSaver::saveCut(TraceView& view) {
 
 void FileSaver::saveReport(TraceView& view) {
     askAndWrite(view, "Save a Report", "-report.html", [&session = view.session()](const QString&) {
-        ReportRequest request;
-        for (const Bookmark& bookmark : session.bookmarks.list())
-            request.bookmarks.push_back({bookmark.times, bookmark.name, bookmark.note});
+        const ReportRequest request{.bookmarks = session.bookmarks.list()};
         return [trace = session.sharedTrace(), request](const ByteSink& bytes, Job& job) {
             bytes(htmlReport(trace, request, job));
             return QString("Saved the report");

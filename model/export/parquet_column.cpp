@@ -2,9 +2,9 @@
 
 #include "model/base/job.h"
 #include "model/base/text.h"
+#include "model/base/zstd_frame.h"
 
 #include <fmt/core.h>
-#include <zstd.h>
 
 #include <cmath>
 #include <cstring>
@@ -89,22 +89,14 @@ void appendIndexes(std::string& out, std::span<const std::int64_t> indexes, std:
 }
 
 void addPage(ParquetChunk& chunk, bool isDictionary, const ThriftStruct& details, std::string_view plain) {
-    constexpr int level = 1;
-    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                       ZSTD_freeCCtx);
-    thread_local std::string packed;
-    packed.resize(std::max(packed.size(), ZSTD_compressBound(plain.size())));
-    const std::size_t size =
-        ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(), plain.size(), level);
-    if (ZSTD_isError(size) != 0)
-        throw std::bad_alloc();
+    const std::string_view packed = zstdFrameOf(plain, 1);
     const std::string header = ThriftStruct()
                                    .int32(1, isDictionary ? 2 : 0)
                                    .int32(2, std::ssize(plain))
-                                   .int32(3, static_cast<std::int64_t>(size))
+                                   .int32(3, std::ssize(packed))
                                    .child(isDictionary ? 7 : 5, details)
                                    .bytes();
-    chunk.pages.append(header).append(packed, 0, size);
+    chunk.pages.append(header).append(packed);
     chunk.plainSize += header.size() + plain.size();
 }
 

@@ -160,15 +160,14 @@ private:
 
     void addBookmarks() {
         bool isFirst = true;
-        for (const ReportRequest::Mark& mark : request_.bookmarks) {
+        for (const Bookmark& mark : request_.bookmarks) {
             if (!mark.times.touches(request_.range))
                 continue;
             add("h2", std::exchange(isFirst, false) ? "Bookmarks" : "");
             add("h3", mark.name);
-            addAside(mark.times.length() == 0
-                         ? "At " + clock_.timeWithUnit(mark.times.start)
-                         : fmt::format("{}, from {}", clock_.exactDuration(mark.times.length()),
-                                       clock_.timeWithUnit(mark.times.start)));
+            addAside(!mark.isRange() ? "At " + clock_.timeWithUnit(mark.times.start)
+                                     : fmt::format("{}, from {}", clock_.exactDuration(mark.times.length()),
+                                                   clock_.timeWithUnit(mark.times.start)));
             for (std::string_view note = mark.note; !note.empty();)
                 add("p", takeUntil(note, '\n'));
         }

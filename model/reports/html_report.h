@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/reports/bookmark.h"
 #include "model/tables/rows.h"
 #include "model/trace/trace.h"
 
@@ -9,14 +10,8 @@ namespace wakeline {
 constexpr std::string_view startOfReport = "<!DOCTYPE html>\n<!-- A report by Wakeline -->\n";
 
 struct ReportRequest {
-    struct Mark {
-        TimeRange times;
-        std::string name;
-        std::string note;
-    };
-
     TimeRange range = {};
-    std::vector<Mark> bookmarks = {};
+    std::vector<Bookmark> bookmarks = {};
 };
 
 /// One page with the findings, the bookmarks, figures of latency and the trace's health. It has no script and

@@ -2,9 +2,8 @@
 
 #include "model/base/job.h"
 #include "model/base/memory_guard.h"
+#include "model/base/zstd_frame.h"
 #include "parsers/io/decompressor.h"
-
-#include <zstd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,18 +15,9 @@ namespace {
 std::atomic<std::uint64_t> spoolsMade = 0;
 
 std::string_view packBlock(std::string_view plain, Arena& memory) {
-    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                    ZSTD_freeCCtx);
-    thread_local std::string packed;
-    packed.resize(ZSTD_compressBound(plain.size()));
-    if (!context)
-        throw std::bad_alloc();
-    const std::size_t size =
-        ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), plain.data(), plain.size(), 1);
-    if (ZSTD_isError(size) != 0)
-        throw std::bad_alloc();
-    char* const kept = memory.allocate<char>(size).data();
-    return {kept, packed.copy(kept, size)};
+    const std::string_view packed = zstdFrameOf(plain, 1);
+    char* const kept = memory.allocate<char>(packed.size()).data();
+    return {kept, packed.copy(kept, packed.size())};
 }
 
 } // namespace

@@ -1,8 +1,7 @@
 #include "parsers/tracedat/cut_pages.h"
 
+#include "model/base/zstd_frame.h"
 #include "parsers/io/input_file.h"
-
-#include <zstd.h>
 
 namespace wakeline::tracedat {
 namespace {
@@ -117,12 +116,8 @@ private:
 } // namespace
 
 std::string packedBlock(std::string_view plain, ByteOrder order) {
-    constexpr int level = 3;
-    std::string packed(ZSTD_compressBound(plain.size()), '\0');
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), level);
-    if (ZSTD_isError(size) != 0)
-        throw std::bad_alloc();
-    return (order.bytesOf(size, 4) + order.bytesOf(plain.size(), 4)).append(packed, 0, size);
+    const std::string_view packed = zstdFrameOf(plain, 3);
+    return (order.bytesOf(packed.size(), 4) + order.bytesOf(plain.size(), 4)).append(packed);
 }
 
 std::vector<CutPages> pagesOfCut(const Recording& recording, const Layout& layout, const Cut& cut, Job& job) {

@@ -2,7 +2,7 @@
 #include "model/reports/event_listing.h"
 #include "tests/support/suite.h"
 #include "tests/support/text_trace.h"
-#include "tests/support/window_driver.h"
+#include "tests/views/panel_input.h"
 #include "views/common/choice_bar.h"
 #include "views/panels/wait_chart.h"
 #include "views/tables/table_view.h"
@@ -22,54 +22,9 @@
 
 namespace wakeline::testing::panels_suite {
 
-QString cell(const WindowDriver& driver, const char* table, int row, int column) {
-    WindowDriver::settle();
-    return driver.find<QTableView>(table)->model()->index(row, column).data().toString();
-}
+using namespace panel_input;
 
-void clickCell(WindowDriver& driver, const char* name, int row, int column) {
-    WindowDriver::settle();
-    auto* table = driver.find<QTableView>(name);
-    driver.click(table->viewport(), table->visualRect(table->model()->index(row, column)).center());
-    WindowDriver::settle();
-}
-
-void clickHeading(WindowDriver& driver, const char* name, int column) {
-    QHeaderView* header = driver.find<QTableView>(name)->horizontalHeader();
-    driver.click(header->viewport(),
-                 {header->sectionViewportPosition(column) + header->sectionSize(column) / 2, 5});
-    WindowDriver::settle();
-}
-
-void choose(WindowDriver& driver, const char* bar, int choice) {
-    driver.click(driver.find<QWidget>(bar)->findChildren<QAbstractButton*>().at(choice), {5, 5});
-    WindowDriver::settle();
-}
-
-QWidget* openMenu(QWidget* widget, QPoint point) {
-    QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget->mapToGlobal(point));
-    QApplication::sendEvent(widget, &event);
-    return QApplication::activePopupWidget();
-}
-
-/// The entry of that text in the menu or a submenu, or null.
-QAction* actionIn(const QWidget* menu, const QString& text) {
-    const QList<QAction*> actions = menu->findChildren<QAction*>();
-    const auto action = std::ranges::find(actions, text, &QAction::text);
-    return action == actions.end() ? nullptr : *action;
-}
-
-void chooseFromMenu(WindowDriver& driver, QWidget* widget, QPoint point, const QString& text) {
-    QWidget* menu = openMenu(widget, point);
-    QVERIFY(menu != nullptr);
-    QAction* action = actionIn(menu, text);
-    QVERIFY2(action != nullptr, qPrintable(text));
-    action->trigger();
-    menu->close();
-    driver.reactivate();
-}
-
-/// The analysis panels and filters, in the real main window.
+/// The analysis panels, in the real main window.
 class TestPanels : public QObject {
     Q_OBJECT
 
@@ -377,103 +332,6 @@ private slots:
         driver.click(driver.find<QWidget>("sqlAsTrack"), {5, 5});
         WindowDriver::settle();
         QCOMPARE(driver.session().recipes.recipes().size(), 1U);
-    }
-
-    void aFilterNarrowsTheTableAndDimsTheRest() {
-        WindowDriver driver(samplePath);
-        driver.session().navigator.zoomAround(worstWait);
-        const auto hog = [&] {
-            WindowDriver::settle();
-            driver.canvas()->grab(); // asks for the dimming of what is in view
-            WindowDriver::settle();
-            return driver.canvas()->grab().toImage().pixel(
-                driver.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
-        };
-        const QRgb plain = hog();
-        driver.showPanel(eventsPanel);
-        driver.press(Qt::Key_Slash);
-        driver.type("next_pid=157");
-        driver.press(Qt::Key_L, Qt::ControlModifier);
-        QTRY_VERIFY(driver.session().search.filter() != nullptr);
-        QVERIFY(cell(driver, "events", 0, EventListing::Details).contains("next_pid=157"));
-        QVERIFY(qGray(hog()) > qGray(plain) + 60);
-
-        driver.session().search.set({{}, false});
-        chooseFromMenu(driver, driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.start),
-                       "Only hog 154");
-        QCOMPARE(driver.find<QLineEdit>("searchText")->text(), "tid == 154");
-        QCOMPARE(hog(), plain);
-    }
-
-    void theBoxCompletesRemembersAndPointsAtMistakes() {
-        WindowDriver driver(samplePath);
-        auto* box = driver.find<QLineEdit>("searchText");
-        driver.press(Qt::Key_Slash);
-        WindowDriver::settle();
-        driver.type("next_pi");
-        QWidget* popup = QApplication::activePopupWidget();
-        QVERIFY(popup != nullptr);
-        QTest::keyClick(popup, Qt::Key_Down);
-        QTest::keyClick(popup, Qt::Key_Return);
-        QCOMPARE(box->text(), "next_pid");
-        box->setText("dur > 6.7ms && kind == wakeup");
-        QTest::keyClick(box, Qt::Key_Return);
-        QVERIFY(driver.details().startsWith("Why did audio wait 6.74 ms?"));
-        box->setText("nxt_pid == 1");
-        QTRY_VERIFY(driver.find<QLabel>("searchStatus")->toolTip().contains("next_pid"));
-        QTest::keyClick(box, Qt::Key_Up);
-        QCOMPARE(box->text(), "dur > 6.7ms && kind == wakeup");
-    }
-
-    void theScopeSaysWhereWordsAreLookedFor() {
-        WindowDriver driver(samplePath);
-        driver.press(Qt::Key_Slash);
-        driver.type("audio");
-        driver.press(Qt::Key_Return);
-        for (std::size_t scope = 1; scope < Search::scopes.size(); ++scope) {
-            QTest::keyClick(driver.find<QComboBox>("searchScope"), Qt::Key_Down);
-            WindowDriver::settle();
-            HitSet expected(driver.trace().events.size());
-            Job job;
-            search(driver.trace(), "audio", {scope == 1, scope == 2, scope == 3}, expected, job);
-            QCOMPARE(driver.session().search.hits()->count(), expected.count());
-        }
-        QVERIFY(driver.session().search.hits()->count() > 1000);
-    }
-
-    void plotsAndPairsKeepTheScope() {
-        TextTrace text;
-        text.event({100, 0, 5}, "job_begin: id=1 by=t6").event({200, 0, 6}, "job_begin: id=2 by=nobody");
-        text.event({250, 0, 5}, "job_end: id=1").event({900, 0, 5}, "job_end: id=2");
-        WindowDriver driver(text.path());
-        driver.session().search.set({"t6", true, 1}); // only the thread, not the text of the first event
-        driver.showPanel(pairsPanel);
-        driver.find<QComboBox>("pairBegin")->setEditText("job_begin");
-        driver.find<QLineEdit>("pairKey")->setText("id");
-        QTest::keyClick(driver.find<QLineEdit>("pairKey"), Qt::Key_Return);
-        QCOMPARE(cell(driver, "pairs", 0, 0), "700 ns");
-        QCOMPARE(driver.find<QTableView>("pairs")->model()->rowCount(), 1);
-
-        driver.showPanel(eventsPanel);
-        QWidget* rows = driver.find<QTableView>("events")->viewport();
-        chooseFromMenu(driver, rows, {20, 5}, "Show the Fields of job_begin");
-        chooseFromMenu(driver, rows, {20, 5}, "Plot id");
-        QCOMPARE(driver.timeline().tracks().rows()[2].track->title().detail, "2 to 2");
-    }
-
-    void onlyAndHideCombineExpressions() {
-        WindowDriver driver(samplePath);
-        const auto hits = [&](const std::string& filter) {
-            driver.session().search.set({filter, true});
-            WindowDriver::settle();
-            return driver.session().search.hits()->count();
-        };
-        const std::size_t expected = hits("(cpu == 0 || cpu == 1) && tid == 154");
-        QVERIFY(expected > 0 && expected < hits("(cpu==0)or(cpu==1)"));
-        driver.session().navigator.zoomAround(worstWait);
-        chooseFromMenu(driver, driver.canvas(), driver.pointAt(LaneRef::slices(1), worstWait.start),
-                       "Only hog 154");
-        QCOMPARE(driver.session().search.hits()->count(), expected);
     }
 
     void sqlFollowsTheRangeAndTheFilterUnlessSwitchedOff() {

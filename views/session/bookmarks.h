@@ -1,18 +1,9 @@
 #pragma once
 
+#include "model/reports/bookmark.h"
 #include "views/session/selection.h"
 
 namespace wakeline {
-
-/// A named moment or range.
-struct Bookmark {
-    TimeRange times{0, 0};
-    std::string name;
-    std::string note = {};
-
-    [[nodiscard]] bool isRange() const { return times.length() != 0; }
-    bool operator==(const Bookmark&) const = default;
-};
 
 class Bookmarks : public QObject {
     Q_OBJECT
