@@ -96,7 +96,7 @@ StacksPanel::StacksPanel(Session& session)
     search_->setPlaceholderText("Find a function");
     search_->setClearButtonEnabled(true);
     search_->setMaximumWidth(10 * fontMetrics().height());
-    layOut({kind_, event_, invert_, search_, previous_, next_}, sideBySide({flame_, table_}, {520, 480}));
+    layOut({kind_, event_, invert_, search_, previous_, next_}, sideBySide({flame_, table_}, {450, 550}));
     auto* foot = new QHBoxLayout;
     foot->setContentsMargins(8, 0, 6, 0);
     notes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
