@@ -1,5 +1,5 @@
 add_library(wakeline_app STATIC)
-add_source_folders(wakeline_app files window cli)
+add_source_folders(wakeline_app files record window cli)
 set_target_properties(wakeline_app PROPERTIES AUTOMOC ON)
 target_compile_options(wakeline_app PRIVATE $<$<CONFIG:Release>:-O1>) # as for the views
 target_compile_definitions(wakeline_app PUBLIC WAKELINE_VERSION="${PROJECT_VERSION}")

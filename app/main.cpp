@@ -27,6 +27,7 @@ ExitStatus run(const Arguments& arguments) {
     case Command::Sql: return runSql(arguments);
     case Command::Cut: return runCut(arguments);
     case Command::Report: return runReport(arguments);
+    case Command::Record: return runRecord(arguments);
     case Command::Snapshot: runSnapshot(arguments);
     case Command::Window: break;
     }

@@ -2,7 +2,14 @@
 # shellcheck shell=bash
 
 _wakeline_options() {
-    echo --from --to --part --no-cache --member --symbols --threads --help --version
+    echo --help --version
+    if [[ $1 == record ]]; then
+        echo --ssh --for --preset --event --dry-run --android --no-open --output
+        return
+    fi
+    echo --from --to --part --no-cache --member --symbols --threads
+    [[ $1 == compare ]] || echo --with --offset
+    [[ -z $1 || $1 == snapshot ]] || echo --machine
     case $1 in
     '') echo --filter --workspace ;;
     info) echo --filter --json ;;
@@ -20,7 +27,7 @@ _wakeline_options() {
 }
 
 _wakeline() {
-    local commands='info export snapshot diagnose latency explain compare profile sql cut report'
+    local commands='info export snapshot diagnose latency explain compare profile sql cut report record'
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     # Bash splits --table=waits into three words.
     if [[ $current == = ]]; then
@@ -42,11 +49,14 @@ _wakeline() {
         state_totals wakers activation_totals frequency_residency idle_residency counter_totals span_totals
         span_lengths flows frames binder_totals samples') ;;
     --kind) choices=(-W "$([[ $command == profile ]] && echo running blocked || echo wakeup preempt all)") ;;
+    --preset) choices=(-W 'latency stacks flight') ;;
+    --ssh) choices=(-A hostname) ;;
     --symbols) choices=(-d) ;;
-    --output | -o | --workspace) choices=(-f) ;;
+    --output | -o | --workspace | --with) choices=(-f) ;;
     --from | --to | --at | --filter | --event | --cpu | --tid | --top | --fail-over | --size | --threads | --*member)
         choices=(-W '')
         ;;
+    --offset | --machine | --for) choices=(-W '') ;;
     *)
         # Any file will do: a trace is known by its content, not its name.
         if [[ $current == -* ]]; then

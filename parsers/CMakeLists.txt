@@ -2,6 +2,7 @@ add_library(wakeline_parsers STATIC
     formats.cpp
     function_finder.cpp
     open_trace.cpp
+    shifted_source.cpp
     unwrap.cpp
     ftrace/byte_text.cpp
     ftrace/c_integer.cpp

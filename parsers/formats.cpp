@@ -24,12 +24,12 @@ struct Format {
 };
 
 /// For a format whose first bytes make sense alone.
-template <Source Open(std::unique_ptr<InputFile>, Job&)>
+template <Source Open(std::unique_ptr<InputFile>, const std::string& machine, Job&)>
 Source openHead(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {
     return Open(options.mostBytes < file->size()
                     ? std::make_unique<FileHead>(std::move(file), options.mostBytes)
                     : std::move(file),
-                job);
+                options.machine, job);
 }
 
 Source openTraceDat(std::unique_ptr<InputFile> file, const SourceOptions& options, Job& job) {

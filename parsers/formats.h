@@ -16,6 +16,8 @@ struct SourceOptions {
     std::uint64_t mostBytes = std::numeric_limits<std::uint64_t>::max();
     /// Where the user keeps the recorded programs; may be empty.
     std::string symbolFolder = {};
+    /// One of MachineLinks::machinesInFile; empty for the first.
+    std::string machine = {};
 };
 
 /// Throws Error, with the cause, if no parser takes the file.

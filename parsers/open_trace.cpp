@@ -1,13 +1,17 @@
 #include "parsers/open_trace.h"
 
 #include "model/cache/cached_load.h"
+#include "model/load/placement.h"
 #include "parsers/formats.h"
 #include "parsers/function_finder.h"
 #include "parsers/io/disk_file.h"
 #include "parsers/io/file_head.h"
+#include "parsers/io/shared_file.h"
+#include "parsers/shifted_source.h"
 #include "parsers/unwrap.h"
 
 #include <filesystem>
+#include <fmt/core.h>
 
 namespace wakeline {
 namespace {
@@ -24,22 +28,96 @@ std::string fileToRead(const std::string& path) {
     return path;
 }
 
-std::shared_ptr<const Trace> withSymbols(std::shared_ptr<Trace> trace, const std::string& folder) {
-    trace->symbols = std::make_shared<Symbols>(makeFunctionFinder(folder, trace->path));
-    return trace;
-}
+constexpr ProblemWording emptyMachines{"other_machines",
+                                       "Machines of which the file has no events were left out.", false};
 
-std::shared_ptr<const Trace> readWithCache(const std::string& path, const std::string& member,
-                                           const CachePolicy& policy, const std::string& symbolFolder,
-                                           Job& job) {
-    const CachedLoad load(policy, path, member);
-    Diagnostics diagnostics;
-    std::unique_ptr<InputFile> file =
-        unwrapArchives(openInput(path, job, load.makeScratch()), member, diagnostics, job);
-    return withSymbols(
-        load.run(openSource(std::move(file), job, {.symbolFolder = symbolFolder}), diagnostics, job),
-        symbolFolder);
-}
+/// Opens every machine before it loads any, since their clocks decide how far each one's times move.
+class MachineLoader {
+public:
+    MachineLoader(std::span<const TraceFile> files, const OpenOptions& options, Job& job)
+        : files_(files), options_(options), job_(job) {}
+
+    /// Opens the next file.
+    void open() {
+        const TraceFile& file = files_[opened_.size()];
+        const std::string path = fileToRead(file.path);
+        std::optional<CachedLoad> cached;
+        if (options_.part.isWhole() && !options_.cache.folder.empty())
+            cached.emplace(options_.cache, path, file.member);
+        open(openInput(path, job_, cached ? cached->makeScratch() : nullptr));
+        opened_.back().cached = std::move(cached);
+    }
+
+    void open(std::unique_ptr<InputFile> input) {
+        const std::size_t file = opened_.size();
+        Diagnostics& diagnostics = opened_.emplace_back(Opened{input->path()}).diagnostics;
+        const std::shared_ptr<const InputFile> unwrapped =
+            unwrapArchives(std::move(input), files_[file].member, diagnostics, job_);
+        const auto openMachine = [&](const std::string& name) {
+            return openSource(std::make_unique<SharedFile>(unwrapped), job_,
+                              {.symbolFolder = options_.symbolFolder, .machine = name});
+        };
+        const std::shared_ptr<const TraceSource> first = openMachine({});
+        const std::vector<std::string>& names = first->info().links.machinesInFile;
+        const std::size_t before = arrivals_.size();
+        for (std::size_t at = 0; names.size() > 1 && at < names.size(); ++at) {
+            if (auto source = at == 0 ? first : openMachine(names[at]); !source->types().empty())
+                arrivals_.push_back({file, names[at], std::move(source)});
+        }
+        if (arrivals_.size() == before)
+            arrivals_.push_back({file, {}, first});
+        if (names.size() > 1)
+            diagnostics.add(emptyMachines, names.size() - (arrivals_.size() - before));
+        if (arrivals_.size() > mostMachines)
+            throw Error(fmt::format("with it, there would be more than {} machines", mostMachines));
+    }
+
+    /// `guard(file, work)` runs the work on that file.
+    template <typename Guard>
+    Machines load(const Guard& guard) {
+        std::vector<std::shared_ptr<Trace>> traces;
+        for (const Machine& machine : placeMachines(files_, arrivals_)) {
+            const ProgressStage stage(job_, 1 / static_cast<double>(arrivals_.size() - traces.size()));
+            guard(machine.file, [&] {
+                traces.push_back(
+                    load(arrivals_[traces.size()], machine, traces.empty() ? nullptr : traces[0].get()));
+            });
+        }
+        linkGuests(traces);
+        return {traces.begin(), traces.end()};
+    }
+
+private:
+    struct Opened {
+        std::string path;
+        /// What is wrong with its wrapping.
+        Diagnostics diagnostics = {};
+        std::optional<CachedLoad> cached = {};
+    };
+
+    std::shared_ptr<Trace> load(const Arrival& arrival, const Machine& machine, const Trace* first) {
+        const Opened& file = opened_[arrival.file];
+        const std::shared_ptr<const TraceSource> source = shiftedSource(arrival.source, machine.offset);
+        PartRequest part = options_.part;
+        if (first != nullptr && !part.isWhole())
+            part = PartRequest::of(part.resolve(first->clock(), first->times.start));
+        const std::shared_ptr<Trace> trace =
+            file.cached ? file.cached->run(source, fmt::format(" {} {}", machine.offset, arrival.nameInFile),
+                                           file.diagnostics, job_)
+                        : buildTrace(file.path, source, file.diagnostics, part, job_);
+        trace->symbols = std::make_shared<Symbols>(makeFunctionFinder(options_.symbolFolder, trace->path));
+        trace->machine = machine;
+        if (first != nullptr)
+            trace->machine.timelineStart = first->times.start;
+        return trace;
+    }
+
+    std::span<const TraceFile> files_;
+    const OpenOptions& options_;
+    Job& job_;
+    std::vector<Opened> opened_;
+    std::vector<Arrival> arrivals_;
+};
 
 /// From about that many bytes of the trace itself.
 std::shared_ptr<const Trace> readBeginning(const std::string& path, const std::string& member,
@@ -51,35 +129,38 @@ std::shared_ptr<const Trace> readBeginning(const std::string& path, const std::s
         file = unwrapArchives(std::make_unique<FileHead>(std::move(file), bytes / usualPacking), member,
                               ofTheCut, job);
     }
-    return buildBeginning(path, openSource(std::move(file), job, {bytes}), job);
+    const std::shared_ptr<const TraceSource> source = openSource(std::move(file), job, {bytes});
+    return source->info().links.machinesInFile.size() > 1 ? nullptr : buildBeginning(path, source, job);
 }
 
 } // namespace
 
-std::shared_ptr<const Trace> readTrace(std::unique_ptr<InputFile> file, Job& job, const PartRequest& request,
-                                       const std::string& member, const std::string& symbolFolder) {
-    const std::string path = file->path();
-    Diagnostics diagnostics;
-    file = unwrapArchives(std::move(file), member, diagnostics, job);
-    const auto source = openSource(std::move(file), job, {.symbolFolder = symbolFolder});
-    return withSymbols(buildTrace(path, source, diagnostics, request, job), symbolFolder);
+Machines readTraces(std::unique_ptr<InputFile> input, const OpenOptions& options, Job& job,
+                    const std::string& member) {
+    const TraceFile file{input->path(), member};
+    MachineLoader loader({&file, 1}, options, job);
+    loader.open(std::move(input));
+    return loader.load([](std::size_t, const auto& work) { work(); });
 }
 
-std::shared_ptr<const Trace> openTrace(const std::string& path, const PartRequest& request, Job& job,
-                                       const std::string& member, const CachePolicy& cache,
-                                       const std::string& symbolFolder) {
+Machines openTraces(std::span<const TraceFile> files, const OpenOptions& options, Job& job) {
     if (std::error_code ignored;
-        !symbolFolder.empty() && !std::filesystem::is_directory(symbolFolder, ignored))
-        throw Error(sentenceNamingFile("read symbols from", symbolFolder, "it is not a folder"));
-    try {
-        if (request.isWhole() && !cache.folder.empty())
-            return readWithCache(fileToRead(path), member, cache, symbolFolder, job);
-        return readTrace(openInput(fileToRead(path), job), job, request, member, symbolFolder);
-    } catch (const SeveralTraces& choice) {
-        throw SeveralTraces(sentenceNamingFile("open", path, choice.what()), choice.members());
-    } catch (...) {
-        rethrowNamingFile("open", path);
-    }
+        !options.symbolFolder.empty() && !std::filesystem::is_directory(options.symbolFolder, ignored))
+        throw Error(sentenceNamingFile("read symbols from", options.symbolFolder, "it is not a folder"));
+    const auto namingFile = [&](std::size_t file, const auto& work) {
+        try {
+            work();
+        } catch (const SeveralTraces& choice) {
+            throw SeveralTraces(sentenceNamingFile("open", files[file].path, choice.what()), choice.members(),
+                                file);
+        } catch (...) {
+            rethrowNamingFile("open", files[file].path);
+        }
+    };
+    MachineLoader loader(files, options, job);
+    for (std::size_t file = 0; file < files.size(); ++file)
+        namingFile(file, [&] { loader.open(); });
+    return loader.load(namingFile);
 }
 
 std::shared_ptr<const Trace> openBeginning(const std::string& path, Job& job, const std::string& member) {
@@ -92,7 +173,7 @@ std::shared_ptr<const Trace> openBeginning(const std::string& path, Job& job, co
     for (std::uint64_t bytes = fewestBytes; bytes <= mostBytes; bytes *= 4) {
         try {
             if (std::shared_ptr<const Trace> trace = readBeginning(file, member, bytes, job);
-                trace->times.length() > 0)
+                trace == nullptr || trace->times.length() > 0)
                 return trace;
         } catch (const SeveralTraces&) {
             break;
@@ -103,10 +184,6 @@ std::shared_ptr<const Trace> openBeginning(const std::string& path, Job& job, co
         }
     }
     return nullptr;
-}
-
-std::shared_ptr<const Trace> openTrace(const std::string& path, Job& job) {
-    return openTrace(path, {}, job);
 }
 
 } // namespace wakeline

@@ -16,7 +16,7 @@ LAYERS = """
     parsers/io parsers/common parsers/symbols parsers/ftrace parsers/tracedat parsers/perf parsers/lldb
     parsers/perfetto parsers/text parsers
     views/common views/session views/tables views/tracks views/timeline views/panels
-    app/files app/window app/cli app
+    app/files app/record app/window app/cli app
 """.split()
 INCLUDE = re.compile(r'^#include ([<"])(.*)[>"]', re.MULTILINE)
 

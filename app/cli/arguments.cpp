@@ -19,7 +19,7 @@ struct CommandSpec {
     std::string_view operand = {};
 };
 /// In the order of Command.
-constexpr std::array<CommandSpec, 12> commands{{
+constexpr std::array<CommandSpec, 13> commands{{
     {"", "wakeline [FILE]", "Open the window."},
     {"info", "wakeline info FILE [--json]", "Summarise a trace and its problems."},
     {"export", "wakeline export FILE... [--table TABLE] [-o OUT]", "Write one table as CSV or Parquet."},
@@ -35,12 +35,14 @@ constexpr std::array<CommandSpec, 12> commands{{
     {"sql", "wakeline sql FILE QUERY [-o OUT]", "Run an SQLite query, and write CSV or Parquet.", "a query"},
     {"cut", "wakeline cut FILE --from TIME --to TIME -o OUT", "Save a window of time as a small trace."},
     {"report", "wakeline report FILE -o OUT.html", "Write findings, figures and health as one page."},
+    {"record", "wakeline record [--ssh HOST] [-- COMMAND...]", "Record with trace-cmd, and open the result."},
 }};
 
 constexpr unsigned bit(Command command) {
     return 1U << static_cast<unsigned>(command);
 }
 constexpr unsigned everyCommand = ~0U;
+constexpr unsigned readingCommands = ~bit(Command::Record);
 constexpr unsigned rankingCommands = bit(Command::Latency) | bit(Command::Compare);
 constexpr unsigned fleetCommands = bit(Command::Export) | bit(Command::Diagnose) | bit(Command::Latency);
 constexpr unsigned csvCommands = fleetCommands | bit(Command::Sql);
@@ -105,6 +107,28 @@ void setLimit(Arguments& arguments, std::string_view text) {
         throw Expected{"a duration with a unit, such as 5ms or 250us"};
 }
 
+void setOffset(Arguments& arguments, std::string_view text) {
+    const std::optional<Duration> offset = parseDuration(text);
+    if (!offset)
+        throw Expected{"a duration such as -8.612s or 250us"};
+    if (arguments.with.empty() || arguments.with.back().offset)
+        throw UsageError("Each --offset must follow the --with whose times it moves.");
+    arguments.with.back().offset = offset;
+}
+
+void setLength(Arguments& arguments, std::string_view text) {
+    arguments.recording.length = parseDuration(text);
+    if (arguments.recording.length.value_or(0) <= 0)
+        throw Expected{"a duration such as 10s or 500ms"};
+}
+
+void setPreset(Arguments& arguments, std::string_view name) {
+    const auto* preset = std::ranges::find(presetNames, name);
+    if (preset == presetNames.end())
+        throw Expected{"latency, stacks or flight"};
+    arguments.recording.preset = static_cast<Preset>(preset - presetNames.begin());
+}
+
 struct Option {
     std::string_view name;
     std::string_view shortName;
@@ -115,22 +139,29 @@ struct Option {
     void (*apply)(Arguments& arguments, std::string_view value);
 };
 using Value = std::string_view;
-constexpr std::array<Option, 28> options{{
-    {"--from", "", "TIME", everyCommand, "start of the window, inclusive",
+constexpr std::array<Option, 37> options{{
+    {"--from", "", "TIME", readingCommands, "start of the window, inclusive",
      [](Arguments& a, Value v) { a.range.from = timeOf(v); }},
-    {"--to", "", "TIME", everyCommand, "end of the window, inclusive",
+    {"--to", "", "TIME", readingCommands, "end of the window, inclusive",
      [](Arguments& a, Value v) { a.range.to = timeOf(v); }},
-    {"--part", "", "", everyCommand, "load only that window, of a trace too large for memory",
+    {"--part", "", "", readingCommands, "load only that window, of a trace too large for memory",
      [](Arguments& a, Value) { a.isPart = true; }},
-    {"--no-cache", "", "", everyCommand, "neither read nor write the index cache",
+    {"--no-cache", "", "", readingCommands, "neither read nor write the index cache",
      [](Arguments& a, Value) { a.usesCache = false; }},
-    {"--member", "", "NAME", everyCommand, "the trace to open, of an archive that holds several",
-     [](Arguments& a, Value v) { a.members[0] = v; }},
-    {"--symbols", "", "FOLDER", everyCommand, "where the recorded programs and a copy of kallsyms are",
+    {"--member", "", "NAME", readingCommands, "the trace to open, of an archive that holds several",
+     [](Arguments& a, Value v) { (a.with.empty() ? a.members[0] : a.with.back().member) = v; }},
+    {"--with", "", "FILE", readingCommands & ~bit(Command::Compare),
+     "another trace for the same timeline; may be repeated",
+     [](Arguments& a, Value v) { a.with.push_back({std::string(v)}); }},
+    {"--offset", "", "DURATION", readingCommands & ~bit(Command::Compare),
+     "add this to the times of the --with before it", setOffset},
+    {"--machine", "", "NAME", readingCommands & ~bit(Command::Window) & ~bit(Command::Snapshot),
+     "only this machine of the timeline", [](Arguments& a, Value v) { a.machine = v; }},
+    {"--symbols", "", "FOLDER", readingCommands, "where the recorded programs and a copy of kallsyms are",
      [](Arguments& a, Value v) { a.symbols = v; }},
     {"--after-member", "", "NAME", bit(Command::Compare), "the same for AFTER",
      [](Arguments& a, Value v) { a.members[1] = v; }},
-    {"--filter", "", "EXPR", everyCommand & ~bit(Command::Explain) & ~sharingCommands,
+    {"--filter", "", "EXPR", readingCommands & ~bit(Command::Explain) & ~sharingCommands,
      "only the rows that match, such as 'cpu == 1 && comm == audio'",
      [](Arguments& a, Value v) { a.filter = v; }},
     {"--json", "", "", bit(Command::Info) | bit(Command::Diagnose) | bit(Command::Explain) | rankingCommands,
@@ -139,8 +170,9 @@ constexpr std::array<Option, 28> options{{
     {"--all", "", "", bit(Command::Export),
      "write every table and kind of event as Parquet, into the folder OUT",
      [](Arguments& a, Value) { a.all = true; }},
-    {"--event", "", "NAME", bit(Command::Export) | bit(Command::Profile),
-     "only this event; export gives each field a column", [](Arguments& a, Value v) { a.event = v; }},
+    {"--event", "", "NAME", bit(Command::Export) | bit(Command::Profile) | bit(Command::Record),
+     "only this event, with a column for each field; or one more to record",
+     [](Arguments& a, Value v) { a.recording.moreEvents.push_back(a.event = v); }},
     {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Profile),
      "only these CPUs; export takes their tracks and those of any --tid",
      [](Arguments& a, Value v) { addNumbers(v, a.cpus); }},
@@ -165,7 +197,8 @@ constexpr std::array<Option, 28> options{{
      [](Arguments& a, Value v) { a.at = timeOf(v); }},
     {"--verbatim", "", "", csvCommands, "put no ' before text that looks like a formula",
      [](Arguments& a, Value) { a.verbatim = true; }},
-    {"--output", "-o", "FILE", csvCommands | sharingCommands | bit(Command::Snapshot) | bit(Command::Profile),
+    {"--output", "-o", "FILE",
+     csvCommands | sharingCommands | bit(Command::Snapshot) | bit(Command::Profile) | bit(Command::Record),
      "where to write; - is standard output, and a table may end in .parquet",
      [](Arguments& a, Value v) { a.output = v; }},
     {"--size", "", "WxH", bit(Command::Snapshot), "size of the picture (1600x1000); OUT may also end in .svg",
@@ -173,7 +206,19 @@ constexpr std::array<Option, 28> options{{
     {"--workspace", "", "FILE", bit(Command::Window) | bit(Command::Snapshot) | bit(Command::Report),
      "apply a saved workspace to the window; a report takes its bookmarks",
      [](Arguments& a, Value v) { a.workspace = v; }},
-    {"--threads", "", "N", everyCommand, "threads that load, search and export (one for each core)",
+    {"--ssh", "", "HOST", bit(Command::Record), "record on that machine, through your own ssh",
+     [](Arguments& a, Value v) { a.recording.host = v; }},
+    {"--for", "", "DURATION", bit(Command::Record),
+     "how long to record (5s), or how much a flight keeps (10s)", setLength},
+    {"--preset", "", "PRESET", bit(Command::Record),
+     "latency (the default), stacks, or flight, which runs until Ctrl+C", setPreset},
+    {"--dry-run", "", "", bit(Command::Record), "only print the command line",
+     [](Arguments& a, Value) { a.isDryRun = true; }},
+    {"--android", "", "", bit(Command::Record), "only print the commands that record a phone with Perfetto",
+     [](Arguments& a, Value) { a.isForAndroid = true; }},
+    {"--no-open", "", "", bit(Command::Record), "print the findings, as with no display",
+     [](Arguments& a, Value) { a.opensResult = false; }},
+    {"--threads", "", "N", readingCommands, "threads that load, search and export (one for each core)",
      [](Arguments& a, Value v) { a.threads = numberOf(v, 1U, 1024U, "a number from 1 to 1024"); }},
     {"--help", "-h", "", everyCommand, "print this help", [](Arguments& a, Value) { a.help = true; }},
     {"--version", "", "", everyCommand, "print the version", [](Arguments& a, Value) { a.version = true; }},
@@ -233,6 +278,8 @@ void validateOutput(const Arguments& arguments, std::span<const Option* const> u
         throw UsageError("cut needs a window and a file: --from TIME --to TIME -o OUT.");
     if (arguments.json && hasOutput)
         throw UsageError("--json prints to standard output, and -o writes a table. Choose one.");
+    if (arguments.command == Command::Record && arguments.output == "-")
+        throw UsageError("record needs a file after -o, since it opens the result.");
     if (!arguments.all)
         return;
     if (!hasOutput || arguments.output == "-" || arguments.files.size() > 1)
@@ -243,28 +290,42 @@ void validateOutput(const Arguments& arguments, std::span<const Option* const> u
     }
 }
 
-void validate(const Arguments& arguments, std::span<const Option* const> used) {
+void validateFiles(const Arguments& arguments) {
     const std::vector<std::string>& files = arguments.files;
     const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
     const std::string_view operand = commands[static_cast<std::size_t>(arguments.command)].operand;
+    if (arguments.command == Command::Record && !files.empty())
+        throw UsageError(fmt::format(
+            "record takes a command after --, and a file after -o, so \"{}\" is unclear.", files[0]));
     if (arguments.command == Command::Sql && files.size() > 2)
         throw UsageError("sql takes a trace file and one query, which must be in quotes.");
     if (!operand.empty() && files.size() != 2)
         throw UsageError(fmt::format("{} takes a trace file and {}.", name, operand));
     if (operand.empty() && files.size() > 1 && (bit(arguments.command) & fleetCommands) == 0)
         throw UsageError(
-            name.empty() ? fmt::format("\"{}\" is not a command, and the window opens one file at a time.{}",
-                                       files[0], didYouMeanOneOf(commands, files[0]))
-                         : fmt::format("{} takes one file.", name));
+            name.empty()
+                ? fmt::format("\"{}\" is not a command, and the window takes further traces after --with.{}",
+                              files[0], didYouMeanOneOf(commands, files[0]))
+                : fmt::format("{} takes one file.", name));
+    if (!arguments.with.empty() && (files.empty() || (operand.empty() && files.size() > 1)))
+        throw UsageError("--with needs one first trace, beside which it puts another.");
+    const auto piped =
+        std::count(files.begin(), files.end() - (arguments.command == Command::Sql ? 1 : 0), "-");
+    if (piped + std::ranges::count(arguments.with, "-", &TraceFile::path) > 1)
+        throw UsageError("Only one of the traces can come from standard input.");
+    if (files.empty() && !name.empty() && arguments.command != Command::Record)
+        throw UsageError(fmt::format("{} needs a trace file.", name));
+}
+
+void validate(const Arguments& arguments, std::span<const Option* const> used) {
+    const std::vector<std::string>& files = arguments.files;
+    const std::string_view name = commands[static_cast<std::size_t>(arguments.command)].name;
+    validateFiles(arguments);
     for (const Option* option : used) {
         if ((option->commands & bit(arguments.command)) == 0)
             throw UsageError(
                 fmt::format("{} does not apply to {}.", option->name, name.empty() ? "the window" : name));
     }
-    if (arguments.command != Command::Sql && std::ranges::count(files, "-") > 1)
-        throw UsageError("Only one of the traces can come from standard input.");
-    if (files.empty() && !name.empty())
-        throw UsageError(fmt::format("{} needs a trace file.", name));
     validateOutput(arguments, used);
     if (arguments.command == Command::Explain && (arguments.tids.size() != 1 || !arguments.at))
         throw UsageError("explain needs one thread and a time: --tid N --at TIME.");
@@ -283,9 +344,15 @@ void validate(const Arguments& arguments, std::span<const Option* const> used) {
         throw UsageError("--event applies only to the events table.");
 }
 
-void warnOfRepeats(std::span<const Option* const> used) {
+void warnOfRepeats(const Arguments& arguments, std::span<const Option* const> used) {
+    std::set<std::string_view> repeatable{"--with", "--offset"};
+    if (!arguments.with.empty())
+        repeatable.insert("--member");
+    if (arguments.command == Command::Record)
+        repeatable.insert("--event");
     for (const Option& option : options) {
-        const bool keepsOneValue = !option.valueName.empty() && option.valueName != "LIST";
+        const bool keepsOneValue =
+            !option.valueName.empty() && option.valueName != "LIST" && !repeatable.contains(option.name);
         if (keepsOneValue && std::ranges::count(used, &option) > 1)
             printWarning(fmt::format("{} is given more than once, and only the last counts.", option.name));
     }
@@ -300,7 +367,9 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
     while (!words.empty()) {
         const std::string_view word = words.front();
         if (word == "--") {
-            files.insert(files.end(), words.begin() + 1, words.end());
+            std::vector<std::string>& rest =
+                arguments.command == Command::Record ? arguments.recording.command : files;
+            rest.insert(rest.end(), words.begin() + 1, words.end());
             break;
         }
         if (isOption(word)) {
@@ -320,7 +389,7 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
     }
     if (!arguments.help && !arguments.version) {
         validate(arguments, used);
-        warnOfRepeats(used);
+        warnOfRepeats(arguments, used);
     }
     return arguments;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/files/trace_request.h"
+#include "app/record/recording_plan.h"
 #include "model/analysis/latency.h"
 #include "model/export/export.h"
 #include "model/reports/profile.h"
@@ -27,7 +28,8 @@ enum class Command : std::uint8_t {
     Profile,
     Sql,
     Cut,
-    Report
+    Report,
+    Record
 };
 
 struct Arguments {
@@ -41,6 +43,9 @@ struct Arguments {
     std::string symbols;
     /// The trace to take from an archive, in `file` and in the second trace of `compare`.
     std::array<std::string, 2> members;
+    /// Further traces for the timeline, and the one machine of it to look at.
+    std::vector<TraceFile> with;
+    std::string machine;
     TimeArguments range;
     bool isPart = false;
     bool usesCache = true;
@@ -66,9 +71,15 @@ struct Arguments {
     int width = 1600;
     int height = 1000;
 
+    /// Its output is `output`.
+    RecordRequest recording;
+    bool isDryRun = false;
+    bool isForAndroid = false;
+    bool opensResult = true;
+
     /// `which` is 1 for the second trace of `compare`.
     [[nodiscard]] TraceRequest trace(std::size_t which = 0) const {
-        return {files.at(which), range, isPart, members[which], cache(), symbols};
+        return {files.at(which), range, isPart, members[which], cache(), symbols, with};
     }
     [[nodiscard]] CachePolicy cache() const { return usesCache ? CachePolicy::standard() : CachePolicy(); }
 

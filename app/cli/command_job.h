@@ -10,27 +10,25 @@ class CommandJob : public Job {
 public:
     explicit CommandJob(const Arguments& arguments) : Job(arguments.threads), arguments_(arguments) {}
 
-    /// `which` is 1 for the second trace of `compare`.
-    std::shared_ptr<const Trace> load(std::size_t which = 0) { return load(arguments_.trace(which)); }
-    /// One of several that the same options apply to.
-    std::shared_ptr<const Trace> load(const std::string& path) {
-        TraceRequest request = arguments_.trace();
-        request.path = path;
-        return load(request);
-    }
+    /// All machines, or the one that `--machine` names. `which` is 1 for the second trace of `compare`.
+    Machines load(std::size_t which = 0) { return load(arguments_.trace(which)); }
+    /// One of several files that the same options apply to.
+    Machines load(const std::string& path);
+    /// For a command that covers one machine. Of several it takes the first, and says so.
+    std::shared_ptr<const Trace> loadOne(std::size_t which = 0);
+
+    /// Every file that has been read so far, which no output may replace.
+    [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
 
 private:
-    std::shared_ptr<const Trace> load(const TraceRequest& request) {
-        resetProgress();
-        line_.setActivity("Reading");
-        std::shared_ptr<const Trace> trace = request.load(*this);
-        resetProgress();
-        line_.setActivity("Working");
-        return trace;
-    }
+    Machines load(const TraceRequest& request);
 
     const Arguments& arguments_;
+    std::vector<std::string> inputs_;
     ProgressLine line_{*this};
 };
+
+/// "a.dat and b.dat"
+std::string listOfMachines(const Machines& machines);
 
 } // namespace wakeline

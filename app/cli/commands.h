@@ -18,9 +18,11 @@ ExitStatus runProfile(const Arguments& arguments);
 ExitStatus runSql(const Arguments& arguments);
 ExitStatus runCut(const Arguments& arguments);
 ExitStatus runReport(const Arguments& arguments);
+ExitStatus runRecord(const Arguments& arguments);
 /// Ends the process when it succeeds.
 [[noreturn]] void runSnapshot(const Arguments& arguments);
-/// Returns when the user quits.
-ExitStatus runWindow(const Arguments& arguments);
+/// Returns when the user quits. `recorded` is how the trace has just been made, if it has.
+ExitStatus runWindow(const Arguments& arguments, const std::optional<RecordRequest>& recorded = {});
+bool hasDisplay();
 
 } // namespace wakeline

@@ -186,21 +186,21 @@ ExitStatus listFindings(const Arguments& arguments, const Shared<Trace>& trace, 
     if (!contains(arguments.filter, symptomName(Symptom::AppStart)))
         std::erase_if(chosen, [](const RankedFinding& one) { return one.second->isOrdinary; });
     if (!chosen.empty()) {
-        printError(fmt::format("{}: {}.", trace->path, counted(chosen.size(), "finding")));
+        printError(fmt::format("{}: {}.", titleOfTrace(*trace), counted(chosen.size(), "finding")));
         return ExitStatus::OverLimit;
     }
     std::string reason = doubts.empty() ? sayMissingTracks(*trace, arguments.tids, {}) : doubts.front();
     if (reason.empty())
         reason = whyFindingsMayHide(*trace, {WaitKind::All, query.range, query.threads}, job);
     if (!reason.empty())
-        throw Error(fmt::format("Cannot apply --fail-on-finding to {}. {}", trace->path, reason));
+        throw Error(fmt::format("Cannot apply --fail-on-finding to {}. {}", titleOfTrace(*trace), reason));
     return ExitStatus::Done;
 }
 
 } // namespace
 
 ExitStatus runDiagnose(const Arguments& arguments) {
-    return Fleet::run(arguments, std::bind_front(listFindings, std::cref(arguments)));
+    return Fleet::runByMachine(arguments, std::bind_front(listFindings, std::cref(arguments)));
 }
 
 } // namespace wakeline

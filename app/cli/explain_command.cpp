@@ -9,15 +9,20 @@
 namespace wakeline {
 namespace {
 
+Json jsonOfShare(const Trace& trace, const TimeShare& share) {
+    Json json{
+        {"cause", causeName(share.cause)}, {"tid", tidOf(trace, share.thread)}, {"name", share.name},
+        {"prio", orNull(share.priority)},  {"cpu", cpuOf(share.cpu)},           {"dur_ns", share.duration}};
+    if (share.onHost)
+        (json["on_host"] = jsonOfShare(*trace.machine.host, *share.onHost))["machine"] =
+            trace.machine.host->machine.name;
+    return json;
+}
+
 Json jsonOfShares(const Trace& trace, const std::vector<TimeShare>& shares) {
     Json json = Json::array();
     for (const TimeShare& share : shares)
-        json.push_back({{"cause", causeName(share.cause)},
-                        {"tid", tidOf(trace, share.thread)},
-                        {"name", share.name},
-                        {"prio", orNull(share.priority)},
-                        {"cpu", cpuOf(share.cpu)},
-                        {"dur_ns", share.duration}});
+        json.push_back(jsonOfShare(trace, share));
     return json;
 }
 
@@ -71,8 +76,11 @@ Json jsonOfExplanation(const Trace& trace, const StateExplanation& explanation) 
 }
 
 void printExplanation(const Trace& trace, const auto& explanation, bool isJson) {
-    if (isJson)
-        return print(jsonText(jsonOfExplanation(trace, explanation)));
+    if (isJson) {
+        Json json = jsonOfExplanation(trace, explanation);
+        json["machine"] = textOrNull(trace.machine.name);
+        return print(jsonText(json));
+    }
     std::string text;
     for (const std::string& line : explanationLines(trace, explanation))
         text += printable(line) + '\n';
@@ -82,11 +90,11 @@ void printExplanation(const Trace& trace, const auto& explanation, bool isJson) 
 std::string whyNoState(const Trace& trace, Tid tid, Timestamp time) {
     const ThreadId thread = trace.threadFinder.find(tid, trace.events.firstFrom(time));
     if (thread == noThread)
-        return fmt::format("{} has no thread {}.", trace.path, tid);
+        return fmt::format("{} has no thread {}.", titleOfTrace(trace), tid);
     const Clock& clock = trace.clock();
     const Lane& states = trace.threads[thread].states;
     return fmt::format(
-        "{} does not show what thread {} was doing at {}. {}", trace.path, tid, clock.time(time),
+        "{} does not show what thread {} was doing at {}. {}", titleOfTrace(trace), tid, clock.time(time),
         states.empty() ? whyNoWaits(trace, {})
                        : fmt::format("Its states run from {} to {}.", clock.time(states.extent().start),
                                      clock.time(states.extent().end)));
@@ -96,12 +104,19 @@ std::string whyNoState(const Trace& trace, Tid tid, Timestamp time) {
 
 ExitStatus runExplain(const Arguments& arguments) {
     CommandJob job(arguments);
-    const auto trace = job.load();
-    const TimeRange range = checkTrace(*trace, arguments.range);
-    const Timestamp time = arguments.at.value_or(TimeArgument()).resolve(trace->clock(), trace->times.start);
+    const Machines all = job.load();
+    const TimeRange range = checkTraces(all, arguments.range);
+    const Timestamp time =
+        arguments.at.value_or(TimeArgument()).resolve(all[0]->clock(), all[0]->timelineStart());
     if (!range.contains(time))
         printWarning("--at lies outside --from and --to, which tell explain only what --part loads.");
     const Tid tid = *arguments.tids.begin();
+    Machines fitting = all;
+    std::erase_if(fitting, [&](const Shared<Trace>& one) { return !stateNear(*one, tid, time); });
+    if (fitting.size() > 1)
+        throw UsageError(fmt::format("{} each have a thread {} then. Choose one with --machine.",
+                                     listOfMachines(fitting), tid));
+    const Shared<Trace> trace = (fitting.empty() ? machinesWithTids(all, arguments.tids) : fitting).front();
     const std::optional<StateRef> state = stateNear(*trace, tid, time);
     if (!state) {
         printError(trimmed(whyNoState(*trace, tid, time)));

@@ -15,13 +15,12 @@
 namespace wakeline {
 namespace {
 
-std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& arguments) {
-    if (arguments.cpus.empty() && arguments.tids.empty())
-        return std::nullopt;
-    TrackSet tracks{arguments.cpus, threadsWithTids(trace, arguments.tids)};
+/// Warns of a `--cpu` or a `--tid` that can choose nothing.
+void checkTracks(const Machines& machines, const Arguments& arguments) {
     for (const std::uint32_t cpu : arguments.cpus) {
-        if (cpu >= trace.cpus.size())
-            printWarning(fmt::format("{} has no CPU {}.", trace.path, cpu));
+        if (std::ranges::all_of(machines,
+                                [&](const Shared<Trace>& trace) { return cpu >= trace->cpus.size(); }))
+            printWarning(fmt::format("{} has no CPU {}.", machines.front()->path, cpu));
     }
     const auto lacks = [&](std::string_view column) {
         return !findColumn(columnsOf(arguments.table), column);
@@ -31,7 +30,6 @@ std::optional<TrackSet> chosenTracks(const Trace& trace, const Arguments& argume
         printWarning(fmt::format("--cpu chooses no rows of the {} table, which have no CPU.", table));
     if (!arguments.tids.empty() && lacks("tid") && lacks("pid"))
         printWarning(fmt::format("--tid chooses no rows of the {} table, which have no thread.", table));
-    return tracks;
 }
 
 /// Warns if the trace lacks the events that rows of the table come from.
@@ -44,19 +42,32 @@ void checkSchedule(const Trace& trace, Table table) {
                                                         : WaitKind::Wakeup}));
 }
 
-ExitStatus exportTable(const Arguments& arguments, const Shared<Trace>& trace, Fleet& fleet) {
+MachineRows::TracksOf chosenTracksOf(const Machines& machines, const Arguments& arguments) {
+    if (arguments.cpus.empty() && arguments.tids.empty())
+        return {};
+    std::map<const Trace*, TrackSet> tracks;
+    for (const Shared<Trace>& trace : machines)
+        tracks[trace.get()].cpus = arguments.cpus;
+    for (const Shared<Trace>& trace : machinesWithTids(machines, arguments.tids))
+        tracks[trace.get()].threads = threadsWithTids(*trace, arguments.tids);
+    return [tracks](const Trace& trace) { return tracks.at(&trace); };
+}
+
+ExitStatus exportTable(const Arguments& arguments, const Machines& machines, Fleet& fleet) {
     Job& job = fleet.job();
-    std::optional<EventCatalog> catalog;
-    if (!arguments.event.empty())
-        inStage(job, 0.1, [&] { catalog.emplace(*trace, job); });
-    const ChosenRows chosen(*trace,
-                            {arguments.table, checkTrace(*trace, arguments.range),
-                             chosenTracks(*trace, arguments), arguments.event, arguments.filter},
-                            job, catalog ? &*catalog : nullptr);
-    printWarnings(*trace, chosen.doubts());
-    checkSchedule(*trace, arguments.table);
+    const TimeRange range = checkTraces(machines, arguments.range);
+    checkTracks(machines, arguments);
+    const CatalogCaches catalogs(machines);
+    const MachineRows chosen(catalogs, {arguments.table, range, {}, arguments.event, arguments.filter}, job,
+                             chosenTracksOf(machines, arguments));
+    printWarnings(*machines.front(), chosen.doubts());
+    for (const Shared<Trace>& trace : machines)
+        checkSchedule(*trace, arguments.table);
     // It cannot say what columns the event has in the others.
-    if (fleet.hasSeveral() && catalog && catalog->find(catalog->fullName(arguments.event)) == nullptr)
+    const auto lacksEvent = [&](const EventCatalog* catalog) {
+        return catalog->find(catalog->fullName(arguments.event)) == nullptr;
+    };
+    if (fleet.hasSeveral() && !arguments.event.empty() && std::ranges::all_of(catalogs.get(job), lacksEvent))
         return ExitStatus::Done;
 
     std::uint64_t rows = 0;
@@ -68,10 +79,11 @@ ExitStatus exportTable(const Arguments& arguments, const Shared<Trace>& trace, F
 
 ExitStatus exportAll(const Arguments& arguments) {
     CommandJob job(arguments);
-    const auto trace = job.load();
-    const RowChoice choice{Table::Events, checkTrace(*trace, arguments.range),
-                           chosenTracks(*trace, arguments)};
-    const EventCatalog catalog(*trace, job);
+    const Machines machines = job.load();
+    const TimeRange range = checkTraces(machines, arguments.range);
+    checkTracks(machines, arguments);
+    const CatalogCaches caches(machines);
+    const Catalogs catalogs = caches.get(job);
     // A file with no name vanishes with the process, but half a folder has to be removed first.
     static Job* interrupted = nullptr;
     static volatile std::sig_atomic_t caught = 0;
@@ -91,7 +103,7 @@ ExitStatus exportAll(const Arguments& arguments) {
         if (caught != 0)
             std::raise(caught);
     });
-    writeAllTables(arguments.output, catalog, choice, job);
+    writeAllTables(arguments.output, catalogs, range, chosenTracksOf(machines, arguments), job);
     return ExitStatus::Done;
 }
 
@@ -104,13 +116,14 @@ ExitStatus runExport(const Arguments& arguments) {
 
 ExitStatus runSql(const Arguments& arguments) {
     CommandJob job(arguments);
-    const auto trace = job.load();
-    const SqlRequest request{arguments.files[1], checkTrace(*trace, arguments.range), arguments.filter};
-    const EventCatalog catalog(*trace, job);
+    const Machines machines = job.load();
+    const Shared<Trace>& trace = machines.front();
+    const SqlRequest request{arguments.files[1], checkTraces(machines, arguments.range), arguments.filter};
+    const CatalogCaches catalogs(machines);
     try {
-        const SqlQuery query = openQuery(catalog, request, job);
+        const SqlQuery query = openQuery(catalogs.get(job), request, job);
         printWarnings(*trace, query.warnings);
-        writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& bytes) {
+        writeOutput(arguments.output, job.inputs(), [&](const ByteSink& bytes) {
             writeRows(*query.cursor,
                       *makeTableSink(arguments.output, bytes, trace.get(), arguments.verbatim, job), job);
         });

@@ -10,39 +10,53 @@ namespace wakeline {
 
 ExitStatus Fleet::run(const Arguments& arguments, const Work& work) {
     Fleet fleet(arguments);
-    const Shared<Trace> only = fleet.hasSeveral() ? nullptr : fleet.job_.load();
+    const Machines only = fleet.hasSeveral() ? Machines() : fleet.job_.load();
     if (!fleet.wantsRows()) {
         fleet.runEach(work, only);
-        if (arguments.json && fleet.hasSeveral())
+        if (arguments.json && fleet.joinsResults())
             print(jsonText(fleet.json_));
         return fleet.status_;
     }
-    writeOutput(arguments.output, only ? inputsOf(*only) : arguments.files, [&](const ByteSink& bytes) {
-        fleet.sink_ = makeTableSink(arguments.output, bytes, only.get(), arguments.verbatim, fleet.job_);
-        if (fleet.hasSeveral() || arguments.command != Command::Export)
-            fleet.joined_.emplace(*fleet.sink_, "trace");
-        fleet.runEach(work, only);
-        if (!fleet.hasResult_)
-            throw Error("None of the traces has such rows to write.");
-        if (fleet.joined_)
-            fleet.sink_->finish();
-    });
+    writeOutput(
+        arguments.output, only.empty() ? arguments.files : fleet.job_.inputs(), [&](const ByteSink& bytes) {
+            fleet.sink_ = makeTableSink(arguments.output, bytes, only.empty() ? nullptr : only.front().get(),
+                                        arguments.verbatim, fleet.job_);
+            if (fleet.hasSeveral() || arguments.command != Command::Export)
+                fleet.joined_.emplace(*fleet.sink_, "trace");
+            fleet.runEach(work, only);
+            if (!fleet.hasResult_)
+                throw Error("None of the traces has such rows to write.");
+            if (fleet.joined_)
+                fleet.sink_->finish();
+        });
     return fleet.status_;
 }
 
-void Fleet::runEach(const Work& work, Shared<Trace> first) {
+ExitStatus Fleet::runByMachine(const Arguments& arguments, const MachineWork& work) {
+    return run(arguments, [&](const Machines& machines, Fleet& fleet) {
+        fleet.hasMachines_ = machines.size() > 1;
+        for (const Shared<Trace>& trace : machinesWithTids(machines, arguments.tids)) {
+            fleet.machine_ = trace->machine.name;
+            fleet.attempt([&] { return work(trace, fleet); });
+        }
+        return ExitStatus::Done;
+    });
+}
+
+void Fleet::runEach(const Work& work, Machines first) {
     for (const std::string& path : arguments_.files) {
         path_ = path;
-        runOne(work, std::exchange(first, nullptr));
+        machine_.clear();
+        attempt([&] { return work(first.empty() ? job_.load(path_) : std::exchange(first, {}), *this); });
     }
 }
 
-void Fleet::runOne(const Work& work, Shared<Trace> trace) {
+void Fleet::attempt(const std::function<ExitStatus()>& work) {
     try {
-        trace = trace ? trace : job_.load(path_);
-        status_ = std::max(status_, work(trace, *this));
+        const ExitStatus status = work();
+        status_ = std::max(status_, status);
     } catch (const Error& error) {
-        if (isDelivering_ || (!hasSeveral() && !hasResult_))
+        if (isDelivering_ || (!joinsResults() && !hasResult_))
             throw;
         noteFailure(error.what());
     } catch (const FilterError& error) {
@@ -53,8 +67,8 @@ void Fleet::runOne(const Work& work, Shared<Trace> trace) {
 }
 
 void Fleet::noteFailure(const std::string& message) {
-    printError(contains(message, path_) ? message : path_ + ": " + message);
-    json_["failures"].push_back({{"trace", path_}, {"error", message}});
+    printError(contains(message, machine_.empty() ? path_ : machine_) ? message : path_ + ": " + message);
+    json_["failures"].push_back({{"trace", path_}, {"error", message}, {"machine", textOrNull(machine_)}});
     status_ = std::max(status_, ExitStatus::CannotReadOrWrite);
 }
 
@@ -74,28 +88,32 @@ void Fleet::addRows(std::span<const ColumnInfo> columns, const std::function<voi
             "not. Name this trace first, or export it by itself.",
             extra->name));
     joined_->setLabel(path_);
-    deliver([&] { write(*joined_); });
+    MachineSink withMachine(*joined_, machine_);
+    deliver([&] { write(withMachine); });
 }
 
 void Fleet::addText(const std::string& text) {
     deliver([&] {
-        print(hasSeveral() ? fmt::format("{}{}:\n{}", hasResult_ ? "\n" : "", printable(path_), text) : text);
+        const std::string title = !hasMachines_ ? path_ : hasSeveral() ? path_ + ", " + machine_ : machine_;
+        print(joinsResults() ? fmt::format("{}{}:\n{}", hasResult_ ? "\n" : "", printable(title), text)
+                             : text);
     });
 }
 
 void Fleet::addJson(Json json, std::initializer_list<const char*> listKeys) {
-    if (!hasSeveral())
+    if (!joinsResults())
         return addText(jsonText(json));
+    const Json source{{"trace", path_}, {"machine", textOrNull(machine_)}};
     for (const char* key : listKeys) {
         if (!json_.contains(key))
             json_[key] = Json::array();
         for (Json& entry : json[key]) {
-            entry["trace"] = path_;
+            entry.update(source);
             json_[key].push_back(std::move(entry));
         }
         json.erase(key);
     }
-    json["trace"] = path_;
+    json.update(source);
     json_["traces"].push_back(std::move(json));
     hasResult_ = true;
 }

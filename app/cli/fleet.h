@@ -10,10 +10,13 @@ namespace wakeline {
 /// fails is reported and the rest go on.
 class Fleet {
 public:
-    using Work = std::function<ExitStatus(const Shared<Trace>& trace, Fleet& fleet)>;
+    using Work = std::function<ExitStatus(const Machines& machines, Fleet& fleet)>;
+    using MachineWork = std::function<ExitStatus(const Shared<Trace>& trace, Fleet& fleet)>;
 
     /// Ends with OverLimit if any trace does, and otherwise with CannotReadOrWrite if any fails.
     static ExitStatus run(const Arguments& arguments, const Work& work);
+    /// The same, with each machine of a timeline as a trace of its own.
+    static ExitStatus runByMachine(const Arguments& arguments, const MachineWork& work);
 
     [[nodiscard]] Job& job() { return job_; }
     [[nodiscard]] bool hasSeveral() const { return arguments_.files.size() > 1; }
@@ -30,14 +33,18 @@ public:
 private:
     explicit Fleet(const Arguments& arguments) : arguments_(arguments), job_(arguments) {}
 
-    void runEach(const Work& work, Shared<Trace> first);
-    void runOne(const Work& work, Shared<Trace> trace);
+    [[nodiscard]] bool joinsResults() const { return hasSeveral() || hasMachines_; }
+    void runEach(const Work& work, Machines first);
+    void attempt(const std::function<ExitStatus()>& work);
     void noteFailure(const std::string& message);
     void deliver(const std::function<void()>& write);
 
     const Arguments& arguments_;
     CommandJob job_;
+    /// Of the trace at hand.
     std::string path_;
+    std::string machine_;
+    bool hasMachines_ = false;
     std::unique_ptr<RowSink> sink_;
     std::optional<JoinedSink> joined_;
     Json json_{{"traces", Json::array()}, {"failures", Json::array()}};

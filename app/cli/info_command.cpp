@@ -20,18 +20,14 @@ std::uint64_t totalOf(const EventCounts& counts) {
     return total;
 }
 
-EventCounts countMatches(const Trace& trace, const std::string& filter, TimeRange range, Job& job) {
-    const EventCatalog catalog(trace, job);
-    printWarnings(trace, doubtsAbout(filter, catalog));
+EventCounts countMatches(const EventCatalog& catalog, const EventFilter& filter, TimeRange range, Job& job) {
     EventCounts counts;
-    for (const EventId event : EventFilter(filter, catalog).list({}, range, job))
+    for (const EventId event : filter.list({}, range, job))
         ++counts[catalog.types()[catalog.typeIndex(event)].name];
-    if (counts.empty())
-        warnIfOnlyWords(filter);
     return counts;
 }
 
-std::string asJson(const Trace& trace, EventRange events, const EventCounts& counts) {
+Json asJson(const Trace& trace, EventRange events, const EventCounts& counts) {
     const SourceInfo& info = trace.info();
     const bool isEmpty = events.size() == 0;
     Json json{{"file", trace.path},
@@ -53,7 +49,33 @@ std::string asJson(const Trace& trace, EventRange events, const EventCounts& cou
                                        {"count", diagnostic.count},
                                        {"message", diagnostic.message},
                                        {"severity", diagnostic.isWarning ? "warning" : "note"}});
-    return jsonText(json);
+    return json;
+}
+
+/// The keys of one trace tell of the first machine, or count all where they count.
+Json joinedJson(const Machines& machines, std::vector<Json> each) {
+    Json all = each.front();
+    for (std::size_t at = 0; at < each.size(); ++at) {
+        const Machine& machine = machines[at]->machine;
+        Json& one = each[at];
+        one.update({{"machine", machine.name},
+                    {"offset_ns", machine.offset},
+                    {"aligned_by", textOrNull(alignmentName(machine.alignment))}});
+        if (at == 0)
+            continue;
+        for (const char* key : {"events", "cpus", "threads"})
+            all[key] = all[key].get<std::uint64_t>() + one[key].get<std::uint64_t>();
+        for (const auto& [name, count] : one["event_counts"].items())
+            all["event_counts"][name] =
+                all["event_counts"].value(name, std::uint64_t{0}) + count.get<std::uint64_t>();
+        all["diagnostics"].insert(all["diagnostics"].end(), one["diagnostics"].begin(),
+                                  one["diagnostics"].end());
+        if (!one["start_ns"].is_null() && (all["start_ns"].is_null() || one["start_ns"] < all["start_ns"]))
+            all["start_ns"] = one["start_ns"];
+        all["end_ns"] = std::max(all["end_ns"], one["end_ns"]); // null is the least
+    }
+    all["machines"] = std::move(each);
+    return all;
 }
 
 std::string asText(const Trace& trace, TimeRange range, const EventCounts& counts, bool isFiltered) {
@@ -81,13 +103,33 @@ std::string asText(const Trace& trace, TimeRange range, const EventCounts& count
 
 ExitStatus runInfo(const Arguments& arguments) {
     CommandJob job(arguments);
-    const auto trace = job.load();
-    const TimeRange range = checkTrace(*trace, arguments.range);
-    const EventRange events = trace->events.within(range);
-    const EventCounts counts = arguments.filter.empty() ? countEventNames(*trace, events, job)
-                                                        : countMatches(*trace, arguments.filter, range, job);
-    print(arguments.json ? asJson(*trace, events, counts)
-                         : asText(*trace, range, counts, !arguments.filter.empty()));
+    const Machines machines = job.load();
+    const TimeRange range = checkTraces(machines, arguments.range);
+    const bool isFiltered = !arguments.filter.empty();
+    const CatalogCaches caches(machines);
+    const Catalogs catalogs = isFiltered ? caches.get(job) : Catalogs();
+    if (isFiltered)
+        printWarnings(*machines.front(), MachineRows(catalogs, {.filter = arguments.filter}, job).doubts());
+    std::vector<Json> json;
+    std::string text;
+    std::uint64_t total = 0;
+    for (std::size_t at = 0; at < machines.size(); ++at) {
+        const Trace& trace = *machines[at];
+        const EventRange events = trace.events.within(range);
+        const EventCounts counts =
+            isFiltered ? countMatches(*catalogs[at],
+                                      EventFilter(arguments.filter, *catalogs[at], {}, catalogs), range, job)
+                       : countEventNames(trace, events, job);
+        total += totalOf(counts);
+        if (arguments.json)
+            json.push_back(asJson(trace, events, counts));
+        else
+            text += (at == 0 ? "" : "\n") + asText(trace, range, counts, isFiltered);
+    }
+    if (total == 0)
+        warnIfOnlyWords(arguments.filter);
+    print(!arguments.json ? text
+                          : jsonText(machines.size() == 1 ? json.front() : joinedJson(machines, json)));
     return ExitStatus::Done;
 }
 

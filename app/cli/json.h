@@ -19,6 +19,10 @@ Json orNull(const std::optional<T>& value) {
     return value ? Json(*value) : Json();
 }
 
+inline Json textOrNull(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 inline Json tidOf(const Trace& trace, ThreadId thread) {
     return thread == noThread ? Json() : Json(trace.threads[thread].tid);
 }

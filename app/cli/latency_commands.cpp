@@ -62,12 +62,12 @@ void explainEmptyRanking(const Arguments& arguments) {
 
 ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Arguments& arguments, Job& job) {
     const auto cannotJudge = [&](std::string_view reason) {
-        return Error(fmt::format("Cannot apply --fail-over to {}. {}", trace.path, reason));
+        return Error(fmt::format("Cannot apply --fail-over to {}. {}", titleOfTrace(trace), reason));
     };
     const Duration limit = arguments.failOver.value_or(TimeArgument()).resolve(trace.clock(), 0);
     const Verdict verdict = judgeWaits(trace, query, limit, job);
     if (verdict.outcome == Verdict::Outcome::Fails) {
-        printError(fmt::format("{}: {}", trace.path, verdict.reason));
+        printError(fmt::format("{}: {}", titleOfTrace(trace), verdict.reason));
         return ExitStatus::OverLimit;
     }
     if (const std::string missing = sayMissingTracks(trace, arguments.tids, arguments.cpus); !missing.empty())
@@ -79,7 +79,7 @@ ExitStatus applyLimit(const Trace& trace, const WaitQuery& query, const Argument
 
 Shared<Trace> loadSecondTrace(CommandJob& job) {
     try {
-        return job.load(1);
+        return job.loadOne(1);
     } catch (const SeveralTraces& choice) {
         throw Error(fmt::format("{} For the second trace, the option is --after-member.", choice.what()));
     }
@@ -137,8 +137,8 @@ ExitStatus rankWaits(const Arguments& arguments, const Shared<Trace>& trace, Fle
     Job& job = fleet.job();
     const Clock& clock = trace->clock();
     if (arguments.failOver && !clock.countsNanoseconds)
-        throw Error(
-            fmt::format("Cannot apply --fail-over to {}: its clock counts ticks, not time.", trace->path));
+        throw Error(fmt::format("Cannot apply --fail-over to {}: its clock counts ticks, not time.",
+                                titleOfTrace(*trace)));
     const WaitQuery query = queryOf(trace, arguments);
     const std::size_t top = arguments.top.value_or(defaultTop);
     const auto report = share(latencyReport(*trace, query, job));
@@ -175,12 +175,12 @@ ExitStatus rankWaits(const Arguments& arguments, const Shared<Trace>& trace, Fle
 } // namespace
 
 ExitStatus runLatency(const Arguments& arguments) {
-    return Fleet::run(arguments, std::bind_front(rankWaits, std::cref(arguments)));
+    return Fleet::runByMachine(arguments, std::bind_front(rankWaits, std::cref(arguments)));
 }
 
 ExitStatus runCompare(const Arguments& arguments) {
     CommandJob job(arguments);
-    auto before = job.load();
+    auto before = job.loadOne();
     auto after = loadSecondTrace(job);
     before = alignedWith(before, *after, arguments.kind, job);
     after = alignedWith(after, *before, arguments.kind, job);

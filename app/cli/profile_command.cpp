@@ -9,7 +9,7 @@ namespace wakeline {
 
 ExitStatus runProfile(const Arguments& arguments) {
     CommandJob job(arguments);
-    const auto trace = job.load();
+    const auto trace = job.loadOne();
     ProfileQuery query{arguments.profileKind.value_or(usualProfileKind(*trace)),
                        checkTrace(*trace, arguments.range),
                        {},
@@ -28,7 +28,7 @@ ExitStatus runProfile(const Arguments& arguments) {
     if (profile->events.size() > 1 && arguments.event.empty())
         printWarning(*trace, fmt::format("This counts {}. --event chooses among {}.", profile->event,
                                          listInWords(profile->events, "and")));
-    writeOutput(arguments.output, inputsOf(*trace), [&](const ByteSink& bytes) {
+    writeOutput(arguments.output, job.inputs(), [&](const ByteSink& bytes) {
         if (hasEnding(arguments.output, ".csv") || namesParquet(arguments.output)) {
             RowsCursor functions(functionRows(profile, share(functionTotals(*profile))));
             writeRows(functions, *makeTableSink(arguments.output, bytes, trace.get(), false, job), job);

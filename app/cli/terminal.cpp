@@ -28,7 +28,7 @@ void printWarning(std::string_view sentence) {
 
 void printWarning(const Trace& trace, std::string_view sentence) {
     if (!sentence.empty())
-        printWarning(fmt::format("{}: {}", trace.path, sentence));
+        printWarning(fmt::format("{}: {}", titleOfTrace(trace), sentence));
 }
 
 void printWarnings(const Trace& trace, std::span<const std::string> sentences) {
@@ -58,6 +58,15 @@ std::string tableText(Rows rows, std::size_t mostRows) {
                         : text + fmt::format("  and {} more; --top N lists them\n", groupedNumber(leftOut));
 }
 
+Machines machinesWithTids(const Machines& machines, const std::set<Tid>& tids) {
+    Machines found = machines;
+    std::erase_if(found, [&](const Shared<Trace>& trace) {
+        return std::ranges::all_of(tids,
+                                   [&](Tid tid) { return trace->threadFinder.find(tid, 0) == noThread; });
+    });
+    return found.empty() ? machines : found;
+}
+
 std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids) {
     std::set<ThreadId> threads;
     for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
@@ -66,7 +75,7 @@ std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids
     }
     for (const Tid tid : tids) {
         if (trace.threadFinder.find(tid, 0) == noThread)
-            printWarning(fmt::format("{} has no thread {}.", trace.path, tid));
+            printWarning(fmt::format("{} has no thread {}.", titleOfTrace(trace), tid));
     }
     return threads;
 }
@@ -88,6 +97,13 @@ TimeRange checkTrace(const Trace& trace, const TimeArguments& asked) {
                          fmt::format("{} [{}: {}]", diagnostic.message, diagnostic.code, diagnostic.count));
     }
     printWarning(trace, complaint);
+    return range;
+}
+
+TimeRange checkTraces(const Machines& machines, const TimeArguments& asked) {
+    TimeRange range;
+    for (const Shared<Trace>& trace : machines)
+        range = checkTrace(*trace, asked);
     return range;
 }
 

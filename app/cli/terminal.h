@@ -23,6 +23,8 @@ void printPlace(std::string_view text, std::size_t offset, std::size_t length);
 /// The first rows, in aligned columns.
 std::string tableText(Rows rows, std::size_t mostRows);
 
+/// Those that have a thread with one of the tids or, if none has, all.
+Machines machinesWithTids(const Machines& machines, const std::set<Tid>& tids);
 /// Every thread that has one of the tids. Warns of those that the trace lacks.
 std::set<ThreadId> threadsWithTids(const Trace& trace, const std::set<Tid>& tids);
 
@@ -32,5 +34,6 @@ void warnIfOnlyWords(const std::string& filter);
 
 /// Prints the trace's warnings, and returns the range. Throws UsageError if it ends before it starts.
 TimeRange checkTrace(const Trace& trace, const TimeArguments& asked);
+TimeRange checkTraces(const Machines& machines, const TimeArguments& asked);
 
 } // namespace wakeline

@@ -53,11 +53,11 @@ void runSnapshot(const Arguments& arguments) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     if (window.traceView() == nullptr)
         throw Error(window.message().toStdString());
-    const Session& session = window.traceView()->session();
-    checkTrace(session.trace(), arguments.range);
+    const Desk& desk = window.traceView()->desk();
+    checkTraces(desk.machines(), arguments.range);
     if (Job job;
-        !arguments.filter.empty() && session.search.filter() == nullptr) // throws what is wrong with it
-        tablesForFilter(arguments.filter, session.catalog()->get(job));
+        !arguments.filter.empty() && desk.first().search.filter() == nullptr) // throws what is wrong with it
+        tablesForFilter(arguments.filter, desk.catalogs().get(job));
 
     QCoreApplication::sendPostedEvents(); // layouts
     window.setUpdatesEnabled(true);
@@ -68,16 +68,19 @@ void runSnapshot(const Arguments& arguments) {
         encode = imageOf(window, qt(arguments.output));
     }
     const std::string image = encode();
-    writeOutput(arguments.output, inputsOf(session.trace()), [&](const ByteSink& sink) { sink(image); });
+    writeOutput(arguments.output, inputsOf(desk.machines()), [&](const ByteSink& sink) { sink(image); });
     ProgressLine::end();
     finishCacheWrites();
     // All is written. The kernel frees a large trace far faster than its destructors would.
     std::_Exit(EXIT_SUCCESS);
 }
 
-ExitStatus runWindow(const Arguments& arguments) {
-    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+}
+
+ExitStatus runWindow(const Arguments& arguments, const std::optional<RecordRequest>& recorded) {
+    if (!hasDisplay() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error(
             "There is no display to open a window on. The other commands need none: see wakeline --help.");
     const auto load =
@@ -86,6 +89,8 @@ ExitStatus runWindow(const Arguments& arguments) {
     Settings settings;
     Appearance appearance(settings);
     MainWindow window(arguments.threads, &settings, arguments.cache());
+    if (recorded)
+        window.noteRecording(*recorded);
     if (load)
         window.open(load, {arguments.range, arguments.filter, arguments.workspace});
     window.show();

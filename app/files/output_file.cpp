@@ -85,9 +85,12 @@ bool holdsTrace(const std::string& path) {
 
 } // namespace
 
-std::vector<std::string> inputsOf(const Trace& trace) {
-    std::vector<std::string> inputs = trace.info().otherFiles;
-    inputs.push_back(trace.path == "-" ? "/dev/stdin" : trace.path);
+std::vector<std::string> inputsOf(const Machines& machines) {
+    std::vector<std::string> inputs;
+    for (const Shared<Trace>& trace : machines) {
+        std::ranges::copy(trace->info().otherFiles, std::back_inserter(inputs));
+        inputs.push_back(trace->path == "-" ? "/dev/stdin" : trace->path);
+    }
     return inputs;
 }
 

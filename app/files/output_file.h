@@ -14,8 +14,8 @@ inline std::string_view timeUnitOf(const Clock& clock) {
     return clock.countsNanoseconds ? "ns" : "ticks";
 }
 
-/// The files that a trace was read from.
-std::vector<std::string> inputsOf(const Trace& trace);
+/// The files that the traces were read from.
+std::vector<std::string> inputsOf(const Machines& machines);
 
 /// Calls `write` and puts its output at `path`, whole or not at all: if anything throws, or the process dies,
 /// an old file stays as it was and no new one appears. An empty path or `-` means standard output.

@@ -23,6 +23,10 @@ public:
     [[nodiscard]] QStringList searchHistory() const { return store_.value("searchHistory").toStringList(); }
     void setSearchHistory(const QStringList& history) { store("searchHistory", history); }
 
+    /// What the Record dialog was last set to.
+    [[nodiscard]] QVariantMap recording() const { return store_.value("recording").toMap(); }
+    void setRecording(const QVariantMap& choices) { store("recording", choices); }
+
     [[nodiscard]] QVariantList paneSizes() const { return store_.value("paneSizes").toList(); }
     void setPaneSizes(const QVariantList& sizes) { store("paneSizes", sizes); }
     /// Where each capture's workspace is kept.

@@ -19,14 +19,14 @@ std::unique_ptr<RowSink> makeTableSink(std::string_view path, const ByteSink& by
     return makeParquetSink(bytes, metadata, job);
 }
 
-std::size_t writeAllTables(const std::string& folder, const EventCatalog& catalog, const RowChoice& choice,
-                           Job& job) {
+std::size_t writeAllTables(const std::string& folder, const Catalogs& catalogs, TimeRange range,
+                           const MachineRows::TracksOf& tracksOf, Job& job) {
     std::size_t count = 0;
     writeFolder(folder, [&](const std::string& staged) {
-        count = forEachTable(catalog, choice, job, [&](const std::string& name, const auto& write) {
+        count = forEachTable(catalogs, range, tracksOf, job, [&](const std::string& name, const auto& write) {
             const std::string path = staged + '/' + name + ".parquet";
             writeOutput(path, {}, [&](const ByteSink& bytes) {
-                write(*makeTableSink(path, bytes, &catalog.trace(), true, job));
+                write(*makeTableSink(path, bytes, &catalogs.front()->trace(), true, job));
             });
         });
         job.throwIfCancelled();

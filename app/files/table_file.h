@@ -14,7 +14,7 @@ std::unique_ptr<RowSink> makeTableSink(std::string_view path, const ByteSink& by
 
 /// Writes every table and kind of event as Parquet into a new or empty folder, all or none. Returns how many
 /// files that made. Throws Error.
-std::size_t writeAllTables(const std::string& folder, const EventCatalog& catalog, const RowChoice& choice,
-                           Job& job);
+std::size_t writeAllTables(const std::string& folder, const Catalogs& catalogs, TimeRange range,
+                           const MachineRows::TracksOf& tracksOf, Job& job);
 
 } // namespace wakeline

@@ -9,8 +9,7 @@ namespace wakeline {
 struct TimeArguments : PartRequest {
 
     [[nodiscard]] TimeRange resolve(const Trace& trace) const {
-        return {from ? from->resolve(trace.clock(), trace.times.start) : -timeLimit,
-                to ? to->resolve(trace.clock(), trace.times.start) : timeLimit};
+        return PartRequest::resolve(trace.clock(), trace.timelineStart());
     }
     /// A sentence if the range holds none of the trace, else nothing.
     [[nodiscard]] std::string complaint(const Trace& trace) const {

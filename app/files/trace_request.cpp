@@ -6,18 +6,21 @@
 
 namespace wakeline {
 
-std::shared_ptr<const Trace> TraceRequest::load(Job& job) const {
+Machines TraceRequest::load(Job& job) const {
+    std::vector<TraceFile> files{{path, member}};
+    files.insert(files.end(), with.begin(), with.end());
     if (isPart)
-        return openTrace(path, range, job, member, {}, symbolFolder);
+        return openTraces(files, {range, {}, symbolFolder}, job);
     try {
-        return openTrace(path, {}, job, member, cache, symbolFolder);
+        return openTraces(files, {{}, cache, symbolFolder}, job);
     } catch (const OutOfMemory& error) {
-        if (range.isWhole() || path == "-") // a pipe cannot be read again
+        if (range.isWhole() ||
+            std::ranges::count(files, "-", &TraceFile::path) != 0) // a pipe cannot be read again
             throw OutOfMemory(std::string(error.what()) +
                               " To load only a part, give --from, --to and --part.");
     }
     job.resetProgress();
-    return openTrace(path, range, job, member, {}, symbolFolder);
+    return openTraces(files, {range, {}, symbolFolder}, job);
 }
 
 TraceLoad::TraceLoad(TraceRequest request, unsigned threads, const Loader& load)
@@ -43,7 +46,7 @@ std::shared_ptr<const Trace> TraceLoad::loadBeginning(Job& job) const {
         return end_.wait_until(start_ + 30ms) == std::future_status::ready ||
                (std::chrono::steady_clock::now() - start_) * (1 - done) < 100ms * done;
     };
-    if (request_.isPart || isAboutToEnd())
+    if (request_.isPart || !request_.with.empty() || isAboutToEnd())
         return nullptr;
     std::shared_ptr<const Trace> beginning = openBeginning(request_.path, job, request_.member);
     return isAboutToEnd() ? nullptr : beginning;

@@ -19,16 +19,18 @@ struct TraceRequest {
     std::string member = {};
     CachePolicy cache = {};
     std::string symbolFolder = {};
+    /// Further files for the same timeline.
+    std::vector<TraceFile> with = {};
 
-    /// Throws what openTrace() throws.
-    [[nodiscard]] std::shared_ptr<const Trace> load(Job& job) const;
+    /// Throws what openTraces() throws.
+    [[nodiscard]] Machines load(Job& job) const;
 };
 
 /// A trace that is being loaded on other threads. It needs no Qt, so it can start before the application
 /// does.
 class TraceLoad {
 public:
-    using Loader = std::function<std::shared_ptr<const Trace>(const TraceRequest&, Job&)>;
+    using Loader = std::function<Machines(const TraceRequest&, Job&)>;
 
     /// `threads` is as for Job.
     TraceLoad(TraceRequest request, unsigned threads, const Loader& load = &TraceRequest::load);
@@ -41,8 +43,8 @@ public:
 
     [[nodiscard]] const TraceRequest& request() const { return request_; }
     [[nodiscard]] const std::shared_ptr<Job>& job() const { return job_; }
-    /// Call once. Throws what openTrace() throws.
-    std::shared_ptr<const Trace> wait() { return result_.get(); }
+    /// Call once. Throws what openTraces() throws.
+    Machines wait() { return result_.get(); }
     /// Loads the trace's first events on the caller's thread, to show until the whole is there. Null if that
     /// is about to be so, or if they cannot be had.
     std::shared_ptr<const Trace> loadBeginning(Job& job) const;
@@ -53,7 +55,7 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     std::promise<void> ending_;
     std::shared_future<void> end_ = ending_.get_future();
-    std::future<std::shared_ptr<const Trace>> result_;
+    std::future<Machines> result_;
 };
 
 } // namespace wakeline

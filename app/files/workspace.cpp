@@ -1,9 +1,16 @@
 #include "app/files/workspace.h"
 
+#include <filesystem>
+
 namespace wakeline {
 namespace {
 
-void restoreSelection(const Workspace& workspace, Session& session) {
+void restoreSelection(const Workspace& workspace, Desk& desk) {
+    Session* owner = desk.sessionStoredAs(workspace.selection.machine);
+    if (owner == nullptr)
+        return;
+    Session& session = *owner;
+    desk.setCurrent(session);
     const Trace& trace = session.trace();
     const Workspace::SavedSelection& saved = workspace.selection;
     TrackSet tracks{saved.cpus, {}};
@@ -18,7 +25,8 @@ void restoreSelection(const Workspace& workspace, Session& session) {
     for (const TrackName& name : saved.otherTracks)
         nodes.insert(session.tracks.find(name));
     nodes.erase(nullptr);
-    const auto range = saved.range && saved.range->touches(trace.loadedTimes()) ? saved.range : std::nullopt;
+    const auto range =
+        saved.range && saved.range->touches(desk.navigator.bounds()) ? saved.range : std::nullopt;
     if (range && saved.tracksWereDragged) {
         selection.setArea(*range, std::move(nodes));
     } else {
@@ -29,7 +37,7 @@ void restoreSelection(const Workspace& workspace, Session& session) {
     }
     // A part numbers its events otherwise.
     if (!saved.event || *saved.event >= trace.events.size() ||
-        workspace.capture != Workspace::Capture::of(trace))
+        workspace.capture != Workspace::Capture::of(desk.first().trace()))
         return;
     const TrackNode* track = saved.track ? session.tracks.find(*saved.track) : nullptr;
     const auto lane = track != nullptr ? track->lane(saved.lane) : std::nullopt;
@@ -42,25 +50,26 @@ void restoreSelection(const Workspace& workspace, Session& session) {
         session.tour.setFindings(session.tour.findings());
 }
 
-void restoreScrolling(const Workspace& workspace, Session& session) {
-    const TrackNode* track = workspace.top ? session.tracks.find(workspace.top->track) : nullptr;
+void restoreScrolling(const Workspace& workspace, Desk& desk) {
+    const TrackNode* track = workspace.top ? desk.tracks.find(workspace.top->track) : nullptr;
     if (workspace.top && track != nullptr)
-        emit session.tracks.topRestored({track, workspace.top->offset});
+        emit desk.tracks.topRestored({track, workspace.top->offset});
 }
 
 /// The tracks of plots, pairs and queries come later, and the selection or the top of the list may lie on
 /// them.
 void restoreAgainWithRecipes(const Workspace& workspace, Session& session) {
-    const auto picked = [&session] {
-        return std::tuple(session.selection.item(), session.selection.range(), session.selection.nodes());
+    const auto picked = [&desk = session.desk] {
+        const Selection& selection = desk.current().selection;
+        return std::tuple(selection.item(), selection.range(), selection.nodes());
     };
     QObject::connect(
         &session.recipes, &TrackRecipes::finished, &session,
         [workspace, &session, picked, before = picked(), top = session.tracks.top.track] {
             if (session.tracks.top.track == top)
-                restoreScrolling(workspace, session);
-            if (picked() == before && workspace.capture.isIn(session.trace()))
-                restoreSelection(workspace, session);
+                restoreScrolling(workspace, session.desk);
+            if (picked() == before && workspace.capture.isIn(session.desk.first().trace()))
+                restoreSelection(workspace, session.desk);
         },
         Qt::SingleShotConnection);
 }
@@ -68,6 +77,7 @@ void restoreAgainWithRecipes(const Workspace& workspace, Session& session) {
 Workspace::SavedSelection savedSelectionOf(const Session& session) {
     const Selection& selection = session.selection;
     Workspace::SavedSelection saved{selection.range(), {}, {}, {}, {}};
+    saved.machine = session.storedName();
     saved.tracksWereDragged = selection.tracksWereDragged();
     saved.showsThread = selection.thread() != noThread;
     for (const TrackNode* track : session.tracks.all()) {
@@ -83,7 +93,7 @@ Workspace::SavedSelection savedSelectionOf(const Session& session) {
     if (const auto& item = selection.item())
         saved.event = item->event;
     if (const auto interval = selection.interval();
-        const TrackNode* track = interval ? session.tracks.find(interval->lane) : nullptr) {
+        const TrackNode* track = interval ? session.trackOf(interval->lane) : nullptr) {
         saved.track = track->storedName();
         while (track->lane(saved.lane) != interval->lane)
             ++saved.lane;
@@ -93,55 +103,85 @@ Workspace::SavedSelection savedSelectionOf(const Session& session) {
 
 } // namespace
 
-Workspace Workspace::of(const Session& session) {
-    Workspace workspace{Capture::of(session.trace()), session.navigator.visible(), savedSelectionOf(session),
-                        session.search.query(),       session.bookmarks.list(),    {},
-                        session.tracks.options(),     session.tracks.choices()};
-    if (const TrackTree::Top top = session.tracks.top; top.track != nullptr)
+Workspace Workspace::of(const Desk& desk) {
+    Workspace workspace{Capture::of(desk.first().trace()),
+                        desk.navigator.visible(),
+                        savedSelectionOf(desk.current()),
+                        desk.first().search.query(),
+                        desk.bookmarks.list(),
+                        {},
+                        desk.tracks.options(),
+                        desk.tracks.choices()};
+    if (const TrackTree::Top top = desk.tracks.top; top.track != nullptr)
         workspace.top = {top.track->storedName(), top.offset};
-    workspace.queries = session.queries.state();
-    workspace.panes = session.panes.state();
-    for (const auto& [id, recipe] : session.recipes.recipes())
-        workspace.recipes.push_back(recipe);
+    workspace.queries = desk.queries.state();
+    workspace.panes = desk.panes.state();
+    workspace.added = desk.added;
+    for (const std::unique_ptr<Session>& session : desk.sessions()) {
+        for (const auto& [id, recipe] : session->recipes.recipes())
+            workspace.recipes.push_back({recipe, std::string(session->storedName())});
+    }
     return workspace;
 }
 
-QString Workspace::applyTo(Session& session) const {
+std::vector<TraceFile> Workspace::addedTo(const Trace& first) const {
+    namespace fs = std::filesystem;
+    std::vector<TraceFile> files = capture.isIn(first) ? added : std::vector<TraceFile>();
+    for (TraceFile& file : files) {
+        std::error_code ignored;
+        if (const fs::path beside =
+                fs::absolute(first.path, ignored).replace_filename(fs::path(file.path).filename());
+            !fs::exists(file.path, ignored) && fs::exists(beside, ignored) &&
+            !fs::equivalent(beside, first.path, ignored))
+            file.path = beside;
+    }
+    return files;
+}
+
+QString Workspace::applyTo(Desk& desk) const {
     QStringList notes;
-    const bool isSameCapture = capture.isIn(session.trace());
+    const Trace& first = desk.first().trace();
+    const bool isSameCapture = capture.isIn(first);
     if (isSameCapture) {
-        session.bookmarks.add(bookmarks);
-        session.navigator.jumpTo(view);
-        restoreSelection(*this, session);
+        desk.bookmarks.add(bookmarks);
+        desk.navigator.jumpTo(view);
+        restoreSelection(*this, desk);
     } else if (!bookmarks.empty()) {
         notes << "The workspace is of another capture, so its bookmarks were left out.";
     }
-    session.search.set(search);
-    for (TrackRecipes::Recipe recipe : recipes) {
-        if (auto* query = std::get_if<QueryTrackRequest>(&recipe); query != nullptr && !isSameCapture)
+    desk.first().search.set(search);
+    for (SavedRecipe saved : recipes) {
+        if (auto* query = std::get_if<QueryTrackRequest>(&saved.recipe); query != nullptr && !isSameCapture)
             query->range = {};
-        if (std::ranges::none_of(session.recipes.recipes(),
-                                 [&](const auto& entry) { return entry.second == recipe; }))
-            session.recipes.restore(recipe);
+        if (Session* session = desk.sessionStoredAs(saved.machine);
+            session != nullptr && std::ranges::none_of(session->recipes.recipes(), [&](const auto& entry) {
+                return entry.second == saved.recipe;
+            }))
+            session->recipes.restore(saved.recipe);
     }
-    session.tracks.setOptions(trackOptions);
+    desk.tracks.setOptions(trackOptions);
     QStringList missing;
-    for (const TrackTree::Choice& choice : session.tracks.apply(trackChoices)) {
+    for (const TrackTree::Choice& choice : desk.tracks.apply(trackChoices)) {
         const bool isOfRecipe =
             choice.track.kind == "plot" || choice.track.kind == "query" ||
             (choice.track.kind == "spans" && choice.track.owner.empty() && !recipes.empty());
-        // A recipe's track is still being worked out, and one that a part lacks is there in the whole.
-        if (isOfRecipe || (isSameCapture && session.trace().part))
-            session.tracks.await(choice);
-        if (!isOfRecipe && !choice.arrangement)
+        const bool isToCome =
+            isOfRecipe || (isSameCapture && desk.sessionStoredAs(choice.track.machine) == nullptr);
+        // A recipe's track is still being worked out, a machine may be added again, and a track that a part
+        // lacks is there in the whole.
+        if (isToCome || (isSameCapture && first.part))
+            desk.tracks.await(choice);
+        if (!isToCome && !choice.arrangement)
             missing << oneLine(qt(choice.track.name));
     }
-    session.queries.restore(queries);
+    desk.queries.restore(queries);
     if (panes != Panes::State())
-        session.panes.set(panes);
-    restoreScrolling(*this, session);
-    if (session.recipes.task().isRunning())
-        restoreAgainWithRecipes(*this, session);
+        desk.panes.set(panes);
+    restoreScrolling(*this, desk);
+    for (const std::unique_ptr<Session>& session : desk.sessions()) {
+        if (session->recipes.task().isRunning())
+            restoreAgainWithRecipes(*this, *session);
+    }
     if (!missing.isEmpty())
         notes << "This trace lacks these pinned tracks: " + missing.join(", ") + '.';
     return notes.join(' ');

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 namespace wakeline {
 
-/// The objects of a session, in a form that outlives it. docs/window.md describes the file.
+/// The objects of a desk, in a form that outlives it. docs/window.md describes the file.
 struct Workspace {
     static constexpr int version = 1;
 
@@ -37,6 +37,12 @@ struct Workspace {
         bool tracksWereDragged = false;
         /// Whether the one selected thread was clicked for its summary.
         bool showsThread = false;
+        /// As Session::storedName().
+        std::string machine = {};
+    };
+    struct SavedRecipe {
+        TrackRecipes::Recipe recipe;
+        std::string machine = {};
     };
     /// As TrackTree::Top.
     struct SavedTop {
@@ -49,17 +55,23 @@ struct Workspace {
     SavedSelection selection;
     Search::Query search;
     std::vector<Bookmark> bookmarks;
-    std::vector<TrackRecipes::Recipe> recipes;
+    std::vector<SavedRecipe> recipes;
     TrackTree::Options trackOptions;
     std::vector<TrackTree::Choice> trackChoices;
     std::optional<SavedTop> top = {};
     Queries::State queries = {};
     Panes::State panes = {};
+    /// The traces beside the first, which whoever applies the workspace loads beforehand.
+    std::vector<TraceFile> added = {};
 
-    static Workspace of(const Session& session);
-    /// Adds its pins, added tracks, queries and bookmarks to what the session has, and sets the rest. Returns
+    static Workspace of(const Desk& desk);
+    /// Adds its pins, added tracks, queries and bookmarks to what the desk has, and sets the rest. Returns
     /// sentences on what does not fit this trace, or nothing.
-    QString applyTo(Session& session) const;
+    QString applyTo(Desk& desk) const;
+
+    /// Those of `added` if it is of that capture. One that is no longer where it was may lie beside the
+    /// first.
+    [[nodiscard]] std::vector<TraceFile> addedTo(const Trace& first) const;
 
     /// With the parts of `after` that differ from `before` in place of its own.
     [[nodiscard]] Workspace withChanges(const Workspace& before, const Workspace& after) const;

@@ -14,14 +14,15 @@ constexpr std::string_view formatName = "wakeline-workspace";
 constexpr std::uint64_t largestFile = 16 << 20;
 constexpr int deepestNesting = 16;
 
+Timestamp timeIn(const WorkspaceJson& object, const char* key) {
+    const WorkspaceJson& value = object.at(key);
+    if (!value.is_number_integer() || std::abs(value.get<double>()) > static_cast<double>(timeLimit))
+        throw Error(fmt::format("it is damaged: {} is not a time", key));
+    return std::clamp(value.get<Timestamp>(), -timeLimit, timeLimit);
+}
+
 TimeRange timesIn(const WorkspaceJson& object) {
-    const auto time = [&](const char* key) {
-        const WorkspaceJson& value = object.at(key);
-        if (!value.is_number_integer() || std::abs(value.get<double>()) > static_cast<double>(timeLimit))
-            throw Error(fmt::format("it is damaged: {} is not a time", key));
-        return std::clamp(value.get<Timestamp>(), -timeLimit, timeLimit);
-    };
-    const TimeRange times{time("start_ns"), time("end_ns")};
+    const TimeRange times{timeIn(object, "start_ns"), timeIn(object, "end_ns")};
     if (times.start > times.end)
         throw Error("it is damaged: a range of time ends before it starts");
     return times;
@@ -33,15 +34,25 @@ const WorkspaceJson& listIn(const WorkspaceJson& object, const char* key) {
     return object.at(key);
 }
 
+/// What was added to the format is left out while it has its default.
+template <typename Value>
+void putUnlessDefault(WorkspaceJson& object, const char* key, const Value& value) {
+    if (value != Value())
+        object[key] = value;
+}
+
 TrackName trackIn(const WorkspaceJson& object) {
-    TrackName track{object.at("kind"), object.at("name"), object.at("owner"), object.at("id")};
+    TrackName track{object.at("kind"), object.at("name"), object.at("owner"), object.at("id"),
+                    object.value("machine", "")};
     if (track.kind == "spans" && track.name == "raw system calls") // an earlier name
         track.name = "system calls";
     return track;
 }
 
 WorkspaceJson jsonOf(const TrackName& track) {
-    return {{"kind", track.kind}, {"name", track.name}, {"owner", track.owner}, {"id", track.id}};
+    WorkspaceJson json{{"kind", track.kind}, {"name", track.name}, {"owner", track.owner}, {"id", track.id}};
+    putUnlessDefault(json, "machine", track.machine);
+    return json;
 }
 
 /// The first files lack some keys, and a key that says nothing is left out.
@@ -64,13 +75,6 @@ std::size_t scopeIn(const WorkspaceJson& object) {
     return scope - Search::scopes.begin();
 }
 
-/// What was added to the format is left out while it has its default.
-template <typename Value>
-void putUnlessDefault(WorkspaceJson& object, const char* key, const Value& value) {
-    if (value != Value())
-        object[key] = value;
-}
-
 Workspace::SavedSelection selectionIn(const WorkspaceJson& json) {
     Workspace::SavedSelection saved{json.contains("start_ns") ? std::optional(timesIn(json)) : std::nullopt,
                                     json.at("cpus"),
@@ -82,6 +86,7 @@ Workspace::SavedSelection selectionIn(const WorkspaceJson& json) {
     if (json.contains("other_tracks"))
         std::ranges::transform(listIn(json, "other_tracks"), std::back_inserter(saved.otherTracks), trackIn);
     saved.tracksWereDragged = json.value("dragged", false);
+    saved.machine = json.value("machine", "");
     saved.showsThread = json.value("shows_thread", false);
     return saved;
 }
@@ -95,8 +100,26 @@ WorkspaceJson jsonOf(const Workspace::SavedSelection& saved) {
         json["track"] = jsonOf(*saved.track);
     for (const TrackName& track : saved.otherTracks)
         json["other_tracks"].push_back(jsonOf(track));
+    putUnlessDefault(json, "machine", saved.machine);
     putUnlessDefault(json, "dragged", saved.tracksWereDragged);
     putUnlessDefault(json, "shows_thread", saved.showsThread);
+    return json;
+}
+
+TraceFile fileIn(const WorkspaceJson& json) {
+    TraceFile file{json.at("path"), json.value("member", ""), {}, json.value("picked", false)};
+    if (!file.path.starts_with('/'))
+        throw Error("it is damaged: an added trace has no whole path");
+    if (json.contains("offset_ns"))
+        file.offset = timeIn(json, "offset_ns");
+    return file;
+}
+
+WorkspaceJson jsonOf(const TraceFile& file) {
+    WorkspaceJson json{{"path", file.path}};
+    putUnlessDefault(json, "member", file.member);
+    putIfSet(json, "offset_ns", file.offset);
+    putUnlessDefault(json, "picked", file.isPicked);
     return json;
 }
 
@@ -144,9 +167,11 @@ void writeTracks(const Workspace& workspace, WorkspaceJson& json) {
 void readQueriesAndPanes(const WorkspaceJson& json, Workspace& workspace) {
     if (json.contains("query_tracks")) {
         for (const WorkspaceJson& track : listIn(json, "query_tracks"))
-            workspace.recipes.emplace_back(QueryTrackRequest{
-                track.at("query"), track.contains("start_ns") ? timesIn(track) : TimeRange(),
-                track.at("filter"), Search::scopes[scopeIn(track)].places});
+            workspace.recipes.push_back(
+                {QueryTrackRequest{track.at("query"),
+                                   track.contains("start_ns") ? timesIn(track) : TimeRange(),
+                                   track.at("filter"), Search::scopes[scopeIn(track)].places},
+                 track.value("machine", "")});
     }
     if (const auto sql = optionalIn<WorkspaceJson>(json, "sql"))
         workspace.queries = {sql->at("text"), sql->at("history")};
@@ -156,7 +181,7 @@ void readQueriesAndPanes(const WorkspaceJson& json, Workspace& workspace) {
 }
 
 void writeQueriesAndPanes(const Workspace& workspace, WorkspaceJson& json) {
-    for (const TrackRecipes::Recipe& recipe : workspace.recipes) {
+    for (const auto& [recipe, machine] : workspace.recipes) {
         const auto* query = std::get_if<QueryTrackRequest>(&recipe);
         if (query == nullptr)
             continue;
@@ -165,6 +190,7 @@ void writeQueriesAndPanes(const Workspace& workspace, WorkspaceJson& json) {
                             {"scope", Search::scopeOf(query->scope).storedName}};
         if (query->range != TimeRange())
             track.update({{"start_ns", query->range.start}, {"end_ns", query->range.end}});
+        putUnlessDefault(track, "machine", machine);
         json["query_tracks"].push_back(track);
     }
     if (const Queries::State& sql = workspace.queries; !sql.text.empty() || !sql.history.empty())
@@ -192,14 +218,17 @@ Workspace workspaceOf(const WorkspaceJson& json) {
         workspace.selection = selectionIn(json.at("selection"));
     readTracks(json, workspace);
     for (const WorkspaceJson& plot : listIn(json, "plots"))
-        workspace.recipes.emplace_back(PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"),
-                                                   plot.at("split_by"),
-                                                   Search::scopes[scopeIn(plot)].places});
+        workspace.recipes.push_back({PlotRequest{plot.at("event"), plot.at("field"), plot.at("filter"),
+                                                 plot.at("split_by"), Search::scopes[scopeIn(plot)].places},
+                                     plot.value("machine", "")});
     for (const WorkspaceJson& pair : listIn(json, "pairs"))
-        workspace.recipes.emplace_back(PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"),
-                                                   pair.at("end_key"), pair.at("filter"),
-                                                   Search::scopes[scopeIn(pair)].places});
+        workspace.recipes.push_back(
+            {PairRequest{pair.at("begin"), pair.at("end"), pair.at("begin_key"), pair.at("end_key"),
+                         pair.at("filter"), Search::scopes[scopeIn(pair)].places},
+             pair.value("machine", "")});
     readQueriesAndPanes(json, workspace);
+    if (json.contains("with"))
+        std::ranges::transform(listIn(json, "with"), std::back_inserter(workspace.added), fileIn);
     for (const WorkspaceJson& bookmark : listIn(json, "bookmarks"))
         workspace.bookmarks.push_back({timesIn(bookmark), bookmark.at("name"), bookmark.at("note")});
     return workspace;
@@ -254,7 +283,7 @@ std::string Workspace::json() const {
     json["selection"] = jsonOf(selection);
     writeTracks(*this, json);
     writeQueriesAndPanes(*this, json);
-    for (const TrackRecipes::Recipe& recipe : recipes) {
+    for (const auto& [recipe, machine] : recipes) {
         if (const auto* plot = std::get_if<PlotRequest>(&recipe))
             json["plots"].push_back({{"event", plot->eventName},
                                      {"field", plot->field},
@@ -268,7 +297,13 @@ std::string Workspace::json() const {
                                      {"end_key", pair->endKey},
                                      {"filter", pair->filter},
                                      {"scope", Search::scopeOf(pair->scope).storedName}});
+        else
+            continue;
+        putUnlessDefault(json[std::holds_alternative<PlotRequest>(recipe) ? "plots" : "pairs"].back(),
+                         "machine", machine);
     }
+    for (const TraceFile& file : added)
+        json["with"].push_back(jsonOf(file));
     for (const Bookmark& bookmark : bookmarks)
         json["bookmarks"].push_back({{"name", bookmark.name},
                                      {"note", bookmark.note},

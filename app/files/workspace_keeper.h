@@ -8,7 +8,7 @@
 namespace wakeline {
 
 /// Restores what the user had set up on this capture before, and keeps it saved. It must go before the
-/// session does.
+/// desk does.
 ///
 /// A file is named by the capture's first and last time, which a part shares with the whole. A trace that has
 /// grown keeps the file of what it was. Windows on one capture share the file, and merge their bookmarks.
@@ -16,9 +16,11 @@ class WorkspaceKeeper : public QObject {
     Q_OBJECT
 
 public:
-    WorkspaceKeeper(Session& session, const QString& folder);
+    WorkspaceKeeper(Desk& desk, const QString& folder);
     ~WorkspaceKeeper() override;
 
+    /// The traces that were last beside this one.
+    static std::vector<TraceFile> addedTo(const Trace& first, const QString& folder);
     /// Returns what there is to say of it. A file that cannot be read is never overwritten.
     QString restore();
 
@@ -26,17 +28,16 @@ signals:
     void failed(const QString& message);
 
 private:
-    /// Sets `path_` to the capture's file, if it has one. Returns what to restore from, the latest first.
-    QStringList findFiles();
     void save(bool evenForTheView);
     /// Takes over what another window has added to the file, and removed from it.
     void mergeBookmarks();
 
-    Session& session_;
+    Desk& desk_;
+    const Trace& trace_;
     QDir folder_;
     QString path_;
     QTimer timer_;
-    /// The session when it was last restored or saved.
+    /// The desk when it was last restored or saved.
     Workspace saved_;
     /// The file's bookmarks when this window last read or wrote it.
     std::vector<Bookmark> inFile_;

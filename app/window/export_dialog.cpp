@@ -3,6 +3,7 @@
 #include "app/files/table_file.h"
 #include "model/base/text.h"
 #include "views/common/wording.h"
+#include "views/session/desk.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -43,7 +44,7 @@ ExportDialog::ExportDialog(const Session& session, const QString& folder, QWidge
         addRange("Selected window", *range, trace);
     if (session.navigator.visible() != session.navigator.bounds())
         addRange("Visible range", session.navigator.visible(), trace);
-    addRange(trace.part ? "The loaded part" : "Whole trace", trace.loadedTimes(), trace);
+    addRange(trace.part ? "The loaded part" : "Whole trace", timesOfAll(session.desk.machines()), trace);
     if (tracks_.size() != 0)
         trackChoice_->addItem(qt(counted(tracks_.size(), "selected track")), true);
     trackChoice_->addItem(

@@ -6,6 +6,7 @@
 #include "app/window/export_dialog.h"
 #include "model/base/text.h"
 #include "model/export/cut.h"
+#include "model/export/joined_sink.h"
 #include "model/reports/html_report.h"
 #include "views/common/wording.h"
 
@@ -42,16 +43,20 @@ void FileSaver::exportWithDialog(TraceView& view) {
     auto* dialog = new ExportDialog(*session, folderFor(session->trace()), window_);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, &view, [this, dialog, session] {
-        const auto trace = session->sharedTrace();
-        const auto catalog = session->catalog();
+        const CatalogCaches catalogs = session->desk.catalogs();
         const RowChoice choice = dialog->choice();
+        // Selected tracks are those of one machine.
+        const auto tracksOf = [tracks = choice.tracks, owner = &session->trace()](const Trace& trace) {
+            return !tracks || &trace == owner ? tracks : TrackSet();
+        };
         if (dialog->wantsAll())
-            return start(dialog->path(), [trace, catalog, choice](const std::string& folder, Job& job) {
+            return start(dialog->path(), [=](const std::string& folder, Job& job) {
                 return "Exported " +
-                       qt(counted(writeAllTables(folder, catalog->get(job), choice, job), "table"));
+                       qt(counted(writeAllTables(folder, catalogs.get(job), choice.range, tracksOf, job),
+                                  "table"));
             });
-        const TableWriter writer = [trace, catalog, choice](RowSink& sink, Job& job) {
-            return writeRows(ChosenRows(*trace, choice, job, catalog->peek()), sink, job);
+        const TableWriter writer = [=](RowSink& sink, Job& job) {
+            return writeRows(MachineRows(catalogs, choice, job, tracksOf), sink, job);
         };
         write(*session, dialog->path(), asTable(*session, dialog->path(), writer, dialog->isVerbatim()));
     });
@@ -59,9 +64,14 @@ void FileSaver::exportWithDialog(TraceView& view) {
 }
 
 void FileSaver::exportTable(TraceView& view, const QString& name, const TableWriter& writer) {
-    askAndWrite(
-        view, "Export the Table (.csv or .parquet)", '-' + name + ".csv",
-        [&view, writer](const QString& path) { return asTable(view.session(), path, writer, false); });
+    const TableWriter withMachine = [writer, machine = view.session().trace().machine.name](RowSink& sink,
+                                                                                            Job& job) {
+        MachineSink named(sink, machine);
+        return writer(named, job);
+    };
+    askAndWrite(view, "Export the Table (.csv or .parquet)", '-' + name + ".csv",
+                [&view, chosen = view.desk().hasSeveral() && !view.showsAllMachines() ? withMachine : writer](
+                    const QString& path) { return asTable(view.session(), path, chosen, false); });
 }
 
 void FileSaver::saveCut(TraceView& view) {
@@ -107,7 +117,7 @@ void FileSaver::saveImage(TraceView& view) {
 
 void FileSaver::saveWorkspace(TraceView& view) {
     askAndWrite(view, "Save Workspace", ".wakeline.json", [&view](const QString&) {
-        return [json = Workspace::of(view.session()).json()](const ByteSink& sink, Job&) {
+        return [json = Workspace::of(view.desk()).json()](const ByteSink& sink, Job&) {
             sink(json);
             return QString("Saved the workspace");
         };
@@ -132,7 +142,7 @@ void FileSaver::askAndWrite(TraceView& view, const QString& title, const QString
 }
 
 void FileSaver::write(const Session& session, const QString& path, const Writer& writer) {
-    std::vector<std::string> inputs = inputsOf(session.trace());
+    std::vector<std::string> inputs = inputsOf(session.desk.machines());
     if (const auto other = session.otherTrace())
         inputs.push_back(other->path);
     start(path, [inputs, writer](const std::string& file, Job& job) {

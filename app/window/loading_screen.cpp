@@ -71,10 +71,10 @@ void LoadingScreen::reset(const QString& fileName) {
 }
 
 TraceView& LoadingScreen::showBeginning(const std::shared_ptr<const Trace>& beginning, unsigned threads) {
-    view_ = new TraceView(beginning, threads, this);
+    view_ = new TraceView({beginning}, threads, this);
     layout_->insertWidget(0, view_, 1);
     view_->show();
-    untouched_ = Workspace::of(view_->session());
+    untouched_ = Workspace::of(view_->desk());
     label_->setText("The rest of the trace is still loading. Findings, rankings and totals are not final.");
     placeProgress();
     return *view_;
@@ -83,14 +83,14 @@ TraceView& LoadingScreen::showBeginning(const std::shared_ptr<const Trace>& begi
 QWidget* LoadingScreen::carryOver(TraceView& whole) const {
     if (view_ == nullptr)
         return &whole;
-    Session& session = whole.session();
-    if (const Workspace touched = Workspace::of(view_->session()); touched.json() != untouched_.json()) {
-        Workspace carried = Workspace::of(session).withChanges(untouched_, touched);
+    Desk& desk = whole.desk();
+    if (const Workspace touched = Workspace::of(view_->desk()); touched.json() != untouched_.json()) {
+        Workspace carried = Workspace::of(desk).withChanges(untouched_, touched);
         carried.view = touched.view;
         carried.selection = touched.selection;
         if (const std::optional<EventId> event = touched.selection.event)
-            carried.selection.event = sameEventIn(session.trace(), view_->session().trace(), *event);
-        carried.applyTo(session);
+            carried.selection.event = sameEventIn(desk.first().trace(), view_->session().trace(), *event);
+        carried.applyTo(desk);
     }
     whole.setPaneSizes(view_->paneSizes());
     // Text that is being typed is in no workspace yet.

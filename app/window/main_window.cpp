@@ -34,8 +34,6 @@
 namespace wakeline {
 namespace {
 
-constexpr const char* cannotReadAgain = "A trace that came through a pipe cannot be read again.";
-
 QString fileNameOf(const std::string& path) {
     return QFileInfo(qt(path)).fileName();
 }
@@ -45,9 +43,15 @@ QString droppedFile(const QDropEvent& event) {
     return urls.isEmpty() ? QString() : urls.first().toLocalFile();
 }
 
-/// The trace's first warning in full, and how many more there are.
-QString warningsOf(const Trace& trace) {
-    std::vector<Diagnostic> warnings = trace.diagnostics.list();
+/// The first warning in full, and how many more there are.
+QString warningsOf(const Machines& machines) {
+    std::vector<Diagnostic> warnings;
+    for (const Shared<Trace>& trace : machines) {
+        for (Diagnostic& one : trace->diagnostics.list()) {
+            one.message.insert(0, machines.size() == 1 ? "" : trace->machine.name + ": ");
+            warnings.push_back(std::move(one));
+        }
+    }
     std::erase_if(warnings, [](const Diagnostic& one) {
         return !one.isWarning && one.code != "no_wakeup_events";
     }); // that one makes waiting times too low
@@ -167,19 +171,24 @@ void MainWindow::showScreen(QWidget* shown) {
     for (QAction* action : actions_.needWholeTrace)
         action->setEnabled(shown == traceView_);
     warnings_->parentWidget()->setVisible(loadingScreen_->beginning() == nullptr);
-    setWindowTitle(traceView_ != nullptr ? fileNameOf(opened_.path) +
-                                               (opened_.member.empty() ? "" : ": " + qt(opened_.member)) +
-                                               QStringLiteral(" – Wakeline")
-                                         : "Wakeline");
+    setWindowTitle(
+        traceView_ != nullptr
+            ? fileNameOf(opened_.path) + (opened_.member.empty() ? "" : ": " + qt(opened_.member)) +
+                  (opened_.with.empty() ? "" : qt(" and " + groupedNumber(opened_.with.size()) + " more")) +
+                  QStringLiteral(" – Wakeline")
+            : "Wakeline");
 }
 
 void MainWindow::showRestingScreen() {
+    if (showAlone_)
+        return std::exchange(showAlone_, nullptr)();
     if (traceView_ != nullptr)
         return showScreen(traceView_);
     if (welcomeScreen_ != nullptr) // its list of recent files is out of date
         welcomeScreen_->deleteLater();
     auto* shown = new WelcomeScreen(settings_ != nullptr ? settings_->recentFiles() : QStringList());
     connect(shown, &WelcomeScreen::openDialogRequested, this, &MainWindow::showOpenDialog);
+    connect(shown, &WelcomeScreen::recordingRequested, this, &MainWindow::showRecordDialog);
     connect(shown, &WelcomeScreen::sampleRequested, this, &MainWindow::openSample);
     connect(shown, &WelcomeScreen::fileRequested, this,
             [this](const QString& path) { open(QFile::encodeName(path).toStdString()); });
@@ -195,7 +204,8 @@ std::shared_ptr<TraceLoad> MainWindow::startLoad(TraceRequest request) const {
 
 void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take, bool showsBeginning) {
     symbolFolder_ = load->request().symbolFolder;
-    using Outcome = std::variant<std::shared_ptr<const Trace>, OutOfMemory, SeveralTraces>;
+    showAlone_ = nullptr;
+    using Outcome = std::variant<Machines, OutOfMemory, SeveralTraces>;
     loadTask_.start(
         [load](Job&) -> Outcome {
             try {
@@ -207,19 +217,21 @@ void MainWindow::await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& 
             }
         },
         [this, take, showsBeginning, request = load->request()](const Outcome& outcome) {
-            if (const auto* trace = std::get_if<0>(&outcome))
-                return take(*trace, request);
+            if (const auto* machines = std::get_if<Machines>(&outcome)) {
+                showAlone_ = nullptr;
+                return take(*machines, request);
+            }
             showRestingScreen();
             if (const auto* error = std::get_if<OutOfMemory>(&outcome))
                 return banner_->display(Banner::Tone::Error, error->what(), QStringLiteral("Load a Part…"),
                                         [=, this] { offerPartOf(request, take); });
             const auto& several = std::get<SeveralTraces>(outcome);
             // A pipe cannot be read again, and a snapshot has nobody to ask.
-            if (!QFileInfo(qt(request.path)).isFile() || testAttribute(Qt::WA_DontShowOnScreen))
+            if (!canReadAgain(request) || testAttribute(Qt::WA_DontShowOnScreen))
                 return banner_->display(Banner::Tone::Error, several.what());
             QStringList members;
             std::ranges::transform(several.members(), std::back_inserter(members), qt);
-            askForMember(members, request, take, showsBeginning);
+            askForMember(members, several.file, request, take, showsBeginning);
         },
         load->job());
     banner_->hide();
@@ -248,38 +260,59 @@ void MainWindow::showBeginning(const std::shared_ptr<const Trace>& beginning) {
     setWindowTitle(fileNameOf(beginning->path) + QStringLiteral(" – Wakeline"));
 }
 
-void MainWindow::askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take,
-                              bool showsBeginning) {
+void MainWindow::askForMember(const QStringList& members, std::size_t file, const TraceRequest& request,
+                              const TakeTrace& take, bool showsBeginning) {
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(fileNameOf(request.path));
+    dialog->setWindowTitle(fileNameOf(file == 0 ? request.path : request.with[file - 1].path));
     dialog->setLabelText("Which trace of this archive do you want to open?");
     dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog->setComboBoxItems(members);
     dialog->setOkButtonText("Open");
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& member) {
-        await(startLoad({request.path, request.range, request.isPart, member.toStdString()}), take,
-              showsBeginning);
+        TraceRequest chosen = request;
+        (file == 0 ? chosen.member : chosen.with[file - 1].member) = member.toStdString();
+        await(startLoad(chosen), take, showsBeginning);
     });
     dialog->open();
     if (auto* list = dialog->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly))
         list->setCurrentIndex(list->model()->index(0, 0)); // or the first arrow key would do nothing
 }
 
+bool MainWindow::canReadAgain(const TraceRequest& request) {
+    const auto isPipe = [](const std::string& path) {
+        const QFileInfo file(qt(path));
+        return path == "-" || (file.exists() && !file.isFile() && !file.isDir());
+    };
+    return !isPipe(request.path) && std::ranges::none_of(request.with, isPipe, &TraceFile::path);
+}
+
 void MainWindow::offerPart() {
-    openedFile_.canBeReadAgain() ? offerPartOf(opened_, showing({})) : showError(cannotReadAgain);
+    canReadAgain(opened_) ? offerPartOf(opened_, showing({})) : showError(cannotReadAgain);
 }
 
 void MainWindow::offerPartOf(const TraceRequest& request, const TakeTrace& take) {
     askForPart(this, [=, this](const TimeArguments& range) {
-        await(startLoad({request.path, range, true, request.member}), take);
+        await(startLoad({request.path, range, true, request.member, {}, {}, request.with}), take);
     });
 }
 
 MainWindow::TakeTrace MainWindow::showing(const Opening& opening) {
-    return [this, opening](const std::shared_ptr<const Trace>& trace, const TraceRequest& request) {
-        opened_ = request;
-        showTrace(trace, {request.isPart ? request.range : opening.range, opening.filter, opening.workspace});
+    return [this, asked = opening](const Machines& machines, const TraceRequest& request) {
+        Opening opening = asked;
+        opening.range = request.isPart ? request.range : opening.range;
+        TraceRequest together = request;
+        if (request.with.empty() && !opening.keepsTraces)
+            together.with = rememberedTraces(*machines.front(), opening);
+        const auto show = [=, this] {
+            opened_ = request;
+            showTrace(machines, opening,
+                      canReadAgain(together) ? withWholePaths(together.with) : std::vector<TraceFile>());
+        };
+        if (together.with == request.with || !canReadAgain(together))
+            return show();
+        await(startLoad(together), showing(opening));
+        showAlone_ = show;
     };
 }
 
@@ -300,20 +333,36 @@ void MainWindow::openSample() {
     }
 }
 
-void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening) {
-    dropTraceView();
-    traceView_ = new TraceView(trace, threads_, screens_);
-    traceView_->timeline().addActions(actions_.onTimeline);
-    connectSession();
-    openedFile_.follow(qt(trace->path), settings_ != nullptr);
-    const std::string complaint = opening.range.complaint(*trace);
-    if (const QString warnings = (qt(complaint) + ' ' + warningsOf(*trace)).simplified(); !warnings.isEmpty())
+void MainWindow::showWarnings(const Machines& machines, const std::string& complaint) {
+    if (const QString warnings = (qt(complaint) + ' ' + warningsOf(machines)).simplified();
+        !warnings.isEmpty())
         warnings_->display(Banner::Tone::Warning, warnings, "Details",
                            [this] { traceView_->showPanel(healthPanel); });
+    if (const std::string apart = sayIfApart(machines); !apart.empty())
+        banner_->display(Banner::Tone::Warning, qt(apart),
+                         opened_.with.empty() ? QString() : QStringLiteral("Line Up…"),
+                         [this] { showLineUpDialog(); });
+}
+
+void MainWindow::showTrace(const Machines& machines, const Opening& opening, std::vector<TraceFile> added) {
+    const Shared<Trace>& trace = machines.front();
+    dropTraceView();
+    traceView_ = new TraceView(machines, threads_, screens_);
+    traceView_->desk().added = std::move(added);
+    traceView_->timeline().addActions(actions_.onTimeline);
+    for (const std::unique_ptr<Session>& session : traceView_->desk().sessions())
+        connectSession(*session);
+    openedFile_.follow(qt(trace->path), settings_ != nullptr);
+    const bool isInside = std::ranges::any_of(
+        machines, [&](const Shared<Trace>& one) { return opening.range.complaint(*one).empty(); });
+    const std::string complaint = isInside ? "" : opening.range.complaint(*trace);
+    showWarnings(machines, complaint);
     if (const QString notes = restoreFromSettings(); !notes.isEmpty())
         banner_->display(Banner::Tone::Warning, notes);
+    if (opening.carried)
+        opening.carried->applyTo(traceView_->desk());
     if (!opening.workspace.empty())
-        useWorkspace(opening.workspace);
+        applyWorkspace(opening.workspace);
     if ((opening.range.from || opening.range.to) && complaint.empty())
         traceView_->showRange(opening.range.resolve(*trace));
     if (!opening.filter.empty())
@@ -326,8 +375,10 @@ void MainWindow::showTrace(const std::shared_ptr<const Trace>& trace, const Open
         showPathInStatus();
 }
 
-void MainWindow::connectSession() {
-    const Session* session = &traceView_->session();
+void MainWindow::connectSession(const Session& machine) {
+    const Session* session = &machine;
+    connect(session, &Session::recordingRequested, this,
+            [this, session](Lack lack) { recordAgain(session->trace(), lack); });
     connect(session, &Session::failed, this, &MainWindow::showError);
     connect(session, &Session::reported, this, &MainWindow::mention);
     connect(session, &Session::symbolsRequested, this, &MainWindow::showSymbolsDialog);
@@ -348,7 +399,7 @@ QString MainWindow::restoreFromSettings() {
     box->setHistory(settings_->searchHistory());
     connect(box, &FilterEdit::historyChanged, this,
             [this, box] { settings_->setSearchHistory(box->history()); });
-    keeper_ = std::make_unique<WorkspaceKeeper>(traceView_->session(), settings_->workspaceFolder());
+    keeper_ = std::make_unique<WorkspaceKeeper>(traceView_->desk(), settings_->workspaceFolder());
     connect(keeper_.get(), &WorkspaceKeeper::failed, this, &MainWindow::showError);
     return keeper_->restore();
 }
@@ -363,7 +414,7 @@ void MainWindow::dropTraceView() {
 }
 
 void MainWindow::reload() {
-    if (!openedFile_.canBeReadAgain())
+    if (!canReadAgain(opened_))
         return showError(cannotReadAgain);
     open(startLoad(opened_), {});
 }
@@ -386,8 +437,17 @@ void MainWindow::showWorkspaceDialog() {
 }
 
 void MainWindow::useWorkspace(const std::string& path) {
+    const Opening opening{{}, {}, path};
+    std::vector<TraceFile> files = rememberedTraces(traceView_->desk().first().trace(), opening);
+    if (files.empty() || files == withWholePaths(opened_.with))
+        applyWorkspace(path);
+    else
+        reloadWith(std::move(files), opening);
+}
+
+void MainWindow::applyWorkspace(const std::string& path) {
     try {
-        if (const QString notes = Workspace::read(path).applyTo(traceView_->session()); !notes.isEmpty())
+        if (const QString notes = Workspace::read(path).applyTo(traceView_->desk()); !notes.isEmpty())
             banner_->display(Banner::Tone::Warning, notes);
     } catch (const Error& error) {
         showError(error.what());
@@ -402,11 +462,17 @@ void MainWindow::closeTrace() {
 }
 
 void MainWindow::compareWith(const std::string& path) {
-    await(startLoad({path}), [this](const std::shared_ptr<const Trace>& trace, const TraceRequest&) {
+    await(startLoad({path}), [this](const Machines& machines, const TraceRequest&) {
         showRestingScreen();
         if (traceView_ == nullptr) // it was closed while the banner offered a part
             return;
-        traceView_->session().setOtherTrace(trace);
+        // Of several machines, that of the same name or else the first.
+        Session& session = traceView_->session();
+        const auto namesake = std::ranges::find(machines, session.trace().machine.name,
+                                                [](const Shared<Trace>& one) { return one->machine.name; });
+        session.setOtherTrace(namesake != machines.end() ? *namesake : machines.front());
+        if (machines.size() > 1)
+            mention(qt("This compares with " + titleOfTrace(*session.otherTrace()) + " alone."));
         traceView_->showPanel(comparePanel);
     });
 }

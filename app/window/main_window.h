@@ -4,6 +4,8 @@
 #include "app/files/settings.h"
 #include "app/files/time_arguments.h"
 #include "app/files/trace_request.h"
+#include "app/files/workspace.h"
+#include "app/record/recording_plan.h"
 #include "app/window/file_saver.h"
 #include "app/window/menus.h"
 #include "model/export/export.h"
@@ -19,6 +21,7 @@ namespace wakeline {
 
 class Banner;
 class LoadingScreen;
+class RecordDialog;
 class WorkspaceKeeper;
 
 /// Opens traces in the background, and shows one of three screens: welcome, progress or the trace.
@@ -35,6 +38,10 @@ public:
         TimeArguments range;
         std::string filter;
         std::string workspace;
+        /// What the user had set up before the timeline's traces changed.
+        std::optional<Workspace> carried = {};
+        /// No workspace adds to the traces that were asked for, even if they are none.
+        bool keepsTraces = false;
     };
 
     /// The open trace stays if this fails or is cancelled.
@@ -51,11 +58,21 @@ public:
     void offerPart();
     void closeTrace();
     void showOpenDialog();
+    /// Loads the timeline again, with that file beside the others.
+    void addTrace(const std::string& path);
+    void showAddDialog();
+    void showLineUpDialog();
+    /// Moves an added trace, so that the events that are selected on two machines coincide.
+    void lineUpSelection();
+    RecordDialog* showRecordDialog();
+    /// One click can then record that trace again, with more events.
+    void noteRecording(const RecordRequest& request) { recordings_[request.output] = request; }
     /// Loads a second trace, and shows the comparison.
     void compareWith(const std::string& path);
     /// Asks where the recorded programs are, and loads the trace again with their symbols.
     void showSymbolsDialog();
     void showWorkspaceDialog();
+    /// It first loads the traces that the workspace puts beside the open one.
     void useWorkspace(const std::string& path);
     [[nodiscard]] FileSaver& saver() { return saver_; }
 
@@ -72,20 +89,32 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    using TakeTrace = std::function<void(const std::shared_ptr<const Trace>&, const TraceRequest&)>;
+    using TakeTrace = std::function<void(const Machines&, const TraceRequest&)>;
+
+    static constexpr const char* cannotReadAgain = "A trace that came through a pipe cannot be read again.";
+    static bool canReadAgain(const TraceRequest& request);
+    static std::vector<TraceFile> withWholePaths(std::vector<TraceFile> files);
 
     [[nodiscard]] std::shared_ptr<TraceLoad> startLoad(TraceRequest request) const;
     /// Shows the progress of a load, and calls `take` when it is done. It may first ask which trace of an
     /// archive is meant, or offer to load a part.
     void await(const std::shared_ptr<TraceLoad>& load, const TakeTrace& take, bool showsBeginning = false);
-    void askForMember(const QStringList& members, const TraceRequest& request, const TakeTrace& take,
-                      bool showsBeginning);
+    void askForMember(const QStringList& members, std::size_t file, const TraceRequest& request,
+                      const TakeTrace& take, bool showsBeginning);
     void showBeginning(const std::shared_ptr<const Trace>& beginning);
     /// What shows a trace in place of the open one.
     TakeTrace showing(const Opening& opening);
-    void showTrace(const std::shared_ptr<const Trace>& trace, const Opening& opening);
+    /// `added` is what a workspace will say is beside the first.
+    void showTrace(const Machines& machines, const Opening& opening, std::vector<TraceFile> added);
+    void showWarnings(const Machines& machines, const std::string& complaint);
+    /// Those that the opening's workspace, or else the one that was kept, puts beside it.
+    [[nodiscard]] std::vector<TraceFile> rememberedTraces(const Trace& first, const Opening& opening) const;
+    /// Loads the first trace again with those beside it.
+    void reloadWith(std::vector<TraceFile> files, Opening opening);
+    void applyWorkspace(const std::string& path);
+    void recordAgain(const Trace& trace, Lack lack);
     void offerPartOf(const TraceRequest& request, const TakeTrace& take);
-    void connectSession();
+    void connectSession(const Session& machine);
     /// Returns what there is to say of it.
     QString restoreFromSettings();
     void dropTraceView();
@@ -121,6 +150,10 @@ private:
     /// For Reload.
     TraceRequest opened_;
     OpenedFile openedFile_;
+    /// Shows the first trace alone, if those that a workspace puts beside it do not load.
+    std::function<void()> showAlone_;
+    /// By their files: those made since the program started.
+    std::map<std::string, RecordRequest> recordings_;
 };
 
 } // namespace wakeline

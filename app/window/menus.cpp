@@ -64,6 +64,15 @@ private:
             recent->setEnabled(!recent->isEmpty());
         });
         add("Open the &Sample", {}, [window] { window->openSample(); });
+        add(QStringLiteral("Recor&d…"), {"Ctrl+Shift+R"}, [window] { window->showRecordDialog(); });
+        menu_->addSeparator();
+        addForTrace(QStringLiteral("&Add a Trace…"), {"Ctrl+Shift+O"},
+                    [window](TraceView&) { window->showAddDialog(); });
+        addForTrace(QStringLiteral("Line &Up the Traces…"), {},
+                    [window](TraceView&) { window->showLineUpDialog(); });
+        addForTrace("Line Up &by the Selected Events", {"L"},
+                    [window](TraceView&) { window->lineUpSelection(); });
+        menu_->addSeparator();
         addForTrace("Re&load", {"Ctrl+R"}, [window](TraceView&) { window->reload(); });
         addForTrace(QStringLiteral("Load a &Part…"), {}, [window](TraceView&) { window->offerPart(); });
         addForTrace(QStringLiteral("Sy&mbols…"), {}, [window](TraceView&) { window->showSymbolsDialog(); });
@@ -86,7 +95,7 @@ private:
         menu_->addSeparator();
         addForTrace(QStringLiteral("Save &Workspace…"), {"Ctrl+S"},
                     [window](TraceView& view) { window->saver().saveWorkspace(view); });
-        addForTrace(QStringLiteral("&Apply Workspace…"), {},
+        addForTrace(QStringLiteral("Apply Wor&kspace…"), {},
                     [window](TraceView&) { window->showWorkspaceDialog(); });
         menu_->addSeparator();
         add(QStringLiteral("Inde&x Cache…"), {},
@@ -185,10 +194,12 @@ private:
         actions_.onTimeline << addForTrace("Show or Hide CPU Det&ails", {"I"},
                                            [](TraceView& view) { toggleCpuDetails(view.session()); });
         addForTrace("Re&move All Plots and Pairs", {}, [](TraceView& view) {
-            TrackRecipes& recipes = view.session().recipes;
-            recipes.dropUnfinished();
-            while (!recipes.recipes().empty())
-                recipes.remove(recipes.recipes().begin()->first);
+            for (const std::unique_ptr<Session>& session : view.desk().sessions()) {
+                TrackRecipes& recipes = session->recipes;
+                recipes.dropUnfinished();
+                while (!recipes.recipes().empty())
+                    recipes.remove(recipes.recipes().begin()->first);
+            }
         });
         addForTrace("&Collapse All Processes", {},
                     [](TraceView& view) { view.session().tracks.setAllCollapsed("process", true); });

@@ -5,16 +5,12 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QClipboard>
 #include <QFileInfo>
-#include <QFontDatabase>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace wakeline {
 namespace {
 
-constexpr const char* recordCommand = "sudo trace-cmd record -e sched -e task -e irq -e cpu_idle sleep 5";
 constexpr int columnWidth = 600;
 
 QLabel* heading(const QString& text, double scale) {
@@ -40,29 +36,18 @@ QLayout* titleRow() {
     return row;
 }
 
-QLayout* recordRow() {
-    auto* command = new QLineEdit(recordCommand);
-    command->setReadOnly(true);
-    command->setAccessibleName("Command that records a trace");
-    command->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    auto* copy = new QPushButton("Copy");
-    QObject::connect(copy, &QPushButton::clicked, [] { QApplication::clipboard()->setText(recordCommand); });
-    auto* row = new QHBoxLayout;
-    row->addWidget(command, 1);
-    row->addWidget(copy);
-    return row;
-}
-
 } // namespace
 
 WelcomeScreen::WelcomeScreen(const QStringList& recentFiles, QWidget* parent) : QWidget(parent) {
     auto* open = new QPushButton(QStringLiteral("Open a Trace…"));
+    auto* record = named(new QPushButton(QStringLiteral("Record…")), "recordTrace");
+    connect(record, &QPushButton::clicked, this, &WelcomeScreen::recordingRequested);
     auto* sample = new QPushButton("Open the Sample");
     sample->setObjectName("openSample");
     connect(open, &QPushButton::clicked, this, &WelcomeScreen::openDialogRequested);
     connect(sample, &QPushButton::clicked, this, &WelcomeScreen::sampleRequested);
     auto* buttons = new QHBoxLayout;
-    for (QPushButton* button : {open, sample}) {
+    for (QPushButton* button : {open, record, sample}) {
         button->setMinimumSize(button->sizeHint() + QSize(30, 12));
         button->setAutoDefault(true);
         buttons->addWidget(button);
@@ -91,9 +76,6 @@ WelcomeScreen::WelcomeScreen(const QStringList& recentFiles, QWidget* parent) : 
         connect(link, &QLabel::linkActivated, this, [this, path] { emit fileRequested(path); });
         column->addWidget(link);
     }
-    column->addSpacing(20);
-    column->addWidget(heading("Record your own", 1));
-    column->addLayout(recordRow());
 
     auto* layout = new QHBoxLayout(this);
     layout->addStretch();

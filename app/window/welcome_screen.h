@@ -13,6 +13,7 @@ public:
 
 signals:
     void openDialogRequested();
+    void recordingRequested();
     void sampleRequested();
     void fileRequested(const QString& path);
 };

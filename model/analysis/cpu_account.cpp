@@ -19,8 +19,8 @@ const Lane* interruptLane(const Trace& trace, std::uint32_t cpu, SpanKind kind) 
 } // namespace
 
 std::string_view causeName(TimeShare::Cause cause) {
-    constexpr std::array<std::string_view, 7> names{"thread",    "irq",     "softirq", "idle",
-                                                    "throttled", "suspend", "unknown"};
+    constexpr std::array<std::string_view, 8> names{"thread",    "irq",     "softirq", "idle",
+                                                    "throttled", "suspend", "host",    "unknown"};
     return names[static_cast<std::size_t>(cause)];
 }
 
@@ -71,6 +71,16 @@ std::vector<TimeShare> CpuAccount::shares() const {
         const auto& [cause, cpu, thread, priority, name] = key;
         all.push_back({cause, cpu, thread, priority, name, duration});
     }
+    for (const auto& [cpu, account] : hostAccounts_) {
+        for (const TimeShare& share : account->shares())
+            all.push_back({Cause::Host,
+                           cpu,
+                           noThread,
+                           {},
+                           share.name,
+                           share.duration,
+                           std::make_shared<const TimeShare>(share)});
+    }
     std::ranges::stable_sort(all, std::greater(), &TimeShare::duration);
     return all;
 }
@@ -83,11 +93,33 @@ void CpuAccount::credit(Cause cause, std::string_view name, Duration duration, T
 
 void CpuAccount::coverAroundSuspends(TimeRange range) {
     for (const TimeRange suspend : suspendsDuring(trace_, probe_, range)) {
-        cover(0, {range.start, suspend.start});
+        coverAroundHost({range.start, suspend.start});
         credit(Cause::Suspend, "", suspend.length());
         range.start = suspend.end;
     }
-    cover(0, range);
+    coverAroundHost(range);
+}
+
+/// While its thread waits on the host, a virtual CPU does nothing, whatever the guest believes.
+void CpuAccount::coverAroundHost(TimeRange range) {
+    const ThreadId thread = range.length() > 0 ? hostThreadOf(trace_, cpu_, range.start) : noThread;
+    if (thread == noThread)
+        return cover(0, range);
+    const Trace& host = *trace_.machine.host;
+    if (!hostProbe_)
+        hostProbe_ = std::make_unique<EventProbe>(host);
+    std::unique_ptr<CpuAccount>& account = hostAccounts_[cpu_];
+    if (!account)
+        account = std::make_unique<CpuAccount>(host, *hostProbe_, job_);
+    Timestamp done = range.start;
+    host.threads[thread].states.forEach(host.events, range, [&](std::size_t index, TimeRange times) {
+        if (const auto wait = waitAt(host, thread, index); !wait || wait->bound == Bound::None)
+            return;
+        cover(0, {done, times.start});
+        account->addWait({thread, static_cast<std::uint32_t>(index)}, range);
+        done = std::max(done, times.end);
+    });
+    cover(0, {done, range.end});
 }
 
 void CpuAccount::cover(std::size_t layer, TimeRange range) {
@@ -185,6 +217,13 @@ std::string CpuAccount::idleStateDuring(TimeRange range) const {
             break;
     }
     return {};
+}
+
+ThreadId hostThreadOf(const Trace& guest, std::uint32_t cpu, Timestamp time) {
+    const auto tid = guest.machine.hostThreads.find(cpu);
+    if (tid == guest.machine.hostThreads.end())
+        return noThread;
+    return guest.machine.host->threadFinder.find(tid->second, guest.machine.host->events.firstFrom(time));
 }
 
 std::vector<TimeRange> suspendsDuring(const Trace& trace, EventProbe& probe, TimeRange range) {

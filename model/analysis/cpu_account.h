@@ -10,7 +10,7 @@ namespace wakeline {
 
 /// What took some of a stretch of time.
 struct TimeShare {
-    enum class Cause : std::uint8_t { Thread, Irq, Softirq, Idle, Throttled, Suspend, Unknown };
+    enum class Cause : std::uint8_t { Thread, Irq, Softirq, Idle, Throttled, Suspend, Host, Unknown };
 
     Cause cause = Cause::Unknown;
     std::uint32_t cpu = noCpu;
@@ -20,6 +20,8 @@ struct TimeShare {
     /// The thread's or the handler's; for Idle the state being left, and for Unknown the reason.
     std::string name = {};
     Duration duration = 0;
+    /// For Host: what the host's CPU did in place of the virtual one, in the host's own threads and CPUs.
+    std::shared_ptr<const TimeShare> onHost = {};
 
     [[nodiscard]] bool isInterrupt() const { return cause == Cause::Irq || cause == Cause::Softirq; }
 };
@@ -28,7 +30,7 @@ struct TimeShare {
 std::string_view causeName(TimeShare::Cause cause);
 
 /// Shares out stretches of CPUs' time. Each moment goes to the first layer that covers it: gaps, a suspend,
-/// hard interrupts from the innermost out, soft interrupts, and last the slices.
+/// the host, hard interrupts from the innermost out, soft interrupts, and last the slices.
 class CpuAccount {
 public:
     CpuAccount(const Trace& trace, EventProbe& probe, const Job& job)
@@ -55,6 +57,7 @@ private:
     void credit(Cause cause, std::string_view name, Duration duration, ThreadId thread = noThread,
                 std::optional<int> priority = {});
     void coverAroundSuspends(TimeRange range);
+    void coverAroundHost(TimeRange range);
     void cover(std::size_t layer, TimeRange range);
     void coverWithSlices(TimeRange range);
     [[nodiscard]] std::pair<Cause, std::string> judgeIdle(const Slice& idle);
@@ -72,7 +75,13 @@ private:
     std::optional<std::size_t> lastIdleSlice_;
     std::pair<Cause, std::string> lastIdleAnswer_;
     std::map<Key, Duration> durations_;
+    /// Made on first use: a reader of the host's file, and an account there for each virtual CPU.
+    std::unique_ptr<EventProbe> hostProbe_;
+    std::map<std::uint32_t, std::unique_ptr<CpuAccount>> hostAccounts_;
 };
+
+/// The host's thread that is this CPU of a guest at that time; `noThread` if that is not known.
+ThreadId hostThreadOf(const Trace& guest, std::uint32_t cpu, Timestamp time);
 
 /// The stretches of `range` in which the machine was suspended.
 std::vector<TimeRange> suspendsDuring(const Trace& trace, EventProbe& probe, TimeRange range);

@@ -52,7 +52,8 @@ Frame frameAt(const Trace& trace, EventProbe& probe, IntervalRef ref) {
     if (!frame.isFromMarkers) {
         frame.layer = probe.field(frame.span.startEvent, "layer");
         frame.expected = probe.number(frame.span.startEvent, "expected_dur_ns");
-        frame.due = probe.number(frame.span.startEvent, "expected_ts_ns");
+        if (const auto due = probe.number(frame.span.startEvent, "expected_ts_ns"))
+            frame.due = shifted(*due, trace.machine.offset); // a field stays on its file's clock
         return frame;
     }
     frame.layer = nameOfProcessOf(trace, frame.span.thread);

@@ -55,4 +55,10 @@ private:
     bool fromFirstEvent_ = false;
 };
 
+/// A length of time with or without a sign. A number with no unit is seconds.
+inline std::optional<Duration> parseDuration(std::string_view text) {
+    const std::optional<TimeArgument> time = TimeArgument::parse(text);
+    return time ? std::optional(time->resolve({}, 0)) : std::nullopt;
+}
+
 } // namespace wakeline

@@ -42,6 +42,11 @@ constexpr Tid unknownTid = std::numeric_limits<Tid>::min();
 /// Every time stamp lies within plus or minus this, so that no difference of two overflows.
 constexpr Timestamp timeLimit = (Timestamp{1} << 62) - 1;
 
+/// `time` plus `distance`, kept within the limit.
+constexpr Timestamp shifted(Timestamp time, Duration distance) {
+    return static_cast<Timestamp>(std::clamp<__int128_t>(__int128_t{time} + distance, -timeLimit, timeLimit));
+}
+
 /// A range of time. Both ends are inclusive.
 struct TimeRange {
     Timestamp start = -timeLimit;
@@ -57,6 +62,13 @@ struct TimeRange {
     /// What lies inside `other`, which it must touch.
     [[nodiscard]] TimeRange clampedTo(TimeRange other) const {
         return {std::max(start, other.start), std::min(end, other.end)};
+    }
+    /// The shortest range that holds both.
+    [[nodiscard]] TimeRange joinedWith(TimeRange other) const {
+        return {std::min(start, other.start), std::max(end, other.end)};
+    }
+    [[nodiscard]] TimeRange shiftedBy(Duration distance) const {
+        return {shifted(start, distance), shifted(end, distance)};
     }
     bool operator==(const TimeRange&) const = default;
 };

@@ -88,20 +88,20 @@ CachedLoad::CachedLoad(const CachePolicy& policy, std::string path, std::string 
         std::this_thread::sleep_for(longestTick - stamp_.age);
 }
 
-std::string CachedLoad::identityOf(const TraceSource& source) const {
+std::string CachedLoad::identityOf(const TraceSource& source, const std::string& variant) const {
     static const std::string build = FileStamp::of("/proc/self/exe").text;
     if (build.empty() || stamp_.text.empty() || FileStamp::of(path_).text != stamp_.text)
         return {};
-    std::string rest = member_ + '\0' + numberingOf(source);
+    std::string rest = member_ + '\0' + variant + '\0' + numberingOf(source);
     for (const std::string& other : source.info().otherFiles)
         rest += FileStamp::of(other).text + ',';
     return fmt::format("{}, {}, {}", build, stamp_.text, digestOf(rest));
 }
 
 std::shared_ptr<Trace> CachedLoad::run(const std::shared_ptr<const TraceSource>& source,
-                                       const Diagnostics& known, Job& job) const {
-    const std::string name = digestOf(stamp_.file + ' ' + member_);
-    const std::string identity = identityOf(*source);
+                                       const std::string& variant, const Diagnostics& known, Job& job) const {
+    const std::string name = digestOf(stamp_.file + ' ' + member_ + variant);
+    const std::string identity = identityOf(*source, variant);
     const auto notes = std::make_shared<CachedNotes>(folder_, name, identity);
     if (const Descriptor file = identity.empty() ? Descriptor() : folder_.openSealed(name, identity)) {
         auto trace = std::make_shared<Trace>();
@@ -123,7 +123,7 @@ std::shared_ptr<Trace> CachedLoad::run(const std::shared_ptr<const TraceSource>&
     if (index == nullptr)
         return trace;
     const bool isSlow = std::chrono::steady_clock::now() - start >= folder_.policy().slowLoad;
-    if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source)) {
+    if ((isSlow || index->isLarge()) && !identity.empty() && identity == identityOf(*source, variant)) {
         trace->notes = notes;
         PendingWrites::instance().start([=] { index->keep(*trace, name, identity); });
     } else {

@@ -14,16 +14,16 @@ public:
     CachedLoad(const CachePolicy& policy, std::string path, std::string member);
 
     /// What buildTrace() gives, from the cache if it is there. Otherwise a slow or large index is kept, by a
-    /// thread that goes on after this returns.
-    std::shared_ptr<Trace> run(const std::shared_ptr<const TraceSource>& source, const Diagnostics& known,
-                               Job& job) const;
+    /// thread that goes on after this returns. `variant` tells apart the sources that one file can give.
+    std::shared_ptr<Trace> run(const std::shared_ptr<const TraceSource>& source, const std::string& variant,
+                               const Diagnostics& known, Job& job) const;
 
     /// For what must be unpacked before it can be read. Past the same limit, it goes to a file with no name.
     [[nodiscard]] std::shared_ptr<SlabStore> makeScratch() const;
 
 private:
     /// All that the index depends on. Empty if there is no telling whether that has changed.
-    [[nodiscard]] std::string identityOf(const TraceSource& source) const;
+    [[nodiscard]] std::string identityOf(const TraceSource& source, const std::string& variant) const;
 
     CacheFolder folder_;
     std::string path_;

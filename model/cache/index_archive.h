@@ -26,10 +26,10 @@ private:
     // Naming every member makes a new one a compiler error until it is listed here.
 
     void move(Trace& trace) {
-        [[maybe_unused]] auto& [path, source, store, notes, symbols, stacks, strings, events, stepMemory,
-                                summaryMemory, lateSummaries, times, part, isBeginning, cpus, threads,
-                                threadFinder, processes, spanTracks, counters, migrations, flows, gaps,
-                                scheduleGaps, hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents,
+        [[maybe_unused]] auto& [path, source, machine, store, notes, symbols, stacks, strings, events,
+                                stepMemory, summaryMemory, lateSummaries, times, part, isBeginning, cpus,
+                                threads, threadFinder, processes, spanTracks, counters, migrations, flows,
+                                gaps, scheduleGaps, hasSwitches, hasWakeups, hasWakings, hasBothWakeEvents,
                                 hasInterrupts, diagnostics] = trace;
         (*this)(strings.names, strings.states, events, times, cpus, threads, threadFinder, processes,
                 spanTracks, counters, migrations, flows, gaps, scheduleGaps, hasSwitches, hasWakeups,

@@ -124,7 +124,12 @@ std::uint64_t writeRows(const ChosenRows& rows, RowSink& sink, Job& job) {
     return count;
 }
 
-std::uint64_t writeRanges(const ChosenRows& rows, std::span<const NamedRange> ranges, RowSink& sink,
+std::uint64_t writeRows(const MachineRows& rows, RowSink& sink, Job& job) {
+    return rows.parts().size() == 1 ? writeRows(rows.parts().front(), sink, job)
+                                    : writeRows(*rows.open(rows.choice().range, job), sink, job);
+}
+
+std::uint64_t writeRanges(const MachineRows& rows, std::span<const NamedRange> ranges, RowSink& sink,
                           Job& job) {
     JoinedSink joined(sink, "window");
     joined.begin(rows.columns());

@@ -4,8 +4,8 @@
 
 namespace wakeline {
 
-/// Writes several tables to a sink as one, with a last column that says which each row is from. The first
-/// table gives the columns, and later ones may lack some.
+/// Writes several tables to a sink as one, with a column that says which each row is from. Only `machine`
+/// comes after that. The first table gives the columns, and later ones may lack some.
 class JoinedSink final : public RowSink {
 public:
     JoinedSink(RowSink& whole, std::string labelColumn)
@@ -27,9 +27,25 @@ private:
     std::string labelColumn_;
     std::string label_;
     std::vector<ColumnInfo> columns_;
+    std::size_t labelPlace_ = 0;
     /// Where each cell of the present table goes.
     std::vector<std::size_t> places_;
     std::vector<Cell> cells_;
+};
+
+/// Gives the rows of one machine the column `machine`, unless they have it.
+class MachineSink final : public RowSink {
+public:
+    MachineSink(RowSink& out, std::string machine);
+
+    void begin(std::span<const ColumnInfo> columns) override;
+    void add(std::span<const Cell> cells) override { next_->add(cells); }
+    void finish() override { out_.finish(); }
+
+private:
+    RowSink& out_;
+    JoinedSink labelled_;
+    RowSink* next_ = &out_;
 };
 
 } // namespace wakeline

@@ -19,23 +19,24 @@ std::string fileNameFor(std::string_view name, std::set<std::string>& taken) {
 
 } // namespace
 
-std::size_t forEachTable(const EventCatalog& catalog, const RowChoice& choice, Job& job,
-                         const TableTaker& take) {
+std::size_t forEachTable(const Catalogs& catalogs, TimeRange range, const MachineRows::TracksOf& tracksOf,
+                         Job& job, const TableTaker& take) {
     constexpr std::size_t mostKinds = 4000;
-    if (catalog.names().size() > mostKinds)
+    const std::set<std::string> names = catalogs.names();
+    if (names.size() > mostKinds)
         throw Error(fmt::format("The trace has {} kinds of event, and at most {} are written to a folder.",
-                                groupedNumber(catalog.names().size()), groupedNumber(mostKinds)));
+                                groupedNumber(names.size()), groupedNumber(mostKinds)));
     std::vector<RowChoice> choices;
     for (const Table table : allTables())
-        choices.push_back({table, choice.range, choice.tracks});
-    for (const EventCatalog::Name& name : catalog.names())
-        choices.push_back({Table::Events, choice.range, choice.tracks, name.name});
+        choices.push_back({table, range});
+    for (const std::string& name : names)
+        choices.push_back({Table::Events, range, {}, name});
     std::set<std::string> taken;
     for (std::size_t at = 0; at < choices.size(); ++at) {
         const ProgressStage stage(job, 1 / static_cast<double>(choices.size() - at));
         const RowChoice& one = choices[at];
         take(fileNameFor(one.eventName.empty() ? nameOf(one.table) : one.eventName, taken),
-             [&](RowSink& sink) { writeRows(ChosenRows(catalog.trace(), one, job, &catalog), sink, job); });
+             [&](RowSink& sink) { writeRows(MachineRows(catalogs, one, job, tracksOf), sink, job); });
     }
     return choices.size();
 }

@@ -16,7 +16,7 @@ Cell numberOfFilterValue(std::string_view text, bool isTimestamp, const Trace& t
     // There are no fractions of a nanosecond, so a time stamp with a point is in seconds, as traces print it.
     const bool isTime = !plain.isNumber() || (isTimestamp && (isOffset || contains(text, ".")));
     if (const auto time = isTime ? TimeArgument::parse(text) : std::nullopt)
-        return Cell::ofInteger(time->resolve(trace.clock(), isTimestamp ? trace.times.start : 0));
+        return Cell::ofInteger(time->resolve(trace.clock(), isTimestamp ? trace.timelineStart() : 0));
     return plain.isNumber() ? Cell{plain.type, plain.integer} : Cell();
 }
 

@@ -48,7 +48,8 @@ class ChosenRows::EventCursor final : public TableCursor {
 public:
     EventCursor(const ChosenRows& chosen, TimeRange range, Job& job)
         : TableCursor(chosen.columns()), chosen_(chosen), trace_(chosen.trace_), job_(job), range_(range),
-          events_(trace_.events.within(range)), ownReader_(trace_) {
+          events_(trace_.events.within(range)), ownReader_(trace_),
+          lastFromFile_(columns().size() - (columns().back().readsFile ? 1 : 2)) {
         if (chosen.eventFilter_ && !chosen.choice_.filter.empty())
             reader_ = &matcher_.emplace(*chosen.eventFilter_).reader();
         seek({});
@@ -89,7 +90,7 @@ public:
         row_.add(at(Index), at(Time), at(Cpu), at(Tid), at(Comm), at(Event), at(Instance));
         // Reading a field takes away the text of the one before.
         for (std::size_t column = EventView::firstFieldColumn, end = columns().size(); column < end; ++column)
-            column + 1 == end ? row_.add(cell(column)) : row_.addCopy(cell(column));
+            column >= lastFromFile_ ? row_.add(cell(column)) : row_.addCopy(cell(column));
         return row_;
     }
     Cell cell(std::size_t column) override { return chosen_.view_.cell(*reader_, event_, column); }
@@ -124,6 +125,7 @@ private:
     std::optional<EventMatcher> matcher_;
     EventReader ownReader_;
     EventReader* reader_ = &ownReader_;
+    std::size_t lastFromFile_;
     std::uint64_t passedOver_ = 0;
     std::optional<std::vector<EventId>> rows_;
     std::unordered_map<std::int64_t, std::vector<EventId>> rowsOfTid_;
@@ -137,17 +139,17 @@ private:
     TableRow row_;
 };
 
-ChosenRows::ChosenRows(const Trace& trace, RowChoice choice, Job& job, const EventCatalog* catalog)
+ChosenRows::ChosenRows(const Trace& trace, RowChoice choice, Job& job, const EventCatalog* catalog,
+                       const Catalogs& others)
     : trace_(trace), choice_(std::move(choice)), catalog_(catalog) {
     if (choice_.table != Table::Events) {
         rowFilter_.emplace(choice_.filter, trace, choice_.table, choice_.scope);
         return;
     }
-    if (catalog_ == nullptr &&
-        (!choice_.filter.empty() || !choice_.eventName.empty() || choice_.withCommonFields))
+    if (catalog_ == nullptr && choice_.needsCatalog())
         catalog_ = (ownCatalog_ = std::make_unique<const EventCatalog>(trace, job)).get();
     if (catalog_ != nullptr) {
-        eventFilter_.emplace(choice_.filter, *catalog_, choice_.scope);
+        eventFilter_.emplace(choice_.filter, *catalog_, choice_.scope, others);
         view_ = EventView(*catalog_, choice_.eventName, choice_.range);
         if (choice_.withCommonFields)
             view_.addCommonFields(*catalog_);

@@ -32,6 +32,10 @@ struct RowChoice {
     SearchScope scope = {};
     /// For events: adds columns such as `common_flags`.
     bool withCommonFields = false;
+
+    [[nodiscard]] bool needsCatalog() const {
+        return table == Table::Events && (!filter.empty() || !eventName.empty() || withCommonFields);
+    }
 };
 
 /// The rows of one of a trace's tables that a RowChoice keeps. It holds none of them, and must outlive its
@@ -39,8 +43,9 @@ struct RowChoice {
 class ChosenRows {
 public:
     /// Throws FilterError or Error. Without a catalog, it builds one if a filter or a name on events needs
-    /// it.
-    ChosenRows(const Trace& trace, RowChoice choice, Job& job, const EventCatalog* catalog = nullptr);
+    /// it. `others` are as for EventFilter.
+    ChosenRows(const Trace& trace, RowChoice choice, Job& job, const EventCatalog* catalog = nullptr,
+               const Catalogs& others = {});
 
     [[nodiscard]] const Trace& trace() const { return trace_; }
     [[nodiscard]] const RowChoice& choice() const { return choice_; }

@@ -12,8 +12,8 @@ namespace {
 
 /// Each of these returns an empty text if it has no doubt.
 std::string doubtAboutName(const FilterNode& node, std::string_view column, const Trace& trace) {
-    constexpr std::array<std::string_view, 6> fullyKnown{"comm", "state",         "end_state",
-                                                         "kind", "waker_context", "instance"};
+    constexpr std::array<std::string_view, 7> fullyKnown{
+        machineColumn, "comm", "state", "end_state", "kind", "waker_context", "instance"};
     const std::string& value = node.value.text;
     const bool isEquality = node.op == FilterOperator::Equal || node.op == FilterOperator::NotEqual;
     if (!isEquality || value.empty() || std::ranges::find(fullyKnown, column) == fullyKnown.end())

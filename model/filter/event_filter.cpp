@@ -55,8 +55,9 @@ std::string hintForUnknownField(std::string_view name, const EventCatalog& catal
 
 } // namespace
 
-EventFilter::EventFilter(std::string_view text, const EventCatalog& catalog, SearchScope scope)
-    : catalog_(&catalog), scope_(scope) {
+EventFilter::EventFilter(std::string_view text, const EventCatalog& catalog, SearchScope scope,
+                         Catalogs others)
+    : catalog_(&catalog), others_(std::move(others)), scope_(scope) {
     root_ = std::make_shared<const EventCondition>(compile(parseFilter(text)));
 }
 
@@ -84,9 +85,8 @@ EventCondition EventFilter::compileName(const FilterNode& node) {
     constexpr std::string_view prefix = "field_";
     const std::vector<ColumnInfo>& columns = columnsOf(Table::Events);
     const auto isField = [&](const std::string& name) {
-        return std::binary_search(catalog_->fieldNames().begin(), catalog_->fieldNames().end(), name) ||
-               (EventCatalog::mayBeCommonField(name) &&
-                std::ranges::count(catalog_->commonFields(), name) != 0);
+        return catalog_->hasField(name) ||
+               std::ranges::any_of(others_, [&](const EventCatalog* other) { return other->hasField(name); });
     };
     std::string name = node.name.text;
     if (const auto column = findColumn(columns, name))

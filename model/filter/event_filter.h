@@ -13,8 +13,10 @@ struct EventCondition;
 /// copy. EventMatcher judges single events.
 class EventFilter {
 public:
-    /// Throws FilterError. An empty text passes every event. The catalog must outlive the filter.
-    EventFilter(std::string_view text, const EventCatalog& catalog, SearchScope scope = {});
+    /// Throws FilterError. An empty text passes every event. The catalog must outlive the filter. A field
+    /// that only the `others` have is no mistake.
+    EventFilter(std::string_view text, const EventCatalog& catalog, SearchScope scope = {},
+                Catalogs others = {});
 
     /// Sentences on what is no error but may be a mistake: `event == NAME` for a name that the trace lacks.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -33,6 +35,7 @@ private:
     [[nodiscard]] EventCondition compileField(const FilterNode& node, const std::string& name) const;
 
     const EventCatalog* catalog_;
+    Catalogs others_;
     SearchScope scope_;
     std::vector<std::string> warnings_;
     /// How many conditions keep something in each matcher.

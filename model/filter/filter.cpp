@@ -15,7 +15,8 @@ std::optional<std::string> bareWordsOf(std::string_view text) {
     }
 }
 
-std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& catalog) {
+std::vector<Table> tablesForFilter(std::string_view text, const Catalogs& catalogs) {
+    const EventCatalog& catalog = *catalogs.front();
     std::vector<Table> tables;
     std::optional<FilterError> best;
     // The table that got furthest, or has a suggestion, is likely the one that the user meant.
@@ -25,7 +26,7 @@ std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& ca
     for (const Table table : allTables()) {
         try {
             if (table == Table::Events) [[maybe_unused]]
-                const EventFilter checked(text, catalog);
+                const EventFilter checked(text, catalog, {}, catalogs);
             else [[maybe_unused]]
                 const RowFilter checked(text, catalog.trace(), table);
             tables.push_back(table);

@@ -22,7 +22,7 @@ public:
 std::optional<std::string> bareWordsOf(std::string_view text);
 
 /// The tables that have every column or field that the filter names. Throws FilterError if there is none.
-std::vector<Table> tablesForFilter(std::string_view text, const EventCatalog& catalog);
+std::vector<Table> tablesForFilter(std::string_view text, const Catalogs& catalogs);
 
 /// Sentences on what is no error but likely a mistake, such as a name that no thread has or a forgotten unit.
 /// For any table but the events. Throws FilterError if the filter does not fit it.

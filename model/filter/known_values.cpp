@@ -18,6 +18,8 @@ std::set<std::string_view> knownValuesOf(std::string_view name, const Trace& tra
             values.insert({"Running", "R"});
     } else if (name == "instance") {
         values.insert(trace.info().buffers.begin(), trace.info().buffers.end());
+    } else if (name == "machine") {
+        values.insert(trace.machine.name);
     } else if (name == "waker_context") {
         values = {contextName(Context::Thread), contextName(Context::Irq), contextName(Context::Softirq)};
     } else if (name == "kind") {

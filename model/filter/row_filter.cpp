@@ -28,7 +28,8 @@ RowFilter::RowFilter(std::string_view text, const Trace& trace, Table table, Sea
     : trace_(&trace), table_(table), root_(compile(parseFilter(text))) {
     for (std::size_t column = 0; column < columnsOf(table).size(); ++column) {
         const std::string& name = columnsOf(table)[column].name;
-        if (scope.eventText || (scope.threadNames && name == "comm") || (scope.spanNames && name == "name"))
+        if ((scope.eventText && name != machineColumn) || (scope.threadNames && name == "comm") ||
+            (scope.spanNames && name == "name"))
             searchedColumns_.push_back(column);
     }
 }
@@ -53,7 +54,10 @@ bool RowFilter::matches(IntervalRef ref) const {
     thread_local TableRow row; // a new one for each interval would allocate
     row.clear();
     const auto readInterval = definitionOf(table_).readInterval;
-    return readInterval != nullptr && readInterval(*trace_, ref, row) && matches(row);
+    if (readInterval == nullptr || !readInterval(*trace_, ref, row))
+        return false;
+    row.add(cellOfMachine(*trace_));
+    return matches(row);
 }
 
 bool RowFilter::passes(const Condition& condition, const TableRow& row) const {

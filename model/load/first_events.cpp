@@ -1,5 +1,7 @@
 #include "model/load/first_events.h"
 
+#include "model/source/wrapped_source.h"
+
 #include <queue>
 
 namespace wakeline {
@@ -23,39 +25,30 @@ private:
     Timestamp end_;
 };
 
-class FirstEvents final : public TraceSource {
+class FirstEvents final : public WrappedSource {
 public:
-    FirstEvents(std::shared_ptr<const TraceSource> whole, Job& job)
-        : whole_(std::move(whole)), info_(whole_->info()) {
+    FirstEvents(std::shared_ptr<const TraceSource> whole, Job& job) : WrappedSource(std::move(whole)) {
         chooseEnd(job);
         std::erase_if(info_.countedLosses, // those come at the end of the whole
                       [](const CountedLoss& loss) { return loss.kind == CountedLoss::Kind::Dropped; });
     }
 
-    [[nodiscard]] const SourceInfo& info() const override { return info_; }
     [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
-        return std::make_unique<DecoderUntil>(whole_->makeDecoder(dictionaries), end_);
+        return std::make_unique<DecoderUntil>(inner_->makeDecoder(dictionaries), end_);
     }
-    [[nodiscard]] std::unique_ptr<RecordReader> makeReader() const override { return whole_->makeReader(); }
-    [[nodiscard]] std::vector<TypeId> types() const override { return whole_->types(); }
-    [[nodiscard]] std::string typeName(TypeId type) const override { return whole_->typeName(type); }
-    [[nodiscard]] std::vector<std::string> fieldNames(TypeId type) const override {
-        return whole_->fieldNames(type);
-    }
-    [[nodiscard]] bool carriesMessage(TypeId type) const override { return whole_->carriesMessage(type); }
 
 private:
     /// Takes a chunk of every stream, and then more of whichever lags, until there are enough events.
     void chooseEnd(Job& job) {
         using Frontier = std::pair<Timestamp, std::size_t>;
         std::priority_queue<Frontier, std::vector<Frontier>, std::greater<>> unfinished;
-        const std::vector<Stream>& streams = whole_->info().streams;
+        const std::vector<Stream>& streams = inner_->info().streams;
         for (std::size_t stream = 0; stream < streams.size(); ++stream) {
             if (std::exchange(info_.streams[stream].chunkCount, 0) != 0)
                 unfinished.emplace(-timeLimit, stream);
         }
         Dictionaries dictionaries;
-        const std::unique_ptr<ChunkDecoder> decoder = whole_->makeDecoder(dictionaries);
+        const std::unique_ptr<ChunkDecoder> decoder = inner_->makeDecoder(dictionaries);
         DecodedChunk chunk;
         for (std::size_t events = 0; !unfinished.empty() && events < eventsForFirstPicture;) {
             job.throwIfCancelled();
@@ -71,8 +64,6 @@ private:
         end_ = unfinished.empty() ? timeLimit : unfinished.top().first;
     }
 
-    std::shared_ptr<const TraceSource> whole_;
-    SourceInfo info_;
     Timestamp end_ = timeLimit;
 };
 

@@ -77,13 +77,11 @@ std::shared_ptr<const Trace> buildBeginning(const std::string& path,
 }
 
 std::shared_ptr<const Trace> rebuildWithoutWakings(const Trace& trace, Job& job) {
-    PartRequest request;
-    if (trace.part)
-        request = {TimeArgument::parse(std::to_string(trace.part->start) + "ns"),
-                   TimeArgument::parse(std::to_string(trace.part->end) + "ns")};
+    const PartRequest request = trace.part ? PartRequest::of(*trace.part) : PartRequest();
     const std::shared_ptr<Trace> rebuilt =
         buildUntilRight(trace.path, trace.source, {}, {.ignoresWakings = true}, request, job);
     rebuilt->symbols = trace.symbols;
+    rebuilt->machine = trace.machine;
     rebuilt->diagnostics = trace.diagnostics; // they are about the file, and include those of its wrapping
     return rebuilt;
 }

@@ -14,7 +14,15 @@ struct PartRequest {
     std::optional<TimeArgument> from = {};
     std::optional<TimeArgument> to = {};
 
+    static PartRequest of(TimeRange times) {
+        const auto exactly = [](Timestamp time) { return TimeArgument::parse(std::to_string(time) + "ns"); };
+        return {exactly(times.start), exactly(times.end)};
+    }
     [[nodiscard]] bool isWhole() const { return !from && !to; }
+    [[nodiscard]] TimeRange resolve(const Clock& clock, Timestamp firstEvent) const {
+        return {from ? from->resolve(clock, firstEvent) : -timeLimit,
+                to ? to->resolve(clock, firstEvent) : timeLimit};
+    }
 };
 
 } // namespace wakeline

@@ -45,7 +45,7 @@ Rows EventListing::rows() const {
                                     {"flags", ColumnInfo::Text, "Flags", 5, true},
                                     {"instance", ColumnInfo::Text, "Instance", 9},
                                     {"event", ColumnInfo::Text, "Event", 19}};
-    for (const ColumnInfo& field : std::span(view_->columns()).subspan(EventView::firstFieldColumn)) {
+    for (const ColumnInfo& field : view_->payloadColumns()) {
         columns.push_back(
             {field.name, isFrequency(view_->name(), field.name) ? ColumnInfo::Frequency : field.type,
              view_->name().empty() ? "Details" : "", field.name.ends_with("comm") ? 14 : 9, true});

@@ -17,21 +17,6 @@ namespace {
 
 using Cause = TimeShare::Cause;
 
-std::string clauseOf(const Trace& trace, const TimeShare& share) {
-    const std::string length = trace.clock().roundedDuration(share.duration);
-    const std::string cpu = labelOfCpu(share.cpu);
-    if (share.cause == Cause::Unknown)
-        return fmt::format("{} are unexplained ({})", length, share.name);
-    if (share.cause == Cause::Throttled)
-        return fmt::format("it was throttled for {}, while {} sat idle", length, cpu);
-    if (share.cause == Cause::Suspend)
-        return fmt::format("the machine was suspended for {}", length);
-    if (share.cause != Cause::Idle)
-        return fmt::format("{} held {} for {}", labelOfShare(trace, share), cpu, length);
-    return share.name.empty() ? fmt::format("{} was idle for {}", cpu, length)
-                              : fmt::format("{} was idle for {}, leaving {}", cpu, length, share.name);
-}
-
 /// A colon and the largest shares; empty if there are none.
 std::string clausesOf(const Trace& trace, const std::vector<TimeShare>& shares) {
     constexpr std::size_t mostClauses = 3;
@@ -41,14 +26,14 @@ std::string clausesOf(const Trace& trace, const std::vector<TimeShare>& shares) 
     std::vector<std::string> clauses;
     for (const TimeShare& share : shares) {
         if (clauses.empty() || (clauses.size() < mostClauses && share.duration >= whole / 10))
-            clauses.push_back(clauseOf(trace, share));
+            clauses.push_back(clauseOfShare(trace, share));
     }
     return clauses.empty() ? "" : ": " + listInWords(clauses, "and");
 }
 
 std::vector<std::string> headOfLines(const Trace& trace, std::string summary, TimeRange times, Bound bound) {
     const Clock& clock = trace.clock();
-    return {std::move(summary), "", fmt::format("Trace:     {}", trace.path),
+    return {std::move(summary), "", fmt::format("Trace:     {}", titleOfTrace(trace)),
             fmt::format("Start:     {}", clock.timeWithUnit(times.start)),
             fmt::format("Duration:  {}{}", signOfBound(bound), clock.exactDuration(times.length()))};
 }
@@ -187,19 +172,6 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
         caveats.emplace_back("The wakeup has no interrupt flags, so the waker may be only the thread that an "
                              "interrupt found on the CPU.");
     return caveats;
-}
-
-std::string labelOfShare(const Trace& trace, const TimeShare& share) {
-    if (share.cause == Cause::Idle)
-        return share.name.empty() ? "idle" : fmt::format("idle, leaving {}", share.name);
-    if (share.cause == Cause::Throttled || share.cause == Cause::Suspend)
-        return share.cause == Cause::Throttled ? "throttled" : "suspended";
-    if (share.cause != Cause::Thread)
-        return fmt::format("{}{} {}", causeName(share.cause), share.cause == Cause::Unknown ? ":" : "",
-                           share.name);
-    const std::string label =
-        fmt::format("{} {}", share.name.empty() ? "<...>" : share.name, trace.threads[share.thread].tid);
-    return share.priority ? fmt::format("{} ({})", label, labelOfPriority(*share.priority)) : label;
 }
 
 std::vector<std::string> explanationLines(const Trace& trace, const Explanation& explanation) {

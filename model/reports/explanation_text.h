@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis/explanation.h"
+#include "model/analysis/share_text.h"
 
 // Explanations in plain sentences.
 
@@ -17,9 +18,6 @@ std::vector<std::string> caveatsOf(const Trace& trace, const Explanation& explan
 constexpr std::string_view headingOfSleepStack = "Stack when it went to sleep";
 constexpr std::string_view headingOfWakerStack = "Stack of the waker";
 std::string_view headingOfStack(const Explanation& explanation);
-
-/// "hog 154 (real-time 90)", "softirq TIMER", "idle, leaving state 1"
-std::string labelOfShare(const Trace& trace, const TimeShare& share);
 
 /// All of it, for a terminal or a bug report.
 std::vector<std::string> explanationLines(const Trace& trace, const Explanation& explanation);

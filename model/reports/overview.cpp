@@ -8,6 +8,10 @@ namespace wakeline {
 std::vector<std::pair<std::string, std::string>> overviewOf(const Trace& trace, TimeRange range) {
     const SourceInfo& info = trace.info();
     std::vector<std::pair<std::string, std::string>> lines{{"File", trace.path}, {"Format", info.format}};
+    if (!trace.machine.name.empty())
+        lines.insert(lines.begin(), {{"Machine", trace.machine.name}, {"Times", sayAlignment(trace)}});
+    if (trace.machine.host != nullptr)
+        lines.emplace_back("Guest of", trace.machine.host->machine.name);
     lines.insert(lines.end(), info.properties.begin(), info.properties.end());
     for (const Figure& figure : info.figures)
         lines.emplace_back(figure.label, groupedNumber(figure.value));

@@ -115,9 +115,9 @@ bool canBeTrack(std::span<const ColumnInfo> columns) {
     return findColumn(columns, "ts_ns") && (findColumn(columns, "dur_ns") || findColumn(columns, "value"));
 }
 
-QueryTrack trackOfQuery(const EventCatalog& catalog, const QueryTrackRequest& request, Job& job) {
+QueryTrack trackOfQuery(const Catalogs& catalogs, const QueryTrackRequest& request, Job& job) {
     const SqlQuery query =
-        openQuery(catalog, {request.query, request.range, request.filter, request.scope}, job);
+        openQuery(catalogs, {request.query, request.range, request.filter, request.scope}, job);
     if (!canBeTrack(query.cursor->columns()))
         throw Error("A track needs a column ts_ns, and a column dur_ns or value.");
     const bool hasValues = findColumn(query.cursor->columns(), "value").has_value();

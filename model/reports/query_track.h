@@ -49,6 +49,6 @@ struct QueryTrack {
 bool canBeTrack(std::span<const ColumnInfo> columns);
 
 /// Throws what openQuery() does, and Error for a result that cannot be a track.
-QueryTrack trackOfQuery(const EventCatalog& catalog, const QueryTrackRequest& request, Job& job);
+QueryTrack trackOfQuery(const Catalogs& catalogs, const QueryTrackRequest& request, Job& job);
 
 } // namespace wakeline

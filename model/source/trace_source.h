@@ -7,6 +7,7 @@
 #include "model/source/field_kind.h"
 #include "model/source/recorded_stack.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -81,6 +82,27 @@ struct CutNotes {
     std::unordered_map<Tid, std::vector<std::string>> openSpans;
 };
 
+/// What a file says of other machines, and of how their clocks relate to its own.
+struct MachineLinks {
+    /// The host's thread for each of a guest's CPUs.
+    using GuestCpus = std::map<std::uint32_t, Tid>;
+
+    /// If the file holds several machines: their names, with the one that opens by default first.
+    std::vector<std::string> machinesInFile;
+    /// Added to a time, these give that of the file's first machine, and the time of day.
+    std::optional<Duration> toFileClock;
+    std::optional<Duration> toWallClock;
+    /// trace-cmd's number for this recording, or 0.
+    std::uint64_t traceId = 0;
+    /// Of the recording to whose clock the times have been shifted already, or 0.
+    std::uint64_t hostTraceId = 0;
+    /// By the guest's `traceId`.
+    std::map<std::uint64_t, GuestCpus> guests;
+};
+
+/// Each costs a pass over its file.
+constexpr std::size_t mostMachines = 64;
+
 /// The tool that wrote a file, for advice on its options. The kernel's own text counts as trace-cmd's.
 enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 
@@ -101,6 +123,7 @@ struct SourceInfo {
     /// Counts that only this format has, for people and under their keys in `info --json`.
     std::vector<Figure> figures;
     Clock clock;
+    MachineLinks links;
     /// As `uname -m` prints it; empty if the file does not say.
     std::string architecture;
     /// Above every origin's CPU, and at most `maxCpus`.

@@ -8,9 +8,9 @@
 namespace wakeline {
 namespace {
 
-std::string hintForUnknownTable(std::string_view name, const EventCatalog& catalog) {
+std::string hintForUnknownTable(std::string_view name, const Catalogs& catalogs) {
     std::vector<std::string> names;
-    for (SqlTable& table : sqlTables(catalog))
+    for (SqlTable& table : sqlTables(catalogs))
         names.push_back(std::move(table.name));
     const std::string suggestion = didYouMean(name, names);
     return suggestion.empty() ? fmt::format(" There are {}, and one for each event name.", listOfTables())
@@ -73,7 +73,7 @@ std::optional<Operand> operandFor(const QueryWords& words, std::size_t at) {
 /// Whether a text cannot be meant for a field, whose cells alone tell its type: a number in quotes misses the
 /// numbers, and any other text needs some cell that is a text.
 bool missesField(const OfferedTable& table, std::size_t column, bool spellsNumber) {
-    const ChosenRows rows = table.rows(false);
+    const MachineRows rows = table.rows(false);
     bool hasNumbers = false;
     for (const auto cursor = rows.open({}, table.scope.job); cursor->next();) {
         const Cell::Type type = cursor->cell(column).type;
@@ -114,7 +114,7 @@ std::string withHint(const std::string& message, std::optional<std::size_t> offs
     std::string_view name = message;
     const std::string_view problem = takeUntil(name, ':');
     if (problem == "no such table")
-        return message + '.' + hintForUnknownTable(trimmed(name), scope.catalog);
+        return message + '.' + hintForUnknownTable(trimmed(name), scope.catalogs);
     if (problem == "no such column") {
         const bool isQuoted = offset && scope.request.query[*offset] == '"';
         return message + '.' + hintForUnknownColumn(trimmed(name), scope.used) +
@@ -157,7 +157,7 @@ void refuseTextsForNumbers(const SqlScope& scope) {
 }
 
 const OfferedTable* chooseNarrowedTable(const SqlScope& scope, std::vector<std::string>& warnings) {
-    const std::vector<Table> tables = tablesForFilter(scope.request.filter, scope.catalog);
+    const std::vector<Table> tables = tablesForFilter(scope.request.filter, scope.catalogs);
     std::vector<const OfferedTable*> fitting = scope.used;
     std::erase_if(fitting,
                   [&](const OfferedTable* one) { return std::ranges::count(tables, one->table.table) == 0; });

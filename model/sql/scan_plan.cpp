@@ -71,7 +71,7 @@ void narrowTimes(TimeRange& range, char step, sqlite3_value* value) {
 } // namespace
 
 std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, bool isInTimeOrder,
-                     double rows) {
+                     bool isOneMachine, double rows) {
     std::string plan;
     for (int at = 0; at < info.nConstraint; ++at) {
         const auto& constraint = info.aConstraint[at];
@@ -88,7 +88,7 @@ std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> colum
     if (info.nOrderBy == 1 && info.aOrderBy[0].iColumn >= 0) {
         const PlanStep step = planStepFor(columns[static_cast<std::size_t>(info.aOrderBy[0].iColumn)],
                                           isInTimeOrder, SQLITE_INDEX_CONSTRAINT_EQ);
-        info.orderByConsumed = step == TimeIs || step == IndexIs ? 1 : 0;
+        info.orderByConsumed = step == TimeIs || (step == IndexIs && isOneMachine) ? 1 : 0;
         if (info.orderByConsumed != 0 && info.aOrderBy[0].desc != 0)
             plan.push_back(Descending);
     }

@@ -11,9 +11,9 @@ struct sqlite3_value;
 namespace wakeline {
 
 /// Chooses the constraints to use, and says what the scan costs. Returns a letter for each, and one for the
-/// direction.
+/// direction. Each machine numbers its own events, so only with one are rows also in the order of `index`.
 std::string planScan(sqlite3_index_info& info, std::span<const ColumnInfo> columns, bool isInTimeOrder,
-                     double rows);
+                     bool isOneMachine, double rows);
 
 /// `values` are those of the constraints that planScan() chose. Absent if no row can meet them.
 std::optional<RowSeek> seekOfPlan(std::string_view plan, std::span<sqlite3_value*> values);

@@ -58,7 +58,7 @@ public:
         std::set<std::string> named;
         for (const QueryWords::Word& word : scope_.words.all())
             named.insert(caseFolded(word.text));
-        for (SqlTable& table : sqlTables(scope_.catalog)) {
+        for (SqlTable& table : sqlTables(scope_.catalogs)) {
             if (named.contains(caseFolded(table.name)))
                 check(offerTable(database, tables_.emplace_back(OfferedTable{scope_, std::move(table)})));
         }
@@ -181,7 +181,7 @@ private:
 } // namespace
 
 // SQL ignores the case of names, so two that differ only in that must be told apart.
-std::vector<SqlTable> sqlTables(const EventCatalog& catalog) {
+std::vector<SqlTable> sqlTables(const Catalogs& catalogs) {
     std::vector<SqlTable> tables;
     std::set<std::string> taken{"json_each", "json_tree", "sqlite_master", "sqlite_schema"};
     const auto add = [&](std::string name, Table table, const std::string& eventName) {
@@ -191,15 +191,15 @@ std::vector<SqlTable> sqlTables(const EventCatalog& catalog) {
     };
     for (const Table table : allTables())
         add(std::string(nameOf(table)), table, {});
-    for (const EventCatalog::Name& entry : catalog.names()) {
-        if (!entry.name.empty())
-            add(entry.name, Table::Events, entry.name);
+    for (const std::string& name : catalogs.names()) {
+        if (!name.empty())
+            add(name, Table::Events, name);
     }
     return tables;
 }
 
-SqlQuery openQuery(const EventCatalog& catalog, const SqlRequest& request, Job& job) {
-    auto database = std::make_unique<TraceDatabase>(SqlScope{catalog, request, job});
+SqlQuery openQuery(const Catalogs& catalogs, const SqlRequest& request, Job& job) {
+    auto database = std::make_unique<TraceDatabase>(SqlScope{catalogs, request, job});
     TraceDatabase::Statement statement = database->prepareOnlyStatement(request.query);
     SqlScope& scope = database->scope();
     refuseTextsForNumbers(scope);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/filter/chosen_rows.h"
+#include "model/filter/machine_rows.h"
 
 // SQLite over a trace, read-only and with no copy of its rows. docs/filters-and-sql.md describes the tables.
 
@@ -35,9 +35,9 @@ struct SqlQuery {
     std::string narrowedTable;
 };
 
-/// The catalog and the job must outlive the result. Throws SqlError, FilterError, Error, Cancelled or
+/// The catalogs and the job must outlive the result. Throws SqlError, FilterError, Error, Cancelled or
 /// std::bad_alloc.
-SqlQuery openQuery(const EventCatalog& catalog, const SqlRequest& request, Job& job);
+SqlQuery openQuery(const Catalogs& catalogs, const SqlRequest& request, Job& job);
 
 struct SqlTable {
     std::string name;
@@ -47,6 +47,6 @@ struct SqlTable {
 };
 
 /// The export tables, and then one for each event name.
-std::vector<SqlTable> sqlTables(const EventCatalog& catalog);
+std::vector<SqlTable> sqlTables(const Catalogs& catalogs);
 
 } // namespace wakeline

@@ -24,7 +24,7 @@ struct VirtualTable : sqlite3_vtab {
     const OfferedTable& offered;
     SqlScope& scope;
     /// Made by the first cursor, when it is known which table the filter narrows.
-    std::optional<ChosenRows> chosen;
+    std::optional<MachineRows> chosen;
     /// A subquery opens its cursor anew for each outer row, and must find its indexes and caches warm.
     std::vector<std::unique_ptr<TableCursor>> idleCursors;
 };
@@ -43,9 +43,9 @@ VirtualCursor& virtualCursorOf(sqlite3_vtab_cursor* cursor) {
 
 /// SQL ignores the case of names, so two that differ only in that must be told apart.
 std::vector<ColumnInfo> sqlColumns(std::vector<ColumnInfo> columns) {
-    std::set<std::string> taken;
+    std::set<std::string> taken{std::string(machineColumn)};
     for (ColumnInfo& column : columns) {
-        while (!taken.insert(caseFolded(column.name)).second)
+        while (column.name != machineColumn && !taken.insert(caseFolded(column.name)).second)
             column.name.insert(0, "field_");
     }
     return columns;
@@ -70,10 +70,7 @@ int connectTable(sqlite3* database, void* data, int /*count*/, const char* const
     return offered.scope.keepingFailure([&] {
         offered.columns = sqlColumns(offered.rows(false).columns());
         offered.scope.used.push_back(&offered);
-        const std::size_t shown =
-            offered.table.table != Table::Events
-                ? offered.columns.size()
-                : EventView(offered.scope.catalog, offered.table.eventName).columns().size();
+        const std::size_t shown = findColumn(offered.columns, machineColumn).value_or(0) + 1;
         if (sqlite3_declare_vtab(database, declarationOf(offered.columns, shown).c_str()) != SQLITE_OK)
             throw SqlError(offered.table.name + " cannot be a table: " + sqlite3_errmsg(database));
         *out = new VirtualTable(offered);
@@ -89,9 +86,12 @@ int chooseIndex(sqlite3_vtab* base, sqlite3_index_info* info) {
     VirtualTable& table = virtualTableOf(base);
     return table.scope.keepingFailure([&] {
         const SqlTable& named = table.offered.table;
+        double rows = 0;
+        for (const EventCatalog* catalog : table.scope.catalogs)
+            rows += expectedRows(*catalog, named);
         const std::string plan =
             planScan(*info, table.offered.columns, definitionOf(named.table).isInTimeOrder,
-                     expectedRows(table.scope.catalog, named));
+                     table.scope.catalogs.size() == 1, rows);
         info->idxStr = sqlite3_mprintf("%s", plan.c_str());
         if (info->idxStr == nullptr)
             throw std::bad_alloc();
@@ -171,7 +171,7 @@ sqlite3_module makeTableModule() {
 
 } // namespace
 
-ChosenRows OfferedTable::rows(bool isFiltered) const {
+MachineRows OfferedTable::rows(bool isFiltered) const {
     const auto mayBeCommon = [](const QueryWords::Word& word) {
         return EventCatalog::mayBeCommonField(word.text);
     };
@@ -180,7 +180,7 @@ ChosenRows OfferedTable::rows(bool isFiltered) const {
                            .filter = isFiltered ? scope.request.filter : "",
                            .scope = scope.request.scope,
                            .withCommonFields = std::ranges::any_of(scope.words.all(), mayBeCommon)};
-    return {scope.catalog.trace(), choice, scope.job, &scope.catalog};
+    return {scope.catalogs, choice, scope.job};
 }
 
 int offerTable(sqlite3* database, OfferedTable& offered) {

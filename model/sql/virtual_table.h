@@ -11,7 +11,7 @@ struct OfferedTable;
 
 /// What the tables of one query share.
 struct SqlScope {
-    const EventCatalog& catalog;
+    Catalogs catalogs;
     SqlRequest request;
     Job& job;
     QueryWords words{request.query};
@@ -42,7 +42,7 @@ struct OfferedTable {
     /// As SQL names them. Empty unless the query uses the table.
     std::vector<ColumnInfo> columns = {};
 
-    [[nodiscard]] ChosenRows rows(bool isFiltered) const;
+    [[nodiscard]] MachineRows rows(bool isFiltered) const;
 };
 
 /// `offered` must outlive the database. Returns SQLite's result code.

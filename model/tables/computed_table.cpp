@@ -7,8 +7,8 @@ namespace {
 
 class ComputedCursor final : public TableCursor {
 public:
-    ComputedCursor(const TableDefinition& table, std::size_t count, FillRow fill)
-        : TableCursor(table.columns), count_(count), fill_(std::move(fill)),
+    ComputedCursor(const TableDefinition& table, const Trace& trace, std::size_t count, FillRow fill)
+        : TableCursor(table.columns), machine_(cellOfMachine(trace)), count_(count), fill_(std::move(fill)),
           tidColumn_(findColumn(columns(), "tid")),
           timeColumn_(table.isInTimeOrder ? findColumn(columns(), "ts_ns") : std::nullopt), last_(count) {}
 
@@ -44,6 +44,7 @@ private:
         index_ = picks_ != nullptr ? (*picks_)[place] : place;
         row_.clear();
         fill_(index_, row_);
+        row_.add(machine_);
         return row_;
     }
 
@@ -56,6 +57,7 @@ private:
         return rowsOfTid_[tid];
     }
 
+    Cell machine_;
     std::size_t count_;
     FillRow fill_;
     std::optional<std::size_t> tidColumn_;
@@ -72,8 +74,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<TableCursor> openComputedRows(const TableDefinition& table, std::size_t count, FillRow fill) {
-    return std::make_unique<ComputedCursor>(table, count, std::move(fill));
+std::unique_ptr<TableCursor> openComputedRows(const TableDefinition& table, const Trace& trace,
+                                              std::size_t count, FillRow fill) {
+    return std::make_unique<ComputedCursor>(table, trace, count, std::move(fill));
 }
 
 } // namespace wakeline

@@ -5,6 +5,7 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 
 namespace wakeline {
 
@@ -38,6 +39,11 @@ public:
     /// These two are sorted by name.
     [[nodiscard]] const std::vector<Name>& names() const { return names_; }
     [[nodiscard]] const std::vector<std::string>& fieldNames() const { return fieldNames_; }
+    /// Also a common one.
+    [[nodiscard]] bool hasField(const std::string& name) const {
+        return std::ranges::binary_search(fieldNames_, name) ||
+               (mayBeCommonField(name) && std::ranges::count(commonFields(), name) != 0);
+    }
     /// Null if no event goes by the name.
     [[nodiscard]] const Name* find(std::string_view name) const;
     /// perf keeps an event's terms and modifiers in its name. This gives `cpu-clock/freq=2000/` for
@@ -85,6 +91,21 @@ private:
     std::vector<std::string> fieldNames_;
     mutable std::mutex mutex_;
     mutable std::optional<std::vector<std::string>> commonFields_;
+};
+
+/// The catalogs of all machines on a timeline.
+struct Catalogs : std::vector<const EventCatalog*> {
+    Catalogs() = default;
+    Catalogs(const EventCatalog& only) { push_back(&only); }
+
+    /// Of all their events, sorted.
+    [[nodiscard]] std::set<std::string> names() const {
+        std::set<std::string> all;
+        for (const EventCatalog* catalog : *this)
+            std::ranges::transform(catalog->names(), std::inserter(all, all.end()),
+                                   &EventCatalog::Name::name);
+        return all;
+    }
 };
 
 /// Whether `name` is what perf's `fullName` has before its terms or modifiers, or after its PMU.

@@ -97,6 +97,7 @@ inline Cell EventReader::column(EventId event, EventColumn which) {
     case EventColumn::Event: return Cell::ofText(typeNames_[events.type(event)]);
     case EventColumn::Instance:
         return Cell::ofText(info_.buffers[info_.origins[events.origin(event)].buffer]);
+    case EventColumn::Machine: return cellOfMachine(trace_);
     case EventColumn::Details: break;
     }
     return details(event);

@@ -40,18 +40,21 @@ EventView::EventView(const EventCatalog& catalog, std::string name, TimeRange ra
     catalog_ = &catalog;
     columns_.resize(firstField_ = firstFieldColumn);
     const std::vector<std::string> fields = catalog.fieldsOf(name_, catalog.trace().events.within(range));
-    if (firstField_ + fields.size() > mostColumns) {
-        throw Error(
-            fmt::format("{} has {}, and a table can have at most {}. The events table has them as text.",
-                        name_, counted(fields.size(), "field"), groupedNumber(mostColumns - firstField_)));
+    if (firstField_ + fields.size() >= mostColumns) {
+        throw Error(fmt::format(
+            "{} has {}, and a table can have at most {}. The events table has them as text.", name_,
+            counted(fields.size(), "field"), groupedNumber(mostColumns - firstField_ - 1)));
     }
     for (const std::string& field : fields) {
-        const bool isTaken = findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
+        const bool isTaken = field == machineColumn ||
+                             findColumn(std::span(columns_).first(firstFieldColumn), field).has_value();
         columns_.push_back(
             {std::string(isTaken ? "field_" : "").append(field), ColumnInfo::Any, {}, 0, true});
         columns_.back().kind = kindOfField(catalog, name_, field);
         fields_.emplace_back(catalog, field, name_);
     }
+    machineColumn_ = columns_.size();
+    columns_.push_back(columnsOf(Table::Events).back());
     const EventCatalog::Name* entry = catalog.find(name_);
     for (const EventCatalog::Type& type : catalog.types()) {
         const bool mayInject = type.carriesMessage && entry != nullptr && entry->isInjected;
@@ -83,7 +86,7 @@ Rows EventView::rows(const Trace& trace, const Shared<std::vector<EventId>>& eve
 std::optional<std::size_t> EventView::findField(std::string_view name) const {
     for (std::size_t index = 0; index < fields_.size(); ++index) {
         if (fields_[index].name() == name)
-            return firstField_ + index;
+            return firstField_ + index + (firstField_ + index >= machineColumn_ ? 1 : 0);
     }
     return findColumnOrShortName(columns_, name);
 }

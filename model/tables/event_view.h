@@ -23,6 +23,10 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// A field that is named like one of the columns before it has the prefix `field_`.
     [[nodiscard]] const std::vector<ColumnInfo>& columns() const { return columns_; }
+    /// Those of `details`, or of the event's own fields.
+    [[nodiscard]] std::span<const ColumnInfo> payloadColumns() const {
+        return std::span(columns_).first(machineColumn_).subspan(firstFieldColumn);
+    }
     /// The column of a field if there is one of that name, else any column, by its name or short name.
     [[nodiscard]] std::optional<std::size_t> findField(std::string_view name) const;
     /// The same, or else throws Error, which suggests the nearest.
@@ -40,7 +44,10 @@ public:
     Cell cell(EventReader& reader, EventId event, std::size_t column) const {
         if (column < firstField_)
             return reader.column(event, static_cast<EventColumn>(column));
-        return reader.field(event, fields_[column - firstField_]).value_or(Cell());
+        if (column == machineColumn_)
+            return reader.column(event, EventColumn::Machine);
+        return reader.field(event, fields_[column - firstField_ - (column > machineColumn_ ? 1 : 0)])
+            .value_or(Cell());
     }
     /// The events, with these columns. The trace and the catalog must outlive the result.
     [[nodiscard]] Rows rows(const Trace& trace, const Shared<std::vector<EventId>>& events) const;
@@ -51,8 +58,10 @@ private:
     const EventCatalog* catalog_ = nullptr;
     std::string name_;
     std::vector<ColumnInfo> columns_ = columnsOf(Table::Events);
-    /// The column of the first of `fields_`, which follow `details` if there is one.
-    std::size_t firstField_ = columns_.size();
+    /// The column of the first of `fields_`, which follow `details` if there is one. `machine` lies between
+    /// the event's own fields and the common ones.
+    std::size_t firstField_ = columns_.size() - 1;
+    std::size_t machineColumn_ = firstField_;
     std::vector<EventField> fields_;
     std::vector<Match> matchOfType_;
 };

@@ -4,7 +4,9 @@
 
 namespace wakeline {
 
-void fillFindingRow(const Trace& trace, const Finding& finding, std::size_t rank, TableRow& row) {
+namespace {
+
+void addFindingCells(const Trace& trace, const Finding& finding, std::size_t rank, TableRow& row) {
     const TimeRange worst = finding.worstEpisode().times;
     row.add(rank, symptomName(finding.symptom()), finding.cause->name, cellOfThread(trace, finding.thread),
             trace.threadName(finding.thread), worst.start, worst.length(), finding.episodes.size(),
@@ -14,6 +16,13 @@ void fillFindingRow(const Trace& trace, const Finding& finding, std::size_t rank
             finding.rhythm.period ? std::optional(finding.missedPeriods) : std::nullopt,
             cellOfCpu(finding.diagnosis.cpu));
     row.thread = finding.thread;
+}
+
+} // namespace
+
+void fillFindingRow(const Trace& trace, const Finding& finding, std::size_t rank, TableRow& row) {
+    addFindingCells(trace, finding, rank, row);
+    row.add(cellOfMachine(trace));
 }
 
 TableDefinition findingsTable() {
@@ -29,7 +38,7 @@ TableDefinition findingsTable() {
          columnsCalled("rank symptom:text cause:text tid comm:text ts_ns dur_ns count culprit_tid "
                        "culprit:text summary:text advice:text sure period_ns missed cpu")},
         compute, [](const Trace& trace, const Ranked& entry, TableRow& row) {
-            fillFindingRow(trace, entry.second, entry.first, row);
+            addFindingCells(trace, entry.second, entry.first, row);
         });
 }
 

@@ -162,9 +162,11 @@ private:
 
     bool read(const RowRun& run) {
         row_.clear();
-        if (run.lane != nullptr)
-            return table_.readInterval(trace_, {run.ref, index_}, row_);
-        readSample_(trace_, run, index_, row_);
+        if (run.lane == nullptr)
+            readSample_(trace_, run, index_, row_);
+        else if (!table_.readInterval(trace_, {run.ref, index_}, row_))
+            return false;
+        row_.add(cellOfMachine(trace_));
         return true;
     }
 

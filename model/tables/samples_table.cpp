@@ -19,7 +19,7 @@ TableDefinition samplesTable() {
     const auto open = [](const TableDefinition& self, const Trace& trace, TimeRange range, Job& job) {
         const StackSet* samples = inStage(job, 0.5, [&] { return &trace.stacks.samples(job); });
         const auto inside = samples->within(trace.events.within(range));
-        return openComputedRows(self, inside.size(),
+        return openComputedRows(self, trace, inside.size(),
                                 [&trace, samples, inside](std::size_t index, TableRow& row) {
                                     fillSampleRow(trace, *samples, inside[index], row);
                                 });

@@ -33,6 +33,8 @@ static std::vector<TableDefinition> defineTables() {
     ADD_TABLE(flowsTable);
     ADD_TABLE(framesTable);
     ADD_TABLE(binderTotalsTable);
+    for (TableDefinition& table : tables)
+        table.columns.push_back({std::string(machineColumn), ColumnInfo::Text});
     return tables;
 }
 

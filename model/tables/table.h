@@ -24,13 +24,17 @@ enum class Table : std::uint8_t {
 };
 
 /// The columns of Table::Events.
-enum class EventColumn : std::uint8_t { Index, Time, Cpu, Tid, Comm, Event, Instance, Details };
+enum class EventColumn : std::uint8_t { Index, Time, Cpu, Tid, Comm, Event, Instance, Details, Machine };
+
+/// The last column of every table. It is empty while a trace is alone on its timeline.
+constexpr std::string_view machineColumn = "machine";
 
 struct TableDefinition {
     /// As `--table` and SQL spell it.
     std::string_view name;
     /// A few words on what a row is.
     std::string_view summary;
+    /// The list of tables adds `machine` to them, and the cursors add its cell.
     std::vector<ColumnInfo> columns;
     /// The rows that touch the range. Null for the events, whose cursor is built around their filter.
     std::function<std::unique_ptr<TableCursor>(const TableDefinition&, const Trace&, TimeRange, Job&)> open =
@@ -54,6 +58,9 @@ inline const std::vector<ColumnInfo>& columnsOf(Table table) {
     return definitionOf(table).columns;
 }
 
+inline Cell cellOfMachine(const Trace& trace) {
+    return Cell::ofText(trace.machine.name);
+}
 inline Cell cellOfThread(const Trace& trace, ThreadId thread) {
     return thread == noThread ? Cell() : cellOfTid(trace.threads[thread].tid);
 }

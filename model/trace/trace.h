@@ -3,6 +3,7 @@
 #include "model/source/trace_source.h"
 #include "model/trace/event_table.h"
 #include "model/trace/gaps.h"
+#include "model/trace/machine.h"
 #include "model/trace/notes.h"
 #include "model/trace/stack_index.h"
 #include "model/trace/threads.h"
@@ -40,6 +41,7 @@ struct Cpu {
 struct Trace {
     std::string path;
     std::shared_ptr<const TraceSource> source;
+    Machine machine;
     /// If there is one, it holds the events, the steps and the summaries, perhaps in a file.
     std::shared_ptr<SlabStore> store;
     /// Null unless the index is cached.
@@ -87,6 +89,8 @@ struct Trace {
     Diagnostics diagnostics;
 
     [[nodiscard]] TimeRange loadedTimes() const { return part.value_or(times); }
+    /// Where offsets such as `+200ms` count from.
+    [[nodiscard]] Timestamp timelineStart() const { return machine.timelineStart.value_or(times.start); }
     [[nodiscard]] const SourceInfo& info() const { return source->info(); }
     [[nodiscard]] const Clock& clock() const { return info().clock; }
     [[nodiscard]] Origin origin(EventId event) const { return info().origins[events.origin(event)]; }

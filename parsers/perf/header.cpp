@@ -20,6 +20,7 @@ enum Feature : std::uint8_t {
     CommandLine = 11,
     EventNames = 12,
     DirectoryFormat = 24,
+    ClockData = 29,
     SimpleperfFiles = 128,
     SimpleperfFiles2 = 132,
 };
@@ -37,10 +38,17 @@ struct Section {
     }
 };
 
+Duration takeWallClockDistance(Cursor& cursor) {
+    cursor.u64(); // the version and the clock
+    const std::uint64_t wall = cursor.u64();
+    return shifted(0, static_cast<Duration>(wall - cursor.u64()));
+}
+
 bool isWanted(std::uint64_t feature) {
     return feature == Header::tracingDataFeature || feature == SimpleperfFiles ||
            feature == SimpleperfFiles2 || (feature >= BuildIds && feature <= CpuCount) ||
-           feature == CommandLine || feature == EventNames || feature == Header::simpleperfFeature;
+           feature == CommandLine || feature == EventNames || feature == ClockData ||
+           feature == Header::simpleperfFeature;
 }
 
 std::string takeString(Cursor& cursor) {
@@ -180,6 +188,7 @@ void Header::readFeature(std::uint64_t feature, std::string content) {
         case CpuCount: cpuCount = cursor.u32(); break;
         case CommandLine: commandLine = takeCommandLine(cursor); break;
         case EventNames: readEventNames(cursor, *this); break;
+        case ClockData: toWallClock = takeWallClockDistance(cursor); break;
         case simpleperfFeature: readSimpleperfInfo(cursor, *this); break;
         default: break;
         }

@@ -40,6 +40,7 @@ struct Header {
     std::string architecture;
     std::string commandLine;
     std::uint32_t cpuCount = 0;
+    std::optional<Duration> toWallClock;
     Diagnostics diagnostics;
 
     /// Throws Error if too little can be read to find any events.

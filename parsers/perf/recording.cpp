@@ -58,6 +58,7 @@ Recording::Recording(std::unique_ptr<InputFile> file, std::uint64_t mostBytes, J
     SourceInfo savedByKernel;
     tracedat::readSavedThreads(header.tracing, savedByKernel);
     info.savedNames.merge(savedByKernel.savedNames);
+    info.links.toWallClock = header.toWallClock;
     describe();
 }
 

@@ -24,6 +24,7 @@ target_sources(wakeline_parsers PRIVATE
     event_reader.cpp
     event_values.cpp
     loss_counters.cpp
+    machines.cpp
     packet_reader.cpp
     perfetto.cpp
     platform_events.cpp

@@ -64,6 +64,15 @@ std::string Clocks::primaryName() const {
     return primary_ < names.size() ? names[primary_] : std::string("clock ").append(std::to_string(primary_));
 }
 
+std::optional<Duration> Clocks::distanceToRealtime() const {
+    const auto hop = hops_.find(realtimeClock);
+    if (hop == hops_.end())
+        return isPrimary(realtimeClock) ? std::optional<Duration>(0) : std::nullopt;
+    Diagnostics unused;
+    const Timestamp real = hop->second.readings.front().first;
+    return shifted(real, -convert(realtimeClock, real, unused));
+}
+
 Timestamp Clocks::convert(ClockId clock, Timestamp time, Diagnostics& diagnostics) const {
     while (clock != primary_) {
         const auto hop = hops_.find(clock);

@@ -4,6 +4,7 @@
 #include "model/source/diagnostics.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,9 +38,12 @@ public:
     /// Call after the last snapshot, and before any conversion.
     void findRoutes();
 
+    [[nodiscard]] ClockId primary() const { return primary_; }
     [[nodiscard]] bool isPrimary(ClockId clock) const { return clock == primary_; }
     [[nodiscard]] bool canConvert(ClockId clock) const { return isPrimary(clock) || hops_.contains(clock); }
     [[nodiscard]] std::string primaryName() const;
+    /// What to add to a time of the trace for the time of day, by the first snapshot that has that.
+    [[nodiscard]] std::optional<Duration> distanceToRealtime() const;
     /// A time that cannot be converted is kept, and counted.
     [[nodiscard]] Timestamp convert(ClockId clock, Timestamp time, Diagnostics& diagnostics) const;
 

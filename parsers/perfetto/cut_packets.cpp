@@ -63,7 +63,7 @@ private:
             if (std::string unpacked; packet.holdsPackets() && depth < deepestPackets) {
                 unpackPackets(packet, unpacked);
                 walk(MemoryFile(std::move(unpacked)), depth + 1);
-            } else if (!packet.isCut && packet.isFromHost && packet.kind != FtraceEvents) {
+            } else if (!packet.isCut && packet.machine == recording_.machine && packet.kind != FtraceEvents) {
                 copy(packet);
             }
             if (depth == 0)
@@ -87,6 +87,7 @@ private:
         case FtraceStats:
         case TraceStats:
         case NotesOfCut:
+        case RemoteClockSync:
         case ZlibPackets:
         case ZstdPackets:
         case NoPayload: return false;
@@ -199,7 +200,7 @@ private:
         if (!isWritten)
             return;
         const std::string rest = fieldsWhere(packet.bytes, [&](const Fields& field) {
-            return field.field() != packet.kind && field.field() != 8;
+            return field.field() != packet.kind && field.field() != 8 && field.field() != 98;
         });
         bytes_ += bytesField(1, (time ? varintField(8, *time) : "") +
                                     (payload ? bytesField(packet.kind, *payload) : "") + rest);

@@ -27,7 +27,7 @@ std::optional<std::size_t> parsePacket(std::string_view bytes, Packet& packet) {
         case numberKey(42): packet.followsDrop = fields.number() != 0; break;
         case numberKey(58): packet.clock = fields.int32(); break;
         case numberKey(87): packet.startsSequence = fields.number() != 0; break;
-        case numberKey(98): packet.isFromHost = fields.number() == 0; break;
+        case numberKey(98): packet.machine = static_cast<std::uint32_t>(fields.number()); break;
         case bytesKey(12): packet.internedData = fields.bytes(); break;
         case bytesKey(59): packet.defaults = fields.bytes(); break;
         case numberKey(1):

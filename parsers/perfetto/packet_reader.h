@@ -40,6 +40,7 @@ enum PacketKind : std::uint16_t {
     PerfSample = 66,
     CpuInfo = 67,
     FrameTimeline = 76,
+    RemoteClockSync = 107,
     ZstdPackets = 133,
     /// The field `for_testing`, which other readers skip.
     NotesOfCut = 900
@@ -54,7 +55,8 @@ struct Packet {
     bool needsState = false;
     bool followsDrop = false;
     bool startsSequence = false;
-    bool isFromHost = true;
+    /// 0 for the host.
+    std::uint32_t machine = 0;
     std::string_view internedData;
     std::optional<std::string_view> defaults;
 

@@ -4,6 +4,7 @@
 #include "parsers/perfetto/cut_writer.h"
 #include "parsers/perfetto/event_decoder.h"
 #include "parsers/perfetto/event_reader.h"
+#include "parsers/perfetto/machines.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/track_event_text.h"
@@ -13,7 +14,8 @@ namespace {
 
 class Source final : public TraceSource {
 public:
-    Source(std::unique_ptr<InputFile> file, Job& job) : recording_(std::move(file)) {
+    Source(std::unique_ptr<InputFile> file, std::uint32_t machine, Job& job)
+        : recording_(std::move(file), machine) {
         SourceInfo& info = recording_.info;
         info.format = "Perfetto";
         info.recorder = Recorder::Perfetto;
@@ -23,6 +25,7 @@ public:
         summariseBundles(recording_, job);
         recording_.clocks.findRoutes();
         info.clock.name = recording_.clocks.primaryName();
+        info.links.toWallClock = recording_.clocks.distanceToRealtime();
         indexBundles(recording_);
         recording_.lossCounters.report(recording_.bundles, info);
         for (std::size_t id = 0; id < recording_.catalog.size(); ++id) {
@@ -94,8 +97,9 @@ bool recognises(std::string_view head) {
     return startsWithPackets(head);
 }
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
-    return std::make_shared<Source>(std::move(file), job);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const std::string& machine,
+                                        Job& job) {
+    return std::make_shared<Source>(std::move(file), idOfMachine(machine), job);
 }
 
 } // namespace wakeline::perfetto

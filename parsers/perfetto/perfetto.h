@@ -7,6 +7,7 @@
 namespace wakeline::perfetto {
 
 bool recognises(std::string_view head);
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const std::string& machine,
+                                        Job& job);
 
 } // namespace wakeline::perfetto

@@ -28,8 +28,6 @@ constexpr ProblemWording untimedEntry{"untimed_entry",
 constexpr ProblemWording unconvertedClock{
     "unconverted_clock", "No snapshot relates the clock of some events to the trace's. Their times were "
                          "kept as they are, and cannot be compared with the others."};
-constexpr ProblemWording otherMachines{"other_machines",
-                                       "Packets from other machines than the host were skipped."};
 // The same codes as for a trace.dat, with the advice that fits this recorder.
 constexpr ProblemWording overwrittenEvents{
     "overwritten_events",

@@ -68,9 +68,12 @@ using Renames = std::map<std::pair<Tid, Timestamp>, std::pair<std::string, std::
 /// All that is known of a file once it is open. Each stream of bundles has the origin of the same number, and
 /// the track events and then the platform's, if there are any, come after those.
 struct Recording {
-    explicit Recording(std::unique_ptr<InputFile> file) : storage(std::move(file)) {}
+    Recording(std::unique_ptr<InputFile> file, std::uint32_t machineId)
+        : storage(std::move(file)), machine(machineId) {}
 
     Storage storage;
+    /// The packets of all other machines are skipped.
+    std::uint32_t machine;
     SourceInfo info;
     KernelVersion kernel;
     Clocks clocks;

@@ -2,6 +2,7 @@
 #include "model/source/cut_notes.h"
 #include "parsers/common/wire.h"
 #include "parsers/io/memory_file.h"
+#include "parsers/perfetto/machines.h"
 #include "parsers/perfetto/packet_reader.h"
 #include "parsers/perfetto/problems.h"
 #include "parsers/perfetto/recording.h"
@@ -9,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 namespace wakeline::perfetto {
@@ -44,6 +46,7 @@ public:
         readCutNotes(cutNotes_, recording_.info);
         recording_.kernel = system_.kernel();
         recording_.info.figures.push_back({"packets", "Packets", packetCount_});
+        describeMachines();
         reportNotShown();
     }
 
@@ -91,9 +94,15 @@ private:
             return unpack(packet);
         if (packet.isCut && packet.kind != FtraceEvents && (packet.isPayloadCut || packet.kind == NoPayload))
             return;
+        // The recorder writes the machine after the payload, so a cut packet of another looks like the
+        // host's.
+        if (packet.isCut && packet.machine == 0 && machines_.size() > 1)
+            return;
+        if (machines_.insert(packet.machine).second && machines_.size() > mostMachines)
+            throw Error(fmt::format("it holds more than {} machines", mostMachines));
+        if (packet.machine != recording_.machine)
+            return packet.machine == 0 ? takeFromHost(packet) : void();
         ++packetCount_;
-        if (!packet.isFromHost)
-            return diagnostics_.add(problems::otherMachines);
         // The recorder writes the sequence last, so a cut takes it first.
         if (packet.isCut && !packet.sequence && packet.kind == TrackEvent && !sequences_.contains(0))
             return;
@@ -132,6 +141,7 @@ private:
         case TraceConfig: recording_.lossCounters.addConfig(packet.payload); break;
         case TraceStats: recording_.lossCounters.addTraceStats(packet.payload); break;
         case ClockSnapshot: addSnapshot(packet.payload, id, sequence); break;
+        case RemoteClockSync: remoteClocks_.add(packet.payload, recording_.clocks); break;
         case ModuleSymbols: recording_.addedSymbols.add(packet.payload); break;
         case PerfSample:
             recording_.platformEvents.addPerfSample(
@@ -148,6 +158,23 @@ private:
         case SynchronizationMarker: break;
         default: addPlatformPacket(packet, {timed.time, timed.clock, number_});
         }
+    }
+
+    /// The host's buffers hold the packets of all machines, and its choice of clock holds for all.
+    void takeFromHost(const Packet& packet) {
+        if (packet.kind == TraceConfig)
+            recording_.lossCounters.addConfig(packet.payload);
+        else if (packet.kind == TraceStats)
+            recording_.lossCounters.addTraceStats(packet.payload);
+        else if (const auto primary = packet.kind == ClockSnapshot ? numberIn(packet.payload, 2) : 0)
+            recording_.clocks.setPrimary(static_cast<std::uint32_t>(primary));
+    }
+
+    void describeMachines() {
+        MachineLinks& links = recording_.info.links;
+        if (machines_.size() > 1)
+            std::ranges::transform(machines_, std::back_inserter(links.machinesInFile), nameOfMachine);
+        links.toFileClock = remoteClocks_.distanceToHost(recording_.clocks.primary());
     }
 
     void addPlatformPacket(const Packet& packet, PlatformEvents::Stamp stamp) {
@@ -294,6 +321,8 @@ private:
     Job& job_;
     SystemFacts system_;
     PowerRails rails_;
+    RemoteClocks remoteClocks_;
+    std::set<std::uint32_t> machines_{0};
     std::map<std::uint32_t, Sequence> sequences_;
     std::map<std::uint32_t, std::uint64_t> notShown_;
     std::string cutNotes_;

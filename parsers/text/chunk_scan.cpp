@@ -53,6 +53,8 @@ public:
             if (lastKind_ < scan_.kinds.size())
                 scan_.kinds[lastKind_].hasFrames = true;
             return;
+        case Kind::Foreign:
+            return event_.instance.empty() ? void() : addMachine(scan_.otherMachines, event_.instance);
         case Kind::Comment: return;
         case Kind::Damaged:
         case Kind::Unread: break;

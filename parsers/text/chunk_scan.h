@@ -58,6 +58,8 @@ struct ChunkScan {
     std::vector<EventKind> kinds;
     std::vector<Source> sources;
     std::vector<Thread> threads;
+    /// Those that the header does not list.
+    std::vector<std::string> otherMachines;
     /// By the offset of the event that follows them.
     std::vector<std::pair<std::uint64_t, LossCount>> losses;
     /// Damaged lines that do not say on which CPU an event is missing.

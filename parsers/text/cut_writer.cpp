@@ -25,6 +25,10 @@ public:
 private:
     /// Without what it says of events that were overwritten, which the cut marks where they matter.
     void copyHeader(const Job& job) {
+        if (!dialect_.machine.empty()) { // the cut is a report of that machine alone
+            text_ += fmt::format("cpus={}\n", index_.info.cpuCount);
+            return;
+        }
         for (walker_.seek(dialect_.start); walker_.next() && walker_.kind() == LineWalker::Kind::Comment;) {
             job.throwIfCancelled();
             const std::string_view line = walker_.line();

@@ -1,8 +1,11 @@
 #include "parsers/text/dialect.h"
 
 #include "model/source/cut_notes.h"
+#include "model/source/trace_source.h"
 #include "parsers/text/graph_line.h"
 #include "parsers/text/line_reader.h"
+
+#include <fmt/core.h>
 
 namespace wakeline::text {
 namespace {
@@ -52,6 +55,27 @@ bool readHeaderLine(std::string_view line, Dialect& dialect) {
     return line.starts_with("# perf version :");
 }
 
+/// `FILE: cpus=N`, which a report of several files has for each.
+bool readMachineLine(std::string_view line, Dialect& dialect) {
+    constexpr std::string_view key = ": cpus=";
+    const std::size_t at = line.rfind(key);
+    const auto cpus = at == std::string_view::npos
+                          ? std::nullopt
+                          : parseNumber<std::uint32_t>(trimmed(line.substr(at + key.size())));
+    const std::string_view name = trimmed(line.substr(0, at));
+    if (!cpus || *cpus > maxCpus || name.empty() || line.starts_with('#'))
+        return false;
+    if (std::ranges::count(dialect.machines, name) != 0)
+        throw Error(
+            fmt::format("it is a report of two files that are both called {}, so their lines cannot be "
+                        "told apart. Open those files together with --with, or rename one",
+                        validUtf8(name)));
+    addMachine(dialect.machines, name);
+    if (dialect.machine.empty() || dialect.machine == name)
+        std::tie(dialect.machine, dialect.cpuCount) = std::pair(name, *cpus);
+    return dialect.isReport = true;
+}
+
 void findTenures(const InputFile& file, Dialect& dialect, const Job& job) {
     LineReader lines(file, dialect.end);
     EventLine event;
@@ -86,8 +110,16 @@ std::optional<Dialect::Family> familyOf(std::string_view line, EventLine& event)
 
 } // namespace
 
-Dialect Dialect::of(const InputFile& file, const Job& job) {
+void addMachine(std::vector<std::string>& machines, std::string_view name) {
+    if (std::ranges::count(machines, name) == 0)
+        machines.emplace_back(name);
+    if (machines.size() > mostMachines)
+        throw Error(fmt::format("it holds more than {} machines", mostMachines));
+}
+
+Dialect Dialect::of(const InputFile& file, const std::string& machine, const Job& job) {
     Dialect dialect;
+    dialect.machine = machine;
     dialect.start = dialect.end = file.size();
     LineReader lines(file, dialect.end);
     EventLine event;
@@ -97,11 +129,16 @@ Dialect Dialect::of(const InputFile& file, const Job& job) {
         const std::string_view text = dialect.bare(line.text);
         // A comment may quote an event.
         const auto family = text.starts_with("# ") ? std::nullopt : familyOf(text, event);
-        if (!family && !readHeaderLine(text, dialect))
+        if (!family && !readHeaderLine(text, dialect) && !readMachineLine(text, dialect))
             continue;
         dialect.start = std::min(dialect.start, line.offset);
         if (family) {
             dialect.family = *family;
+            if (!dialect.hasHeader && event.instance.ends_with(".dat")) { // an excerpt of such a report
+                dialect.machines = {std::string(event.instance)};
+                dialect.machine = machine.empty() ? event.instance : machine;
+                dialect.isReport = true;
+            }
             break;
         }
         dialect.hasHeader = true;

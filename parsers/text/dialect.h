@@ -25,6 +25,10 @@ struct Dialect {
     bool hasHeader = false;
     /// Whether the header is that of `trace-cmd report`.
     bool isReport = false;
+    /// A report of several files starts each line with the name of its file. These are the names that the
+    /// header gives, and the one whose lines are read. Both are empty for any other text.
+    std::vector<std::string> machines;
+    std::string machine;
     std::string tracer;
     std::string kernel;
     std::string cutNotes;
@@ -40,7 +44,8 @@ struct Dialect {
     std::map<std::uint32_t, std::vector<Tenure>> tenures;
 
     /// Reads up to the first event. Throws Error for function_graph text that has no times.
-    static Dialect of(const InputFile& file, const Job& job);
+    /// An empty `machine` stands for the first.
+    static Dialect of(const InputFile& file, const std::string& machine, const Job& job);
 
     [[nodiscard]] Tid threadAt(std::uint32_t cpu, std::uint64_t offset) const;
     /// A line without its byte order mark or escaped line end.
@@ -52,5 +57,8 @@ struct Dialect {
         return line;
     }
 };
+
+/// Adds it if it is new. Throws Error if that makes too many.
+void addMachine(std::vector<std::string>& machines, std::string_view name);
 
 } // namespace wakeline::text

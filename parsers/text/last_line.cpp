@@ -52,7 +52,7 @@ std::size_t usualFieldCount(LineWalker& walker, const std::string& name, std::ui
 LastLine judge(LineWalker& walker, std::uint64_t start) {
     using Kind = LineWalker::Kind;
     walker.seek(start);
-    if (!walker.next() || walker.kind() == Kind::Loss)
+    if (!walker.next() || walker.kind() == Kind::Loss || walker.kind() == Kind::Foreign)
         return LastLine::Ended;
     if (walker.kind() == Kind::Comment || trimmed(walker.line()).starts_with("=> "))
         return LastLine::SeemsWhole;

@@ -56,6 +56,7 @@ void LineWalker::seek(std::uint64_t offset) {
     glued_ = {};
     offset_ = lineCount_ = 0;
     sequel_ = Sequel::None;
+    isForeign_ = false;
 }
 
 bool LineWalker::seekLineAfter(std::uint64_t offset, std::uint64_t limit) {
@@ -92,7 +93,7 @@ bool LineWalker::next() {
         offset_ += line_.size();
         line_ = std::exchange(glued_, {});
     }
-    kind_ = classify();
+    kind_ = dialect_.machine.empty() ? classify() : classifyAmongMachines();
     if (kind_ == Kind::Event || kind_ == Kind::OffCpuTotal) [[likely]] {
         // trace-cmd names the instance on its notice of a loss, and not on the event that follows.
         if (followsLoss && event_.instance.empty())
@@ -121,6 +122,37 @@ bool LineWalker::next() {
     }
     return nameUsualEvent(event_) || nameEvent(event_, dialect_.tracer, nameStorage_) ? Kind::Event
                                                                                       : Kind::Damaged;
+}
+
+/// Takes `NAME: ` off the line, if it starts so.
+bool LineWalker::takeMachine(std::string_view name) {
+    Scan scan(line_);
+    scan.skipSpaces();
+    if (!scan.take(name) || !scan.take(": "))
+        return false;
+    line_ = scan.rest();
+    return true;
+}
+
+/// trace-cmd prints an instance's name in place of its file's. Nothing says which file that was, so the
+/// instance counts as a machine of its own.
+LineWalker::Kind LineWalker::classifyAmongMachines() {
+    event_.instance = {};
+    if (takeMachine(dialect_.machine)) {
+        isForeign_ = false;
+        return classify();
+    }
+    if (std::ranges::any_of(dialect_.machines,
+                            [this](const std::string& name) { return takeMachine(name); })) {
+        isForeign_ = true;
+        return Kind::Foreign;
+    }
+    isIndependent_ = false;
+    const Kind kind = classify();
+    if (kind != Kind::Event && kind != Kind::Loss)
+        event_.instance = {};
+    isForeign_ = isForeign_ || !event_.instance.empty();
+    return isForeign_ ? Kind::Foreign : kind;
 }
 
 LineWalker::Kind LineWalker::readGraphLine() {

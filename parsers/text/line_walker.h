@@ -18,6 +18,7 @@ public:
         Frame,       ///< a line of the last event's stack
         MoreText,    ///< a line of the last event's message
         Comment,
+        Foreign, ///< of another machine; if the header does not list that, it is the instance of event()
         Damaged, ///< what is left of an event; event() has its CPU, or `noCpu`
         Unread,
     };
@@ -53,6 +54,8 @@ private:
 
     bool nextLine();
     Kind classify();
+    Kind classifyAmongMachines();
+    bool takeMachine(std::string_view name);
     Kind readGraphLine();
     Kind readPerfRecord();
     Kind classifyOther();
@@ -76,6 +79,8 @@ private:
     Sequel sequel_ = Sequel::None;
     bool isIndependent_ = false;
     bool isTooLong_ = false;
+    /// A line that names no machine belongs to that of the line before.
+    bool isForeign_ = false;
     std::string lossInstance_;
     std::string nameStorage_;
 };

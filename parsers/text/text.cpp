@@ -11,7 +11,8 @@ namespace {
 
 class TextSource final : public TraceSource {
 public:
-    TextSource(PlainText text, Job& job) : index_(std::move(text), job) {}
+    TextSource(PlainText text, const std::string& machine, Job& job)
+        : index_(std::move(text), machine, job) {}
 
     [[nodiscard]] const SourceInfo& info() const override { return index_.info; }
     [[nodiscard]] std::unique_ptr<ChunkDecoder> makeDecoder(Dictionaries& dictionaries) const override {
@@ -51,13 +52,14 @@ private:
 
 } // namespace
 
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job) {
-    return std::make_shared<TextSource>(unwrap(std::move(file), job), job);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const std::string& machine,
+                                        Job& job) {
+    return std::make_shared<TextSource>(unwrap(std::move(file), job), machine, job);
 }
 
 std::shared_ptr<const TraceSource> openEmbedded(std::unique_ptr<InputFile> file, SourceInfo known, Job& job) {
     return std::make_shared<TextSource>(PlainText{std::move(file), std::move(known), " of the text in it"},
-                                        job);
+                                        "", job);
 }
 
 } // namespace wakeline::text

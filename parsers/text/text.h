@@ -15,7 +15,8 @@ namespace wakeline::text {
 bool recognises(std::string_view head);
 /// Whether the head of such a file holds an event, or promises some.
 bool startsLikeTrace(std::string_view head);
-std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, Job& job);
+std::shared_ptr<const TraceSource> open(std::unique_ptr<InputFile> file, const std::string& machine,
+                                        Job& job);
 
 /// For text that was taken out of another format, which `known` describes.
 std::shared_ptr<const TraceSource> openEmbedded(std::unique_ptr<InputFile> file, SourceInfo known, Job& job);

@@ -24,7 +24,10 @@ constexpr ProblemWording callsWithNoThread{
 /// Joins the scans of the chunks, in the order of the file, so that no number depends on timing.
 class IndexBuilder {
 public:
-    explicit IndexBuilder(TextIndex& index) : index_(index), info_(index.info) { bufferOf(""); }
+    explicit IndexBuilder(TextIndex& index) : index_(index), info_(index.info) {
+        bufferOf("");
+        info_.links.machinesInFile = index.dialect.machines;
+    }
 
     void add(const ChunkScan& scan) {
         if (scan.start == scan.end)
@@ -40,6 +43,8 @@ public:
                  {scan.losses.begin(), scan.losses.end()},
                  {scan.namelessExits.begin(), scan.namelessExits.end()},
                  {}};
+        for (const std::string& machine : scan.otherMachines)
+            addMachine(info_.links.machinesInFile, machine);
         addKinds(scan);
         addThreads(scan, chunk);
         std::vector<OriginId> origins;
@@ -62,7 +67,8 @@ public:
     }
 
     void finish(LastLine lastLine) {
-        if (eventCount_ == 0 && (!index_.dialect.hasHeader || unread_.count != 0))
+        if (eventCount_ == 0 && info_.links.machinesInFile.size() <= 1 &&
+            (!index_.dialect.hasHeader || unread_.count != 0))
             throw Error(whyNoEvents());
         // One more chunk, with no lines, takes the exits that come after the last line.
         TextIndex::Chunk& last = index_.chunks.emplace_back();
@@ -253,9 +259,9 @@ std::string_view TextIndex::scheduleEvent() const {
     return {};
 }
 
-TextIndex::TextIndex(PlainText text, Job& job)
+TextIndex::TextIndex(PlainText text, const std::string& machine, Job& job)
     : file(std::move(text.file)), info(std::move(text.info)), whereLinesAre(text.whereLinesAre),
-      dialect(Dialect::of(*file, job)) {
+      dialect(Dialect::of(*file, machine, job)) {
     const ProgressStage stage(job, 0.45);
     const LastLine lastLine = examineLastLine(*file, dialect);
     const std::uint64_t chunkCount = (dialect.end + chunkSize - 1) / chunkSize;

@@ -54,7 +54,7 @@ struct TextIndex {
     perf::HostTids hostTids;
 
     /// Throws Error if the text is no trace.
-    TextIndex(PlainText text, Job& job);
+    TextIndex(PlainText text, const std::string& machine, Job& job);
 
     /// The kind of event that gives the schedule, of those that repeat each other. Empty if there is none.
     [[nodiscard]] std::string_view scheduleEvent() const;

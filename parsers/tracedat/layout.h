@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/source/diagnostics.h"
+#include "model/source/trace_source.h"
 #include "parsers/ftrace/catalog.h"
 #include "parsers/io/decompressor.h"
 #include "parsers/io/input_file.h"
@@ -71,6 +71,7 @@ struct Layout {
     /// By the name of a buffer that outlived a reboot.
     std::map<std::string, ftrace::Kernel::EarlierBoot> earlierBoots;
     TimeCorrection timeCorrection;
+    MachineLinks links;
     std::string uname;
     std::string recorderVersion;
     /// By their ids: the options that hold for any part of the recording.

@@ -72,15 +72,22 @@ void OptionReader::read(OptionId id, const std::string& payload) {
     Cursor cursor(payload, layout_.order);
     const std::string_view text = untilNul(payload);
     using enum OptionId;
-    constexpr std::array lasting{Date,         Offset, TimeShift, TscToNanoseconds,
-                                 LastBootInfo, Uname,  Version,   TraceClock};
+    constexpr std::array lasting{Date,  Offset,       TimeShift, TscToNanoseconds, TraceId,
+                                 Guest, LastBootInfo, Uname,     Version,          TraceClock};
     if (std::ranges::find(lasting, id) != lasting.end())
         layout_.lastingOptions.emplace_back(static_cast<std::uint16_t>(id), payload);
     try {
         switch (id) {
-        case OptionId::Date: layout_.timeCorrection.addOffset(integerText(payload) * 1000); break;
+        case OptionId::Date:
+            layout_.timeCorrection.addOffset(integerText(payload) * 1000);
+            layout_.links.toWallClock = 0;
+            break;
         case OptionId::Offset: layout_.timeCorrection.addOffset(integerText(payload)); break;
-        case OptionId::TimeShift: layout_.timeCorrection.readGuestShift(cursor); break;
+        case OptionId::TraceId: layout_.links.traceId = cursor.u64(); break;
+        case OptionId::TimeShift:
+            layout_.links.hostTraceId = layout_.timeCorrection.readGuestShift(cursor);
+            break;
+        case OptionId::Guest: readGuest(cursor); break;
         case OptionId::TscToNanoseconds: layout_.timeCorrection.readCycleScale(cursor); break;
         case OptionId::CpuStat:
             if (text.starts_with(cutNotePrefix))
@@ -128,6 +135,16 @@ void OptionReader::readStatistics(std::string_view text) {
             all.back().dropped += number;
         else if (key == "entries" || key == "read events")
             all.back().hadEvents = all.back().hadEvents || number != 0;
+    }
+}
+
+void OptionReader::readGuest(Cursor& cursor) {
+    cursor.text(); // its name
+    MachineLinks::GuestCpus& threads = layout_.links.guests[cursor.u64()];
+    for (std::uint32_t left = cursor.u32(); left > 0; --left) {
+        const std::uint32_t cpu = cursor.u32();
+        if (const auto tid = static_cast<Tid>(cursor.u32()); tid > 0) // else trace-cmd did not find it
+            threads[cpu] = tid;
     }
 }
 

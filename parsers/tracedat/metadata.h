@@ -19,7 +19,9 @@ enum class OptionId : std::uint16_t {
     Offset = 7,
     CpuCount = 8,
     Version = 9,
+    TraceId = 11,
     TimeShift = 12,
+    Guest = 13,
     TscToNanoseconds = 14,
     Strings = 15,
     HeaderInfo = 16,
@@ -51,6 +53,7 @@ public:
 
 private:
     void readStatistics(std::string_view text);
+    void readGuest(Cursor& cursor);
     void readLastBoot(std::string_view text);
 
     Layout& layout_;

@@ -43,6 +43,7 @@ SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     info.format = "trace.dat";
     info.cutEnding = ".dat";
     info.diagnostics = layout.diagnostics;
+    info.links = layout.links;
     info.clock = clockOf(layout, info.diagnostics);
     info.cpuCount = layout.cpuCount <= maxCpus ? layout.cpuCount : 0;
     for (const Buffer& buffer : layout.buffers)

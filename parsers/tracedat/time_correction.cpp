@@ -11,8 +11,8 @@ std::uint64_t scaled(std::uint64_t time, std::uint64_t multiplier, std::uint64_t
 
 } // namespace
 
-void TimeCorrection::readGuestShift(Cursor& option) {
-    option.u64(); // the host's trace id
+std::uint64_t TimeCorrection::readGuestShift(Cursor& option) {
+    const std::uint64_t host = option.u64();
     interpolates_ = (option.u32() & 1) != 0;
     std::vector<std::vector<Sample>> cpus;
     for (std::uint32_t left = option.u32(); left > 0; --left) {
@@ -36,6 +36,7 @@ void TimeCorrection::readGuestShift(Cursor& option) {
         samples.erase(std::unique(samples.begin(), samples.end(), isRepeat), samples.end());
     }
     samplesOfCpu_ = std::move(cpus);
+    return host;
 }
 
 void TimeCorrection::readCycleScale(Cursor& option) {

@@ -9,8 +9,8 @@ namespace wakeline::tracedat {
 /// The options that turn ring-buffer time into the time that `trace-cmd report -t` prints.
 class TimeCorrection {
 public:
-    /// TIME_SHIFT: from a guest's clock to its host's.
-    void readGuestShift(Cursor& option);
+    /// TIME_SHIFT: from a guest's clock to its host's. Returns the host's trace id.
+    std::uint64_t readGuestShift(Cursor& option);
     /// TSC2NSEC: from cycles to nanoseconds.
     void readCycleScale(Cursor& option);
     /// DATE and OFFSET. It wraps, so a negative number subtracts.

@@ -48,7 +48,7 @@ private slots:
         const Outcome outcome = runWakeline({"export", samplePath, "--table", "waits", "--from", "9.036",
                                              "--to", "9036000001ns", "--tid", "157"});
         QCOMPARE(outcome.status, 0);
-        QCOMPARE(outcome.out.split('\n').at(1), "9035372018,6737653,157,audio,49,wakeup,1,,irq,1,exact\r");
+        QCOMPARE(outcome.out.split('\n').at(1), "9035372018,6737653,157,audio,49,wakeup,1,,irq,1,exact,\r");
         QCOMPARE(outcome.out.count('\n'), 2);
         QVERIFY(runWakeline({"export", samplePath, "--table=spans"}).out.contains(",'=SUM(A1:A9),"));
         QVERIFY(

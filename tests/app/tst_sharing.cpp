@@ -207,9 +207,9 @@ private slots:
         const Outcome rows = runWakeline({"export", bad, samplePath, other, "--table", "waits"});
         QCOMPARE(rows.status, 1);
         QVERIFY(rows.error.contains(bad.toUtf8()));
-        QVERIFY(rows.out.split('\n')[0].endsWith(",trace\r"));
+        QVERIFY(rows.out.split('\n')[0].endsWith(",trace,machine\r"));
         for (const QString& path : {QString(samplePath), other})
-            QCOMPARE(rows.out.count((',' + path + "\r\n").toUtf8()),
+            QCOMPARE(rows.out.count((',' + path + ",\r\n").toUtf8()),
                      rowsOf(*load(path), Table::Waits).size());
 
         const Outcome gate = runWakeline({"diagnose", samplePath, bad, "--json", "--fail-on-finding"});

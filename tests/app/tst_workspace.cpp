@@ -32,18 +32,18 @@ private slots:
         WindowDriver::settle();
         QCOMPARE(driver.window.message(), "");
         driver.session().panes.set({}); // the driver chose a panel
-        QCOMPARE(Workspace::of(driver.session()).json(), Workspace::read(workspaceOfVersion1).json());
-        QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 2U);
+        QCOMPARE(Workspace::of(driver.session().desk).json(), Workspace::read(workspaceOfVersion1).json());
+        QCOMPARE(driver.session().tracks.topLevel().front()->children().size(), 2U);
         QCOMPARE(driver.session().bookmarks.list().at(0).note, "hog holds CPU 1");
 
         driver.showPanel(bookmarksPanel);
         driver.click(driver.find<QWidget>("exportRanges"), {5, 5});
         driver.saveAs(scratchPath("windows.csv"));
         const QByteArray csv = contentsOf(scratchPath("windows.csv"));
-        QCOMPARE(csv.count("details,window\r\n"), 1);
+        QCOMPARE(csv.count("details,window,machine\r\n"), 1);
         // Not a raw string: moc loses every test after one that holds quotes.
         QVERIFY(csv.contains(QByteArray(",`'=underrun, ``first```").replace('`', '"')));
-        QVERIFY(csv.endsWith(",second\r\n"));
+        QVERIFY(csv.endsWith(",second,\r\n"));
     }
 
     void aSavedWorkspaceHoldsAllOfTheSession() {
@@ -61,14 +61,14 @@ private slots:
         TrackTree& tree = session.tracks;
         session.recipes.add(PlotRequest{"sched_switch", "next_prio", "next_", "cpu", {false, false, true}});
         WindowDriver::settle();
-        const std::vector<TrackNode*> plots = first.timeline().tracks().plotsAndPairs->children();
+        const std::vector<TrackNode*> plots = first.session().tracks.topLevel().front()->children();
         tree.togglePinned(*plots.at(1));
         tree.setHeight(*plots.at(2), 70);
-        tree.move(*tree.find(LaneRef::slices(0)), 2);
-        tree.move(*tree.find(LaneRef::slices(3)), 0);
-        tree.setHidden(*tree.find(first.statesOf(154)), true);
+        tree.move(*tree.find(LaneRef::slices(0), 0), 2);
+        tree.move(*tree.find(LaneRef::slices(3), 0), 0);
+        tree.setHidden(*tree.find(first.statesOf(154), 0), true);
         tree.setAllCollapsed("process", true);
-        tree.setCollapsed(*tree.find(LaneRef::slices(1)), false);
+        tree.setCollapsed(*tree.find(LaneRef::slices(1), 0), false);
         session.search.set({"audio", true, 1});
         session.navigator.show(worstWait);
         first.click(first.canvas(), first.pointAt(LaneRef::slices(1), worstWait.start + 200'000));
@@ -88,7 +88,8 @@ private slots:
         QCOMPARE(second.session().search.hits()->count(), session.search.hits()->count());
         QCOMPARE(second.session().selection.range(), worstWait);
         QVERIFY(second.session().selection.tracks() == session.selection.tracks());
-        QCOMPARE(Workspace::of(second.session()).json(), contentsOf(scratchPath("all.json")).toStdString());
+        QCOMPARE(Workspace::of(second.session().desk).json(),
+                 contentsOf(scratchPath("all.json")).toStdString());
     }
 
     void areasOverlaysQueriesAndPanesComeBack() {
@@ -99,7 +100,7 @@ private slots:
         session.queries.setText("select 42 as answer");
         session.queries.remember("select 1");
         WindowDriver::settle();
-        const std::vector<TrackNode*> added = first.timeline().tracks().plotsAndPairs->children();
+        const std::vector<TrackNode*> added = first.session().tracks.topLevel().front()->children();
         session.tracks.shareScale(std::span(added).first(2), true);
         session.tracks.togglePinned(*added.back());
         session.tracks.setHidden(*added.at(2), true);
@@ -112,13 +113,13 @@ private slots:
         first.showPanel(eventsPanel);
         QVERIFY(session.selection.contents().plots.size() == 3 &&
                 !session.selection.contents().spanTracks.empty());
-        const std::string json = Workspace::of(session).json();
+        const std::string json = Workspace::of(session.desk).json();
 
         WindowDriver second(samplePath);
         second.window.useWorkspace(saved(json).toStdString());
         WindowDriver::settle();
         QCOMPARE(second.window.message(), "");
-        QCOMPARE(Workspace::of(second.session()).json(), json);
+        QCOMPARE(Workspace::of(second.session().desk).json(), json);
         QCOMPARE(second.timeline().verticalScrollBar()->value(), 45);
         QCOMPARE(second.timeline().currentLayout().labelWidth, 300);
         QCOMPARE(second.session().selection.contents().spanTracks, session.selection.contents().spanTracks);
@@ -132,7 +133,8 @@ private slots:
         first.session().recipes.add(PlotRequest{"sched_switch", "next_prio"});
         WindowDriver::settle();
         WindowDriver second(samplePath);
-        Workspace::read(saved(Workspace::of(first.session()).json()).toStdString()).applyTo(second.session());
+        Workspace::read(saved(Workspace::of(first.session().desk).json()).toStdString())
+            .applyTo(second.session().desk);
         WindowDriver::settle();
         QCOMPARE(second.timeline().tracks().rows().size(), 3U);
         second.find<QLineEdit>("trackFilter")->setText("hog 154");

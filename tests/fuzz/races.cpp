@@ -1,9 +1,9 @@
 #include "tests/fuzz/races.h"
 
-#include "parsers/open_trace.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/open_trace.h"
 
 #include <unistd.h>
 
@@ -33,7 +33,7 @@ void cancelAt(double progress, const std::function<void(Job&)>& work) {
 void raceOver(const std::string& path) {
     Job one(1);
     Job several(racingThreads);
-    const auto trace = openTrace(path, several);
+    const auto trace = testing::openTrace(path, several);
     RowChoice request;
     request.filter = "next_pid == 10 && comm ~ \"2\"";
     require(exported(*trace, request, several) == exported(*trace, request, one),
@@ -45,9 +45,9 @@ void raceOver(const std::string& path) {
 
     const TimeRange range{trace->times.start + 1'000'000, trace->times.start + 1'010'000};
     const PartRequest offsets{TimeArgument::parse("+1ms"), TimeArgument::parse("+1.01ms")};
-    comparePart(*trace, *openTrace(path, offsets, several), range, several);
+    comparePart(*trace, *testing::openTrace(path, several, {offsets}), range, several);
     for (const double progress : {0.01, 0.6})
-        cancelAt(progress, [&](Job& job) { openTrace(path, job); });
+        cancelAt(progress, [&](Job& job) { testing::openTrace(path, job); });
     cancelAt(0.1, [&](Job& job) { exported(*trace, {}, job); });
 }
 

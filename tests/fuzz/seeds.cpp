@@ -111,6 +111,7 @@ Seeds perfettoSeeds() {
     return {compact,
             withSchedule(PerfettoWriter(PerfettoWriter::Sched::Plain, 5)).bytes(),
             compressedPacket(compact, false) + compressedPacket(trackEvents(), true),
+            compact + relayed(compact + framed(Proto().message(107, clockExchange(1000))), 7),
             mixedTrace(),
             assortedEvents(),
             profiledTrace(),
@@ -183,6 +184,8 @@ Seeds textSeeds() {
             perfScript,
             graph,
             inContainer,
+            "a.dat: cpus=1\nb.dat: cpus=2\na.dat: " + line + "\nb.dat: CPU:0 [2 EVENTS DROPPED]\n" + line +
+                "\nb.dat: " + line + "\n",
             tracers,
             "Dec 29 11:07:30 box kernel: [  1.000001] " + line + "\n> 12:\x1b[31m" + line + "\n"};
 }

@@ -42,10 +42,6 @@ std::string_view takePiece(std::string_view& input) {
     return piece;
 }
 
-std::optional<TimeArgument> exactly(Timestamp time) {
-    return TimeArgument::parse(std::to_string(time) + "ns");
-}
-
 bool runTrace(std::string_view input, unsigned threads) {
     Job job(threads);
     std::shared_ptr<const Trace> trace;
@@ -61,8 +57,7 @@ bool runTrace(std::string_view input, unsigned threads) {
         const EventId first = count / 3;
         const TimeRange range{trace->events.time(first),
                               trace->events.time(std::min(count / 2, first + 100))};
-        const auto part =
-            buildTrace(trace->path, trace->source, {}, {exactly(range.start), exactly(range.end)}, job);
+        const auto part = loadBytes(input, job, PartRequest::of(range));
         comparePart(*trace, *part, range, job);
         exercise(*part, job);
     }
@@ -83,7 +78,8 @@ bool runArchive(std::string_view input, unsigned threads) {
         Job job(threads);
         try {
             auto file = std::make_unique<MemoryFile>(std::string(input), inputFolder() / "input");
-            exercise(*readTrace(std::move(file), job, {}, members[index]), job);
+            for (const Shared<Trace>& trace : readTraces(std::move(file), {}, job, members[index]))
+                exercise(*trace, job);
             isAccepted = true;
         } catch (const SeveralTraces& choice) {
             members.insert(members.end(), choice.members().begin(), choice.members().end());
@@ -174,7 +170,10 @@ bool runFilter(std::string_view input, unsigned threads) {
 } // namespace
 
 std::shared_ptr<const Trace> loadBytes(std::string_view bytes, Job& job, const PartRequest& request) {
-    return readTrace(std::make_unique<MemoryFile>(std::string(bytes), inputFolder() / "input"), job, request);
+    // The last machine, since one that is not the first of its file takes the longer way.
+    return readTraces(std::make_unique<MemoryFile>(std::string(bytes), inputFolder() / "input"), {request},
+                      job)
+        .back();
 }
 
 std::span<const Target> targets() {

@@ -4,10 +4,10 @@
 #include "model/analysis/findings/finding_text.h"
 #include "model/reports/explanation_text.h"
 #include "model/trace/labels.h"
-#include "parsers/open_trace.h"
 #include "tests/parsers/perfetto_samples.h"
 #include "tests/parsers/trace_checks.h"
 #include "tests/support/android_trace.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
@@ -238,10 +238,9 @@ private slots:
         for (const Timestamp start : {100 * ms, (count - 900) * ms}) {
             const TimeRange range{start, start + 400 * ms};
             Job job(2);
-            const auto part = openTrace(path.toStdString(),
-                                        {TimeArgument::parse(fmt::format("{}ns", range.start)),
-                                         TimeArgument::parse(fmt::format("{}ns", range.end))},
-                                        job);
+            const auto part = openTrace(path.toStdString(), job,
+                                        {{TimeArgument::parse(fmt::format("{}ns", range.start)),
+                                          TimeArgument::parse(fmt::format("{}ns", range.end))}});
             for (const Table table : {Table::Spans, Table::Counters, tableOf("flows"), tableOf("frames")}) {
                 RowChoice choice = requestFor(table);
                 choice.range = range;

@@ -1,10 +1,10 @@
 #include "model/analysis/findings/finding_text.h"
 #include "model/cache/cached_load.h"
 #include "model/cache/index_file.h"
-#include "parsers/open_trace.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/parsers/archive_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QScopeGuard>
@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 std::shared_ptr<const Trace> loadWith(const CachePolicy& policy, const QString& path,
                                       const std::string& member = {}) {
     Job job(2);
-    std::shared_ptr<const Trace> trace = openTrace(path.toStdString(), {}, job, member, policy);
+    std::shared_ptr<const Trace> trace = openTrace(path.toStdString(), job, {{}, policy}, member);
     finishCacheWrites();
     return trace;
 }

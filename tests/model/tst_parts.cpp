@@ -1,7 +1,7 @@
 #include "model/analysis/latency.h"
 #include "model/reports/explanation_text.h"
-#include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
@@ -14,7 +14,7 @@ namespace wakeline::testing::parts_suite {
 
 std::shared_ptr<const Trace> loadPart(const QString& path, const PartRequest& request, unsigned threads = 2) {
     Job job(threads);
-    return openTrace(path.toStdString(), request, job);
+    return openTrace(path.toStdString(), job, {request});
 }
 
 PartRequest partOf(TimeRange times) {

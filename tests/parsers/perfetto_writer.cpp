@@ -56,6 +56,38 @@ std::string compressedPacket(const std::string& packets, bool isZstd) {
     return framed(Proto().text(isZstd ? 133 : 50, out.substr(0, size)));
 }
 
+std::string relayed(const std::string& file, std::uint32_t machine) {
+    std::string packets;
+    for (std::size_t at = 0; at < file.size();) {
+        std::size_t length = 0;
+        unsigned shift = 0;
+        do
+            length |= std::size_t{static_cast<unsigned char>(file[++at]) & 0x7fU}
+                      << std::exchange(shift, shift + 7);
+        while ((file[at] & 0x80) != 0);
+        packets += Proto().text(1, file.substr(at + 1, length) + Proto().number(98, machine).bytes()).bytes();
+        at += 1 + length;
+    }
+    return packets;
+}
+
+Proto clockSnapshot(const std::map<int, Timestamp>& readings) {
+    Proto clocks;
+    for (const auto& [clock, time] : readings)
+        clocks.message(1, Proto().number(1, clock).number(2, time));
+    return clocks;
+}
+
+Proto clockExchange(Duration ahead) {
+    constexpr int boot = 6;
+    Proto exchange;
+    for (const Timestamp sent : {100, 120})
+        exchange.message(1, Proto()
+                                .message(2, clockSnapshot({{boot, ahead + sent}}))
+                                .message(3, clockSnapshot({{boot, sent + 10}})));
+    return exchange;
+}
+
 PerfettoWriter::PerfettoWriter(Sched sched, std::size_t eventsPerBundle, const std::string& kernel)
     : sched_(sched), eventsPerBundle_(eventsPerBundle) {
     if (!kernel.empty())

@@ -26,6 +26,13 @@ std::string framed(const Proto& packet);
 /// A packet that holds other framed packets.
 std::string compressedPacket(const std::string& packets, bool isZstd);
 
+/// A file of whole packets, with that machine's id on each.
+std::string relayed(const std::string& file, std::uint32_t machine);
+/// By Perfetto's numbers for the clocks.
+Proto clockSnapshot(const std::map<int, Timestamp>& readings);
+/// A RemoteClockSync of a machine whose boot clock is that far ahead. Each message takes 10 ns on its way.
+Proto clockExchange(Duration ahead);
+
 /// Writes Perfetto traces, with the same calls as TraceWriter.
 class PerfettoWriter {
 public:

@@ -1,9 +1,9 @@
-#include "parsers/open_trace.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/parsers/archive_writer.h"
 #include "tests/parsers/bundle_writer.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/text_fixtures.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -18,7 +18,7 @@ using Names = std::vector<std::string>;
 
 std::shared_ptr<const Trace> openMember(const std::string& bytes, const std::string& member) {
     Job job(2);
-    return openTrace(saved(bytes).toStdString(), {}, job, member);
+    return openTrace(saved(bytes).toStdString(), job, {}, member);
 }
 
 SeveralTraces choiceIn(const std::string& bytes, const std::string& member = {}) {

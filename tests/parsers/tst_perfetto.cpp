@@ -162,7 +162,7 @@ private slots:
         QVERIFY(spans.contains("1,1,flush_it") && spans.contains("8,1,vendor"));
         RowChoice request;
         request.eventName = "my_event";
-        QVERIFY(csvOf(*trace, request).ends_with("who,delta\r\n4,5,0,1,,my_event,,me,-2\r\n"));
+        QVERIFY(csvOf(*trace, request).ends_with("who,delta,machine\r\n4,5,0,1,,my_event,,me,-2,\r\n"));
         request.eventName = "note";
         QCOMPARE(rowsOf(*trace, request).size(), 1);
         QCOMPARE(countOf(*trace, "unnamed_event_type"), 1);
@@ -229,7 +229,7 @@ private slots:
         QCOMPARE(gapsOf(*trace), QStringList({"10-15", "10-20", "15-20"}));
         QCOMPARE(countOf(*trace, "overwritten_events"), 7);
         QCOMPARE(countOf(*trace, "dropped_packets"), 1);
-        QCOMPARE(countOf(*trace, "other_machines"), 1);
+        QCOMPARE(countOf(*trace, "other_machines"), 1); // it has no events
         QVERIFY(trace->diagnostics.list().back().message.ends_with("profile_packet (1), kind 900 (1)."));
     }
 

@@ -1,10 +1,10 @@
-#include "parsers/open_trace.h"
 #include "parsers/symbols/binary.h"
 #include "tests/parsers/archive_writer.h"
 #include "tests/parsers/perf_writer.h"
 #include "tests/parsers/perfetto_samples.h"
 #include "tests/parsers/pt_writer.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -34,7 +34,7 @@ QStringList stacksOf(const QString& path, const QString& folder = {}) {
     Job job(2);
     QStringList stacks;
     for (const QString& row :
-         rowsOf(*openTrace(path.toStdString(), {}, job, {}, {}, folder.toStdString()), Table::Samples))
+         rowsOf(*openTrace(path.toStdString(), job, {{}, {}, folder.toStdString()}), Table::Samples))
         stacks << row.section(',', 5);
     return stacks;
 }

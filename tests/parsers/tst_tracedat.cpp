@@ -1,5 +1,5 @@
-#include "parsers/open_trace.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/open_trace.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

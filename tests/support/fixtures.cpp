@@ -1,7 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include "model/export/cut.h"
-#include "parsers/open_trace.h"
+#include "tests/support/open_trace.h"
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -62,7 +62,9 @@ std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads
 }
 
 QStringList rowsOf(const Trace& trace, const RowChoice& request) {
-    return QString::fromStdString(csvOf(trace, request)).split("\r\n", Qt::SkipEmptyParts).mid(1);
+    const QString end = QString::fromStdString(trace.machine.name).prepend(',') + "\r\n";
+    const QString csv = QString::fromStdString(csvOf(trace, request));
+    return csv.mid(csv.indexOf("\r\n") + 2).split(end, Qt::SkipEmptyParts);
 }
 
 QStringList diagnosticCodes(const Trace& trace) {

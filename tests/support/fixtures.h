@@ -25,7 +25,7 @@ std::shared_ptr<const Trace> load(const TraceWriter& writer, unsigned threads = 
 std::shared_ptr<const Trace> cutOf(const Trace& trace, TimeRange window);
 std::string csvOf(const Trace& trace, const RowChoice& request, unsigned threads = 2);
 RowChoice requestFor(Table table);
-/// The lines of a table, without the header.
+/// The lines of a table, without the header and the last column, `machine`.
 QStringList rowsOf(const Trace& trace, const RowChoice& request);
 inline QStringList rowsOf(const Trace& trace, Table table) {
     return rowsOf(trace, requestFor(table));

@@ -27,15 +27,15 @@ private slots:
     void headersAreStable() {
         const auto trace = load(TraceWriter());
         QCOMPARE(csvOf(*trace, requestFor(Table::Events)),
-                 "index,ts_ns,cpu,tid,comm,event,instance,details\r\n");
+                 "index,ts_ns,cpu,tid,comm,event,instance,details,machine\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Slices)),
-                 "ts_ns,dur_ns,cpu,tid,comm,prio,end_state,complete\r\n");
+                 "ts_ns,dur_ns,cpu,tid,comm,prio,end_state,complete,machine\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Waits)),
-                 "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete,bound\r\n");
+                 "ts_ns,dur_ns,tid,comm,prio,kind,cpu,waker_tid,waker_context,complete,bound,machine\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::Spans)),
-                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track\r\n");
+                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track,machine\r\n");
         QCOMPARE(csvOf(*trace, requestFor(Table::States)),
-                 "ts_ns,dur_ns,tid,comm,state,complete,blocked_function,io_wait\r\n");
+                 "ts_ns,dur_ns,tid,comm,state,complete,blocked_function,io_wait,machine\r\n");
     }
 
     void aRangeKeepsWholeRowsThatTouchIt() {
@@ -79,12 +79,12 @@ private slots:
         const auto trace = load(writer);
         RowChoice request;
         request.eventName = "sched_waking";
-        QCOMPARE(
-            csvOf(*trace, request),
-            "index,ts_ns,cpu,tid,comm,event,instance,field_comm,pid\r\n0,10,0,1,,sched_waking,,'=evil,5\r\n");
+        QCOMPARE(csvOf(*trace, request), "index,ts_ns,cpu,tid,comm,event,instance,field_comm,pid,"
+                                         "machine\r\n0,10,0,1,,sched_waking,,'=evil,5,\r\n");
         request.eventName = "job";
-        QCOMPARE(csvOf(*trace, request), "index,ts_ns,cpu,tid,comm,event,instance,id,note,size\r\n1,20,0,1,,"
-                                         "print,,-1,two words,\r\n2,30,0,1,,print,,2,,4\r\n");
+        QCOMPARE(csvOf(*trace, request),
+                 "index,ts_ns,cpu,tid,comm,event,instance,id,note,size,machine\r\n1,20,0,1,,"
+                 "print,,-1,two words,,\r\n2,30,0,1,,print,,2,,4,\r\n");
     }
 
     void aRangeOfCountersStartsWithTheValueInForce() {
@@ -127,11 +127,12 @@ private slots:
         std::string csv;
         CsvSink sink([&](std::string_view bytes) { csv += bytes; });
         const std::vector<NamedRange> ranges{{"=x,y", {0, 15}}, {"", {10, 20}}};
-        QCOMPARE(writeRanges(ChosenRows(*trace, {Table::Spans}, job), ranges, sink, job), 3U);
+        QCOMPARE(writeRanges(MachineRows(CatalogCaches({trace}), {Table::Spans}, job), ranges, sink, job),
+                 3U);
         const QStringList rows = rowsOf(*trace, Table::Spans);
         QCOMPARE(QString::fromStdString(csv),
-                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track,window\r\n" + rows[0] +
-                     ",\"'=x,y\"\r\n" + rows[0] + ",\r\n" + rows[1] + ",\r\n");
+                 "ts_ns,dur_ns,tid,pid,name,depth,kind,complete,cpu,track,window,machine\r\n" + rows[0] +
+                     ",\"'=x,y\",\r\n" + rows[0] + ",,\r\n" + rows[1] + ",,\r\n");
     }
 
     void aCancelledExportLeavesNothingAndHarmsNothing() {

@@ -163,7 +163,7 @@ private slots:
             QList<Record> records(all.size());
             for (int row = 0; row < all.size(); ++row) {
                 QStringList cells = all[row].split(',');
-                for (const ColumnInfo& column : columnsOf(request.table))
+                for (const ColumnInfo& column : std::span(columnsOf(request.table)).first(cells.size()))
                     records[row][QString::fromStdString(column.name)] << cells.takeFirst();
             }
             QVERIFY(all.size() > 5);

@@ -49,10 +49,12 @@ private slots:
                 const bool hasTid = findColumn(columnsOf(table.table), "tid").has_value();
                 const RowChoice request{table.table, range, {}, table.eventName, hasTid ? "tid != 154" : ""};
                 QCOMPARE(sqlRows(sample_, "SELECT * FROM " + table.name, range, request.filter),
-                         rowsOf(*sample_.trace, request));
+                         QString::fromStdString(csvOf(*sample_.trace, request))
+                             .split("\r\n", Qt::SkipEmptyParts)
+                             .mid(1));
             }
         }
-        QCOMPARE(sqlRows(sample_, "SELECT * FROM counters", {}, "tid == 1"),
+        QCOMPARE(sqlRows(sample_, "SELECT ts_ns, track, value, pid, cpu FROM counters", {}, "tid == 1"),
                  rowsOf(*sample_.trace, Table::Counters));
         Opened odd(load(markers({"threads: A=1 a=2 cpu=18446744073709551615"})));
         QCOMPARE(sqlRows(odd, "SELECT A, field_a, field_cpu FROM event_threads"),
@@ -134,7 +136,7 @@ private slots:
             return {};
         };
         QCOMPARE(mistakeIn("SELECT nope FROM counters"),
-                 "7 no such column: nope. The counters table has ts_ns, track, value, pid, cpu.");
+                 "7 no such column: nope. The counters table has ts_ns, track, value, pid, cpu, machine.");
         QCOMPARE(mistakeIn("SELECT w.ts FROM waits w"), "7 no such column: w.ts. Did you mean ts_ns?");
         QCOMPARE(mistakeIn("SELECT s.comm FROM spans s, waits"), "7 no such column: s.comm.");
         QVERIFY(mistakeIn("SELECT nxt_pid FROM sched_switch").ends_with("Did you mean next_pid?"));

@@ -206,7 +206,7 @@ private slots:
         text.switchTo({500, 0, 0}, 5);
         Opened opened(text.loaded());
         QCOMPARE(sqlRows(opened, "SELECT * FROM frequency_residency"),
-                 QStringList({"0,500,150,0.375,2,100,70", "0,900,150,0.375,1,150,0", "0,,100,0.25,,,"}));
+                 QStringList({"0,500,150,0.375,2,100,70,", "0,900,150,0.375,1,150,0,", "0,,100,0.25,,,,"}));
         QVERIFY(sqlRows(opened, "SELECT * FROM frequency_residency", {600, 700}).isEmpty());
     }
 

@@ -47,12 +47,12 @@ private slots:
         const auto trace = load(writer);
         RowChoice request = requestFor(Table::Threads);
         QCOMPARE(csvOf(*trace, request),
-                 "tid,pid,comm,running_ns,waiting_ns,blocked_ns,switches,migrations,instructions\r\n"
-                 "5,,t5,35,5,40,2,1,\r\n");
+                 "tid,pid,comm,running_ns,waiting_ns,blocked_ns,switches,migrations,instructions,machine\r\n"
+                 "5,,t5,35,5,40,2,1,,\r\n");
         request.range = {20, 72};
         QCOMPARE(rowsOf(*trace, request), QStringList("5,,t5,10,2,40,0,0,"));
         QCOMPARE(csvOf(*trace, requestFor(Table::Counters)),
-                 "ts_ns,track,value,pid,cpu\r\n100,level,2.5,7,\r\n");
+                 "ts_ns,track,value,pid,cpu,machine\r\n100,level,2.5,7,,\r\n");
         QCOMPARE(rowsOf(*load(markers({"x"})), Table::Threads), QStringList("1,,,,,,,,"));
         QCOMPARE(sqlRows(sample_,
                          "SELECT count(*), min(value) FROM counters WHERE track = 'cpu' || cpu || ' idle'"),
@@ -191,7 +191,8 @@ private slots:
         const EventListing some(trace, std::make_shared<CatalogCache>(trace), "e", nullptr, job);
         QVERIFY(!some.indexOf(1) && some.indexOf(2) == 1U);
         QCOMPARE(written(some, EventListing::Details, false),
-                 "index,ts_ns,cpu,tid,comm,event,instance,v\r\n2,30,0,1,,print,,1\r\n0,10,0,1,,print,,2\r\n");
+                 "index,ts_ns,cpu,tid,comm,event,instance,v,machine\r\n2,30,0,1,,print,,1,\r\n0,10,0,1,,"
+                 "print,,2,\r\n");
     }
 
     void plotsAFieldByAnother() {

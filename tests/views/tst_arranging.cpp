@@ -212,8 +212,7 @@ private slots:
         Arranger driver(saved(writer.bytes()));
         const auto lanes = [&] {
             const TrackMetrics& metrics = driver.timeline().tracks().metrics;
-            const auto row =
-                driver.timeline().tracks().rowOf(driver.session().tracks.find(driver.statesOf(5)));
+            const auto row = driver.timeline().tracks().rowOf(driver.session().trackOf(driver.statesOf(5)));
             QString heights;
             for (const LanePlace& place : driver.timeline().tracks().lanesOf(*row))
                 heights += !place.lane.holdsSpans()           ? ""

@@ -169,7 +169,7 @@ private slots:
         QCOMPARE(cell(driver, "worst-waits", 0, 0), QString::fromUtf8("≤ 3.000 µs"));
         QCOMPARE(driver.find<QLabel>("waitsUnjudged")->text(),
                  "1 wait cannot be judged, because events are missing.");
-        QVERIFY(driver.session().tracks.find(LaneRef::slices(0)) != nullptr);
+        QVERIFY(driver.session().trackOf(LaneRef::slices(0)) != nullptr);
         driver.showPanel(healthPanel);
         QVERIFY(driver.find<QTextBrowser>("health")->toPlainText().contains(
             "CPU 0 has no events, yet t5 5 was woken onto it"));
@@ -381,7 +381,8 @@ private slots:
 
     void aTableOfAnySizeScrollsSelectsAndSurvivesAFailedSort() {
         constexpr std::size_t count = 4'000'000'000;
-        Session session(load(samplePath), 1);
+        const Desk desk({load(samplePath)}, 1);
+        Session& session = desk.first();
         TableView table(session, "numbers");
         const QSignalSpy failures(&session, &Session::failed);
         table.setRows(Rows::of({{"n"}}, count, {}, [](std::size_t index, TableRow& row) { row.add(index); }));
@@ -435,7 +436,7 @@ private slots:
         chooseFromMenu(driver, table->viewport(),
                        table->visualRect(table->model()->index(0, EventListing::Details)).center(),
                        "cpu of the event");
-        QCOMPARE(driver.timeline().tracks().plotsAndPairs->children().size(), 4U);
+        QCOMPARE(driver.session().tracks.topLevel().front()->children().size(), 4U);
         QCOMPARE(driver.timeline().currentLayout().scrolling.rows[1].track->kind(), "plot");
     }
 

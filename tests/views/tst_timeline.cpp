@@ -230,9 +230,9 @@ private slots:
             return driver.timeline().currentLayout().bandsOf(LaneRef::slices(cpu));
         };
         const int usual = band(1).at(0).height();
-        tree.move(*tree.find(LaneRef::slices(2)), 0);
-        tree.setHidden(*tree.find(LaneRef::slices(3)), true);
-        tree.setHeight(*tree.find(LaneRef::slices(1)), 80);
+        tree.move(*tree.find(LaneRef::slices(2), 0), 0);
+        tree.setHidden(*tree.find(LaneRef::slices(3), 0), true);
+        tree.setHeight(*tree.find(LaneRef::slices(1), 0), 80);
         QVERIFY(band(2).at(0).bottom() < band(0).at(0).top());
         QVERIFY(band(3).empty());
         QVERIFY(band(1).at(0).height() > 70 && usual < 40);
@@ -250,7 +250,7 @@ private slots:
         Session& session = driver.session();
         const LaneRef audio = driver.statesOf(157);
         const LaneRef hog = driver.statesOf(154);
-        session.tracks.togglePinned(*session.tracks.find(LaneRef::slices(3)));
+        session.tracks.togglePinned(*session.trackOf(LaneRef::slices(3)));
         const auto onTop = [&] {
             QStringList names;
             for (const TrackRow& row : driver.timeline().tracks().pinnedRows())
@@ -259,7 +259,8 @@ private slots:
         };
         const IntervalRef wait{audio, worstWaits(driver.trace(), {}, 1, Job()).front().index};
         const auto tell = [&] {
-            session.tracks.feature({audio, hog, LaneRef::slices(1)});
+            session.tracks.feature(
+                {session.trackOf(audio), session.trackOf(hog), session.trackOf(LaneRef::slices(1))});
             session.selection.goToInterval(wait);
             session.selection.setChain(std::make_shared<const CriticalPath>(
                 CriticalPath{{{worstWait, hog.owner}}, {{audio.owner}, {hog.owner}}}));
@@ -336,7 +337,7 @@ private slots:
     void threadsThatDoNotExistInViewCanBeHidden() {
         WindowDriver driver(samplePath);
         const TrackNode* shortLived =
-            driver.session().tracks.find(LaneRef::states(driver.trace().threadFinder.find(162, 0)));
+            driver.session().trackOf(LaneRef::states(driver.trace().threadFinder.find(162, 0)));
         const auto isListed = [&] {
             return std::ranges::count(driver.timeline().currentLayout().scrolling.rows, shortLived,
                                       &TrackRow::track) == 1;

@@ -105,16 +105,17 @@ void BookmarksPanel::exportRanges() {
         if (bookmark.isRange())
             ranges.push_back({bookmark.name, bookmark.times});
     }
-    emit session_.exportRequested(exportedTable_->currentText() + "-by-window",
-                                  [trace = session_.sharedTrace(),
-                                   table = allTables()[exportedTable_->currentIndex()],
-                                   ranges](RowSink& sink, Job& job) {
-                                      return writeRanges(ChosenRows(*trace, {table}, job), ranges, sink, job);
-                                  });
+    emit session_.exportRequested(
+        exportedTable_->currentText() + "-by-window",
+        [catalogs = session_.desk.catalogs(), table = allTables()[exportedTable_->currentIndex()],
+         ranges](RowSink& sink, Job& job) {
+            return writeRanges(MachineRows(catalogs, {table}, job), ranges, sink, job);
+        });
 }
 
 } // namespace
 
-const PanelKind bookmarksPanel{"Bookmarks", "&Bookmarks", makePanel<BookmarksPanel>};
+const PanelKind bookmarksPanel{
+    .title = "Bookmarks", .menuTitle = "&Bookmarks", .make = makePanel<BookmarksPanel>, .isShared = true};
 
 } // namespace wakeline

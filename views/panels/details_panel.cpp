@@ -12,6 +12,7 @@
 #include "views/panels/distribution_pane.h"
 #include "views/panels/thread_text.h"
 #include "views/panels/why_text.h"
+#include "views/session/desk.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -331,6 +332,10 @@ void DetailsPanel::follow(const QString& link) {
     const std::size_t index = link.section(':', 1).toULongLong();
     if (link == "finding")
         return session_.tour.goToWorst(0);
+    if (link.startsWith("record:")) {
+        emit session_.recordingRequested(static_cast<Lack>(index));
+        return;
+    }
     if (link.startsWith("thread:")) {
         session_.selection.selectThread(static_cast<ThreadId>(index));
         emit session_.selection.revealRequested(LaneRef::states(static_cast<ThreadId>(index)));
@@ -356,7 +361,11 @@ void DetailsPanel::follow(const QString& link) {
     } else if (link == "copy") {
         copyExplanation();
     } else if (link.startsWith("share:") && explanation_ && index < explanation_->shares.size()) {
-        session_.selection.showThread(explanation_->shares[index].thread);
+        const TimeShare& share = explanation_->shares[index];
+        if (!share.onHost)
+            session_.selection.showThread(share.thread);
+        else if (Session* host = session_.desk.sessionCalled(trace.machine.host->machine.name))
+            host->selection.showThread(share.onHost->thread);
     } else if (link.startsWith("link:") && path_ && index < path_->links.size()) {
         if (const std::optional<IntervalRef> state = path_->links[index].longest)
             session_.selection.descendTo({intervalOf(trace, *state).startEvent, state});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 #include <QWidget>
 #include <array>
@@ -18,6 +18,8 @@ struct PanelKind {
     bool (*suits)(const Trace& trace) = nullptr;
     /// Unless it is 0, the title ends with it.
     std::size_t (*count)(const Trace& trace) = nullptr;
+    /// One widget, made with the first session, shows all machines. Otherwise each machine gets its own.
+    bool isShared = false;
 };
 
 template <typename Panel>

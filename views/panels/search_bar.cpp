@@ -11,6 +11,42 @@
 namespace wakeline {
 namespace {
 
+/// The search of all machines together.
+struct HitTally {
+    explicit HitTally(const Desk& desk) {
+        const Session& current = desk.current();
+        const auto& item = current.selection.item();
+        std::size_t before = 0;
+        for (const std::unique_ptr<Session>& session : desk.sessions()) {
+            Search& search = session->search;
+            isRunning = isRunning || search.task().isRunning();
+            progress += (search.task().isRunning() ? search.task().progress() : 1) /
+                        static_cast<double>(desk.sessions().size());
+            if (search.parsed() == nullptr)
+                continue;
+            const HitSet& hits = *search.parsed()->hits();
+            parsed = parsed != nullptr ? parsed : search.parsed();
+            count += hits.count();
+            isLong = isLong || (search.task().isRunning() && hits.blockCount() > 1);
+            isComplete = isComplete && search.isComplete();
+            before += item ? hits.countBefore(search.firstEventFrom(current)) : 0;
+        }
+        if (const TraceFilter* own = current.search.parsed();
+            item && own != nullptr && own->hits()->contains(item->event))
+            place = before + 1;
+    }
+
+    /// The first machine's that makes sense of the text; null if none does.
+    const TraceFilter* parsed = nullptr;
+    std::size_t count = 0;
+    /// Of the selection among the hits, from 1; 0 if it is none.
+    std::size_t place = 0;
+    double progress = 0;
+    bool isRunning = false;
+    bool isLong = false;
+    bool isComplete = true;
+};
+
 QToolButton* makeButton(const QString& text, const QString& toolTip) {
     auto* button = new QToolButton;
     button->setText(text);
@@ -23,8 +59,8 @@ QToolButton* makeButton(const QString& text, const QString& toolTip) {
 
 } // namespace
 
-SearchBar::SearchBar(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), search_(session.search), text_(new FilterEdit(session)),
+SearchBar::SearchBar(Desk& desk, QWidget* parent)
+    : QWidget(parent), desk_(desk), search_(desk.first().search), text_(new FilterEdit(desk.first())),
       filters_(makeButton("Filter", "Narrow the tables to the hits, and dim the rest (Ctrl+L)")),
       scope_(new QComboBox), status_(plainLabel({}, QPalette::PlaceholderText)),
       stop_(makeButton("Stop", "Stop searching")) {
@@ -63,12 +99,12 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
             return search_.step(direction);
         search_.set(
             {{}, false, search_.query().scope}); // it was no search, and must not dim or mark anything
-        goToTimes(session_, *times);
+        goToTimes(desk_.current(), *times);
         emit dismissed();
     });
     connect(text_, &FilterEdit::dismissed, this, [this] {
         if (!search_.query().filters)
-            search_.task().cancel();
+            cancel();
         emit dismissed();
     });
     connect(scope_, &QComboBox::activated, this, [this](int scope) {
@@ -77,19 +113,32 @@ SearchBar::SearchBar(Session& session, QWidget* parent)
     connect(filters_, &QToolButton::clicked, &search_, &Search::setFiltering);
     connect(previous, &QToolButton::clicked, this, [this] { search_.step(-1); });
     connect(next, &QToolButton::clicked, this, [this] { search_.step(1); });
-    connect(stop_, &QToolButton::clicked, &search_.task(), &BackgroundTask::cancel);
+    connect(stop_, &QToolButton::clicked, this, &SearchBar::cancel);
     connect(&search_, &Search::queryChanged, this, [this] {
         if (text_->text() != qt(search_.query().text))
             text_->setText(qt(search_.query().text));
         filters_->setChecked(search_.query().filters);
         scope_->setCurrentIndex(static_cast<int>(search_.query().scope));
     });
-    connect(&search_, &Search::statusChanged, this, [this] {
+    desk.connectEach(&Session::search, &Search::statusChanged, this, [this] {
         updateStatus();
-        if (const auto& mistake = search_.mistake(); mistake && !timesToGoTo())
-            text_->markMistake(mistake->offset, mistake->length);
+        if (const FilterError* wrong = mistake(); wrong != nullptr && !timesToGoTo())
+            text_->markMistake(wrong->offset, wrong->length);
     });
-    connect(&session.selection, &Selection::itemChanged, this, &SearchBar::updateStatus);
+    desk.connectEach(&Session::selection, &Selection::itemChanged, this, [this] { updateStatus(); });
+}
+
+void SearchBar::cancel() {
+    for (const std::unique_ptr<Session>& session : desk_.sessions())
+        session->search.task().cancel();
+}
+
+const FilterError* SearchBar::mistake() const {
+    const bool isWrongForAll = std::ranges::all_of(desk_.sessions(), [](const std::unique_ptr<Session>& one) {
+        return one->search.mistake().has_value();
+    });
+    const std::optional<FilterError>& first = search_.mistake();
+    return isWrongForAll && first ? &*first : nullptr;
 }
 
 void SearchBar::activate() {
@@ -98,8 +147,8 @@ void SearchBar::activate() {
 }
 
 std::optional<TimeRange> SearchBar::timesToGoTo() const {
-    const auto times = typedTimes(session_.trace(), text_->text().toStdString());
-    return times && times->touches(session_.navigator.bounds()) ? times : std::nullopt;
+    const auto times = typedTimes(desk_.first().trace(), text_->text().toStdString());
+    return times && times->touches(desk_.navigator.bounds()) ? times : std::nullopt;
 }
 
 void SearchBar::showMessage(const QString& message) {
@@ -113,34 +162,30 @@ void SearchBar::showMessage(const QString& message) {
 }
 
 void SearchBar::updateStatus() {
-    const BackgroundTask& task = search_.task();
-    const TraceFilter* parsed = search_.parsed();
-    stop_->setVisible(task.isRunning() && parsed != nullptr && parsed->hits()->blockCount() > 1);
-    const Clock& clock = session_.trace().clock();
+    const HitTally hits(desk_);
+    stop_->setVisible(hits.isLong);
+    const Clock& clock = desk_.first().trace().clock();
     if (const auto times = timesToGoTo()) {
         showMessage({});
         return status_->setText(qt("Enter goes to " +
                                    (times->length() == 0 ? "" : clock.time(times->start) + " to ") +
                                    clock.timeWithUnit(times->end)));
     }
-    if (const TimeRange bounds = session_.navigator.bounds();
-        !task.isRunning() && (parsed == nullptr || parsed->hits()->count() == 0) &&
-        typedTimes(session_.trace(), text_->text().toStdString()))
+    if (const TimeRange bounds = desk_.navigator.bounds();
+        !hits.isRunning && hits.count == 0 && typedTimes(desk_.first().trace(), text_->text().toStdString()))
         return showMessage(qt("The trace runs from " + clock.time(bounds.start) + " to " +
                               clock.timeWithUnit(bounds.end) + "."));
-    if (parsed == nullptr)
-        return showMessage(search_.mistake() ? search_.mistake()->what() : "");
-    const HitSet& hits = *parsed->hits();
-    const std::size_t count = hits.count();
-    if (const std::vector<std::string>& warnings = parsed->warnings(); count == 0 && !warnings.empty())
+    if (hits.parsed == nullptr)
+        return showMessage(mistake() != nullptr ? mistake()->what() : "");
+    if (const std::vector<std::string>& warnings = hits.parsed->warnings();
+        hits.count == 0 && !warnings.empty())
         return showMessage(qt(warnings.front()));
-    const auto& selection = session_.selection.item();
-    QString text = count == 0 ? "No hits" : qt(counted(count, "hit"));
-    if (selection && hits.contains(selection->event))
-        text = qt(groupedNumber(hits.countBefore(selection->event) + 1) + " of " + groupedNumber(count));
-    if (task.isRunning())
-        text += QStringLiteral(" so far (%1 %)").arg(static_cast<int>(task.progress() * 100));
-    else if (!search_.isComplete())
+    QString text = hits.count == 0 ? "No hits" : qt(counted(hits.count, "hit"));
+    if (hits.place != 0)
+        text = qt(groupedNumber(hits.place) + " of " + groupedNumber(hits.count));
+    if (hits.isRunning)
+        text += QStringLiteral(" so far (%1 %)").arg(static_cast<int>(hits.progress * 100));
+    else if (!hits.isComplete)
         text += " (stopped)";
     showMessage({});
     status_->setText(text);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/panels/filter_edit.h"
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -14,7 +14,7 @@ class SearchBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SearchBar(Session& session, QWidget* parent = nullptr);
+    explicit SearchBar(Desk& desk, QWidget* parent = nullptr);
 
     [[nodiscard]] FilterEdit& edit() const { return *text_; }
     void activate();
@@ -26,10 +26,14 @@ signals:
 private:
     /// What the text means if it is a time inside the trace.
     [[nodiscard]] std::optional<TimeRange> timesToGoTo() const;
+    void cancel();
+    /// Null unless the text is wrong for every machine.
+    [[nodiscard]] const FilterError* mistake() const;
     void showMessage(const QString& message);
     void updateStatus();
 
-    Session& session_;
+    Desk& desk_;
+    /// The first machine's, which the others follow.
     Search& search_;
     FilterEdit* text_;
     QToolButton* filters_;

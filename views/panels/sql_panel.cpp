@@ -12,7 +12,7 @@
 namespace wakeline {
 namespace {
 
-/// Runs SQL over the trace. A row that has a `ts_ns` leads to the timeline.
+/// Runs SQL over all machines. A row that has a `ts_ns` leads to the timeline.
 class SqlPanel : public TablePanel {
 public:
     explicit SqlPanel(Session& session);
@@ -25,7 +25,7 @@ private:
         std::optional<SqlError> error;
     };
 
-    static Result fetch(const EventCatalog& catalog, const SqlRequest& request, Job& job);
+    static Result fetch(const Catalogs& catalogs, const SqlRequest& request, Job& job);
     /// With the range and the filter, as far as the switches let them apply.
     [[nodiscard]] SqlRequest requestFor(const std::string& query) const;
     void run();
@@ -33,7 +33,7 @@ private:
     void refresh() override;
     void start(const SqlRequest& request);
     void showResult(const Result& result, const SqlRequest& request);
-    void listTables(QMenu& menu);
+    void listTables(QMenu& menu, const std::vector<SqlTable>& tables);
     void listHistory(QMenu& menu);
     /// Unlike setPlainText(), this can be undone.
     void replaceQuery(const QString& query);
@@ -47,6 +47,7 @@ private:
     QPushButton* asTrack_ = named(new QPushButton("Show as a Track"), "sqlAsTrack");
     std::optional<SqlRequest> last_;
     Rows rows_;
+    SessionTask tablesTask_{session_};
 };
 
 SqlPanel::SqlPanel(Session& session) : TablePanel(session, "query") {
@@ -76,11 +77,13 @@ SqlPanel::SqlPanel(Session& session) : TablePanel(session, "query") {
         new QShortcut(QKeySequence(keys), this, this, &SqlPanel::run, Qt::WidgetWithChildrenShortcut);
     connect(&session.search, &Search::filterChanged, this, &SqlPanel::refreshWhenShown);
     connect(table_, &TableView::chosen, this, &SqlPanel::goToRow);
-    session.readCatalog(this, [this, tables](const EventCatalog&) { listTables(*tables->menu()); });
+    tablesTask_.start([caches = session.desk.catalogs()](Job& job) { return sqlTables(caches.get(job)); },
+                      [this, tables](const std::vector<SqlTable>& all) { listTables(*tables->menu(), all); });
     connect(history->menu(), &QMenu::aboutToShow, this, [this, history] { listHistory(*history->menu()); });
     connect(asTrack_, &QPushButton::clicked, this, [this] {
         if (last_)
-            session_.recipes.add(QueryTrackRequest{last_->query, last_->range, last_->filter, last_->scope});
+            session_.desk.current().recipes.add(
+                QueryTrackRequest{last_->query, last_->range, last_->filter, last_->scope});
     });
     connect(&session.queries, &Queries::restored, this, &SqlPanel::restoreQuery);
     connect(editor_, &QPlainTextEdit::textChanged, this,
@@ -118,9 +121,9 @@ void SqlPanel::listHistory(QMenu& menu) {
         menu.addAction("No query was run yet")->setEnabled(false);
 }
 
-void SqlPanel::listTables(QMenu& menu) {
+void SqlPanel::listTables(QMenu& menu, const std::vector<SqlTable>& tables) {
     QMenu* events = nullptr;
-    for (const SqlTable& table : sqlTables(*session_.catalog()->peek())) {
+    for (const SqlTable& table : tables) {
         if (!table.eventName.empty() && events == nullptr)
             events = menu.addMenu("Events");
         (table.eventName.empty() ? &menu : events)
@@ -131,14 +134,14 @@ void SqlPanel::listTables(QMenu& menu) {
     }
 }
 
-SqlPanel::Result SqlPanel::fetch(const EventCatalog& catalog, const SqlRequest& request, Job& job) {
+SqlPanel::Result SqlPanel::fetch(const Catalogs& catalogs, const SqlRequest& request, Job& job) {
     constexpr std::size_t mostCells = 2'000'000; // an export runs the query again, and has every row
-    const Clock& clock = catalog.trace().clock();
+    const Clock& clock = catalogs.front()->trace().clock();
     Result result;
     QElapsedTimer timer;
     timer.start();
     try {
-        const SqlQuery query = openQuery(catalog, request, job);
+        const SqlQuery query = openQuery(catalogs, request, job);
         result.stored = storeRows(*query.cursor, clock, mostCells);
         if (request.range != TimeRange())
             result.notes += qt(" Only " + clock.time(request.range.start) + " to " +
@@ -184,9 +187,9 @@ void SqlPanel::refresh() {
 void SqlPanel::start(const SqlRequest& request) {
     last_ = request;
     asTrack_->setEnabled(false);
-    task_.start(
-        [catalog = session_.catalog(), request](Job& job) { return fetch(catalog->get(job), request, job); },
-        [this, request](const Result& result) { showResult(result, request); });
+    task_.start([caches = session_.desk.catalogs(),
+                 request](Job& job) { return fetch(caches.get(job), request, job); },
+                [this, request](const Result& result) { showResult(result, request); });
 }
 
 void SqlPanel::showResult(const Result& result, const SqlRequest& request) {
@@ -206,9 +209,9 @@ void SqlPanel::showResult(const Result& result, const SqlRequest& request) {
                       QStringLiteral(" in %1 ms.").arg(result.milliseconds) +
                       (isCutShort ? " An export has all." : "") + result.notes);
     table_->setEmptyText("The query gave no rows.");
-    const auto exportAll = [catalog = session_.catalog(), request](const Rows&, Sorting, RowSink& sink,
-                                                                   Job& job) {
-        return writeRows(*openQuery(catalog->get(job), request, job).cursor, sink, job);
+    const auto exportAll = [caches = session_.desk.catalogs(), request](const Rows&, Sorting, RowSink& sink,
+                                                                        Job& job) {
+        return writeRows(*openQuery(caches.get(job), request, job).cursor, sink, job);
     };
     table_->setRows(rows, isCutShort ? TableView::Exporter(exportAll) : nullptr);
 }
@@ -221,7 +224,10 @@ void SqlPanel::goToRow(std::size_t row) {
         const Cell cell = column ? cursor.cell(*column) : Cell();
         return cell.type == Cell::Type::Integer ? std::optional(cell.integer) : std::nullopt;
     };
-    const Trace& trace = session_.trace();
+    const auto machine = findColumn(rows_.columns, machineColumn);
+    Session* named = machine ? session_.desk.sessionCalled(cursor.cell(*machine).text) : nullptr;
+    Session& owner = named != nullptr ? *named : session_.desk.current();
+    const Trace& trace = owner.trace();
     const std::optional<Timestamp> time = number("ts_ns");
     if (!time || !trace.times.contains(*time) || trace.events.empty())
         return;
@@ -237,16 +243,16 @@ void SqlPanel::goToRow(std::size_t row) {
         const auto state = states.intervalAt(trace.events.firstFrom(*time + 1) - 1);
         if (state && states.times(trace.events, *state) == TimeRange{*time, *time + length} &&
             isRow(trace, {LaneRef::states(thread), *state}))
-            return session_.selection.goToInterval({LaneRef::states(thread), *state});
+            return owner.selection.goToInterval({LaneRef::states(thread), *state});
     }
     if (length > 0)
         session_.navigator.zoomAround({*time, *time + length});
-    session_.selection.goToEvent(event);
-    session_.selection.reveal();
+    owner.selection.goToEvent(event);
+    owner.selection.reveal();
 }
 
 } // namespace
 
-const PanelKind sqlPanel{"SQL", "S&QL", makePanel<SqlPanel>};
+const PanelKind sqlPanel{.title = "SQL", .menuTitle = "S&QL", .make = makePanel<SqlPanel>, .isShared = true};
 
 } // namespace wakeline

@@ -11,12 +11,14 @@
 #include "views/timeline/timeline_view.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QCoreApplication>
 #include <QFileInfo>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
 
@@ -80,38 +82,23 @@ private:
 
 } // namespace
 
-TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidget* parent)
-    : QWidget(parent), session_(std::move(trace), threads), content_(new QWidget), topLine_(new QWidget),
-      headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(session_)),
-      overview_(new OverviewStrip(session_)), timeline_(new TimelineView(session_)),
-      details_(new DetailsPanel(session_)), tabs_(new QTabWidget) {
-    tabs_->setAccessibleName("Panels");
-    tabs_->setDocumentMode(true);
-    tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
-    const Trace& opened = session_.trace();
-    for (const PanelKind* kind : panelKinds) {
-        const std::size_t count = kind->count != nullptr ? kind->count(opened) : 0;
-        auto* tab = new QWidget;
-        (new QVBoxLayout(tab))->setContentsMargins({});
-        tab->setAccessibleName(kind->title + (count == 0 ? QString() : QStringLiteral(" (%1)").arg(count)));
-        tabs_->addTab(tab, tab->accessibleName());
-    }
-    tabs_->setCurrentIndex(std::ranges::find_if(panelKinds,
-                                                [&](const PanelKind* kind) {
-                                                    return kind->suits == nullptr || kind->suits(opened);
-                                                }) -
-                           panelKinds.begin());
-    fillCurrentTab();
-    connect(tabs_, &QTabWidget::currentChanged, this, &TraceView::fillCurrentTab);
-
+TraceView::TraceView(Machines machines, unsigned threads, QWidget* parent)
+    : QWidget(parent), desk_(std::move(machines), threads), content_(new QWidget), topLine_(new QWidget),
+      headline_(plainLabel({}, QPalette::PlaceholderText)), searchBar_(new SearchBar(desk_)),
+      overview_(new OverviewStrip(desk_)), timeline_(new TimelineView(desk_)), details_(new QStackedWidget),
+      tabs_(new QTabWidget) {
+    addTabs();
     auto* top = new QHBoxLayout(topLine_);
     top->setContentsMargins(10, 3, 6, 3);
     headline_->setObjectName("headline");
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     top->addWidget(headline_, 1);
-    auto* progress = new TaskProgress(session_.recipes.task());
-    connect(progress, &TaskProgress::cancelled, &session_.recipes, &TrackRecipes::dropUnfinished);
-    top->addWidget(progress);
+    for (const std::unique_ptr<Session>& session : desk_.sessions()) {
+        auto* progress = new TaskProgress(session->recipes.task());
+        connect(progress, &TaskProgress::cancelled, &session->recipes, &TrackRecipes::dropUnfinished);
+        top->addWidget(progress);
+        details_->addWidget(new DetailsPanel(*session));
+    }
     top->addWidget(searchBar_);
 
     const int line = fontMetrics().height();
@@ -124,8 +111,8 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     shut->setToolTip("Shut the panels (Q)");
     tabs_->setCornerWidget(shut);
     connect(shut, &QToolButton::clicked, this, [this] {
-        session_.panes.setShown(&Panes::State::showsPanels, false);
-        emit session_.reported("Q, or View > Panels, brings them back.");
+        desk_.panes.setShown(&Panes::State::showsPanels, false);
+        emit session().reported("Q, or View > Panels, brings them back.");
     });
     vertical_ = split(Qt::Vertical, timeline_, tabs_);
     horizontal_ = split(Qt::Horizontal, vertical_, details_);
@@ -144,20 +131,70 @@ TraceView::TraceView(std::shared_ptr<const Trace> trace, unsigned threads, QWidg
     layout->addWidget(content_);
 
     setFocusProxy(timeline_);
-    connect(&session_.panes, &Panes::changed, this, &TraceView::showPanes);
+    followDesk();
+}
+
+void TraceView::addTabs() {
+    tabs_->setAccessibleName("Panels");
+    tabs_->setDocumentMode(true);
+    tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
+    for (const PanelKind* kind : panelKinds) {
+        std::size_t count = 0;
+        for (const Shared<Trace>& trace : desk_.machines())
+            count += kind->count != nullptr ? kind->count(*trace) : 0;
+        auto* tab = new QWidget;
+        (new QVBoxLayout(tab))->setContentsMargins({});
+        tab->setAccessibleName(kind->title + (count == 0 ? QString() : QStringLiteral(" (%1)").arg(count)));
+        tabs_->addTab(tab, tab->accessibleName());
+    }
+    const auto suits = [this](const PanelKind* kind) {
+        return kind->suits == nullptr ||
+               std::ranges::any_of(desk_.machines(),
+                                   [&](const Shared<Trace>& trace) { return kind->suits(*trace); });
+    };
+    tabs_->setCurrentIndex(static_cast<int>(std::ranges::find_if(panelKinds, suits) - panelKinds.begin()));
+    fillCurrentTab();
+    connect(tabs_, &QTabWidget::currentChanged, this, &TraceView::fillCurrentTab);
+    if (desk_.hasSeveral())
+        tabs_->setCornerWidget(makeMachineChooser(), Qt::TopLeftCorner);
+}
+
+QWidget* TraceView::makeMachineChooser() {
+    constexpr int usualLetters = 14;
+    auto* chooser = named(new QComboBox, "machine", "Machine");
+    chooser->setToolTip("The machine of the details and of most panels. Findings and SQL have all machines.");
+    chooser->setFocusPolicy(Qt::TabFocus);
+    chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    chooser->setMinimumContentsLength(usualLetters);
+    for (const Shared<Trace>& trace : desk_.machines())
+        chooser->addItem(oneLine(qt(trace->machine.name)));
+    connect(chooser, &QComboBox::activated, this,
+            [this](int machine) { desk_.setCurrent(*desk_.sessions()[machine]); });
+    connect(&desk_, &Desk::currentChanged, chooser,
+            [this, chooser] { chooser->setCurrentIndex(static_cast<int>(session().machine)); });
+    return chooser;
+}
+
+void TraceView::followDesk() {
+    connect(&desk_, &Desk::currentChanged, this, [this] {
+        details_->setCurrentIndex(static_cast<int>(session().machine));
+        fillCurrentTab();
+        updateHeadline();
+    });
+    connect(&desk_.panes, &Panes::changed, this, &TraceView::showPanes);
     connect(timeline_, &TimelineView::rangeDragged, this, [this] {
         // Any other panel was chosen by the user, who may well be dragging for its sake.
-        const Panes::State& panes = session_.panes.state();
+        const Panes::State& panes = desk_.panes.state();
         if (panes.showsPanels && (panes.panel.empty() || panes.panel == findingsPanel.title))
-            session_.panes.showPanel(selectionPanel.title);
+            desk_.panes.showPanel(selectionPanel.title);
     });
     connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
-        if (session_.panes.state().panel != panelKinds.at(tab)->title)
-            session_.panes.showPanel(panelKinds.at(tab)->title);
+        if (desk_.panes.state().panel != panelKinds.at(tab)->title)
+            desk_.panes.showPanel(panelKinds.at(tab)->title);
     });
     connect(searchBar_, &SearchBar::dismissed, timeline_, qOverload<>(&QWidget::setFocus));
-    connect(&session_.selection, &Selection::rangeChanged, this, &TraceView::updateHeadline);
-    connect(&session_.selection, &Selection::tracksChanged, this, &TraceView::updateHeadline);
+    for (const auto signal : {&Selection::rangeChanged, &Selection::tracksChanged})
+        desk_.connectEach(&Session::selection, signal, this, [this] { updateHeadline(); });
     updateHeadline();
 }
 
@@ -165,25 +202,34 @@ TraceView::~TraceView() {
     delete content_; // the views refer to the session, which as a member would otherwise go first
 }
 
+DetailsPanel& TraceView::details() const {
+    return *static_cast<DetailsPanel*>(details_->currentWidget());
+}
+
 void TraceView::showRange(TimeRange range) {
-    if (const TimeRange bounds = session_.navigator.bounds(); bounds.touches(range))
-        session_.navigator.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
+    if (const TimeRange bounds = desk_.navigator.bounds(); bounds.touches(range))
+        desk_.navigator.show({std::max(bounds.start, range.start), std::min(bounds.end, range.end)});
 }
 
 void TraceView::showPanel(const PanelKind& kind) {
     tabs_->setCurrentIndex(std::ranges::find(panelKinds, &kind) - panelKinds.begin());
-    session_.panes.showPanel(kind.title);
-    QWidget* panel = tabs_->currentWidget()->layout()->itemAt(0)->widget();
+    desk_.panes.showPanel(kind.title);
+    QWidget* panel = fillCurrentTab();
     auto* table = panel->findChild<TableView*>();
     (table != nullptr && panel->focusProxy() == nullptr ? table : panel)->setFocus();
 }
 
-void TraceView::fillCurrentTab() {
-    if (QLayout* layout = tabs_->currentWidget()->layout(); layout->count() == 0) {
-        QWidget* panel = panelKinds.at(tabs_->currentIndex())->make(session_);
-        layout->addWidget(panel);
-        panel->show(); // the layout would do so only later
-    }
+QWidget* TraceView::fillCurrentTab() {
+    const PanelKind& kind = *panelKinds.at(tabs_->currentIndex());
+    Session& owner = kind.isShared ? desk_.first() : session();
+    QLayout* layout = tabs_->currentWidget()->layout();
+    QWidget*& panel = panels_[{tabs_->currentIndex(), owner.machine}];
+    if (panel == nullptr)
+        layout->addWidget(panel = kind.make(owner));
+    // At once, since the layout would show a new one only later.
+    for (int at = 0; at < layout->count(); ++at)
+        layout->itemAt(at)->widget()->setVisible(layout->itemAt(at)->widget() == panel);
+    return panel;
 }
 
 void TraceView::showEvent(QShowEvent* /*event*/) {
@@ -198,7 +244,7 @@ void TraceView::showPanes() {
     // The first panel must be shown once, since that starts the search for findings.
     if (!isVisible())
         return;
-    const Panes::State panes = session_.panes.state();
+    const Panes::State panes = desk_.panes.state();
     for (const auto& [pane, isShown] : std::initializer_list<std::pair<QWidget*, bool>>{
              {overview_, panes.showsOverview}, {tabs_, panes.showsPanels}, {details_, panes.showsDetails}}) {
         if (!isShown && (pane == focusWidget() || pane->isAncestorOf(focusWidget())))
@@ -225,7 +271,7 @@ void TraceView::sizePanes() {
 }
 
 QVariantList TraceView::paneSizes() const {
-    const Panes::State& panes = session_.panes.state();
+    const Panes::State& panes = desk_.panes.state();
     return {panes.showsPanels ? panelsHeight_.value_or(-1) : 0,
             panes.showsDetails ? detailsWidth_.value_or(-1) : 0};
 }
@@ -237,18 +283,18 @@ void TraceView::setPaneSizes(const QVariantList& sizes) {
          {std::tuple(sizes[0].toInt(), &panelsHeight_, &Panes::State::showsPanels),
           {sizes[1].toInt(), &detailsWidth_, &Panes::State::showsDetails}}) {
         *chosen = size > 0 ? std::optional(size) : std::nullopt;
-        session_.panes.setShown(pane, size != 0);
+        desk_.panes.setShown(pane, size != 0);
     }
     sizePanes();
 }
 
 void TraceView::poseFor(const std::function<void()>& paint) {
     QStringList phrases = headlinePhrases();
-    if (const Search::Query& search = session_.search.query(); !search.text.empty())
+    if (const Search::Query& search = session().search.query(); !search.text.empty())
         phrases << (search.filters ? "filter: " : "search: ") + oneLine(qt(search.text));
-    if (const std::string& filter = session_.tracks.options().filter; !filter.empty())
+    if (const std::string& filter = desk_.tracks.options().filter; !filter.empty())
         phrases << "tracks: " + oneLine(qt(filter));
-    const QString path = qt(session_.trace().path);
+    const QString path = qt(desk_.first().trace().path);
     Retoucher retoucher(*topLine_, path == "-" ? "standard input" : oneLine(QFileInfo(path).fileName()),
                         phrases.join(QStringLiteral("  ·  ")));
     for (QScrollBar* bar : findChildren<QScrollBar*>())
@@ -260,19 +306,25 @@ void TraceView::poseFor(const std::function<void()>& paint) {
     paint();
 }
 
+bool TraceView::showsAllMachines() const {
+    return panelKinds.at(tabs_->currentIndex())->isShared;
+}
+
 void TraceView::exportTable() {
     for (TableView* table : tabs_->currentWidget()->findChildren<TableView*>()) {
         if (table->isVisible())
             return table->exportRows();
     }
-    emit session_.reported("This panel has no table to export.");
+    emit session().reported("This panel has no table to export.");
 }
 
 QStringList TraceView::headlinePhrases() const {
-    const Trace& trace = session_.trace();
+    const Trace& trace = session().trace();
     const Clock& clock = trace.clock();
     QStringList phrases;
-    if (const auto range = session_.selection.range()) {
+    if (desk_.hasSeveral())
+        phrases << oneLine(qt(trace.machine.name));
+    if (const auto range = session().selection.range()) {
         phrases << qt("Window of " + clock.exactDuration(range->length()) + " from " +
                       clock.timeWithUnit(range->start))
                 << qt(counted(trace.events.within(*range).size(), "event"));
@@ -284,14 +336,14 @@ QStringList TraceView::headlinePhrases() const {
                 << qt(counted(trace.cpus.size(), "CPU")) << qt(counted(trace.threads.size() - 1, "thread"))
                 << qt(counted(trace.events.within(trace.loadedTimes()).size(), "event"));
     }
-    if (!session_.selection.nodes().empty())
-        phrases << qt(counted(session_.selection.nodes().size(), "track") + " selected");
+    if (!session().selection.nodes().empty())
+        phrases << qt(counted(session().selection.nodes().size(), "track") + " selected");
     return phrases;
 }
 
 void TraceView::updateHeadline() {
     QStringList phrases = headlinePhrases();
-    if (session_.selection.range())
+    if (session().selection.range())
         phrases << "Ctrl+E exports it";
     headline_->setText(phrases.join(QStringLiteral("  ·  ")));
 }
@@ -299,12 +351,14 @@ void TraceView::updateHeadline() {
 void TraceView::keyPressEvent(QKeyEvent* event) {
     // These are not shortcuts, because text fields and tables have their own use for them.
     if (event->key() == Qt::Key_Escape) {
-        session_.selection.select(std::nullopt);
-        session_.selection.setRange(std::nullopt);
-        session_.selection.setTracks({});
-        session_.tour.leave();
+        for (const std::unique_ptr<Session>& session : desk_.sessions()) {
+            session->selection.select(std::nullopt);
+            session->selection.setRange(std::nullopt);
+            session->selection.setTracks({});
+            session->tour.leave();
+        }
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-        session_.search.step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
+        session().search.step(event->modifiers().testFlag(Qt::ShiftModifier) ? -1 : 1);
     } else {
         QWidget::keyPressEvent(event);
     }

@@ -20,6 +20,7 @@ QRgb colourOfShare(const Trace& trace, const TimeShare& share, const Theme& them
     case TimeShare::Cause::Softirq: return theme.stalled;
     case TimeShare::Cause::Idle: return theme.line;
     case TimeShare::Cause::Throttled: return theme.waiting;
+    case TimeShare::Cause::Host: return theme.accent;
     case TimeShare::Cause::Suspend:
     case TimeShare::Cause::Unknown: break;
     }
@@ -112,7 +113,9 @@ void writeExplanation(const Trace& trace, const Explanation& explanation, Articl
         shares.push_back(
             {oneLine(qt(labelOfShare(trace, share))) +
                  (hasMoved && share.cpu != noCpu ? QStringLiteral(", CPU %1").arg(share.cpu) : QString()),
-             share.thread == noThread ? QString() : QStringLiteral("share:%1").arg(shares.size()),
+             (share.onHost ? *share.onHost : share).thread == noThread
+                 ? QString()
+                 : QStringLiteral("share:%1").arg(shares.size()),
              colourOfShare(trace, share, article.theme()), share.duration});
     listShares(std::move(shares), trace.clock(), article);
     if (!explanation.idleCpus.empty())
@@ -130,6 +133,8 @@ void writeFinding(const Trace& trace, const Finding& finding, std::size_t episod
     article.sentence(oneLine(qt(titleOfCause(finding) + ": " + finding.diagnosis.reason + '.')));
     if (const std::string advice = adviceOf(trace, finding); !advice.empty())
         article.sentence(oneLine(qt(advice)));
+    if (const std::optional<Lack> lack = finding.diagnosis.lack)
+        article.links({{QStringLiteral("record:%1").arg(static_cast<int>(*lack)), "Record again with that"}});
 
     const Activation& cycle = finding.episodes[episode].harm.activation;
     const std::size_t count = finding.episodes.size();

@@ -40,7 +40,7 @@ void Bookmarks::show(std::size_t index) {
     if (!bookmark.isRange())
         return navigator_.centreOn(bookmark.times.start);
     navigator_.zoomAround(bookmark.times);
-    selection_.setRange(bookmark.times);
+    emit rangeShown(bookmark.times);
 }
 
 void Bookmarks::step(int direction) {

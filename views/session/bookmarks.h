@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/reports/bookmark.h"
-#include "views/session/selection.h"
+#include "views/session/navigator.h"
 
 namespace wakeline {
 
@@ -9,7 +9,7 @@ class Bookmarks : public QObject {
     Q_OBJECT
 
 public:
-    Bookmarks(Navigator& navigator, Selection& selection) : navigator_(navigator), selection_(selection) {}
+    explicit Bookmarks(Navigator& navigator) : navigator_(navigator) {}
 
     /// In order of their start.
     [[nodiscard]] const std::vector<Bookmark>& list() const { return list_; }
@@ -22,11 +22,11 @@ public:
 
 signals:
     void changed();
+    void rangeShown(wakeline::TimeRange range);
     void reported(const QString& message);
 
 private:
     Navigator& navigator_;
-    Selection& selection_;
     std::vector<Bookmark> list_;
     std::size_t lastShown_ = 0;
 };

@@ -2,18 +2,19 @@
 
 #include "model/analysis/findings/finding_text.h"
 #include "model/analysis/findings/story.h"
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 namespace wakeline {
 
-void FindingTour::setFindings(std::shared_ptr<const Findings> findings) {
+void FindingTour::setFindings(std::shared_ptr<const Findings> findings, bool comesFirst) {
     findings_ = std::move(findings);
     emit changed();
     if (findings_->ranked.empty())
         return;
     markEpisodes();
     // A workspace may have brought back a stall, which then gets its finding again.
-    if (const auto selected = session_.selection.interval()) {
+    const Session& current = session_.desk.current();
+    if (const auto selected = session_.selection.interval(); selected && &current == &session_) {
         for (std::size_t finding = 0; finding < findings_->ranked.size(); ++finding) {
             const auto& episodes = findings_->ranked[finding].episodes;
             if (const auto found = std::ranges::find(episodes, *selected, &Episode::interval);
@@ -23,8 +24,8 @@ void FindingTour::setFindings(std::shared_ptr<const Findings> findings) {
     }
     const Navigator& navigator = session_.navigator;
     const Finding& first = findings_->ranked.front();
-    if (session_.selection.item() || session_.selection.range() || !session_.selection.nodes().empty() ||
-        !session_.search.query().text.empty())
+    if (!comesFirst || current.selection.item() || current.selection.range() ||
+        !current.selection.nodes().empty() || !session_.search.query().text.empty())
         return;
     if (navigator.visible() == navigator.bounds())
         goToWorst(0);
@@ -75,8 +76,22 @@ void FindingTour::goTo(Stop stop) {
 void FindingTour::select(Stop stop) {
     const Finding& finding = findings_->ranked[stop.finding];
     const Episode& episode = finding.episodes[stop.episode];
+    for (const std::unique_ptr<Session>& other : session_.desk.sessions()) {
+        if (other.get() != &session_ && other->tour.stop()) {
+            other->selection.select(std::nullopt);
+            other->tour.leave();
+        }
+    }
     stop_ = stop;
-    session_.tracks.feature(castOf(finding));
+    std::vector<TrackNode*> cast;
+    for (const LaneRef lane : castOf(finding))
+        cast.push_back(session_.trackOf(lane));
+    for (const LaneRef lane : finding.diagnosis.hostTracks) {
+        if (const Session* host = session_.desk.sessionCalled(session_.trace().machine.host->machine.name))
+            cast.push_back(host->trackOf(lane));
+    }
+    session_.tracks.feature(std::move(cast));
+    session_.desk.setCurrent(session_);
     session_.selection.selectInterval(episode.interval());
     emit changed();
     chainTask_.start(
@@ -87,22 +102,33 @@ void FindingTour::select(Stop stop) {
         });
 }
 
+FindingTour* FindingTour::neighbour(int direction) const {
+    const auto& sessions = session_.desk.sessions();
+    for (std::size_t steps = 1; steps <= sessions.size(); ++steps) {
+        const std::size_t distance = direction > 0 ? steps : sessions.size() - steps;
+        if (FindingTour& tour = sessions[(session_.machine + distance) % sessions.size()]->tour;
+            tour.findings_ && !tour.findings_->ranked.empty())
+            return &tour;
+    }
+    return nullptr;
+}
+
 void FindingTour::step(int direction) {
-    if (!findings_ || findings_->ranked.empty()) {
+    FindingTour* beyond = neighbour(direction);
+    if (beyond == nullptr) {
         emit session_.reported("There is no finding to go to.");
         return;
     }
     if (!stop_)
-        return goToWorst(0);
-    const std::vector<Finding>& ranked = findings_->ranked;
-    Stop next = *stop_;
-    if (direction > 0 ? next.episode + 1 < ranked[next.finding].episodes.size() : next.episode > 0) {
-        next.episode = direction > 0 ? next.episode + 1 : next.episode - 1;
-    } else {
-        next.finding = (next.finding + (direction > 0 ? 1 : ranked.size() - 1)) % ranked.size();
-        next.episode = direction > 0 ? 0 : ranked[next.finding].episodes.size() - 1;
-    }
-    goTo(next);
+        return (findings_ && !findings_->ranked.empty() ? this : beyond)->goToWorst(0);
+    const auto [finding, episode] = *stop_;
+    if (direction > 0 ? episode + 1 < findings_->ranked[finding].episodes.size() : episode > 0)
+        return goTo({finding, direction > 0 ? episode + 1 : episode - 1});
+    if (direction > 0)
+        return finding + 1 < findings_->ranked.size() ? goTo({finding + 1, 0}) : beyond->goTo({0, 0});
+    FindingTour* tour = finding > 0 ? this : beyond;
+    const std::size_t before = (finding > 0 ? finding : tour->findings_->ranked.size()) - 1;
+    tour->goTo({before, tour->findings_->ranked[before].episodes.size() - 1});
 }
 
 void FindingTour::leave() {

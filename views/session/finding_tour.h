@@ -23,8 +23,9 @@ public:
 
     /// Null until they are set.
     [[nodiscard]] const std::shared_ptr<const Findings>& findings() const { return findings_; }
-    /// Marks the episodes on the overview, and goes to the first finding unless the user is at work already.
-    void setFindings(std::shared_ptr<const Findings> findings);
+    /// Marks the episodes on the overview, and goes to the first finding unless the user is at work already,
+    /// or another machine's finding comes first.
+    void setFindings(std::shared_ptr<const Findings> findings, bool comesFirst = true);
 
     /// The last that was gone to.
     [[nodiscard]] std::optional<Stop> stop() const { return stop_; }
@@ -34,7 +35,8 @@ public:
     /// Brings the finding's tracks to the top, zooms to the episode, selects its stall and draws its chain.
     void goTo(Stop stop);
     void goToWorst(std::size_t finding) { goTo({finding, findings_->ranked[finding].worst}); }
-    /// To the next or previous episode in time, and after the last of a finding to the next finding.
+    /// To the next or previous episode in time, and after the last of a finding to the next finding, which
+    /// may be another machine's.
     void step(int direction);
     /// Puts the tracks back.
     void leave();
@@ -45,6 +47,8 @@ signals:
 private:
     void markEpisodes();
     void select(Stop stop);
+    /// The next that has findings, which may be this one; null if none has.
+    [[nodiscard]] FindingTour* neighbour(int direction) const;
 
     Session& session_;
     BackgroundTask chainTask_;

@@ -1,7 +1,7 @@
 #include "views/session/search.h"
 
 #include "model/base/text.h"
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 #include <variant>
 
@@ -39,6 +39,7 @@ void Search::setFiltering(bool filters) {
     query_.filters = filters;
     emit queryChanged();
     publishFilter();
+    emit committed();
 }
 
 void Search::narrowBy(const std::string& clause) {
@@ -53,6 +54,7 @@ void Search::restart() {
     mistake_.reset();
     task_.cancel();
     emit statusChanged();
+    emit committed();
     if (trimmed(query_.text).empty())
         return run(nullptr);
     task_.start(
@@ -100,37 +102,66 @@ void Search::publishFilter() {
 void Search::publishHits() {
     hits_ = parsed_ ? parsed_->hits() : nullptr;
     emit hitsChanged();
-    if (pendingStep_ != 0 && parsed_)
-        step(std::exchange(pendingStep_, 0));
     emit statusChanged();
+}
+
+void Search::resumeStep() {
+    if (pendingStep_ != 0)
+        step(std::exchange(pendingStep_, 0));
+}
+
+EventId Search::firstEventFrom(const Session& other) const {
+    const EventTable& events = session_.trace().events;
+    const auto& item = other.selection.item();
+    if (!item)
+        return events.firstFrom(session_.navigator.visible().start);
+    if (&other == &session_)
+        return item->event;
+    // Equal times go by machine.
+    return events.firstFrom(other.trace().events.time(item->event) +
+                            (session_.machine < other.machine ? 1 : 0));
+}
+
+std::optional<EventId> Search::nextHit(int direction, const Session* from) const {
+    if (!parsed_)
+        return std::nullopt;
+    const EventTable& events = session_.trace().events;
+    EventId border = direction > 0 ? 0 : events.size();
+    if (from != nullptr)
+        border =
+            firstEventFrom(*from) + (direction > 0 && from == &session_ && from->selection.item() ? 1 : 0);
+    return direction > 0 ? parsed_->hits()->firstIn({border, events.size()})
+                         : parsed_->hits()->lastIn({0, border});
 }
 
 void Search::step(int direction) {
     if (typingTimer_.isActive())
         restart();
-    if (!parsed_) {
-        pendingStep_ = task_.isRunning() ? direction : 0;
-        return;
+    const auto& sessions = session_.desk.sessions();
+    for (const Session* from : {&session_.desk.current(), static_cast<Session*>(nullptr)}) {
+        std::vector<std::tuple<Timestamp, std::size_t, EventId>> hits;
+        for (const std::unique_ptr<Session>& session : sessions) {
+            const Search& search = session->search;
+            const std::optional<EventId> hit = search.nextHit(direction, from);
+            // Until the search ends, the nearest hit may not be among those found. Small traces are not worth
+            // the risk.
+            if (search.task_.isRunning() && (!hit || search.parsed_->hits()->blockCount() == 1)) {
+                pendingStep_ = direction;
+                return;
+            }
+            if (hit)
+                hits.emplace_back(session->trace().events.time(*hit), session->machine, *hit);
+        }
+        if (hits.empty())
+            continue;
+        const auto [time, machine, hit] = direction > 0 ? std::ranges::min(hits) : std::ranges::max(hits);
+        Session& owner = *sessions[machine];
+        session_.desk.setCurrent(owner);
+        owner.selection.goToEvent(hit);
+        if (const auto row = owner.search.parsed_->rowStartedBy(hit))
+            owner.selection.selectInterval(*row);
+        return owner.selection.reveal();
     }
-    const HitSet& hits = *parsed_->hits();
-    const EventTable& events = session_.trace().events;
-    const auto& item = session_.selection.item();
-    const EventId here = item ? item->event : events.firstFrom(session_.navigator.visible().start);
-    auto hit = direction > 0 ? hits.firstIn({item ? here + 1 : here, events.size()}) : hits.lastIn({0, here});
-    // Until the search ends, the nearest hit may not be among those found. Small traces are not worth the
-    // risk.
-    if (task_.isRunning() && (!hit || hits.blockCount() == 1)) {
-        pendingStep_ = direction;
-        return;
-    }
-    if (!hit)
-        hit = direction > 0 ? hits.firstIn({0, events.size()}) : hits.lastIn({0, events.size()});
-    if (!hit)
-        return;
-    session_.selection.goToEvent(*hit);
-    if (const auto row = parsed_->rowStartedBy(*hit))
-        session_.selection.selectInterval(*row);
-    session_.selection.reveal();
 }
 
 } // namespace wakeline

@@ -38,6 +38,8 @@ public:
         bool filters = false;
         /// An index of `scopes`.
         std::size_t scope = 0;
+
+        bool operator==(const Query&) const = default;
     };
 
     explicit Search(Session& session);
@@ -49,9 +51,14 @@ public:
     void setFiltering(bool filters);
     /// Adds a clause to the filter.
     void narrowBy(const std::string& clause);
-    /// Selects the next hit after the selection, or the previous. It wraps around.
+    /// Selects the next hit after the selection, or the previous, on whichever machine it is. It wraps
+    /// around.
     void step(int direction);
+    /// Takes a step that was waiting for more hits.
+    void resumeStep();
 
+    /// Of this machine, the first that is not before the selected event of `other`, or else its view.
+    [[nodiscard]] EventId firstEventFrom(const Session& other) const;
     /// Null while the text is empty, wrong or not parsed yet.
     [[nodiscard]] const TraceFilter* parsed() const { return parsed_.get(); }
     [[nodiscard]] const std::optional<FilterError>& mistake() const { return mistake_; }
@@ -73,6 +80,8 @@ public:
 
 signals:
     void queryChanged();
+    /// The query takes effect, which one that is being typed does only at a pause.
+    void committed();
     /// Of parsed(), mistake(), the task or the hits.
     void statusChanged();
     void hitsChanged();
@@ -83,6 +92,8 @@ private:
     void run(std::shared_ptr<const TraceFilter> parsed);
     void publishFilter();
     void publishHits();
+    /// The nearest beyond the selection of `from`, or with none the first from that end of the trace.
+    [[nodiscard]] std::optional<EventId> nextHit(int direction, const Session* from) const;
 
     Session& session_;
     Query query_;

@@ -26,8 +26,8 @@ std::optional<Waker> wakerBehind(const Trace& trace, const Wait& wait) {
 
 } // namespace
 
-Selection::Selection(const Trace& trace, Navigator& navigator, TrackTree& tree)
-    : trace_(trace), navigator_(navigator), tree_(tree) {
+Selection::Selection(const Trace& trace, std::size_t machine, Navigator& navigator, TrackTree& tree)
+    : trace_(trace), machine_(machine), navigator_(navigator), tree_(tree) {
     connect(&tree, &TrackTree::removed, this, [this](const TrackNode* track) {
         if (std::set<const TrackNode*> left = nodes_; left.erase(track) != 0)
             changeNodes(std::move(left));
@@ -183,6 +183,7 @@ void Selection::setNodes(std::set<const TrackNode*> nodes) {
 }
 
 void Selection::changeNodes(std::set<const TrackNode*> nodes) {
+    std::erase_if(nodes, [this](const TrackNode* track) { return track->machine() != machine_; });
     if (nodes == nodes_)
         return;
     nodes_ = std::move(nodes);

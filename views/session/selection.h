@@ -21,7 +21,8 @@ public:
         bool operator==(const Item&) const = default;
     };
 
-    Selection(const Trace& trace, Navigator& navigator, TrackTree& tree);
+    /// Of one machine, which has that place on the desk.
+    Selection(const Trace& trace, std::size_t machine, Navigator& navigator, TrackTree& tree);
 
     [[nodiscard]] const std::optional<Item>& item() const { return item_; }
     [[nodiscard]] std::optional<IntervalRef> interval() const {
@@ -96,6 +97,7 @@ private:
     void changeNodes(std::set<const TrackNode*> nodes);
 
     const Trace& trace_;
+    std::size_t machine_;
     Navigator& navigator_;
     TrackTree& tree_;
     std::optional<Item> item_;

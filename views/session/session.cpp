@@ -1,13 +1,15 @@
 #include "views/session/session.h"
 
+#include "views/session/desk.h"
+
 namespace wakeline {
 
-Session::Session(std::shared_ptr<const Trace> trace, unsigned threads)
-    : trace_(std::move(trace)), threads_(threads), catalog_(std::make_shared<CatalogCache>(trace_)),
-      navigator(trace_->loadedTimes()), selection(*trace_, navigator, tracks), search(*this),
-      bookmarks(navigator, selection), recipes(catalog_, threads), tour(*this, threads) {
+Session::Session(Desk& owner, std::size_t place, unsigned threads)
+    : trace_(owner.machines()[place]), threads_(threads), catalog_(owner.catalogs()[place]), desk(owner),
+      machine(place), navigator(owner.navigator), tracks(owner.tracks), bookmarks(owner.bookmarks),
+      queries(owner.queries), panes(owner.panes), selection(*trace_, place, navigator, tracks), search(*this),
+      recipes(catalog_, owner.catalogs(), threads), tour(*this, threads) {
     connect(&selection, &Selection::reported, this, &Session::reported);
-    connect(&bookmarks, &Bookmarks::reported, this, &Session::reported);
     connect(&recipes, &TrackRecipes::reported, this, &Session::failed);
     connect(&recipes.task(), &BackgroundTask::failed, this, &Session::failed);
 }

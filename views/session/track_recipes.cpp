@@ -4,8 +4,8 @@
 
 namespace wakeline {
 
-TrackRecipes::TrackRecipes(std::shared_ptr<CatalogCache> catalog, unsigned threads)
-    : catalog_(std::move(catalog)), task_(threads) {
+TrackRecipes::TrackRecipes(std::shared_ptr<CatalogCache> catalog, CatalogCaches all, unsigned threads)
+    : catalog_(std::move(catalog)), all_(std::move(all)), task_(threads) {
     connect(&task_, &BackgroundTask::failed, this, [this] {
         recipes_.erase(recipes_.upper_bound(lastFinished_));
         startNext();
@@ -60,8 +60,8 @@ void TrackRecipes::startNext() {
     }
     if (const auto* query = std::get_if<QueryTrackRequest>(&next->second)) {
         return task_.start(
-            [catalog = catalog_, request = *query](Job& job) {
-                return std::make_shared<const QueryTrack>(trackOfQuery(catalog->get(job), request, job));
+            [all = all_, request = *query](Job& job) {
+                return std::make_shared<const QueryTrack>(trackOfQuery(all.get(job), request, job));
             },
             [this, id, request = *query](const std::shared_ptr<const QueryTrack>& result) {
                 if (!result->note.empty())

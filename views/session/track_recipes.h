@@ -34,7 +34,8 @@ public:
         }
     };
 
-    TrackRecipes(std::shared_ptr<CatalogCache> catalog, unsigned threads);
+    /// Plots and pairs are of the one machine, and a query reads `all`.
+    TrackRecipes(std::shared_ptr<CatalogCache> catalog, CatalogCaches all, unsigned threads);
 
     /// In the order that they were added.
     [[nodiscard]] const std::map<int, Recipe>& recipes() const { return recipes_; }
@@ -64,6 +65,7 @@ private:
     void startNext();
 
     std::shared_ptr<CatalogCache> catalog_;
+    CatalogCaches all_;
     BackgroundTask task_;
     std::map<int, Recipe> recipes_;
     std::set<int> restored_;

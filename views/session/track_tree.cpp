@@ -7,16 +7,16 @@ namespace {
 
 /// What two names share if they mean the same track in different captures, spelled as JSON gives it back.
 std::string keyOf(const TrackName& name) {
-    return validUtf8(name.kind + '\0' + name.name + '\0' + name.owner);
+    return validUtf8(name.kind + '\0' + name.name + '\0' + name.owner + '\0' + name.machine);
 }
 
 } // namespace
 
-TrackNode* TrackTree::find(LaneRef lane) const {
+TrackNode* TrackTree::find(LaneRef lane, std::size_t machine) const {
     lane.depth = 0;
     const LaneRef first = lane.kind == LaneRef::Kind::Spans ? LaneRef::states(lane.owner) : lane;
-    const auto found =
-        std::ranges::find_if(all_, [&](const TrackNode* track) { return track->lane(0) == first; });
+    const auto found = std::ranges::find_if(
+        all_, [&](const TrackNode* track) { return track->machine_ == machine && track->lane(0) == first; });
     return found == all_.end() ? nullptr : *found;
 }
 
@@ -181,10 +181,8 @@ void TrackTree::togglePinned(TrackNode& track) {
     emit changed();
 }
 
-void TrackTree::feature(const std::vector<LaneRef>& lanes) {
-    featured_.clear();
-    for (const LaneRef lane : lanes)
-        featured_.push_back(find(lane));
+void TrackTree::feature(std::vector<TrackNode*> tracks) {
+    featured_ = std::move(tracks);
     std::erase(featured_, nullptr);
     emit changed();
 }

@@ -17,6 +17,8 @@ struct TrackName {
     std::string owner = {};
     /// The tid or the pid, which picks among equals in the same capture.
     std::int64_t id = 0;
+    /// As Session::storedName().
+    std::string machine = {};
 };
 
 /// What the user has changed about one track.
@@ -40,10 +42,17 @@ struct Arrangement {
 /// A track as the session knows it. Track, which every node is, adds what it looks like.
 class TrackNode {
 public:
-    explicit TrackNode(std::string_view kind) : kind_(kind) {}
+    TrackNode(std::string_view kind, std::size_t machine, std::string_view storedMachine)
+        : kind_(kind), machine_(machine), storedMachine_(storedMachine) {}
     virtual ~TrackNode() = default;
 
-    [[nodiscard]] virtual TrackName storedName() const = 0;
+    /// With no machine.
+    [[nodiscard]] virtual TrackName ownName() const = 0;
+    [[nodiscard]] TrackName storedName() const {
+        TrackName name = ownName();
+        name.machine = storedMachine_;
+        return name;
+    }
     /// Its lanes from the top, and then nothing.
     [[nodiscard]] virtual std::optional<LaneRef> lane(std::size_t /*index*/) const { return {}; }
     /// Adds what selecting it selects.
@@ -52,6 +61,8 @@ public:
 
     /// As in its stored name.
     [[nodiscard]] std::string kind() const { return std::string(kind_); }
+    /// The place of its machine on the desk.
+    [[nodiscard]] std::size_t machine() const { return machine_; }
     /// Null at the top level.
     [[nodiscard]] TrackNode* parent() const { return parent_; }
     [[nodiscard]] const std::vector<TrackNode*>& children() const { return children_; }
@@ -61,6 +72,8 @@ private:
     friend class TrackTree;
 
     std::string_view kind_;
+    std::size_t machine_;
+    std::string_view storedMachine_;
     TrackNode* parent_ = nullptr;
     std::vector<TrackNode*> children_;
     Arrangement arrangement_;
@@ -98,7 +111,7 @@ public:
     /// In the order that they were added.
     [[nodiscard]] const std::vector<TrackNode*>& all() const { return all_; }
     /// The track that shows this lane, or null.
-    [[nodiscard]] TrackNode* find(LaneRef lane) const;
+    [[nodiscard]] TrackNode* find(LaneRef lane, std::size_t machine) const;
     [[nodiscard]] TrackNode* find(const TrackName& name) const;
     /// Puts it last under `parent`, which may be null.
     void add(std::unique_ptr<TrackNode> track, TrackNode* parent);
@@ -149,8 +162,8 @@ public:
     void togglePinned(TrackNode& track);
     /// Pins it, or moves its pin, to that place among the pins.
     void pinAt(TrackNode& track, std::size_t place);
-    /// Shows the tracks of these lanes above the pinned ones, until the next call. They are not saved.
-    void feature(const std::vector<LaneRef>& lanes);
+    /// Shows these, of which some may be null, above the pinned ones until the next call. They are not saved.
+    void feature(std::vector<TrackNode*> tracks);
     [[nodiscard]] const std::vector<TrackNode*>& featured() const { return featured_; }
 
     /// The pins in their order, and every arrangement.

@@ -14,7 +14,7 @@ std::optional<Timestamp> typedTime(const Trace& trace, std::string_view text, bo
     const auto argument = TimeArgument::parse(text);
     if (!argument || (whole && text.size() <= longestTid && !mayBeShort))
         return std::nullopt;
-    return argument->resolve(trace.clock(), trace.times.start);
+    return argument->resolve(trace.clock(), trace.timelineStart());
 }
 
 } // namespace

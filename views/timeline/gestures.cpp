@@ -15,7 +15,7 @@ public:
     RangeGesture(Timestamp fixed, bool keepsTracks) : fixed_(fixed), keepsTracks_(keepsTracks) {}
 
     void move(const TimelineLayout& layout, QPointF point) override {
-        Selection& selection = layout.tracks.session.selection;
+        Selection& selection = layout.tracks.desk.current().selection;
         const TimeRange range = rangeBetween(fixed_, layout.timeAt(point.x()));
         if (keepsTracks_ && selection.tracksWereDragged())
             selection.setArea(range, selection.nodes());
@@ -56,8 +56,8 @@ public:
                     nodes.insert(row.track);
             }
         }
-        layout.tracks.session.selection.setArea(rangeBetween(fixed_, layout.timeAt(point.x())),
-                                                std::move(nodes));
+        layout.tracks.desk.current().selection.setArea(rangeBetween(fixed_, layout.timeAt(point.x())),
+                                                       std::move(nodes));
     }
     [[nodiscard]] bool scrolls() const override { return true; }
 
@@ -136,8 +136,8 @@ public:
     HeightGesture(const TrackRow& row, double y) : track_(*row.track), top_(y - row.height) {}
 
     void move(const TimelineLayout& layout, QPointF point) override {
-        layout.tracks.session.tracks.setHeight(
-            track_, std::max(layout.tracks.metrics.states, qRound(point.y() - top_)));
+        layout.tracks.desk.tracks.setHeight(track_,
+                                            std::max(layout.tracks.metrics.states, qRound(point.y() - top_)));
     }
 
 private:
@@ -148,7 +148,7 @@ private:
 class NameWidthGesture : public Gesture {
 public:
     void move(const TimelineLayout& layout, QPointF point) override {
-        TrackTree& tree = layout.tracks.session.tracks;
+        TrackTree& tree = layout.tracks.desk.tracks;
         TrackTree::Options options = tree.options();
         options.nameWidth = std::max(1, qRound(point.x()));
         tree.setOptions(std::move(options));
@@ -159,7 +159,7 @@ public:
 
 Grip::Grip(const TimelineLayout& layout, QPointF at)
     : point(at), row(layout.rowAt(static_cast<int>(at.y()))), fixedTime(layout.timeAt(at.x())) {
-    const auto range = layout.tracks.session.selection.range();
+    const auto range = layout.tracks.desk.current().selection.range();
     const auto isNear = [&](Timestamp time) { return std::abs(layout.x(time) - at.x()) <= reach; };
     if (at.x() >= layout.labelWidth - reach && at.x() <= layout.labelWidth) {
         kind = Kind::NameColumnEdge;
@@ -195,7 +195,7 @@ std::unique_ptr<Gesture> Grip::gesture(const TimelineLayout& layout) const {
         return nullptr;
     if (kind == Kind::RowEdge)
         return std::make_unique<HeightGesture>(row->row, point.y());
-    return std::make_unique<MoveGesture>(layout.tracks.session.tracks, *row);
+    return std::make_unique<MoveGesture>(layout.tracks.desk.tracks, *row);
 }
 
 } // namespace wakeline

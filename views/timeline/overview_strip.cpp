@@ -21,52 +21,59 @@ constexpr Duration markedWaitDivisor = 4;
 constexpr int markHeight = 9;
 constexpr double gripWidth = 4;
 
+void markLongestWaits(Session& session, const std::vector<StateRef>& waits) {
+    std::vector<Landmarks::Mark> marks;
+    Duration longest = 0;
+    for (const StateRef wait : waits) {
+        const IntervalRef ref{LaneRef::states(wait.thread), wait.index};
+        const TimeRange times = intervalOf(session.trace(), ref).times;
+        longest = std::max(longest, times.length());
+        if (times.length() >= longest / markedWaitDivisor)
+            marks.push_back({times.start, describe(session.trace(), ref),
+                             [&session, ref] { session.selection.goToInterval(ref); }});
+    }
+    if (session.landmarks.legend().isEmpty() && !marks.empty()) // a panel may have set its own meanwhile
+        session.landmarks.set("Red ticks mark the longest waits.", std::move(marks));
+}
+
 } // namespace
 
-OverviewStrip::OverviewStrip(Session& session, QWidget* parent) : QWidget(parent), session_(session) {
+OverviewStrip::OverviewStrip(Desk& desk, QWidget* parent) : QWidget(parent), desk_(desk) {
     setObjectName("overview");
     setAccessibleName("Overview of the whole trace");
     setFixedHeight(fontMetrics().height() * 2 + 6);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
 
-    connect(&session.search, &Search::hitsChanged, this, &OverviewStrip::invalidate);
-    connect(&session.landmarks, &Landmarks::changed, this, &OverviewStrip::invalidate);
-    connect(&session.navigator, &Navigator::moved, this, qOverload<>(&QWidget::update));
-    connect(&session.selection, &Selection::rangeChanged, this, qOverload<>(&QWidget::update));
-    connect(&session.bookmarks, &Bookmarks::changed, this, qOverload<>(&QWidget::update));
-    profileTask_.start(
-        [shared = session.sharedTrace()](Job& job) { return activityProfile(*shared, profileBuckets, job); },
-        [this](std::vector<float> profile) {
-            profile_ = std::move(profile);
-            invalidate();
-        });
+    connect(&desk.navigator, &Navigator::moved, this, qOverload<>(&QWidget::update));
+    connect(&desk.first().selection, &Selection::rangeChanged, this, qOverload<>(&QWidget::update));
+    connect(&desk.bookmarks, &Bookmarks::changed, this, qOverload<>(&QWidget::update));
+    for (const std::unique_ptr<Session>& session : desk.sessions()) {
+        connect(&session->search, &Search::hitsChanged, this, &OverviewStrip::invalidate);
+        connect(&session->landmarks, &Landmarks::changed, this, &OverviewStrip::invalidate);
+        MachineLoad& machine = machines_.emplace_back(*session);
+        machine.profileTask.start([shared = session->sharedTrace()](
+                                      Job& job) { return activityProfile(*shared, profileBuckets, job); },
+                                  [this, &machine](std::vector<float> profile) {
+                                      machine.profile = std::move(profile);
+                                      invalidate();
+                                  });
+    }
 }
 
 void OverviewStrip::showEvent(QShowEvent* /*event*/) {
-    if (session_.landmarks.legend().isEmpty())
-        waitsTask_.start([trace = session_.sharedTrace()](
-                             Job& job) { return worstWaits(*trace, {}, mostMarkedWaits, job); },
-                         [this](const std::vector<StateRef>& waits) { markLongestWaits(waits); });
-}
-
-void OverviewStrip::markLongestWaits(const std::vector<StateRef>& waits) {
-    std::vector<Landmarks::Mark> marks;
-    Duration longest = 0;
-    for (const StateRef wait : waits) {
-        const IntervalRef ref{LaneRef::states(wait.thread), wait.index};
-        const TimeRange times = intervalOf(session_.trace(), ref).times;
-        longest = std::max(longest, times.length());
-        if (times.length() >= longest / markedWaitDivisor)
-            marks.push_back({times.start, describe(session_.trace(), ref),
-                             [this, ref] { session_.selection.goToInterval(ref); }});
+    for (MachineLoad& machine : machines_) {
+        if (Session& session = machine.session; session.landmarks.legend().isEmpty())
+            machine.waitsTask.start(
+                [trace = session.sharedTrace()](Job& job) {
+                    return worstWaits(*trace, {}, mostMarkedWaits, job);
+                },
+                [&session](const std::vector<StateRef>& waits) { markLongestWaits(session, waits); });
     }
-    if (session_.landmarks.legend().isEmpty() && !marks.empty()) // a panel may have set its own meanwhile
-        session_.landmarks.set("Red ticks mark the longest waits.", std::move(marks));
 }
 
 TimeScale OverviewStrip::scale() const {
-    const TimeRange bounds = session_.navigator.bounds();
+    const TimeRange bounds = desk_.navigator.bounds();
     return {bounds, bounds.start, static_cast<double>(width())};
 }
 
@@ -76,20 +83,36 @@ void OverviewStrip::invalidate() {
 }
 
 void OverviewStrip::paintBackground(QPainter& painter) const {
-    const Trace& trace = session_.trace();
+    const Theme& theme = Theme::of(palette());
+    painter.fillRect(rect(), QColor(theme.background));
+    for (const MachineLoad& machine : machines_)
+        paintMachine(painter, machine);
+    painter.fillRect(0, 0, width(), 1, QColor(theme.line));
+    painter.fillRect(0, height() - 1, width(), 1, QColor(theme.line));
+}
+
+void OverviewStrip::paintMachine(QPainter& painter, const MachineLoad& machine) const {
+    const Session& session = machine.session;
+    const Trace& trace = session.trace();
+    const std::vector<float>& profile = machine.profile;
     const Theme& theme = Theme::of(palette());
     const TimeScale whole = scale();
     const qreal ratio = devicePixelRatioF();
-    painter.fillRect(rect(), QColor(theme.background));
-    const auto columns = static_cast<std::size_t>(qRound(width() * ratio));
-    for (std::size_t x = 0; !profile_.empty() && x < columns; ++x) {
-        const auto first = profile_.begin() + static_cast<std::ptrdiff_t>(x * profile_.size() / columns);
-        const auto last = profile_.begin() + static_cast<std::ptrdiff_t>((x + 1) * profile_.size() / columns);
-        const float load = *std::max_element(first, std::max(last, first + 1));
-        const int bar = qCeil(load * (height() - markHeight - 2) * ratio);
+    const double room = (height() - markHeight - 2) / static_cast<double>(machines_.size());
+    const double floor = height() - room * static_cast<double>(machines_.size() - 1 - session.machine);
+    const QColor colour(
+        blend(theme.background, desk_.hasSeveral() ? theme.lineColour(session.machine) : theme.accent, 140));
+    const TimeRange times =
+        desk_.hasSeveral() ? trace.loadedTimes().clampedTo(whole.visible()) : whole.visible();
+    const int start = qRound(whole.x(times.start) * ratio);
+    const auto columns = static_cast<std::size_t>(std::max(1, qRound(whole.x(times.end) * ratio) - start));
+    for (std::size_t x = 0; !profile.empty() && x < columns; ++x) {
+        const auto first = profile.begin() + static_cast<std::ptrdiff_t>(x * profile.size() / columns);
+        const auto last = profile.begin() + static_cast<std::ptrdiff_t>((x + 1) * profile.size() / columns);
+        const int bar = qCeil(*std::max_element(first, std::max(last, first + 1)) * room * ratio);
         painter.fillRect(
-            QRectF(static_cast<double>(x) / ratio, height() - bar / ratio, 1 / ratio, bar / ratio),
-            QColor(blend(theme.background, theme.accent, 140)));
+            QRectF((start + static_cast<double>(x)) / ratio, floor - bar / ratio, 1 / ratio, bar / ratio),
+            colour);
     }
 
     int painted = 0;
@@ -102,14 +125,12 @@ void OverviewStrip::paintBackground(QPainter& painter) const {
                              QBrush(withAlpha(theme.danger, 110), Qt::BDiagPattern));
         }
     }
-    if (const HitSet* hits = session_.search.hits()) {
+    if (const HitSet* hits = session.search.hits()) {
         for (const int x : hitColumns(trace, *hits, whole, 2))
             painter.fillRect(x, height() - 7, 2, 6, QColor(blend(theme.hit, theme.waiting, 90)));
     }
-    for (const Landmarks::Mark& mark : session_.landmarks.marks())
+    for (const Landmarks::Mark& mark : session.landmarks.marks())
         painter.fillRect(qRound(whole.x(mark.time)) - 1, 2, 3, markHeight, QColor(theme.danger));
-    painter.fillRect(0, 0, width(), 1, QColor(theme.line));
-    painter.fillRect(0, height() - 1, width(), 1, QColor(theme.line));
 }
 
 void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
@@ -128,15 +149,15 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
         const int left = std::min(width() - 3, qRound(whole.x(times.start)));
         return QRect(left, 0, std::max(3, qRound(whole.x(times.end)) - left), height());
     };
-    if (const auto range = session_.selection.range())
+    if (const auto range = desk_.current().selection.range())
         painter.fillRect(rectOf(*range), withAlpha(theme.accent, 50));
-    for (const Bookmark& bookmark : session_.bookmarks.list()) {
+    for (const Bookmark& bookmark : desk_.bookmarks.list()) {
         painter.fillRect(qRound(whole.x(bookmark.times.start)), 0, 1, height(), QColor(theme.stalled));
         painter.fillRect(rectOf(bookmark.times).adjusted(0, height() - 4, 0, 0), QColor(theme.stalled));
     }
-    if (session_.navigator.visible() == whole.visible())
+    if (desk_.navigator.visible() == whole.visible())
         return;
-    const QRect view = rectOf(session_.navigator.visible());
+    const QRect view = rectOf(desk_.navigator.visible());
     const QColor shade = withAlpha(blend(theme.panel, theme.dimText, theme.isDark ? 0 : 60), 120);
     painter.fillRect(0, 0, view.left(), height(), shade);
     painter.fillRect(view.right() + 1, 0, width(), height(), shade);
@@ -145,18 +166,21 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
 }
 
 const Landmarks::Mark* OverviewStrip::markAt(QPointF point) const {
-    for (const Landmarks::Mark& mark : session_.landmarks.marks()) {
-        if (point.y() <= markHeight + gripWidth && std::abs(scale().x(mark.time) - point.x()) <= gripWidth)
-            return &mark;
+    for (const MachineLoad& machine : machines_) {
+        for (const Landmarks::Mark& mark : machine.session.landmarks.marks()) {
+            if (point.y() <= markHeight + gripWidth &&
+                std::abs(scale().x(mark.time) - point.x()) <= gripWidth)
+                return &mark;
+        }
     }
     return nullptr;
 }
 
 OverviewStrip::Grip OverviewStrip::gripAt(double x) const {
     const TimeScale whole = scale();
-    const double left = whole.x(session_.navigator.visible().start);
-    const double right = whole.x(session_.navigator.visible().end);
-    if (session_.navigator.visible() == whole.visible() || x < left - gripWidth || x > right + gripWidth)
+    const double left = whole.x(desk_.navigator.visible().start);
+    const double right = whole.x(desk_.navigator.visible().end);
+    if (desk_.navigator.visible() == whole.visible() || x < left - gripWidth || x > right + gripWidth)
         return Grip::NewRange;
     if (right - left < 4 * gripWidth)
         return Grip::Middle;
@@ -170,12 +194,12 @@ bool OverviewStrip::event(QEvent* event) {
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const Landmarks::Mark* mark = markAt(help->pos());
-    const QString legend =
-        session_.trace().hasSwitches ? "CPU load over the whole trace. " : "Events over the whole trace. ";
+    const QString legend = desk_.current().trace().hasSwitches ? "CPU load over the whole trace. "
+                                                               : "Events over the whole trace. ";
     QToolTip::showText(help->globalPos(),
                        mark != nullptr
                            ? mark->description.toolTip()
-                           : legend + session_.landmarks.legend() + "\nDrag to choose what is shown.",
+                           : legend + desk_.current().landmarks.legend() + "\nDrag to choose what is shown.",
                        this);
     return true;
 }
@@ -185,7 +209,7 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event) {
         return;
     pressX_ = event->position().x();
     grip_ = gripAt(pressX_);
-    pressedView_ = session_.navigator.visible();
+    pressedView_ = desk_.navigator.visible();
     hasMoved_ = false;
 }
 
@@ -201,16 +225,16 @@ void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
     if (!hasMoved_ && std::abs(x - pressX_) < 2)
         return;
     if (!std::exchange(hasMoved_, true))
-        session_.navigator.jumpTo(pressedView_); // one step of history for the whole drag
+        desk_.navigator.jumpTo(pressedView_); // one step of history for the whole drag
 
     const TimeScale whole = scale();
     if (grip_ == Grip::Middle)
-        return session_.navigator.pan(pressedView_.start - session_.navigator.visible().start +
-                                      whole.duration(x - pressX_));
+        return desk_.navigator.pan(pressedView_.start - desk_.navigator.visible().start +
+                                   whole.duration(x - pressX_));
     const Timestamp fixed = grip_ == Grip::Start ? pressedView_.end
                             : grip_ == Grip::End ? pressedView_.start
                                                  : whole.time(pressX_);
-    session_.navigator.show({std::min(fixed, whole.time(x)), std::max(fixed, whole.time(x))});
+    desk_.navigator.show({std::min(fixed, whole.time(x)), std::max(fixed, whole.time(x))});
 }
 
 void OverviewStrip::mouseReleaseEvent(QMouseEvent* event) {
@@ -219,7 +243,7 @@ void OverviewStrip::mouseReleaseEvent(QMouseEvent* event) {
     if (const Landmarks::Mark* mark = markAt(event->position()))
         std::function(mark->open)(); // a copy, since it may set other marks
     else
-        session_.navigator.centreOn(scale().time(pressX_));
+        desk_.navigator.centreOn(scale().time(pressX_));
 }
 
 } // namespace wakeline

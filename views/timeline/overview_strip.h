@@ -1,20 +1,21 @@
 #pragma once
 
 #include "views/common/time_scale.h"
-#include "views/session/session.h"
+#include "views/session/desk.h"
 
 #include <QImage>
 #include <QWidget>
+#include <deque>
 
 namespace wakeline {
 
-/// The whole trace in one strip: CPU load, landmarks, gaps and search hits, with the visible range as
-/// a frame that can be dragged.
+/// The whole timeline in one strip: each machine's CPU load, landmarks, gaps and search hits, with the
+/// visible range as a frame that can be dragged.
 class OverviewStrip : public QWidget {
     Q_OBJECT
 
 public:
-    explicit OverviewStrip(Session& session, QWidget* parent = nullptr);
+    explicit OverviewStrip(Desk& desk, QWidget* parent = nullptr);
 
 protected:
     bool event(QEvent* event) override;
@@ -27,19 +28,26 @@ protected:
 private:
     enum class Grip : std::uint8_t { None, Start, End, Middle, NewRange };
 
+    struct MachineLoad {
+        explicit MachineLoad(Session& owner) : session(owner) {}
+
+        Session& session;
+        SessionTask profileTask{session};
+        std::vector<float> profile;
+        SessionTask waitsTask{session};
+    };
+
     [[nodiscard]] TimeScale scale() const;
     [[nodiscard]] Grip gripAt(double x) const;
     /// Null if none is near.
     [[nodiscard]] const Landmarks::Mark* markAt(QPointF point) const;
-    void markLongestWaits(const std::vector<StateRef>& waits);
     void invalidate();
     /// All that stays the same while the view moves.
     void paintBackground(QPainter& painter) const;
+    void paintMachine(QPainter& painter, const MachineLoad& machine) const;
 
-    Session& session_;
-    SessionTask profileTask_{session_};
-    std::vector<float> profile_;
-    SessionTask waitsTask_{session_};
+    Desk& desk_;
+    std::deque<MachineLoad> machines_;
     QImage background_;
 
     Grip grip_ = Grip::None;

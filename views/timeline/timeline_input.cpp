@@ -52,13 +52,15 @@ bool TimelineView::viewportEvent(QEvent* event) {
 }
 
 QString TimelineView::toolTipAt(QPoint point) const {
-    const Trace& trace = session_.trace();
     const TimelineLayout layout = currentLayout();
+    const auto placed = layout.rowAt(point.y());
+    if (!placed)
+        return {};
+    const Trace& trace = placed->row.track->session().trace();
     if (point.x() < layout.labelWidth) {
-        const auto placed = layout.rowAt(point.y());
-        if (placed && placed->row.hasPin() && layout.pin(*placed).contains(point))
-            return session_.tracks.isPinned(*placed->row.track) ? "Unpin" : "Pin to the top";
-        return placed ? placed->row.track->details().toolTip() : QString();
+        if (placed->row.hasPin() && layout.pin(*placed).contains(point))
+            return desk_.tracks.isPinned(*placed->row.track) ? "Unpin" : "Pin to the top";
+        return placed->row.track->details().toolTip();
     }
     const Pointed pointed = layout.hitTest(point);
     if (pointed.gap != nullptr)
@@ -70,16 +72,22 @@ QString TimelineView::toolTipAt(QPoint point) const {
     return pointed.interval ? describe(trace, *pointed.interval).toolTip() : QString();
 }
 
+void TimelineView::turnToRowAt(int y) {
+    if (const auto placed = currentLayout().rowAt(y))
+        desk_.setCurrent(placed->row.track->session());
+}
+
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     const TimelineLayout layout = currentLayout();
     const bool isLeft = event->button() == Qt::LeftButton;
     if (event->button() == Qt::MiddleButton ||
         (isLeft && event->modifiers() == Qt::ShiftModifier && event->position().x() >= layout.labelWidth)) {
         grip_.reset();
-        gesture_ = std::make_unique<PanGesture>(session_.navigator, *verticalScrollBar(), event->position());
+        gesture_ = std::make_unique<PanGesture>(desk_.navigator, *verticalScrollBar(), event->position());
         viewport()->setCursor(Qt::ClosedHandCursor);
     } else if (isLeft) {
         gesture_.reset();
+        turnToRowAt(event->pos().y());
         grip_.emplace(layout, event->position());
     }
 }
@@ -150,13 +158,13 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
     if (event->button() != Qt::LeftButton)
         return mousePressEvent(event);
     if (grip.kind == Grip::Kind::RowEdge && grip.row) {
-        session_.tracks.setHeight(*grip.row->row.track, 0);
+        desk_.tracks.setHeight(*grip.row->row.track, 0);
     } else if (grip.kind == Grip::Kind::NameColumnEdge) {
-        TrackTree::Options options = session_.tracks.options();
+        TrackTree::Options options = desk_.tracks.options();
         options.nameWidth = 0;
-        session_.tracks.setOptions(std::move(options));
+        desk_.tracks.setOptions(std::move(options));
     } else if (pointed.interval || pointed.times) {
-        session_.selection.fit();
+        session().selection.fit();
     } else {
         mousePressEvent(event);
     }
@@ -165,12 +173,12 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
 void TimelineView::clickPlot(QPointF point) {
     const Pointed pointed = currentLayout().hitTest(point);
     if (pointed.event) {
-        session_.selection.select(Selection::Item{*pointed.event, std::nullopt});
+        session().selection.select(Selection::Item{*pointed.event, std::nullopt});
     } else if (pointed.interval) {
-        session_.selection.selectInterval(*pointed.interval);
+        session().selection.selectInterval(*pointed.interval);
     } else {
-        session_.selection.select(std::nullopt);
-        session_.selection.setRange(pointed.times);
+        session().selection.select(std::nullopt);
+        session().selection.setRange(pointed.times);
     }
 }
 
@@ -184,18 +192,18 @@ void TimelineView::clickLabel(const Grip& grip, Qt::KeyboardModifiers modifiers)
     const bool isHeading = track.style == Track::Style::Heading;
     const bool adds = modifiers.testFlag(Qt::ControlModifier);
     if (placed->row.hasPin() && layout.pin(*placed).contains(point))
-        session_.tracks.togglePinned(track);
+        desk_.tracks.togglePinned(track);
     else if (modifiers.testFlag(Qt::ShiftModifier))
         selectUpTo(*placed);
     else if (!adds && track.canCollapse() &&
              (isHeading ? !placed->isOnTop : layout.chevron(*placed).contains(point)))
-        session_.tracks.setCollapsed(track, !session_.tracks.isCollapsed(track));
+        desk_.tracks.setCollapsed(track, !desk_.tracks.isCollapsed(track));
     else
         selectTrack(track, adds);
 }
 
 void TimelineView::selectTrack(const Track& track, bool addToSelection) {
-    Selection& selection = session_.selection;
+    Selection& selection = session().selection;
     std::set<const TrackNode*> clicked{&track};
     if (const TrackRow* row = tracks_.rowOf(&track); row != nullptr && row->isOpenHeading()) {
         clicked.clear();
@@ -219,7 +227,7 @@ void TimelineView::selectTrack(const Track& track, bool addToSelection) {
 
 void TimelineView::selectUpTo(const TimelineLayout::PlacedRow& placed) {
     const std::span<const TrackRow> rows = placed.isOnTop ? tracks_.pinnedRows() : tracks_.rows();
-    std::set<const TrackNode*> selected = session_.selection.nodes();
+    std::set<const TrackNode*> selected = session().selection.nodes();
     int top = placed.row.top;
     int bottom = placed.row.bottom();
     for (const TrackRow& row : rows) {
@@ -230,7 +238,7 @@ void TimelineView::selectUpTo(const TimelineLayout::PlacedRow& placed) {
         if (!row.isOpenHeading())
             selected.insert(row.track);
     }
-    session_.selection.setNodes(std::move(selected));
+    session().selection.setNodes(std::move(selected));
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
@@ -257,20 +265,21 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
 }
 
 void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
+    turnToRowAt(event->y());
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (const auto placed = currentLayout().rowAt(event->y())) {
         Track* track = placed->row.track;
         const bool isHeading = track->style == Track::Style::Heading;
-        addTrackCommands(*menu, session_, *track);
+        addTrackCommands(*menu, session(), *track);
         if (isHeading)
             menu->addAction("Select These Tracks", this, [=, this] { selectTrack(*track, false); });
         menu->addSeparator();
         track->fillMenu(*menu, currentLayout().hitTest(event->pos()));
         menu->addSeparator();
     }
-    if (!session_.tracks.hidden().empty())
-        listHiddenTracks(*menu->addMenu("Show a Hidden Track"), session_);
+    if (!desk_.tracks.hidden().empty())
+        listHiddenTracks(*menu->addMenu("Show a Hidden Track"), session());
     menu->addActions(actions());
     menu->popup(event->globalPos());
 }

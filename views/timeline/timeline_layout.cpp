@@ -9,7 +9,7 @@ constexpr int belowPinned = 3;
 
 int widthOfLabels(const TrackList& list, int whole) {
     constexpr int narrowest = 80;
-    const int chosen = list.session.tracks.options().nameWidth;
+    const int chosen = list.desk.tracks.options().nameWidth;
     return chosen == 0 ? std::min(list.metrics.heading * 10, whole / 3)
                        : std::min(std::max(chosen, narrowest), whole * 2 / 3);
 }
@@ -22,7 +22,7 @@ TimelineLayout::TimelineLayout(const TrackList& list, QSize size, qreal ratio, i
       plot(labelWidth, rulerHeight, size.width() - labelWidth, std::max(0, size.height() - rulerHeight)),
       pinned{list.pinnedRows(), rulerHeight, std::min(heightOf(list.pinnedRows()), plot.height() * 2 / 3),
              pinnedScroll},
-      deviceScale(list.session.navigator.visible(), list.session.navigator.bounds().start,
+      deviceScale(list.desk.navigator.visible(), list.desk.navigator.bounds().start,
                   qRound(plot.width() * ratio)) {
     const int top = rulerHeight + (pinned.height > 0 ? pinned.height + belowPinned : 0);
     scrolling = listed = {list.rows(), top, std::max(0, size.height() - top), scroll};
@@ -69,14 +69,14 @@ Pointed TimelineLayout::hitTest(QPointF point) const {
     return placed->row.track->hitTest(probe);
 }
 
-std::vector<QRect> TimelineLayout::bandsOf(LaneRef lane) const {
+std::vector<QRect> TimelineLayout::bandsOf(LaneRef lane, std::size_t machine) const {
     std::vector<QRect> bands;
     for (const Pane& pane : {pinned, scrolling}) {
         for (const TrackRow& row : pane.visibleRows()) {
             for (const LanePlace& place : tracks.lanesOf(row)) {
                 const QRect band = QRect(plot.left(), pane.y(row) + place.top, plot.width(), place.height) &
                                    QRect(plot.left(), pane.top, plot.width(), pane.height);
-                if (place.lane == lane && !band.isEmpty())
+                if (place.lane == lane && row.track->machine() == machine && !band.isEmpty())
                     bands.push_back(band);
             }
         }

@@ -64,7 +64,11 @@ struct TimelineLayout {
     /// What lies under a point of the plot.
     [[nodiscard]] Pointed hitTest(QPointF point) const;
     /// The strips of the plot where a lane is on screen: none, one, or two if its track is pinned.
-    [[nodiscard]] std::vector<QRect> bandsOf(LaneRef lane) const;
+    [[nodiscard]] std::vector<QRect> bandsOf(LaneRef lane, std::size_t machine) const;
+    /// Of the desk's current machine.
+    [[nodiscard]] std::vector<QRect> bandsOf(LaneRef lane) const {
+        return bandsOf(lane, tracks.desk.current().machine);
+    }
     /// The controls in a row's label.
     [[nodiscard]] QRect chevron(const PlacedRow& placed) const;
     [[nodiscard]] QRect pin(const PlacedRow& placed) const;

@@ -28,7 +28,7 @@ public:
                 if (!row.hasPin() || !(isPinned || (hovered && hovered->y == pane.y(row))))
                     continue;
                 if (!isPinned) // the name may run under it
-                    painter_.fillRect(pin, QColor(backgroundOfLabel(*row.track, session_, theme_)));
+                    painter_.fillRect(pin, QColor(backgroundOfLabel(*row.track, theme_)));
                 paintPin(QRectF(pin).center(), isPinned ? theme_.accent : theme_.dimText);
             }
         }
@@ -124,6 +124,18 @@ public:
             paintWait(*wait, ref.lane);
         else if (ref.lane.kind == LaneRef::Kind::States)
             labelSleep(stateAt(trace_, ref.lane.owner, ref.index), ref.lane);
+    }
+
+    /// What is selected on another machine, which may be what this one is to be lined up with.
+    void paintSelectionOf(const Session& other, const Selection::Item& item) {
+        const Trace& trace = other.trace();
+        const double x = std::round(layout_.x(trace.events.time(item.event))) + 0.5;
+        painter_.setPen(QPen(QColor(theme_.lineColour(other.machine)), 1, Qt::DashLine));
+        painter_.drawLine(QPointF(x, layout_.rulerHeight), QPointF(x, layout_.plot.bottom()));
+        const LaneRef lane =
+            item.interval ? item.interval->lane : LaneRef::slices(trace.origin(item.event).cpu);
+        for (const QRect& band : layout_.bandsOf(lane, other.machine))
+            paintDot({x, QRectF(band).center().y()});
     }
 
     /// A sleep is only a line, which leaves its outline empty.
@@ -301,6 +313,10 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
     overlay.paintBookmarks();
     if (const auto range = session.selection.range())
         overlay.paintRange(*range);
+    for (const std::unique_ptr<Session>& other : session.desk.sessions()) {
+        if (const auto& item = other->selection.item(); item && other.get() != &session)
+            overlay.paintSelectionOf(*other, *item);
+    }
     if (const auto& item = session.selection.item())
         overlay.paintSelection(*item);
     paintArrows(painter, session.trace(), session.flows.arrows(), layout, theme);

@@ -7,15 +7,33 @@
 #include <QPainter>
 
 namespace wakeline {
+namespace {
+
+/// Before and after a machine's own recording, an empty track does not mean that it was idle.
+void shadeUnrecorded(TimeRange recorded, const Band& band, const Theme& theme) {
+    const int width = band.canvas.width();
+    const auto column = [&](Timestamp time) {
+        return qRound(std::clamp<double>(band.scale.x(time), 0, width));
+    };
+    band.canvas.fill({0, band.top, column(recorded.start), band.height}, theme.header);
+    band.canvas.fill({column(recorded.end), band.top, width - column(recorded.end), band.height},
+                     theme.header);
+}
+
+} // namespace
+
+TimelinePicture::TimelinePicture(const Desk& desk) : desk_(desk) {
+    for (const std::unique_ptr<Session>& session : desk.sessions())
+        painters_.emplace_back(*session);
+}
 
 void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, const QFont& font,
                              QPainter* shapes) {
     QFont boldFont = font;
     boldFont.setBold(true);
-    const Clock& clock = session_.trace().clock();
+    const Clock& clock = desk_.first().trace().clock();
     const int tickSpacing =
-        QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(session_.navigator.visible().end))) +
-        14;
+        QFontMetrics(boldFont).horizontalAdvance(qt(clock.timeWithUnit(desk_.navigator.visible().end))) + 14;
     const Frame frame{
         layout, theme, font, boldFont, Ruler(layout.deviceScale, clock, tickSpacing * layout.pixelRatio),
         shapes};
@@ -29,7 +47,8 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
 
     QFont barFont = font;
     barFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.9);
-    painter_.prepare(theme, barFont, layout.pixelRatio);
+    for (TrackPainter& painter : painters_)
+        painter.prepare(theme, barFont, layout.pixelRatio);
     backgroundLine_.assign(static_cast<std::size_t>(size.width()), theme.background);
     for (const Ruler::Tick& tick : frame.ruler.ticks)
         backgroundLine_[static_cast<std::size_t>(
@@ -40,7 +59,8 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
         if (pane.height > 0)
             paintTracks(frame, pane);
     }
-    painter_.finishFrame();
+    for (TrackPainter& painter : painters_)
+        painter.finishFrame();
 
     std::optional<QPainter> onImage;
     QPainter& painter = shapes != nullptr ? *shapes : onImage.emplace(&image_);
@@ -61,9 +81,9 @@ void TimelinePicture::render(const TimelineLayout& layout, const Theme& theme, c
         painter.drawText(
             QRect(layout.plot.left(), layout.scrolling.top, layout.plot.width(), layout.scrolling.height),
             Qt::AlignCenter,
-            session_.trace().events.empty()            ? "The trace holds no events."
-            : session_.tracks.options().filter.empty() ? "All tracks are hidden. Shift+X shows them."
-                                                       : "No track matches the filter.");
+            desk_.first().trace().events.empty()    ? "The trace holds no events."
+            : desk_.tracks.options().filter.empty() ? "All tracks are hidden. Shift+X shows them."
+                                                    : "No track matches the filter.");
     }
 }
 
@@ -83,8 +103,11 @@ void TimelinePicture::paintTracks(const Frame& frame, const TimelineLayout::Pane
             row.height, frame.layout.tracks.lanesOf(row), frame.layout.tracks.metrics, row.isFolded};
         const Band whole = area.band(0, row.height);
         canvas.fill({0, whole.top + whole.height - hairline, canvas.width(), hairline}, frame.theme.grid);
-        row.track->paint(painter_, area);
-        row.track->paintGaps(painter_, whole);
+        if (desk_.hasSeveral())
+            shadeUnrecorded(row.track->session().trace().loadedTimes(), whole, frame.theme);
+        TrackPainter& painter = painters_[row.track->machine()];
+        row.track->paint(painter, area);
+        row.track->paintGaps(painter, whole);
     }
 }
 
@@ -104,8 +127,11 @@ void TimelinePicture::paintRuler(const Frame& frame, QPainter& painter) const {
         if (x + 5 + painter.fontMetrics().horizontalAdvance(tick.label) <= area.right() || isBase)
             painter.drawText(QPointF(x + 5, 2 + painter.fontMetrics().ascent()), tick.label);
     }
-    if (const HitSet* hits = session_.search.hits()) {
-        for (const int x : hitColumns(session_.trace(), *hits, layout.deviceScale, frame.device(2)))
+    for (const std::unique_ptr<Session>& session : desk_.sessions()) {
+        const HitSet* hits = session->search.hits();
+        if (hits == nullptr)
+            continue;
+        for (const int x : hitColumns(session->trace(), *hits, layout.deviceScale, frame.device(2)))
             painter.fillRect(QRectF(layout.labelWidth + x / layout.pixelRatio, area.bottom() - 6, 2, 6),
                              QColor(blend(frame.theme.hit, frame.theme.waiting, 90)));
     }

@@ -11,7 +11,7 @@ namespace wakeline {
 /// they cost no more than a copy.
 class TimelinePicture {
 public:
-    explicit TimelinePicture(Session& session) : session_(session), painter_(session) {}
+    explicit TimelinePicture(const Desk& desk);
 
     /// With `shapes`, it paints there instead, as a vector image.
     void render(const TimelineLayout& layout, const Theme& theme, const QFont& font,
@@ -34,8 +34,9 @@ private:
     void paintTracks(const Frame& frame, const TimelineLayout::Pane& pane);
     void paintRuler(const Frame& frame, QPainter& painter) const;
 
-    const Session& session_;
-    TrackPainter painter_;
+    const Desk& desk_;
+    /// By machine.
+    std::deque<TrackPainter> painters_;
     QImage image_;
     std::vector<QRgb> backgroundLine_;
 };

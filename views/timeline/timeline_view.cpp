@@ -23,10 +23,10 @@ constexpr int restDelayMs = 200;
 
 } // namespace
 
-TimelineView::TimelineView(Session& session, QWidget* parent)
-    : QAbstractScrollArea(parent), session_(session), tracks_(session, TrackMetrics(fontMetrics().height())),
-      picture_(session), filter_(new QLineEdit(viewport())), besidePins_(new QWidget),
-      pinsBar_(new QScrollBar(besidePins_)), restingView_(session.navigator.visible()) {
+TimelineView::TimelineView(Desk& desk, QWidget* parent)
+    : QAbstractScrollArea(parent), desk_(desk), tracks_(desk, TrackMetrics(fontMetrics().height())),
+      picture_(desk), filter_(new QLineEdit(viewport())), besidePins_(new QWidget),
+      pinsBar_(new QScrollBar(besidePins_)), restingView_(desk.navigator.visible()) {
     setObjectName("timeline");
     setAccessibleName("Timeline");
     setFrameShape(QFrame::NoFrame);
@@ -45,43 +45,55 @@ TimelineView::TimelineView(Session& session, QWidget* parent)
     filter_->setToolTip("Names or ids, parted by commas: audio, CPU 1, frequency, -kworker");
     filter_->setClearButtonEnabled(true);
     connect(filter_, &QLineEdit::textChanged, this, [this](const QString& text) {
-        TrackTree::Options options = session_.tracks.options();
+        TrackTree::Options options = desk_.tracks.options();
         if (std::exchange(options.filter, text.toStdString()) == text.toStdString())
             return;
-        session_.tracks.setOptions(std::move(options));
+        desk_.tracks.setOptions(std::move(options));
         verticalScrollBar()->setValue(0);
     });
-    connect(&session.tracks, &TrackTree::optionsChanged, this, &TimelineView::followView);
-    connect(&session.tracks, &TrackTree::changed, this, &TimelineView::showOptions);
-    connect(&session.tracks, &TrackTree::topRestored, this, &TimelineView::restoreTop);
+    connect(&desk.tracks, &TrackTree::optionsChanged, this, &TimelineView::followView);
+    connect(&desk.tracks, &TrackTree::changed, this, &TimelineView::showOptions);
+    connect(&desk.tracks, &TrackTree::topRestored, this, &TimelineView::restoreTop);
     connect(&tracks_, &TrackList::aboutToLayOut, this, &TimelineView::rememberAnchors);
     connect(&tracks_, &TrackList::laidOut, this, &TimelineView::tracksChanged);
-    connect(&session.tracks, &TrackTree::repaintRequested, this, &TimelineView::invalidate);
-    connect(&session.tracks, &TrackTree::revealRequested, this,
+    connect(&desk.tracks, &TrackTree::repaintRequested, this, &TimelineView::invalidate);
+    connect(&desk.tracks, &TrackTree::revealRequested, this,
             [this](TrackNode* track) { scrollTo(*track, {}); });
-    connect(&session.navigator, &Navigator::moved, this, [this] {
+    connect(&desk.navigator, &Navigator::moved, this, [this] {
         QToolTip::hideText();
         restTimer_.start(restDelayMs);
         invalidate();
     });
-    connect(&session.navigator, &Navigator::jumped, this, &TimelineView::followView);
-    connect(&session.search, &Search::hitsChanged, this, &TimelineView::invalidate);
-    connect(&session.flows, &FlowTrail::changed, viewport(), qOverload<>(&QWidget::update));
-    connect(&session.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
-    for (const auto signal : {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
-        connect(&session.selection, signal, viewport(), qOverload<>(&QWidget::update));
-    connect(&session.selection, &Selection::chainChanged, this, &TimelineView::updateScrollBars);
-    connect(&session.selection, &Selection::tracksChanged, this, &TimelineView::invalidate);
-    connect(&session.selection, &Selection::revealRequested, this, &TimelineView::reveal);
-    connect(&session.selection, &Selection::itemChanged, this, [this] {
-        if (!session_.selection.item())
-            tracks_.setContext(nullptr);
-    });
+    connect(&desk.navigator, &Navigator::jumped, this, &TimelineView::followView);
+    connect(&desk.bookmarks, &Bookmarks::changed, viewport(), qOverload<>(&QWidget::update));
+    followSessions();
     restTimer_.setSingleShot(true);
     connect(&restTimer_, &QTimer::timeout, this, &TimelineView::followView);
     connect(&gestureTimer_, &QTimer::timeout, this, &TimelineView::scrollWithGesture);
     filter_->setAccessibleName("Filter tracks");
     showOptions();
+}
+
+void TimelineView::followSessions() {
+    const auto repaint = [this] { viewport()->update(); };
+    connect(&desk_, &Desk::currentChanged, this, repaint);
+    connect(&desk_, &Desk::currentChanged, this, &TimelineView::updateScrollBars);
+    for (const std::unique_ptr<Session>& one : desk_.sessions()) {
+        const Selection* selection = &one->selection;
+        connect(&one->search, &Search::hitsChanged, this, &TimelineView::invalidate);
+        connect(&one->flows, &FlowTrail::changed, this, repaint);
+        for (const auto signal :
+             {&Selection::itemChanged, &Selection::rangeChanged, &Selection::chainChanged})
+            connect(selection, signal, this, repaint);
+        connect(selection, &Selection::chainChanged, this, &TimelineView::updateScrollBars);
+        connect(selection, &Selection::tracksChanged, this, &TimelineView::invalidate);
+        connect(selection, &Selection::revealRequested, this,
+                [this, owner = one.get()](LaneRef lane) { reveal(*owner, lane); });
+        connect(selection, &Selection::itemChanged, this, [this, selection] {
+            if (!selection->item())
+                tracks_.setContext(nullptr);
+        });
+    }
 }
 
 TimelineLayout TimelineView::currentLayout() const {
@@ -93,53 +105,55 @@ Timestamp TimelineView::focusTime() const {
     const TimelineLayout layout = currentLayout();
     if (pointer_ && pointer_->x() >= layout.labelWidth)
         return layout.timeAt(pointer_->x());
-    const TimeRange visible = session_.navigator.visible();
-    if (const auto& item = session_.selection.item()) {
-        if (const Timestamp time = session_.trace().events.time(item->event); visible.contains(time))
+    const TimeRange visible = desk_.navigator.visible();
+    if (const auto& item = session().selection.item()) {
+        if (const Timestamp time = session().trace().events.time(item->event); visible.contains(time))
             return time;
     }
     return visible.start + visible.length() / 2;
 }
 
 void TimelineView::zoomBy(double steps) {
-    session_.navigator.zoom(std::pow(zoomPerStep, -steps), focusTime());
+    desk_.navigator.zoom(std::pow(zoomPerStep, -steps), focusTime());
 }
 
 void TimelineView::panBy(double steps) {
     const TimelineLayout layout = currentLayout();
-    session_.navigator.pan(layout.duration(steps * viewsPerPanStep * layout.plot.width()));
+    desk_.navigator.pan(layout.duration(steps * viewsPerPanStep * layout.plot.width()));
 }
 
 void TimelineView::toggleBookmark() {
     const Timestamp time = focusTime();
     const Duration reach = currentLayout().duration(Grip::reach);
-    const auto near = std::ranges::find_if(session_.bookmarks.list(), [&](const Bookmark& one) {
+    const auto near = std::ranges::find_if(desk_.bookmarks.list(), [&](const Bookmark& one) {
         return !one.isRange() && std::abs(one.times.start - time) <= reach;
     });
-    session_.bookmarks.toggle(session_.selection.range().value_or(
-        near != session_.bookmarks.list().end() ? near->times : TimeRange{time, time}));
+    desk_.bookmarks.toggle(session().selection.range().value_or(
+        near != desk_.bookmarks.list().end() ? near->times : TimeRange{time, time}));
 }
 
 void TimelineView::stepAcrossTracks(int direction) {
-    const Trace& trace = session_.trace();
-    const std::optional<IntervalRef> from = session_.selection.interval();
-    const TimeRange visible = session_.navigator.visible();
-    std::vector<LaneRef> lanes;
+    const Trace& trace = session().trace();
+    const std::optional<IntervalRef> from = session().selection.interval();
+    const TimeRange visible = desk_.navigator.visible();
+    std::vector<std::pair<Session*, LaneRef>> lanes;
     for (const TrackRow& row : tracks_.rows()) {
-        const std::size_t most = session_.tracks.isCollapsed(*row.track) ? 1 : SIZE_MAX;
+        const std::size_t most = desk_.tracks.isCollapsed(*row.track) ? 1 : SIZE_MAX;
         for (std::size_t index = 0; const auto lane = index < most ? row.track->lane(index) : std::nullopt;
              ++index)
-            lanes.push_back(*lane);
+            lanes.emplace_back(&row.track->session(), *lane);
     }
-    auto at =
-        from ? static_cast<std::size_t>(std::ranges::find(lanes, from->lane) - lanes.begin()) : lanes.size();
+    auto at = from ? static_cast<std::size_t>(std::ranges::find(lanes, std::pair(&session(), from->lane)) -
+                                              lanes.begin())
+                   : lanes.size();
     // Going back from 0 wraps around, which also ends the loop.
     for (at = at == lanes.size() ? 0 : at + static_cast<std::size_t>(direction); at < lanes.size();
          at += static_cast<std::size_t>(direction)) {
+        const auto [owner, lane] = lanes[at];
         for (const TimeRange range : {from ? intervalOf(trace, *from).times : visible, visible}) {
-            if (const auto index = laneOf(trace, lanes[at]).longestWithin(trace.events, range)) {
-                session_.selection.selectInterval({lanes[at], *index});
-                return session_.selection.reveal();
+            if (const auto index = laneOf(owner->trace(), lane).longestWithin(owner->trace().events, range)) {
+                owner->selection.selectInterval({lane, *index});
+                return owner->selection.reveal();
             }
         }
     }
@@ -151,9 +165,9 @@ void TimelineView::focusFilter() {
 }
 
 void TimelineView::moveSelectedTrack(int direction) {
-    const std::vector<TrackNode*> chosen = chosenTracks(session_);
+    const std::vector<TrackNode*> chosen = chosenTracks(session());
     if (chosen.size() > 1)
-        emit session_.reported("Select just one track to move it.");
+        emit session().reported("Select just one track to move it.");
     if (chosen.size() != 1)
         return;
     const int scroll = verticalScrollBar()->value();
@@ -164,7 +178,7 @@ void TimelineView::moveSelectedTrack(int direction) {
 
 void TimelineView::followView() {
     restTimer_.stop();
-    restingView_ = session_.navigator.visible();
+    restingView_ = desk_.navigator.visible();
     tracks_.updateAbsentThreads();
     fitRowsInSight();
 }
@@ -214,8 +228,7 @@ void TimelineView::rememberAnchors() {
     // If its threads have just been collapsed, the heading stays.
     if (!layout.sticky.rows.empty()) {
         const Track* heading = layout.sticky.rows.front().track;
-        anchors_.insert(session_.tracks.isCollapsed(*heading) ? anchors_.begin() : anchors_.end(),
-                        {heading, 0});
+        anchors_.insert(desk_.tracks.isCollapsed(*heading) ? anchors_.begin() : anchors_.end(), {heading, 0});
     }
 }
 
@@ -234,7 +247,7 @@ void TimelineView::tracksChanged() {
 
 void TimelineView::updateScrollBars() {
     const TimelineLayout layout = currentLayout();
-    const int underRibbon = session_.selection.chain() != nullptr ? tracks_.metrics.cpu : 0;
+    const int underRibbon = session().selection.chain() != nullptr ? tracks_.metrics.cpu : 0;
     for (const auto& [bar, pane, extra] :
          {std::tuple(pinsBar_, layout.pinned, 0), {verticalScrollBar(), layout.listed, underRibbon}}) {
         bar->setPageStep(pane.height);
@@ -249,9 +262,9 @@ void TimelineView::updateScrollBars() {
 }
 
 void TimelineView::showOptions() {
-    if (const QString text = qt(session_.tracks.options().filter); text != filter_->text())
+    if (const QString text = qt(desk_.tracks.options().filter); text != filter_->text())
         filter_->setText(text);
-    const std::size_t hidden = session_.tracks.hidden().size();
+    const std::size_t hidden = desk_.tracks.hidden().size();
     filter_->setPlaceholderText(hidden == 0 ? "Filter tracks"
                                             : QStringLiteral("Filter tracks (%1 hidden)").arg(hidden));
 }
@@ -264,7 +277,8 @@ void TimelineView::restoreTop(TrackTree::Top top) {
     }
 }
 
-void TimelineView::reveal(LaneRef lane) {
+void TimelineView::reveal(Session& owner, LaneRef lane) {
+    desk_.setCurrent(owner);
     const auto isInSight = [this](LaneRef wanted) {
         const TimelineLayout layout = currentLayout();
         return std::ranges::any_of(
@@ -274,16 +288,16 @@ void TimelineView::reveal(LaneRef lane) {
             });
     };
     const auto scrollToLane = [&](LaneRef wanted) {
-        if (TrackNode* track = isInSight(wanted) ? nullptr : session_.tracks.find(wanted))
+        if (TrackNode* track = isInSight(wanted) ? nullptr : owner.trackOf(wanted))
             scrollTo(*track, wanted);
     };
     followView();
     tracks_.setContext(nullptr);
     scrollToLane(lane);
     // A wait makes sense only beside the CPU that it was for.
-    if (const auto wait = session_.selection.wait();
+    if (const auto wait = session().selection.wait();
         wait && wait->cpu && !isInSight(LaneRef::slices(*wait->cpu))) {
-        tracks_.setContext(session_.tracks.find(LaneRef::slices(*wait->cpu)));
+        tracks_.setContext(owner.trackOf(LaneRef::slices(*wait->cpu)));
         scrollToLane(LaneRef::slices(*wait->cpu));
         scrollToLane(lane);
     }
@@ -293,11 +307,11 @@ void TimelineView::scrollTo(TrackNode& track, std::optional<LaneRef> lane) {
     const bool isOnTop = std::ranges::count(tracks_.pinnedRows(), &track, &TrackRow::track) != 0;
     const bool needsLanes = lane && lane->holdsSpans();
     if (!isOnTop) {
-        session_.tracks.expandTo(track, needsLanes);
+        desk_.tracks.expandTo(track, needsLanes);
         if (tracks_.rowOf(&track) == nullptr)
             tracks_.setGuest(&track);
-    } else if (needsLanes && session_.tracks.isCollapsed(track)) {
-        session_.tracks.setCollapsed(track, false);
+    } else if (needsLanes && desk_.tracks.isCollapsed(track)) {
+        desk_.tracks.setCollapsed(track, false);
     }
     // The first pass brings it into sight, where it and its neighbours get their heights.
     for (int pass = 0; pass < 3; ++pass) {
@@ -333,7 +347,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     } else {
         painter.drawImage(0, 0, picture_.image());
     }
-    paintOverlay(painter, session_, layout, theme, gesture_ ? std::nullopt : pointer_);
+    paintOverlay(painter, session(), layout, theme, gesture_ ? std::nullopt : pointer_);
     painter.setClipping(false);
     if (gesture_)
         gesture_->paint(painter, layout, theme);
@@ -353,9 +367,9 @@ void TimelineView::scrollContentsBy(int /*dx*/, int /*dy*/) {
     fitRowsInSight();
     const TimelineLayout::Pane pane = currentLayout().listed;
     const std::span<const TrackRow> rows = pane.visibleRows();
-    session_.tracks.top = pane.scroll == 0 || rows.empty()
-                              ? TrackTree::Top()
-                              : TrackTree::Top{rows.front().track, pane.scroll - rows.front().top};
+    desk_.tracks.top = pane.scroll == 0 || rows.empty()
+                           ? TrackTree::Top()
+                           : TrackTree::Top{rows.front().track, pane.scroll - rows.front().top};
     invalidate();
 }
 

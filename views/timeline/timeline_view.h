@@ -16,7 +16,7 @@ class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    explicit TimelineView(Session& session, QWidget* parent = nullptr);
+    explicit TimelineView(Desk& desk, QWidget* parent = nullptr);
 
     /// For the viewport widget.
     [[nodiscard]] TimelineLayout currentLayout() const;
@@ -62,6 +62,10 @@ private:
         int offset;
     };
 
+    [[nodiscard]] Session& session() const { return desk_.current(); }
+    /// Makes the machine of the row at that height the current one.
+    void turnToRowAt(int y);
+    void followSessions();
     void invalidate();
     /// These two keep what is in sight where it is while rows come, go or change their height.
     void rememberAnchors();
@@ -72,7 +76,7 @@ private:
     void showOptions();
     /// To the lane, or with none to the top of the track.
     void scrollTo(TrackNode& track, std::optional<LaneRef> lane);
-    void reveal(LaneRef lane);
+    void reveal(Session& owner, LaneRef lane);
     void restoreTop(TrackTree::Top top);
 
     void clickLabel(const Grip& grip, Qt::KeyboardModifiers modifiers);
@@ -83,7 +87,7 @@ private:
     void scrollWithGesture();
     [[nodiscard]] QString toolTipAt(QPoint point) const;
 
-    Session& session_;
+    Desk& desk_;
     TrackList tracks_;
     TimelinePicture picture_;
     bool isPictureStale_ = true;

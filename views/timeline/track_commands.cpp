@@ -53,7 +53,7 @@ std::vector<TrackNode*> chosenTracks(Session& session) {
     std::vector<TrackNode*> chosen;
     collectSelected(session.tracks.topLevel(), session.selection, chosen);
     if (const auto interval = session.selection.interval(); chosen.empty() && interval)
-        chosen.push_back(session.tracks.find(interval->lane));
+        chosen.push_back(session.trackOf(interval->lane));
     std::erase(chosen, nullptr);
     if (chosen.empty())
         emit session.reported(
@@ -109,7 +109,7 @@ void showHiddenTracks(Session& session) {
 }
 
 void moveTrack(const TrackList& list, TrackNode& track, int direction) {
-    TrackTree& tree = list.session.tracks;
+    TrackTree& tree = list.desk.tracks;
     const bool isPinned = tree.isPinned(track);
     const std::vector<TrackNode*>& row = isPinned ? tree.pinned() : tree.siblings(track);
     auto place = static_cast<std::size_t>(std::ranges::find(row, &track) - row.begin());

@@ -8,7 +8,7 @@ namespace {
 class LabelPainter {
 public:
     LabelPainter(QPainter& painter, const TimelineLayout& layout, const Theme& theme, const QFont& font)
-        : painter_(painter), layout_(layout), session_(layout.tracks.session), theme_(theme), font_(font),
+        : painter_(painter), layout_(layout), desk_(layout.tracks.desk), theme_(theme), font_(font),
           boldFont_(font), metrics_(font) {
         boldFont_.setBold(true);
     }
@@ -34,16 +34,19 @@ private:
         const bool isHeading = track.style == Track::Style::Heading;
         const bool runsOn = placed.row.isOpenHeading();
         const QRect area(0, placed.y, layout_.labelWidth - (runsOn ? 0 : 1), placed.row.height);
-        const bool isSelected = session_.selection.nodes().contains(&track);
+        const bool isSelected = track.session().selection.nodes().contains(&track);
         if (isHeading || isSelected)
-            painter_.fillRect(area, QColor(backgroundOfLabel(track, session_, theme_)));
+            painter_.fillRect(area, QColor(backgroundOfLabel(track, theme_)));
         if (isSelected)
             painter_.fillRect(0, area.top(), 3, area.height(), QColor(theme_.accent));
+        if (desk_.hasSeveral() && !runsOn)
+            painter_.fillRect(area.right() - 2, area.top(), 3, area.height(),
+                              QColor(theme_.lineColour(track.machine())));
         const QRect chevron = layout_.chevron(placed);
         if (track.canCollapse() && !(isHeading && placed.isOnTop))
-            paintChevron(QRectF(chevron).center(), session_.tracks.isCollapsed(track));
+            paintChevron(QRectF(chevron).center(), desk_.tracks.isCollapsed(track));
 
-        const bool showsPin = session_.tracks.isPinned(track);
+        const bool showsPin = desk_.tracks.isPinned(track);
         QRect text(QPoint(chevron.right() + 1, area.top()), QPoint(runsOn     ? layout_.plot.right()
                                                                    : showsPin ? layout_.pin(placed).left()
                                                                               : area.right() - 4,
@@ -54,16 +57,18 @@ private:
                                    area.height() >= 2 * metrics_.height();
         const int top = text.top() + (hasSecondLine ? 2 : (chevron.height() - metrics_.height()) / 2);
         if (title.swatch != noThread)
-            paintSwatch(text, top, theme_.threadColour(session_.trace(), title.swatch));
+            paintSwatch(text, top, theme_.threadColour(track.session().trace(), title.swatch));
         const bool detailIsBelow = track.style == Track::Style::TwoLines;
-        const int end = paintName(text, top, title.name, detailIsBelow ? QString() : title.detail, isHeading);
+        int end = paintName(text, top, title.name, detailIsBelow ? QString() : title.detail, isHeading);
         if (hasSecondLine) {
-            QStringList below{placed.row.namesOwner ? track.owner() : QString(),
+            QStringList below{placed.row.namesOwner ? track.whereabouts() : QString(),
                               detailIsBelow ? title.detail : QString()};
             below.removeAll(QString());
             paintDim(text.left(), top + metrics_.height(), area.right() - 4,
                      below.join(QStringLiteral(" · ")), Qt::ElideMiddle);
         }
+        if (desk_.hasSeveral() && isHeading && placed.row.level == 0 && !placed.isOnTop)
+            end = paintMachine(std::max(layout_.labelWidth - 3, end + 8), top, track) - 8;
         if (!isHeading || runsOn || !track.canPin()) // else its activity is there
             paintNote(std::max(layout_.labelWidth + 8, end + 16), top, track.note(layout_.tracks));
     }
@@ -86,6 +91,18 @@ private:
         if (room > 0)
             painter_.drawText(text.left() + width + gap, top + metrics_.ascent(), detail);
         return text.left() + width + detailWidth;
+    }
+
+    /// Returns where it ends.
+    int paintMachine(int left, int top, const Track& track) {
+        const QString name = metrics_.elidedText(oneLine(qt(track.session().trace().machine.name)),
+                                                 Qt::ElideMiddle, layout_.plot.width() / 3);
+        const QRect plate(left, top - 1, metrics_.horizontalAdvance(name) + 14, metrics_.height() + 2);
+        const QRgb colour = theme_.lineColour(track.machine());
+        painter_.fillRect(plate, QColor(colour));
+        painter_.setPen(QColor(textColourOn(colour)));
+        painter_.drawText(plate, Qt::AlignCenter, name);
+        return plate.right();
     }
 
     void paintLegend(const QRect& area, const Track::Title& title, const QString& note) {
@@ -135,7 +152,7 @@ private:
 
     QPainter& painter_;
     const TimelineLayout& layout_;
-    const Session& session_;
+    const Desk& desk_;
     const Theme& theme_;
     QFont font_;
     QFont boldFont_;
@@ -146,8 +163,8 @@ private:
 
 } // namespace
 
-QRgb backgroundOfLabel(const Track& track, const Session& session, const Theme& theme) {
-    if (session.selection.nodes().contains(&track))
+QRgb backgroundOfLabel(const Track& track, const Theme& theme) {
+    if (track.session().selection.nodes().contains(&track))
         return blend(theme.panel, theme.accent, 56);
     return track.style == Track::Style::Heading ? theme.header : theme.panel;
 }

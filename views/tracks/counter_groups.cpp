@@ -9,7 +9,7 @@ public:
         : Heading(session, "counters", ""), name_(std::move(name)) {}
 
     [[nodiscard]] Title title() const override { return {oneLine(qt(name_))}; }
-    [[nodiscard]] TrackName storedName() const override {
+    [[nodiscard]] TrackName ownName() const override {
         const TrackName owner = parent()->storedName();
         return {kind(), name_, owner.name, owner.id};
     }

@@ -8,7 +8,7 @@ namespace wakeline {
 /// headings that start collapsed.
 class CounterGroups {
 public:
-    explicit CounterGroups(TrackList& list) : list_(list) {}
+    explicit CounterGroups(MachineTracks& list) : list_(list) {}
 
     /// The track to put the counter under.
     Track* parentOf(const Counter& counter);
@@ -16,7 +16,7 @@ public:
 private:
     Track* groupUnder(Track* parent, const std::string& name);
 
-    TrackList& list_;
+    MachineTracks& list_;
     std::map<std::pair<Track*, std::string>, Track*> groups_;
 };
 

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] QString owner() const override {
         return counter_.cpu == noCpu ? Track::owner() : QString();
     }
-    [[nodiscard]] TrackName storedName() const override { return storedNameOf(counter_.name, counter_); }
+    [[nodiscard]] TrackName ownName() const override { return storedNameOf(counter_.name, counter_); }
     void addContents(TrackContents& contents) const override {
         contents.counters.insert(static_cast<std::uint32_t>(&counter_ - trace_.counters.data()));
     }
@@ -34,7 +34,7 @@ private:
 
 } // namespace
 
-void addCounterTracks(TrackList& list) {
+void addCounterTracks(MachineTracks& list) {
     CounterGroups groups(list);
     for (const Counter& counter : list.session.trace().counters)
         list.add<CounterTrack>(groups.parentOf(counter), counter);

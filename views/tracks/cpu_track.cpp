@@ -113,7 +113,16 @@ public:
 
     [[nodiscard]] Title title() const override { return {"CPUs", QString::number(trace_.cpus.size())}; }
     [[nodiscard]] QString note(const TrackList& list) const override {
-        if (const std::size_t absent = list.absentThreads(); absent != 0)
+        if (machine() == 0)
+            return noteOnTracks(list);
+        QString times = qt(sayAlignment(trace_));
+        times[0] = times[0].toUpper();
+        return times + ". " + noteOnTracks(list);
+    }
+
+private:
+    [[nodiscard]] QString noteOnTracks(const TrackList& list) const {
+        if (const std::size_t absent = machine() == 0 ? list.absentThreads() : 0; absent != 0)
             return qt("Hidden: " + counted(absent, "thread") +
                       " from before or after this range. H shows them.");
         if (const std::size_t blank = trace_.cpus.size() - children().size();
@@ -125,7 +134,7 @@ public:
 
 } // namespace
 
-void addCpuTracks(TrackList& list) {
+void addCpuTracks(MachineTracks& list) {
     const Trace& trace = list.session.trace();
     std::set<std::uint32_t> recorded;
     for (const Origin origin : trace.info().origins)
@@ -147,13 +156,13 @@ void toggleCpuDetails(Session& session) {
     const LaneRef lane = LaneRef::slices(wait   ? wait->cpu.value_or(noCpu)
                                          : item ? session.trace().origin(item->event).cpu
                                                 : noCpu);
-    if (TrackNode* track = tree.find(lane)) {
+    if (TrackNode* track = session.trackOf(lane)) {
         tree.setCollapsed(*track, !tree.isCollapsed(*track));
         emit session.selection.revealRequested(lane);
         return;
     }
     for (std::uint32_t cpu = 0; cpu < session.trace().cpus.size(); ++cpu) {
-        if (const TrackNode* first = tree.find(LaneRef::slices(cpu)))
+        if (const TrackNode* first = session.trackOf(LaneRef::slices(cpu)))
             return tree.setAllCollapsed(first->kind(), !tree.isCollapsed(*first));
     }
 }

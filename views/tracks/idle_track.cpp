@@ -18,7 +18,7 @@ public:
 
 } // namespace
 
-void addIdleTracks(TrackList& list) {
+void addIdleTracks(MachineTracks& list) {
     const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (!list.session.trace().cpus[cpu].idle.events.empty())

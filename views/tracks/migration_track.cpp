@@ -37,7 +37,7 @@ private:
 
 } // namespace
 
-void addMigrationTracks(TrackList& list) {
+void addMigrationTracks(MachineTracks& list) {
     const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (list.cpus[cpu] != nullptr && !list.session.trace().migrations.empty())

@@ -34,7 +34,7 @@ public:
         times_ = line_.times;
     }
 
-    [[nodiscard]] TrackName storedName() const override {
+    [[nodiscard]] TrackName ownName() const override {
         return {kind(), line_.name + " of " + family_->source};
     }
     void addContents(TrackContents& contents) const override {
@@ -57,7 +57,7 @@ private:
     const Line& line_;
 };
 
-void addLines(TrackList& list, PlotTrack::Family lines) {
+void addLines(MachineTracks& list, PlotTrack::Family lines) {
     const auto family = std::make_shared<PlotTrack::Family>(std::move(lines));
     for (const PlotTrack::Line& line : family->lines) {
         if (family->lines.size() > 1)
@@ -72,7 +72,7 @@ void addLines(TrackList& list, PlotTrack::Family lines) {
 
 } // namespace
 
-void addPlotTracks(TrackList& list) {
+void addPlotTracks(MachineTracks& list) {
     list.plotsAndPairs = list.add<Heading>(nullptr, "heading", "Plots and pairs");
     QObject::connect(
         &list.session.recipes, &TrackRecipes::plotted, &list,

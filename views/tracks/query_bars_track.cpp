@@ -13,7 +13,7 @@ public:
           result_(std::move(result)) {}
 
     [[nodiscard]] Title title() const override { return {oneLine(qt(source_).simplified())}; }
-    [[nodiscard]] TrackName storedName() const override { return {kind(), source_}; }
+    [[nodiscard]] TrackName ownName() const override { return {kind(), source_}; }
     [[nodiscard]] Description details() const override { return {"The result of a query", {}, qt(source_)}; }
     [[nodiscard]] int height(const TrackMetrics& metrics) const override {
         return TrackMetrics::margin + heightOfSpans(metrics);
@@ -101,7 +101,7 @@ private:
 
 } // namespace
 
-void addQueryBarsTracks(TrackList& list) {
+void addQueryBarsTracks(MachineTracks& list) {
     QObject::connect(&list.session.recipes, &TrackRecipes::queried, &list,
                      [&list](int recipe, const QueryTrackRequest& request,
                              const std::shared_ptr<const QueryTrack>& result) {

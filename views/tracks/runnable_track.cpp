@@ -16,7 +16,7 @@ public:
 
 } // namespace
 
-void addRunnableTracks(TrackList& list) {
+void addRunnableTracks(MachineTracks& list) {
     const auto store = std::make_shared<CpuSeriesTrack::Store>(list.session);
     for (std::uint32_t cpu = 0; cpu < list.cpus.size(); ++cpu) {
         if (!list.session.trace().cpus[cpu].slices.empty())

@@ -107,7 +107,7 @@ public:
         : SeriesTrack(session, kindName, colour, blank), store_(std::move(source.first)), cpu_(source.second),
           work_(work) {}
 
-    [[nodiscard]] TrackName storedName() const override { return {kind(), labelOfCpu(cpu_)}; }
+    [[nodiscard]] TrackName ownName() const override { return {kind(), labelOfCpu(cpu_)}; }
     /// Its values may not be there yet, and are mostly no quantity.
     [[nodiscard]] bool canShareScale() const override { return false; }
     void prepare() override {

@@ -16,7 +16,7 @@ public:
           pairs_(std::move(pairs)) {}
 
     [[nodiscard]] Title title() const override { return {oneLine(qt(spans_.title))}; }
-    [[nodiscard]] TrackName storedName() const override {
+    [[nodiscard]] TrackName ownName() const override {
         if (spans_.thread != noThread && spans_.cpu == noCpu)
             return {kind(), spans_.title, nameOfThread(trace_, spans_.thread),
                     trace_.threads[spans_.thread].tid};
@@ -51,7 +51,7 @@ private:
 
 } // namespace
 
-void addFrameTracks(TrackList& list, std::size_t process) {
+void addFrameTracks(MachineTracks& list, std::size_t process) {
     const Trace& trace = list.session.trace();
     for (const SpanKind kind : {SpanKind::ExpectedFrame, SpanKind::ActualFrame}) {
         for (const std::uint32_t index : trace.processes[process].spanTracks) {
@@ -61,7 +61,7 @@ void addFrameTracks(TrackList& list, std::size_t process) {
     }
 }
 
-void addSpanTracks(TrackList& list) {
+void addSpanTracks(MachineTracks& list) {
     const Trace& trace = list.session.trace();
     std::vector<std::uint32_t> order(trace.spanTracks.size());
     std::iota(order.begin(), order.end(), 0);

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] Title title() const override {
         return {threadName(trace_, id_), QString::number(thread_.tid), id_};
     }
-    [[nodiscard]] TrackName storedName() const override {
+    [[nodiscard]] TrackName ownName() const override {
         return {kind(), nameOfThread(trace_, id_), {}, thread_.tid};
     }
     [[nodiscard]] Description details() const override { return describeThread(trace_, id_); }
@@ -174,7 +174,7 @@ public:
         return {oneLine(qt(nameOfProcess(trace_, process_))),
                 process_.pid == unknownTid ? QString() : QString::number(process_.pid)};
     }
-    [[nodiscard]] TrackName storedName() const override {
+    [[nodiscard]] TrackName ownName() const override {
         return {kind(), nameOfProcess(trace_, process_), {}, trace_.threads[process_.leader].tid};
     }
     [[nodiscard]] QString note(const TrackList& /*list*/) const override {
@@ -199,10 +199,12 @@ private:
 
 } // namespace
 
-void addThreadTracks(TrackList& list) {
+void addThreadTracks(MachineTracks& list) {
     const Trace& trace = list.session.trace();
     const auto samples =
         trace.stacks.roles().hasSamples ? std::make_shared<SampleLists>(list.session) : nullptr;
+    Track* group =
+        list.session.desk.hasSeveral() ? list.add<Heading>(nullptr, "heading", "Threads") : nullptr;
     for (std::size_t index = 0; index < trace.processes.size(); ++index) {
         const Process& process = trace.processes[index];
         const Thread& leader = trace.threads[process.leader];
@@ -210,10 +212,11 @@ void addThreadTracks(TrackList& list) {
         if (process.leader == idleThread && leader.spans.empty() && leader.spanTracks.empty())
             continue;
         if (process.threads.size() > 1 || !process.spanTracks.empty() || !process.counters.empty())
-            list.processes[index] = list.add<ProcessHeading>(nullptr, process);
+            list.processes[index] = list.add<ProcessHeading>(group, process);
         addFrameTracks(list, index);
         for (const ThreadId thread : process.threads)
-            list.threads[thread] = list.add<ThreadTrack>(list.processes[index], thread, samples);
+            list.threads[thread] = list.add<ThreadTrack>(
+                list.processes[index] != nullptr ? list.processes[index] : group, thread, samples);
     }
 }
 

@@ -17,6 +17,12 @@ QString Track::owner() const {
                : (theirs.name + ' ' + theirs.detail).trimmed();
 }
 
+QString Track::whereabouts() const {
+    QStringList names{oneLine(qt(trace_.machine.name)), owner()};
+    names.removeAll(QString());
+    return names.join(QStringLiteral(" · "));
+}
+
 bool Track::isFitTo(TimeRange range) const {
     return range == fittedRange_ || depthCount() == 0 || session_.tracks.isCollapsed(*this);
 }

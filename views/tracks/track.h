@@ -99,14 +99,18 @@ public:
     };
 
     Track(Session& session, std::string_view kindName, Style look)
-        : TrackNode(kindName), style(look), session_(session), trace_(session.trace()) {}
+        : TrackNode(kindName, session.machine, session.storedName()), style(look), session_(session),
+          trace_(session.trace()) {}
     static Track& of(TrackNode& node) { return static_cast<Track&>(node); }
     static const Track& of(const TrackNode& node) { return static_cast<const Track&>(node); }
 
+    [[nodiscard]] Session& session() const { return session_; }
     [[nodiscard]] virtual Title title() const = 0;
-    [[nodiscard]] TrackName storedName() const override { return {kind(), title().name.toStdString()}; }
+    [[nodiscard]] TrackName ownName() const override { return {kind(), title().name.toStdString()}; }
     /// The process, thread or CPU that it belongs to, unless its title tells.
     [[nodiscard]] virtual QString owner() const;
+    /// Its machine, if there are several, and its owner.
+    [[nodiscard]] QString whereabouts() const;
     /// The tooltip of its name.
     [[nodiscard]] virtual Description details() const { return {title().name, {}}; }
     /// Text for the plot area of a track that has no bars, or hides some.

@@ -7,7 +7,7 @@
 namespace wakeline {
 
 /// Adds the tracks of one kind that the trace has, or arranges to add them later.
-using TrackKind = void(TrackList& list);
+using TrackKind = void(MachineTracks& list);
 
 TrackKind addPlotTracks, addQueryBarsTracks, addCpuTracks, addThreadTracks, addSpanTracks, addCounterTracks,
     addIdleTracks, addRunnableTracks, addMigrationTracks;
@@ -18,7 +18,7 @@ inline constexpr std::array trackKinds{addPlotTracks,   addQueryBarsTracks, addC
                                        addIdleTracks,   addRunnableTracks,  addMigrationTracks};
 
 /// A process's frames lie above its threads.
-void addFrameTracks(TrackList& list, std::size_t process);
+void addFrameTracks(MachineTracks& list, std::size_t process);
 
 /// Of the selection's CPU, or with no selection of all.
 void toggleCpuDetails(Session& session);

@@ -4,44 +4,19 @@
 
 namespace wakeline {
 
-TrackList::TrackList(Session& owner, TrackMetrics heights)
-    : session(owner), metrics(heights), cpus(owner.trace().cpus.size()),
-      threads(owner.trace().threads.size()), processes(owner.trace().processes.size()),
-      threadIsAbsent_(threads.size()) {
-    for (TrackKind* addTracks : trackKinds)
-        addTracks(*this);
-    connect(&session.tracks, &TrackTree::changed, this, &TrackList::layOut);
+TrackList::TrackList(Desk& owner, TrackMetrics heights) : desk(owner), metrics(heights) {
+    for (const std::unique_ptr<Session>& session : desk.sessions()) {
+        machines_.emplace_back(*session);
+        threadCount_ += session->trace().threads.size();
+    }
+    // Kind by kind, so that the CPUs of all machines lie together at the top.
+    for (TrackKind* addTracks : trackKinds) {
+        for (MachineTracks& machine : machines_)
+            addTracks(machine);
+    }
+    threadIsAbsent_.resize(threadCount_);
+    connect(&desk.tracks, &TrackTree::changed, this, &TrackList::layOut);
     layOut();
-}
-
-Track* TrackList::ownerOf(std::uint32_t cpu, std::uint32_t process) {
-    if (Track* owner = cpu != noCpu ? cpus[cpu] : process != noProcess ? processes[process] : nullptr)
-        return owner;
-    if (others_ == nullptr)
-        others_ = add<Heading>(nullptr, "heading", "Other tracks");
-    return others_;
-}
-
-void TrackList::addForRecipe(int recipe, std::size_t count, const std::function<Track*(std::size_t)>& add) {
-    if (count == 0)
-        return;
-    const bool isNew = !session.recipes.wasRestored(recipe);
-    std::vector<Track*> tracks;
-    session.tracks.inOneChange([&] {
-        while (tracks.size() < count) {
-            tracks.push_back(add(tracks.size()));
-            if (isNew)
-                session.tracks.letPassFilter(*tracks.back());
-        }
-    });
-    connect(&session.recipes, &TrackRecipes::removed, this, [this, recipe, tracks](int removed) {
-        if (removed != recipe)
-            return;
-        for (Track* track : tracks)
-            session.tracks.remove(*track);
-    });
-    if (isNew)
-        emit session.tracks.revealRequested(tracks.front());
 }
 
 void TrackList::setGuest(const TrackNode* track) {
@@ -65,16 +40,18 @@ void TrackList::setContext(TrackNode* track) {
 
 bool TrackList::hidesAbsentThreads() const {
     constexpr std::size_t manyThreads = 2000;
-    return session.tracks.options().hidesAbsentThreads.value_or(threads.size() > manyThreads);
+    return desk.tracks.options().hidesAbsentThreads.value_or(threadCount_ > manyThreads);
 }
 
 bool TrackList::updateAbsentThreads() {
-    const Trace& trace = session.trace();
-    listedEvents_ =
-        hidesAbsentThreads() ? std::optional(trace.events.within(session.navigator.visible())) : std::nullopt;
-    std::vector<bool> isAbsent(threads.size());
-    for (ThreadId thread = 0; listedEvents_ && thread < isAbsent.size(); ++thread)
-        isAbsent[thread] = !trace.threads[thread].existsDuring(*listedEvents_);
+    listedEvents_.clear();
+    std::vector<bool> isAbsent;
+    for (const std::shared_ptr<const Trace>& trace : hidesAbsentThreads() ? desk.machines() : Machines()) {
+        listedEvents_.push_back(trace->events.within(desk.navigator.visible()));
+        for (const Thread& thread : trace->threads)
+            isAbsent.push_back(!thread.existsDuring(listedEvents_.back()));
+    }
+    isAbsent.resize(threadCount_);
     if (std::exchange(threadIsAbsent_, isAbsent) == isAbsent)
         return false;
     layOut();
@@ -84,7 +61,7 @@ bool TrackList::updateAbsentThreads() {
 void TrackList::append(std::vector<TrackRow>& rows, Track& track, int level, bool namesOwner) const {
     constexpr int tallest = 4000;
     const int chosen = track.arrangement().height;
-    namesOwner = namesOwner && !track.owner().isEmpty();
+    namesOwner = namesOwner && !track.whereabouts().isEmpty();
     const int usual = std::max(track.height(metrics), namesOwner ? 2 * metrics.line + 4 : 0);
     rows.push_back({&track, heightOf(rows), chosen == 0 ? usual : std::clamp(chosen, metrics.states, tallest),
                     level, level == 0 ? rows.size() : rows.back().root, namesOwner,
@@ -92,10 +69,10 @@ void TrackList::append(std::vector<TrackRow>& rows, Track& track, int level, boo
 }
 
 void TrackList::appendBranch(Track& track, Branch branch) {
-    const TrackTree& tree = session.tracks;
+    const TrackTree& tree = desk.tracks;
     const std::vector<TrackNode*> overlay = tree.overlayOf(track);
     const bool isBarred = track.arrangement().isHidden || matches_.excluded.contains(&track) ||
-                          (listedEvents_ && !track.existsDuring(*listedEvents_)) ||
+                          (!listedEvents_.empty() && !track.existsDuring(listedEvents_[track.machine()])) ||
                           (!overlay.empty() && overlay.front() != &track);
     const bool leadsOn = guestBranch_.contains(&track) || (!isBarred && aboveMatches_.contains(&track));
     const bool isWanted =
@@ -124,7 +101,7 @@ void TrackList::appendBranch(Track& track, Branch branch) {
 }
 
 void TrackList::matchFilter() {
-    TrackTree& tree = session.tracks;
+    TrackTree& tree = desk.tracks;
     const auto [filter, count] = std::exchange(matched_, {tree.options().filter, tree.all().size()});
     if (filter != matched_.first) {
         guestBranch_.clear();
@@ -156,7 +133,7 @@ void TrackList::matchFilter() {
 }
 
 void TrackList::layOut() {
-    const TrackTree& tree = session.tracks;
+    const TrackTree& tree = desk.tracks;
     emit aboutToLayOut();
     matchFilter();
     rows_.clear();

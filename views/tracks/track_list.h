@@ -1,8 +1,10 @@
 #pragma once
 
-#include "views/tracks/track.h"
+#include "views/session/desk.h"
+#include "views/tracks/machine_tracks.h"
 #include "views/tracks/track_filter.h"
 
+#include <deque>
 #include <span>
 
 namespace wakeline {
@@ -26,26 +28,13 @@ struct TrackRow {
     [[nodiscard]] bool hasPin() const { return track->canPin() && !isOpenHeading(); }
 };
 
-/// Fills the session's tree with tracks, and lays it out as rows. Laying out is linear in the tracks and
+/// Fills the desk's tree with tracks, and lays it out as rows. Laying out is linear in the tracks and
 /// cheap; finding the rows on screen is a binary search.
 class TrackList : public QObject {
     Q_OBJECT
 
 public:
-    TrackList(Session& owner, TrackMetrics heights);
-
-    /// Makes a `Kind(session, arguments...)`, and puts it last under `parent`, which may be null.
-    template <typename Kind, typename... Arguments>
-    Track* add(Track* parent, Arguments&&... arguments) {
-        auto track = std::make_unique<Kind>(session, std::forward<Arguments>(arguments)...);
-        Track* added = track.get();
-        session.tracks.add(std::move(track), parent);
-        return added;
-    }
-    /// The track of that CPU or else of that process, or else the heading of other tracks.
-    Track* ownerOf(std::uint32_t cpu, std::uint32_t process);
-    /// Adds `count` tracks with `add(index)`, scrolls to them, and has them leave the tree with their recipe.
-    void addForRecipe(int recipe, std::size_t count, const std::function<Track*(std::size_t)>& add);
+    TrackList(Desk& owner, TrackMetrics heights);
 
     [[nodiscard]] std::span<const TrackRow> rows() const { return rows_; }
     /// Copies of the tracks that stay at the top, laid out from 0: the featured, the pinned and the context.
@@ -67,14 +56,8 @@ public:
     bool updateAbsentThreads();
     [[nodiscard]] std::size_t absentThreads() const { return std::ranges::count(threadIsAbsent_, true); }
 
-    Session& session;
+    Desk& desk;
     const TrackMetrics metrics;
-    /// What the kinds that come first leave for the others to put their tracks under. By number, and null
-    /// where there is none.
-    std::vector<Track*> cpus;
-    std::vector<Track*> threads;
-    std::vector<Track*> processes;
-    Track* plotsAndPairs = nullptr;
 
 signals:
     void aboutToLayOut();
@@ -92,7 +75,8 @@ private:
     void append(std::vector<TrackRow>& rows, Track& track, int level, bool namesOwner) const;
     void appendBranch(Track& track, Branch branch);
 
-    Track* others_ = nullptr;
+    std::deque<MachineTracks> machines_;
+    std::size_t threadCount_ = 0;
     std::vector<TrackRow> rows_;
     std::vector<TrackRow> pinnedRows_;
     TrackNode* context_ = nullptr;
@@ -103,8 +87,8 @@ private:
     /// The tracks that lie above a match, and the guest with those above it.
     TrackMatches::Tracks aboveMatches_;
     TrackMatches::Tracks guestBranch_;
-    /// Only the tracks that exist during these events are listed; absent for all.
-    std::optional<EventRange> listedEvents_;
+    /// Only the tracks that exist during these events of their machine are listed; empty for all.
+    std::vector<EventRange> listedEvents_;
     std::vector<bool> threadIsAbsent_;
 };
 

@@ -22,6 +22,8 @@ struct Diagnosis {
     /// Other threads of the story, and its CPU if that is not the victim's.
     std::vector<ThreadId> bystanders = {};
     std::uint32_t cpu = noCpu;
+    /// Of a guest: the story's tracks on its host.
+    std::vector<LaneRef> hostTracks = {};
     /// Besides the events that start and end the longest stall.
     std::vector<EventId> evidence = {};
 
@@ -46,14 +48,23 @@ struct StallCause {
     std::optional<Diagnosis> (*recognize)(const Scene& scene);
 };
 
-extern const StallCause interruptsCause, deadlineOverrunCause, cpuQuotaCause, rtThrottlingCause,
+extern const StallCause hostCause, interruptsCause, deadlineOverrunCause, cpuQuotaCause, rtThrottlingCause,
     nonPreemptibleCause, ioCause, priorityInversionCause, lockContentionCause, higherPriorityCause,
     pinnedCause, overloadCause, unknownCause;
 
 /// The first that recognizes a scene is its cause, so each may assume that those before it do not fit.
-inline constexpr std::array stallCauses{&interruptsCause,   &deadlineOverrunCause, &cpuQuotaCause,
-                                        &rtThrottlingCause, &nonPreemptibleCause,  &priorityInversionCause,
-                                        &ioCause,           &lockContentionCause,  &higherPriorityCause,
-                                        &pinnedCause,       &overloadCause,        &unknownCause};
+inline constexpr std::array stallCauses{&hostCause,
+                                        &interruptsCause,
+                                        &deadlineOverrunCause,
+                                        &cpuQuotaCause,
+                                        &rtThrottlingCause,
+                                        &nonPreemptibleCause,
+                                        &priorityInversionCause,
+                                        &ioCause,
+                                        &lockContentionCause,
+                                        &higherPriorityCause,
+                                        &pinnedCause,
+                                        &overloadCause,
+                                        &unknownCause};
 
 } // namespace wakeline

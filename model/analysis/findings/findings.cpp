@@ -168,10 +168,7 @@ Findings examineThreads(const Trace& trace, const FindingQuery& query, Job& job)
     });
     for (Examiner& examiner : examiners) {
         std::ranges::move(examiner.result.ranked, std::back_inserter(all.ranked));
-        all.threads += examiner.result.threads;
-        all.periodicThreads += examiner.result.periodicThreads;
-        all.realTimeThreads += examiner.result.realTimeThreads;
-        all.activations += examiner.result.activations;
+        all.addChecked(examiner.result);
     }
     return all;
 }
@@ -218,8 +215,10 @@ Findings diagnose(const Trace& trace, const FindingQuery& query, Job& job) {
     if (!trace.clock().countsNanoseconds)
         return all;
     const bool isWhole = !query.threads && query.range.contains(trace.times);
-    all = isWhole && trace.notes != nullptr ? examineWithNote(trace, *trace.notes, job)
-                                            : examineThreads(trace, query, job);
+    // A note knows nothing of the host.
+    all = isWhole && trace.notes != nullptr && trace.machine.host == nullptr
+              ? examineWithNote(trace, *trace.notes, job)
+              : examineThreads(trace, query, job);
     std::ranges::sort(all.ranked, {}, [](const Finding& one) {
         return std::tuple(-one.weight, one.thread, one.cause->name);
     });

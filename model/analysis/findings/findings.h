@@ -77,6 +77,14 @@ struct Findings {
     std::size_t realTimeThreads = 0;
     std::uint64_t activations = 0;
     std::uint64_t frames = 0;
+
+    void addChecked(const Findings& other) {
+        threads += other.threads;
+        periodicThreads += other.periodicThreads;
+        realTimeThreads += other.realTimeThreads;
+        activations += other.activations;
+        frames += other.frames;
+    }
 };
 
 /// Reads the trace's file around the episodes, and may throw Error. A clock that counts ticks gives none.

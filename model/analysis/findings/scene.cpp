@@ -63,10 +63,12 @@ void Scene::accountForStates() {
     for (const StateRef state : states) {
         if (stall == Stall::Waiting)
             account.addWait(state);
-        else if (stall == Stall::Interrupted)
+        else if (stall == Stall::Interrupted || (stall == Stall::OwnWork && trace.machine.host != nullptr))
             account.addCpu(trace.origin(eventsOf(state).first).cpu, timesOf(state));
     }
     shares = account.shares();
+    if (stall == Stall::OwnWork) // a guest takes the time that its host withheld for work of its own
+        std::erase_if(shares, [](const TimeShare& share) { return share.cause != TimeShare::Cause::Host; });
     if (stall == Stall::Interrupted) {
         std::erase_if(shares, [](const TimeShare& share) { return !share.isInterrupt(); });
         length = activation.interrupted;
