@@ -10,6 +10,7 @@ namespace {
 
 constexpr int formatVersion = 1;
 constexpr qsizetype mostRecentFiles = 8;
+constexpr QLatin1String recordingGroup("recording/");
 /// In the order of ThemeChoice.
 constexpr std::array themeNames{"desktop", "light", "dark"};
 
@@ -36,6 +37,20 @@ void Settings::addRecentFile(const QString& path) {
     files.removeAll(path);
     files.prepend(path);
     store("recentFiles", files.mid(0, mostRecentFiles));
+}
+
+QVariantMap Settings::recording() const {
+    QVariantMap choices;
+    for (const QString& key : store_.allKeys()) {
+        if (key.startsWith(recordingGroup))
+            choices.insert(key.mid(recordingGroup.size()), store_.value(key));
+    }
+    return choices;
+}
+
+void Settings::setRecording(const QVariantMap& choices) {
+    for (auto choice = choices.begin(); choice != choices.end(); ++choice)
+        store(recordingGroup + choice.key(), choice.value());
 }
 
 QString Settings::workspaceFolder() const {

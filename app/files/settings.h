@@ -24,8 +24,8 @@ public:
     void setSearchHistory(const QStringList& history) { store("searchHistory", history); }
 
     /// What the Record dialog was last set to.
-    [[nodiscard]] QVariantMap recording() const { return store_.value("recording").toMap(); }
-    void setRecording(const QVariantMap& choices) { store("recording", choices); }
+    [[nodiscard]] QVariantMap recording() const;
+    void setRecording(const QVariantMap& choices);
 
     [[nodiscard]] QVariantList paneSizes() const { return store_.value("paneSizes").toList(); }
     void setPaneSizes(const QVariantList& sizes) { store("paneSizes", sizes); }

@@ -59,7 +59,7 @@ private:
         if (plan_.elevation != Elevation::SudoThroughInput || !child.takeSaid(RecordingPlan::passwordPrompt))
             return;
         if (const auto password = user_.askPassword(
-                fmt::format("Password of {} {}, for sudo", plan_.target.user, request_.where())))
+                fmt::format("Password of {} for sudo {}", plan_.target.user, request_.where())))
             child.write((*password + '\n').c_str());
         else
             child.closeWriteChannel();

@@ -150,16 +150,18 @@ bool RecordingPlan::wantsStacks() const {
 std::uint64_t RecordingPlan::bufferKb() const {
     constexpr std::uint64_t kernelsDefault = 1408;
     const std::uint64_t ample = (wantsStacks() || !request.moreEvents.empty() ? 64 : 32) << 10;
-    return std::clamp(target.freeMemoryKb / 8 / target.cpus, kernelsDefault, ample);
+    const std::uint64_t size = std::clamp(target.freeMemoryKb / 8 / target.cpus, kernelsDefault, ample);
+    // What is in it at the end is written whatever -m says.
+    return request.preset == Preset::Flight ? std::min(size, flightKb()) : size;
 }
 
-/// trace-cmd needs the room twice, since it copies the CPUs' files into one.
+/// trace-cmd needs the room for this and for the buffer, and both twice: it copies the CPUs' files into one.
 std::uint64_t RecordingPlan::flightKb() const {
-    constexpr std::uint64_t least = 2 << 10;
+    constexpr std::uint64_t least = 1 << 10;
     constexpr std::uint64_t most = 1 << 20;
     const std::uint64_t kbInBusySecond = (wantsStacks() ? 16 : 4) << 10;
     const auto seconds = static_cast<std::uint64_t>(request.lengthToKeep() / oneSecond + 1);
-    return std::clamp(std::min(2 * seconds * kbInBusySecond, target.freeScratchKb / 3 / target.cpus), least,
+    return std::clamp(std::min(2 * seconds * kbInBusySecond, target.freeScratchKb / 5 / target.cpus), least,
                       most);
 }
 

@@ -92,6 +92,7 @@ private:
     using TakeTrace = std::function<void(const Machines&, const TraceRequest&)>;
 
     static constexpr const char* cannotReadAgain = "A trace that came through a pipe cannot be read again.";
+    static QString fileNameOf(const std::string& path);
     static bool canReadAgain(const TraceRequest& request);
     static std::vector<TraceFile> withWholePaths(std::vector<TraceFile> files);
 

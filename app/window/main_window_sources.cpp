@@ -53,6 +53,19 @@ void MainWindow::reloadWith(std::vector<TraceFile> files, Opening opening) {
     });
 }
 
+void MainWindow::showWorkspaceDialog() {
+    chooseFile("Apply Workspace", [this](const std::string& path) { useWorkspace(path); });
+}
+
+void MainWindow::useWorkspace(const std::string& path) {
+    const Opening opening{{}, {}, path};
+    std::vector<TraceFile> files = rememberedTraces(traceView_->desk().first().trace(), opening);
+    if (files.empty() || files == withWholePaths(opened_.with))
+        applyWorkspace(path);
+    else
+        reloadWith(std::move(files), opening);
+}
+
 void MainWindow::addTrace(const std::string& path) {
     std::vector<TraceFile> files = opened_.with;
     files.push_back({path});

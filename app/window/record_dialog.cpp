@@ -26,6 +26,14 @@ namespace wakeline {
 namespace {
 
 constexpr double nanosecondsInSecond = 1e9;
+/// In the order of RecordDialog::Place.
+constexpr std::array<std::string_view, 3> placeNames{"here", "ssh", "android"};
+
+/// The first, for a name that is not among them.
+int indexOfName(const QVariant& name, std::span<const std::string_view> names) {
+    const auto found = std::ranges::find(names, name.toString().toStdString());
+    return found == names.end() ? 0 : static_cast<int>(found - names.begin());
+}
 
 Words wordsOf(const QStringList& texts) {
     Words words;
@@ -176,15 +184,18 @@ RecordDialog::Place RecordDialog::place() const {
 }
 
 QVariantMap RecordDialog::choices() const {
-    return {{"place", place_->currentIndex()},   {"host", host_->text()},
-            {"preset", preset_->currentIndex()}, {"seconds", seconds_->value()},
-            {"command", command_->text()},       {"events", events_->text()}};
+    return {{"place", qt(placeNames.at(static_cast<std::size_t>(place_->currentIndex())))},
+            {"host", host_->text()},
+            {"preset", qt(presetNames.at(static_cast<std::size_t>(preset_->currentIndex())))},
+            {"seconds", seconds_->value()},
+            {"command", command_->text()},
+            {"events", events_->text()}};
 }
 
 void RecordDialog::setChoices(const QVariantMap& choices) {
-    place_->setCurrentIndex(std::clamp(choices.value("place").toInt(), 0, place_->count() - 1));
+    place_->setCurrentIndex(indexOfName(choices.value("place"), placeNames));
     host_->setText(choices.value("host").toString());
-    preset_->setCurrentIndex(std::clamp(choices.value("preset").toInt(), 0, preset_->count() - 1));
+    preset_->setCurrentIndex(indexOfName(choices.value("preset"), presetNames));
     seconds_->setValue(choices.value("seconds", seconds_->value()).toDouble());
     command_->setText(choices.value("command").toString());
     events_->setText(choices.value("events").toString());
@@ -208,9 +219,9 @@ RecordRequest RecordDialog::request() const {
 void RecordDialog::setRequest(const RecordRequest& request) {
     const Duration length = request.timeToStop().value_or(request.lengthToKeep());
     limit_ = request.command.empty() ? std::nullopt : request.length;
-    setChoices({{"place", static_cast<int>(request.host.empty() ? Place::Here : Place::Ssh)},
+    setChoices({{"place", qt(placeNames[request.host.empty() ? 0 : 1])},
                 {"host", qt(request.host)},
-                {"preset", static_cast<int>(request.preset)},
+                {"preset", qt(presetNames.at(static_cast<std::size_t>(request.preset)))},
                 {"seconds", static_cast<double>(length) / nanosecondsInSecond},
                 {"command", lineOf(request.command)},
                 {"events", lineOf(request.moreEvents)}});

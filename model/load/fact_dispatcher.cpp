@@ -16,7 +16,9 @@ constexpr std::uint64_t bitOf(FactKind kind) {
 } // namespace
 
 FactDispatcher::FactDispatcher(Trace& trace, const Reading& reading)
-    : trace_(trace), providers_(reading.survey != nullptr ? reading.survey->providers : Providers()),
+    : trace_(trace),
+      providers_(reading.survey != nullptr ? reading.survey->providers
+                                           : Providers(onlyBufferInUse(trace.info()).value_or(0))),
       coverage_(trace, providers_), threads_(trace,
                                              [this](ThreadId thread, EventId event) {
                                                  schedule_.retire(thread, event);

@@ -40,7 +40,7 @@ std::shared_ptr<Trace> buildUntilRight(const std::string& path,
                                        const Diagnostics& known, Reading reading, const PartRequest& request,
                                        Job& job, const StoreMaker& makeStore = {}) {
     std::optional<Survey> survey;
-    for (bool needsSurvey = source->info().buffers.size() != 1;; job.resetProgress()) {
+    for (bool needsSurvey = !onlyBufferInUse(source->info());; job.resetProgress()) {
         if (needsSurvey && !survey)
             reading.survey = &survey.emplace(Survey::take(*source, job));
         try {

@@ -40,6 +40,13 @@ Providers::Providers(const SourceInfo& info, const std::vector<unsigned>& groups
     }
 }
 
+std::optional<std::uint32_t> onlyBufferInUse(const SourceInfo& info) {
+    const std::uint32_t first = info.origins.empty() ? 0 : info.origins.front().buffer;
+    if (std::ranges::any_of(info.origins, [&](Origin origin) { return origin.buffer != first; }))
+        return std::nullopt;
+    return first;
+}
+
 FactGroup groupOf(FactKind kind) {
     switch (kind) {
     case FactKind::SwitchIn:

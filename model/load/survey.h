@@ -4,6 +4,7 @@
 #include "model/source/trace_source.h"
 
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace wakeline {
@@ -35,13 +36,14 @@ FactGroup groupOf(FactKind kind);
 /// The buffer from which each CPU's facts of each group are taken.
 class Providers {
 public:
-    /// All come from the top buffer.
     Providers() = default;
+    /// All come from one buffer.
+    explicit Providers(std::uint32_t buffer) : onlyBuffer_(buffer) {}
     /// Takes a bit for each group that occurs in each of the source's origins.
     Providers(const SourceInfo& info, const std::vector<unsigned>& groupsOfOrigin);
 
     [[nodiscard]] std::uint32_t bufferOf(FactGroup group, std::uint32_t cpu) const {
-        return buffers_.empty() ? 0
+        return buffers_.empty() ? onlyBuffer_
                                 : buffers_[std::min<std::size_t>(cpu, buffers_.size() - 1)]
                                           [static_cast<std::size_t>(group)];
     }
@@ -55,12 +57,16 @@ public:
     }
 
 private:
+    std::uint32_t onlyBuffer_ = 0;
     /// By CPU, and last for events that name none.
     std::vector<std::array<std::uint32_t, factGroupCount>> buffers_;
 };
 
-/// What a first pass over all chunks finds. Most loads need none: only files with several buffers, or with
-/// time stamps that go far backwards, pay for it.
+/// Absent if several buffers have events.
+std::optional<std::uint32_t> onlyBufferInUse(const SourceInfo& info);
+
+/// What a first pass over all chunks finds. Most loads need none: only files with events in several buffers,
+/// or with time stamps that go far backwards, pay for it.
 struct Survey {
     /// For each stream and chunk, the earliest time in it or in any later chunk of that stream.
     std::vector<std::vector<Timestamp>> earliestFrom;

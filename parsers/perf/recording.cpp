@@ -138,7 +138,7 @@ void Recording::describe() {
     info.architecture = header.architecture;
     addProperty("Mode", header.isPipe ? "pipe" : header.isDirectory ? "folder" : "file");
     addProperty("Compression", contents.isCompressed ? "zstd" : "none");
-    addProperty("Machine",
+    addProperty("Processor",
                 fmt::format("{}{}{}-endian", header.architecture, header.architecture.empty() ? "" : ", ",
                             header.order.isBigEndian ? "big" : "little"));
     addProperty("Host", header.hostName);

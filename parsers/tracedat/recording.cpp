@@ -51,8 +51,8 @@ SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
 
     info.properties = {{"File version", std::to_string(layout.version)},
                        {"Compression", layout.version == 6 ? "none" : layout.compressionName},
-                       {"Machine", fmt::format("{}-bit, {}-endian, pages of {} bytes", abi.longSize * 8,
-                                               abi.order.isBigEndian ? "big" : "little", layout.pageSize)}};
+                       {"Processor", fmt::format("{}-bit, {}-endian, pages of {} bytes", abi.longSize * 8,
+                                                 abi.order.isBigEndian ? "big" : "little", layout.pageSize)}};
     info.architecture = layout.uname.substr(layout.uname.rfind(' ') + 1);
     if (!layout.uname.empty())
         info.properties.emplace_back("Kernel", layout.uname);

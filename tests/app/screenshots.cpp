@@ -1,9 +1,10 @@
-// Makes the manual's pictures from the real main window and the sample. `./dev screenshots` runs it.
+// Makes the manual's pictures from the real main window, the sample and the tests' host and guest. `./dev
+// screenshots` runs it.
 //
 //     screenshots FOLDER
 
 #include "app/window/appearance.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/host_and_guest.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
@@ -21,7 +22,8 @@ int main(int argc, char** argv) {
     setUpApplication();
     WindowDriver driver(samplePath, {1440, 860}, nullptr, WindowDriver::Start::AsItOpens);
     const auto save = [&](const char* name) {
-        driver.find<QLabel>("status")->setText("demo.dat"); // not where this checkout happens to be
+        auto* status = driver.find<QLabel>("status");
+        status->setText(QFileInfo(status->text()).fileName()); // not where this checkout happens to be
         WindowDriver::settle();
         driver.window.grab(); // asks for the tracks that are worked out once in view
         WindowDriver::settle();
@@ -47,4 +49,11 @@ int main(int argc, char** argv) {
     driver.session().recipes.add(PlotRequest{"sched_switch", "next_prio", "cpu == 1"});
     driver.session().search.set({"next_prio < 100", true});
     save("filter.png");
+
+    const HostAndGuest files;
+    TraceRequest request{files.host.toStdString()};
+    request.with = {{files.guest.toStdString()}};
+    driver.window.open(std::make_shared<TraceLoad>(request, 0), {});
+    WindowDriver::settle();
+    save("machines.png");
 }

@@ -253,7 +253,7 @@ private slots:
         clickButton("record");
         for (const char* password : {"wrong", "sesame"}) {
             QTRY_VERIFY(field<QLineEdit>("password")->isVisible());
-            QVERIFY(field<QLabel>("recordStatus")->text().startsWith("Password of alice on board"));
+            QVERIFY(field<QLabel>("recordStatus")->text().startsWith("Password of alice for sudo on board"));
             QTest::keyClicks(field<QLineEdit>("password"), password);
             QTest::keyClick(field<QLineEdit>("password"), Qt::Key_Return);
         }
@@ -276,6 +276,24 @@ private slots:
         QVERIFY(asRoot[1].contains("-e sys_enter_futex") && !asRoot[1].contains("stacktrace"));
         QVERIFY(asRoot[2].contains("stacktrace"));
         QCOMPARE(machine.log().filter("sleep 0.01").size(), 3);
+    }
+
+    void theDialogStartsOnTheStoredChoicesAndStoresThoseOfARecording() {
+        const StandIns machine;
+        const QString path = saved("[recording]\nplace=ssh\nhost=board\npreset=stacks\nseconds=0.1\n"
+                                   "command=\nevents=syscalls\n",
+                                   "recording.ini");
+        Settings settings(path);
+        WindowDriver driver({}, {1366, 768}, &settings);
+        const RecordRequest request = driver.window.showRecordDialog()->request();
+        QCOMPARE(request.host, "board");
+        QCOMPARE(request.preset, Preset::Stacks);
+        QCOMPARE(request.length, 100'000'000);
+        QCOMPARE(request.moreEvents, Words{"syscalls"});
+        QTest::keyClick(field<QComboBox>("preset"), Qt::Key_Up);
+        clickButton("record");
+        driver.reactivate();
+        QCOMPARE(Settings(path).recording().value("preset"), "latency");
     }
 
     void aPhoneGetsAConfigurationToCopy() {
