@@ -134,7 +134,7 @@ private:
         const std::size_t next =
             thread.wakeups.countWhile([&](EventId event) { return trace_.events.time(event) < sleep.end; });
         return next < thread.wakeups.size() &&
-               trace_.events.time(thread.wakeups[next]) - sleep.end <= clockSkew;
+               trace_.events.time(thread.wakeups[next]) - sleep.end <= trace_.info().clockSkew;
     }
 
     [[nodiscard]] std::string sayWakeupsAreMissing() const {

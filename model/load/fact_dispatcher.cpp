@@ -73,7 +73,8 @@ void FactDispatcher::dispatch(EventId firstEvent, std::span<const DecodedEvent* 
             if (fact.otherPhase == Phase::Dead) [[unlikely]]
                 threads_.bury(fact);
         } else if (fact.kind == FactKind::Waking || fact.kind == FactKind::Wakeup) {
-            schedule_.wake(threads_.find(fact.subject, fact.subjectName, now.event), fact, now);
+            schedule_.wake(origin.origin, threads_.find(fact.subject, fact.subjectName, now.event), fact,
+                           now);
         } else if (fact.kind == FactKind::Idle) {
             tracks_.idle(fact, now.event);
         } else if (fact.kind != FactKind::None) {

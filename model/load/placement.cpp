@@ -41,7 +41,12 @@ bool shareHostClock(const MachineLinks& one, const MachineLinks& other) {
     const auto hostOf = [](const MachineLinks& links) {
         return links.hostTraceId != 0 ? links.hostTraceId : links.traceId;
     };
-    return (one.hostTraceId != 0 || other.hostTraceId != 0) && hostOf(one) == hostOf(other);
+    // A host that recorded only into instances notes no id of its own.
+    const auto isGuestOf = [](const MachineLinks& guest, const MachineLinks& host) {
+        return guest.hostTraceId != 0 && host.guests.contains(guest.traceId);
+    };
+    return isGuestOf(one, other) || isGuestOf(other, one) ||
+           ((one.hostTraceId != 0 || other.hostTraceId != 0) && hostOf(one) == hostOf(other));
 }
 
 /// With the machines before it, if their clocks allow.

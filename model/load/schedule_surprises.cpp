@@ -46,7 +46,7 @@ void ScheduleTracker::sawEmitter(std::uint32_t cpu, ThreadId emitter, Moment now
     ThreadState& state = stateOf(emitter);
     if (state.status > Status::Preempted && state.status != Status::Forgotten)
         return;
-    if (now.time - state.switchedAt <= clockSkew && state.status == Status::Preempted)
+    if (now.time - state.switchedAt <= clockSkew_ && state.status == Status::Preempted)
         return;
     withdrawWait(emitter);
     state.status = Status::Running;
@@ -170,12 +170,16 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
     using Sign = Evidence::Sign;
     const TimeRange unseen{std::max(state.switchedAt, state.wokenAt), now.time};
     const Tag woken = StateTag::woken(state.waker, noShortCpu, false);
+    const bool neverSlept = state.isBeingWoken && state.wokenAt >= state.switchedAt - promptly;
+    if (clocksAreShifted() &&
+        (state.status > Status::Running || (state.status == Status::Blocked && !neverSlept)))
+        owedWakeups_[thread] = {now.time, cpu, true, true};
     switch (state.status) {
     case Status::Woken:
     case Status::Preempted:
         if (hasMigrations_ && state.cpu != cpu && state.cpu != noShortCpu) {
             // The migration's event may yet come, from a CPU whose clock is ahead.
-            if (unseen.length() > clockSkew)
+            if (unseen.length() > clockSkew_)
                 coverage_.addContradiction({Sign::RanElsewhere, thread, state.cpu, unseen});
             return false;
         }
@@ -183,10 +187,10 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
                StateTag(stepsOf(thread).back().tag).letters() != lettersR_;
     case Status::Blocked:
         unwokenAfterS_ += isInSuspectSleep(thread) ? 1U : 0U;
-        if (state.isBeingWoken && state.wokenAt >= state.switchedAt - promptly) { // it never slept
+        if (neverSlept) {
             Step& step = stepsOf(thread).back();
             step.tag = woken.doubtingPrevious(step.tag.doubtsPrevious());
-        } else if (hasWakeups_ && state.wokenAt < state.switchedAt - clockSkew) {
+        } else if (hasWakeups_ && state.wokenAt < state.switchedAt - clockSkew_) {
             coverage_.addContradiction({Sign::NeverWoken, thread, noCpu, unseen});
         }
         return false;
@@ -204,6 +208,25 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
     return true;
 }
 
+bool ScheduleTracker::takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking,
+                                     Moment now) {
+    OwedWakeup& owed = owedWakeups_[id];
+    if (cpu != owed.cpu && now.time - owed.since <= clockSkew_ &&
+        std::exchange(isWaking ? owed.waking : owed.wakeup, false)) {
+        coverage_.excuse(id, owed.since);
+        if (isWaking || !hasWakings_) {
+            trace_.threads[id].wakeups.append(trace_.stepMemory, now.event);
+            trace_.diagnostics.add(Problem::ShiftedCpus);
+        }
+        return true;
+    }
+    // The thread's own CPU may report the Wakeup, and the waker's only the Waking.
+    if (!isWaking && hasWakings_ && !state.isBeingWoken && state.status > Status::Preempted &&
+        state.status != Status::Running)
+        owed = {now.time, cpu, true, false};
+    return false;
+}
+
 bool ScheduleTracker::isAnotherWakeup(const ThreadState& state, Timestamp time) const {
     return hasMigrations_ && state.status == Status::Woken && state.cpu != noShortCpu &&
            time - state.wokenAt > promptly;
@@ -219,7 +242,7 @@ void ScheduleTracker::wakeUnusually(ThreadId id, ThreadState& state, const Fact&
     if (fact.kind == FactKind::Waking && state.cpu != noShortCpu && named != state.cpu)
         coverage_.addSuspicion({Sign::RanUnseen, id, cpuOrNone(named), {now.time, now.time}});
     switch (state.status) {
-    case Status::Running: return coverage_.excuse(id, now.time - clockSkew);
+    case Status::Running: return coverage_.excuse(id, now.time - clockSkew_);
     case Status::Blocked: return startWait(id, state, fact, now.event, false);
     case Status::Preempted:
         if (Step& step = stepsOf(id).back();

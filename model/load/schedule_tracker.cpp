@@ -3,7 +3,7 @@
 namespace wakeline {
 
 ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
-    : trace_(trace), coverage_(coverage), cpus_(trace.info().cpuCount),
+    : trace_(trace), coverage_(coverage), clockSkew_(trace.info().clockSkew), cpus_(trace.info().cpuCount),
       lettersR_(static_cast<StateId>(trace.strings.states.intern("R").id)),
       lettersS_(static_cast<StateId>(trace.strings.states.intern("S").id)) {
     trace.cpus.resize(cpus_.size());
@@ -17,7 +17,7 @@ ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
     if (state.status != Status::Running || sliceStart != state.lastSwitch) [[unlikely]] {
         // With clocks that differ, its switch in on another CPU can be sorted first.
         if (state.status == Status::Running && sliceStart != noEvent && state.cpu != cpu &&
-            now.time - state.switchedAt <= clockSkew)
+            now.time - state.switchedAt <= clockSkew_)
             return;
         isDoubtful = switchOutUnusually(thread, state, sliceStart);
     }
@@ -107,12 +107,14 @@ void ScheduleTracker::startWait(ThreadId id, ThreadState& state, const Fact& fac
     stepsOf(id).append(trace_.stepMemory, {event, woken.doubtingPrevious(doubtsPrevious)});
 }
 
-void ScheduleTracker::wake(ThreadId id, const Fact& fact, Moment now) {
+void ScheduleTracker::wake(Origin origin, ThreadId id, const Fact& fact, Moment now) {
     if (id == idleThread)
         return;
     ThreadState& state = stateOf(id);
     Thread& thread = trace_.threads[id];
     const bool isWaking = fact.kind == FactKind::Waking;
+    if (clocksAreShifted() && takeLateWakeup(origin.cpu, id, state, isWaking, now)) [[unlikely]]
+        return;
     const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking &&
                                  (fact.other == state.cpu || !isAnotherWakeup(state, now.time));
     if (completesWaking) {

@@ -32,7 +32,7 @@ public:
     /// For formats that record the two halves of a switch apart.
     void enter(Origin origin, ThreadId next, const Fact& fact, Moment now);
     void leave(Origin origin, ThreadId previous, const Fact& fact, Moment now);
-    void wake(ThreadId id, const Fact& fact, Moment now);
+    void wake(Origin origin, ThreadId id, const Fact& fact, Moment now);
     void migrate(ThreadId id, ShortCpu from, ShortCpu to, Moment now);
     void birth(ThreadId id, Moment now);
     /// A thread that calls exec goes on as `successor`, under the tid of its process.
@@ -98,6 +98,14 @@ private:
         Context waker = Context::Unknown;
     };
     static_assert(sizeof(ThreadState) == 32);
+    /// The events of a wakeup that had not come when the thread got going.
+    struct OwedWakeup {
+        Timestamp since = 0;
+        /// Where that was seen. This CPU's own events are in order.
+        std::uint32_t cpu = 0;
+        bool waking = false;
+        bool wakeup = false;
+    };
 
     [[gnu::always_inline]] ThreadState& stateOf(ThreadId thread) {
         if (thread >= threadCount_ || threads_[thread].era != era_) [[unlikely]]
@@ -133,6 +141,9 @@ private:
     /// Each of these two returns whether the thread's last state is to be doubted.
     bool switchInUnusually(ThreadId thread, ThreadState& state, std::uint32_t cpu, Moment now);
     bool switchOutUnusually(ThreadId thread, ThreadState& state, EventId sliceStart);
+    [[nodiscard]] bool clocksAreShifted() const { return clockSkew_ > usualClockSkew; }
+    /// Whether the event belongs to a run that has already begun. It would else make a whole sleep a wait.
+    bool takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking, Moment now);
     /// For a Wakeup that follows a Waking, onto another CPU than the thread was last known to be on.
     [[nodiscard]] bool isAnotherWakeup(const ThreadState& state, Timestamp time) const;
     void wakeUnusually(ThreadId id, ThreadState& state, const Fact& fact, bool completesWaking, Moment now);
@@ -141,6 +152,7 @@ private:
 
     Trace& trace_;
     CoverageTracker& coverage_;
+    Duration clockSkew_;
     std::vector<CpuState> cpus_;
     std::vector<ThreadState> threads_;
     ThreadId threadCount_ = 0;
@@ -154,6 +166,8 @@ private:
     std::uint64_t mismatches_ = 0;
     /// At mismatches: true for a thread that only ever came on, and false for one that came or went unseen.
     std::unordered_map<ThreadId, bool> isFollowed_;
+    /// Only if the clocks are shifted.
+    std::unordered_map<ThreadId, OwedWakeup> owedWakeups_;
     std::optional<StateId> sleepLikePreemption_;
     StateId lettersR_;
     StateId lettersS_;

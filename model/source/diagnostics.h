@@ -29,6 +29,7 @@ enum class Problem : std::uint8_t {
     InferredGaps,
     Contradictions,
     ShiftedStates,
+    ShiftedCpus,
     NoCpu,
     ClockNotTime,
     NoEvents,

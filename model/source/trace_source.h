@@ -107,6 +107,9 @@ constexpr std::size_t mostMachines = 64;
 enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 
 /// What is known of a trace before its events are decoded.
+/// The clocks of any two CPUs may differ by this much, which can put their events in the wrong order.
+constexpr Duration usualClockSkew = 50'000;
+
 struct SourceInfo {
     std::string format;
     Recorder recorder = Recorder::TraceCmd;
@@ -123,6 +126,8 @@ struct SourceInfo {
     /// Counts that only this format has, for people and under their keys in `info --json`.
     std::vector<Figure> figures;
     Clock clock;
+    /// More than the usual where the recorder has shifted each CPU's times by an estimate of its own.
+    Duration clockSkew = usualClockSkew;
     MachineLinks links;
     /// As `uname -m` prints it; empty if the file does not say.
     std::string architecture;

@@ -8,9 +8,6 @@
 
 namespace wakeline {
 
-/// The clocks of two CPUs may differ by this much, which can put their events in the wrong order.
-constexpr Duration clockSkew = 50'000;
-
 /// How it is known that events are missing.
 struct Evidence {
     enum class Sign : std::uint8_t {

@@ -59,9 +59,9 @@ bool readHeaderLine(std::string_view line, Dialect& dialect) {
 bool readMachineLine(std::string_view line, Dialect& dialect) {
     constexpr std::string_view key = ": cpus=";
     const std::size_t at = line.rfind(key);
-    const auto cpus = at == std::string_view::npos
-                          ? std::nullopt
-                          : parseNumber<std::uint32_t>(trimmed(line.substr(at + key.size())));
+    if (at == std::string_view::npos)
+        return false;
+    const auto cpus = parseNumber<std::uint32_t>(trimmed(line.substr(at + key.size())));
     const std::string_view name = trimmed(line.substr(0, at));
     if (!cpus || *cpus > maxCpus || name.empty() || line.starts_with('#'))
         return false;

@@ -1,6 +1,7 @@
 #include "parsers/tracedat/time_correction.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace wakeline::tracedat {
 namespace {
@@ -68,6 +69,30 @@ std::uint64_t TimeCorrection::apply(std::uint64_t time, std::uint32_t cpu, bool 
     if (multiplier_ != 0)
         time = scaled(time, multiplier_, shift_);
     return time + offset_;
+}
+
+std::uint64_t TimeCorrection::spreadOfCpus() const {
+    constexpr std::uint64_t steps = 8;
+    std::uint64_t first = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t last = 0;
+    for (const std::vector<Sample>& samples : samplesOfCpu_) {
+        first = samples.empty() ? first : std::min(first, samples.front().time);
+        last = samples.empty() ? last : std::max(last, samples.back().time);
+    }
+    if (first > last)
+        return 0;
+    // Events also lie before and after the samples, where the CPUs' drifts are extrapolated.
+    const std::uint64_t start = first - std::min(first, (last - first) / 2);
+    std::uint64_t spread = 0;
+    for (std::uint64_t step = 0; step <= 2 * steps; ++step) {
+        std::vector<std::int64_t> times;
+        for (std::uint32_t cpu = 0; cpu < samplesOfCpu_.size(); ++cpu)
+            times.push_back(
+                static_cast<std::int64_t>(apply(start + (last - first) / steps * step, cpu, true)));
+        const auto [least, most] = std::ranges::minmax(times);
+        spread = std::max(spread, static_cast<std::uint64_t>(most) - static_cast<std::uint64_t>(least));
+    }
+    return spread;
 }
 
 } // namespace wakeline::tracedat

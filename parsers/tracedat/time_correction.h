@@ -22,6 +22,8 @@ public:
     }
     /// Like trace-cmd, this shifts only the top buffer to the host's clock.
     [[nodiscard]] std::uint64_t apply(std::uint64_t time, std::uint32_t cpu, bool isTopBuffer) const;
+    /// About the most that apply() moves two CPUs' events of one moment apart.
+    [[nodiscard]] std::uint64_t spreadOfCpus() const;
 
 private:
     struct Sample {

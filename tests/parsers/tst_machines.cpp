@@ -260,6 +260,45 @@ private slots:
         }
     }
 
+    void cpusThatAreShiftedApartInventNoWait() {
+        constexpr Timestamp start = 1'000'000'000;
+        constexpr Duration period = 40'000'000;
+        // The waker's CPU comes out late: before the thread runs, while it runs, and after it has gone.
+        for (const Duration late : {2000, 60'000, 300'000}) {
+            for (const int wakeupCpu : {-1, 0, 1}) {
+                TraceWriter w;
+                const auto sample = [&](Duration offset) {
+                    return w.number(1, 4) + w.number(0, 8) + w.number(static_cast<std::uint64_t>(offset), 8) +
+                           w.number(1, 8);
+                };
+                w.addOption(12,
+                            w.number(111, 8) + w.number(0, 4) + w.number(2, 4) + sample(0) + sample(late));
+                w.waking({start - period, 1, 0}, 11, InIrq);
+                w.switchTo({start - period + 1000, 1, 0}, 11);
+                for (Timestamp time = start; time < start + 10 * period; time += period) {
+                    w.waking({time, 1, 11}, 10);
+                    if (wakeupCpu >= 0)
+                        w.wakeup({time + 1000, static_cast<std::uint32_t>(wakeupCpu), wakeupCpu * 11}, 10);
+                    w.switchTo({time + 10'000, 0, 0}, 10);
+                    w.switchTo({time + 110'000, 0, 10}, 0);
+                }
+                const auto trace = load(w);
+                RowChoice invented = requestFor(Table::Waits);
+                invented.filter = "dur > 10us";
+                QCOMPARE(rowsOf(*trace, invented), QStringList());
+                const bool isMisordered = late > (wakeupCpu == 0 ? 1000 : 10'000);
+                QCOMPARE(diagnosticCodes(*trace), isMisordered ? QStringList("shifted_cpus") : QStringList());
+            }
+        }
+    }
+
+    void aHostWithNoIdOfItsOwnIsKnownByItsListOfGuests() {
+        const HostAndGuest files(true, false);
+        const Machines machines = together({fileAt(files.host), fileAt(files.guest)});
+        QCOMPARE(machines[1]->machine.alignment, Alignment::GuestShift);
+        QVERIFY(machines[1]->machine.host == machines[0]);
+    }
+
     void aHostIsNotBlamedUnlessTheClocksAreLinedUp() {
         const HostAndGuest files(false);
         QVERIFY(together({fileAt(files.host), fileAt(files.guest)})[1]->machine.host == nullptr);

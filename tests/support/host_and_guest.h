@@ -13,14 +13,15 @@ struct HostAndGuest {
     static constexpr Duration guestBehind = 5'000'000'000;
     static constexpr Tid virtualCpu = 5000;
 
-    explicit HostAndGuest(bool hasTimeShift = true) {
+    explicit HostAndGuest(bool hasTimeShift = true, bool hostHasId = true) {
         constexpr unsigned traceIdOption = 11;
         constexpr unsigned timeShiftOption = 12;
         constexpr unsigned guestOption = 13;
         TraceWriter onHost;
         const auto u32 = [&](std::uint64_t value) { return onHost.number(value, 4); };
         const auto u64 = [&](std::uint64_t value) { return onHost.number(value, 8); };
-        onHost.addOption(traceIdOption, u64(111));
+        if (hostHasId)
+            onHost.addOption(traceIdOption, u64(111));
         onHost.addOption(guestOption,
                          std::string("vm") + '\0' + u64(222) + u32(1) + u32(0) + u32(virtualCpu));
         onHost.setName(virtualCpu, "CPU 0/KVM");
