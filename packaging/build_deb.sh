@@ -50,8 +50,8 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}, $unlinked
-Recommends: qt6-wayland
-Suggests: trace-cmd, linux-perf
+Recommends: qt6-wayland, trace-cmd (>= 2.9), pkexec | sudo, openssh-client
+Suggests: linux-perf
 Section: devel
 Priority: optional
 Description: viewer for Linux scheduling traces
@@ -59,8 +59,8 @@ Description: viewer for Linux scheduling traces
  each happened. Times are exact to the nanosecond, and lost events are shown.
  .
  It reads trace.dat, ftrace and systrace text, Perfetto traces, perf.data and
- LLDB trace bundles. Its commands summarise, query and export a trace with no
- display.
+ LLDB trace bundles, and records with trace-cmd. Its commands summarise, query
+ and export a trace with no display.
 CONTROL
 (cd "$tree" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 

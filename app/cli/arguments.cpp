@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <map>
 
 namespace wakeline {
 namespace {
@@ -171,7 +172,7 @@ constexpr std::array<Option, 37> options{{
      "write every table and kind of event as Parquet, into the folder OUT",
      [](Arguments& a, Value) { a.all = true; }},
     {"--event", "", "NAME", bit(Command::Export) | bit(Command::Profile) | bit(Command::Record),
-     "only this event, with a column for each field; or one more to record",
+     "only this event, with a column for each field; of record, one more event",
      [](Arguments& a, Value v) { a.recording.moreEvents.push_back(a.event = v); }},
     {"--cpu", "", "LIST", bit(Command::Export) | bit(Command::Latency) | bit(Command::Profile),
      "only these CPUs; export takes their tracks and those of any --tid",
@@ -395,6 +396,9 @@ Arguments Arguments::parse(std::span<const std::string_view> words) {
 }
 
 std::string helpText(Command command) {
+    const std::map<std::string_view, std::string_view> ofRecord{
+        {"--event", "one more event, as trace-cmd's -e takes it; may be repeated"},
+        {"--output", "the new trace (trace-DATE-TIME.dat)"}};
     const bool isGeneral = command == Command::Window;
     std::string text = isGeneral ? "Wakeline shows Linux scheduling traces.\n\nUsage:\n" : "Usage:\n";
     for (const CommandSpec& spec : commands) {
@@ -412,10 +416,14 @@ std::string helpText(Command command) {
         const std::string names =
             fmt::format("{}{}{} {}", option.shortName, option.shortName.empty() ? "" : ", ", option.name,
                         option.valueName);
+        const bool isOfRecord = command == Command::Record && ofRecord.contains(option.name);
         if (isGeneral || (option.commands & bit(command)) != 0)
-            text += fmt::format("  {:<22}{}{}{}\n", names, fmt::join(owners, ", "),
-                                owners.empty() ? "" : ": ", option.help);
+            text +=
+                fmt::format("  {:<22}{}{}{}\n", names, fmt::join(owners, ", "), owners.empty() ? "" : ": ",
+                            isOfRecord ? ofRecord.at(option.name) : option.help);
     }
+    if (command == Command::Record)
+        return text + "\nWith a COMMAND, it records while that runs. Only trace-cmd runs as root.\n";
     if (isGeneral || command == Command::Export || command == Command::Sql) {
         text += "\nTables:\n";
         for (const Table table : allTables())

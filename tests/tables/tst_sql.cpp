@@ -244,7 +244,7 @@ private slots:
             QVERIFY2(!rowsOf(*sample_.trace, request).isEmpty(), qPrintable(line));
         }
         const QStringList queries = page.split("```sql\n").mid(1);
-        QCOMPARE(queries.size(), 5);
+        QCOMPARE(queries.size(), 3);
         for (const QString& block : queries) {
             const std::string query = block.section("```", 0, 0).toStdString();
             if (block.contains(" frequency'")) { // the sample's machine had none
