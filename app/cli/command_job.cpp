@@ -28,7 +28,7 @@ Machines CommandJob::load(const TraceRequest& request) {
     line_.setActivity("Working");
     std::ranges::copy(inputsOf(machines), std::back_inserter(inputs_));
     if (const std::string apart = sayIfApart(machines); !apart.empty())
-        printWarning(apart + " --offset moves one.");
+        printWarning(apart + (request.with.empty() ? "" : " --offset moves one."));
     if (arguments_.machine.empty())
         return machines;
     for (const Shared<Trace>& trace : machines) {

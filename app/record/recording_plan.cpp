@@ -107,7 +107,8 @@ std::string Target::probeScript(bool isRemote) {
            R"sh(for p in trace-cmd sudo pkexec; do echo "$p=$(command -v $p)"; done; )sh"
            R"sh(echo tracefs=$(grep -c tracefs /proc/filesystems); echo cpus=$(grep -c "^cpu[0-9]" /proc/stat); )sh"
            R"sh(echo memory=$(grep MemAvailable /proc/meminfo); t=${TMPDIR:-/tmp}; echo "scratch=$t"; )sh"
-           R"sh(echo disk=$(df -Pk "$t" | tail -n 1))sh";
+           R"sh(n=${XDG_RUNTIME_DIR:+$XDG_RUNTIME_DIR/wakeline-grown}; echo "note=$n"; [ -e "$n" ] && echo noted; )sh"
+           R"sh(echo "kernel=$(uname -r)"; echo disk=$(df -Pk "$t" | tail -n 1))sh";
 }
 
 std::optional<Target> Target::parse(std::string_view output) {
@@ -119,6 +120,10 @@ std::optional<Target> Target::parse(std::string_view output) {
     }
     if (!values.contains("disk"))
         return std::nullopt;
+    std::string_view release = values["kernel"];
+    const std::uint64_t major = numberAt(takeUntil(release, '.'), 0);
+    const bool isOldKernel = std::pair(major, numberAt(takeUntil(release, '.'), 0)) <
+                             std::pair<std::uint64_t, std::uint64_t>(6, 7);
     return Target{values["user"],
                   values["uid"] == "0",
                   values["trace-cmd"],
@@ -128,7 +133,9 @@ std::optional<Target> Target::parse(std::string_view output) {
                   std::max<std::uint64_t>(1, numberAt(values["cpus"], 0)),
                   numberAt(values["memory"], 1),
                   values["scratch"],
-                  numberAt(values["disk"], 3)};
+                  numberAt(values["disk"], 3),
+                  isOldKernel && !values.contains("noted"),
+                  values["note"]};
 }
 
 RecordingPlan::RecordingPlan(RecordRequest asked, Target found, Asker who)
@@ -176,6 +183,18 @@ std::string RecordingPlan::traceCmdAsRoot() const {
     return quotedForShell(target.traceCmd);
 }
 
+/// The main buffer has 7 KB until it is first used. Before Linux 6.7 it stays so for good if trace-cmd
+/// records into another one first, and whoever traces next loses nearly all. Switching off an event that only
+/// comes during boot makes it grow. The note spares a second question from pkexec at later recordings.
+std::string RecordingPlan::growMainBuffer() const {
+    if (!target.mustGrowMainBuffer)
+        return {};
+    return traceCmdAsRoot() + " set -i -v -e initcall:initcall_level >&2 && " +
+           (target.noteOfGrowth.empty()
+                ? ""
+                : fmt::format("{{ touch {} || true; }} && ", quotedForShell(target.noteOfGrowth)));
+}
+
 Words RecordingPlan::recordCommand() const {
     // -i skips the events that the kernel lacks. Without --no-filter, trace-cmd hides its own threads, and
     // with them every wakeup from an interrupt that finds one on the CPU.
@@ -194,9 +213,10 @@ Words RecordingPlan::recordCommand() const {
     return shellCommand(
         request.host,
         fmt::format(R"sh(d={}; trap "" HUP INT PIPE; mkdir -m 700 "$d" || exit; touch "$d/trace.dat"; )sh"
-                    R"sh({} record {} -o "$d/trace.dat" /bin/sh -c "echo {}; read line" >&2 )sh"
+                    R"sh({}{} record {} -o "$d/trace.dat" /bin/sh -c "echo {}; read line" >&2 )sh"
                     R"sh(&& cat "$d/trace.dat"; s=$?; rm -rf "$d"; exit $s)sh",
-                    quotedForShell(target.scratch + '/' + name_), traceCmdAsRoot(), options, startedLine));
+                    quotedForShell(target.scratch + '/' + name_), growMainBuffer(), traceCmdAsRoot(), options,
+                    startedLine));
 }
 
 std::string RecordingPlan::commandLine() const {

@@ -7,7 +7,7 @@
 
 // What to record, and the command lines that do it.
 //
-// One privileged command does all, so that a password is asked for once. It records into a buffer of its own,
+// One privileged command records, so that a password is asked for once. It does so into a buffer of its own,
 // which leaves the machine's other tracing alone. trace-cmd's child runs as the user and only waits for a
 // line: when Wakeline stops, cancels, dies or loses the connection, that input ends and trace-cmd tidies up.
 
@@ -55,6 +55,10 @@ struct Target {
     /// The folder for temporary files, and the room in it.
     std::string scratch;
     std::uint64_t freeScratchKb = 0;
+    /// Whether to make the kernel's main buffer grow first, and the file, if any, that notes it for this
+    /// login.
+    bool mustGrowMainBuffer = false;
+    std::string noteOfGrowth;
 
     /// It needs no rights, and changes nothing.
     static std::string probeScript(bool isRemote);
@@ -96,6 +100,7 @@ private:
     [[nodiscard]] bool wantsStacks() const;
     [[nodiscard]] std::uint64_t bufferKb() const;
     [[nodiscard]] std::string traceCmdAsRoot() const;
+    [[nodiscard]] std::string growMainBuffer() const;
 
     /// Of the buffer, and of the folder that trace-cmd writes in.
     std::string name_;

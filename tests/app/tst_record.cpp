@@ -22,15 +22,18 @@ public:
     explicit StandIns(const QStringList& names = {"trace-cmd", "sudo", "pkexec", "ssh"}) {
         static int count = 0;
         folder_.setPath(scratchPath(QString("stand-in %1").arg(++count)));
-        for (const char* inside : {"bin", "buffers", "tmp", "out"})
+        for (const char* inside : {"bin", "buffers", "tmp", "out", "run"})
             folder_.mkpath(inside);
         for (const char* tool : {"sh", "cat", "df", "grep", "mkdir", "rm", "sleep", "tail", "touch"})
             QFile::link(QStandardPaths::findExecutable(tool), path("bin/") + tool);
-        for (const QString& name : names + QStringList{"id"})
+        for (const QString& name : names + QStringList{"id", "uname"})
             QFile::link(WAKELINE_SOURCE_DIR "/tests/support/stand_in.sh", path("bin/") + name);
         set("trace", contentsOf(samplePath));
-        for (const auto& [variable, inside] :
-             {std::pair("PATH", "bin"), {"TMPDIR", "tmp"}, {"HOME", "out"}, {"STAND_IN", ""}}) {
+        for (const auto& [variable, inside] : {std::pair("PATH", "bin"),
+                                               {"TMPDIR", "tmp"},
+                                               {"HOME", "out"},
+                                               {"XDG_RUNTIME_DIR", "run"},
+                                               {"STAND_IN", ""}}) {
             before_.emplace_back(variable, qgetenv(variable));
             qputenv(variable, path(inside).toUtf8());
         }
@@ -124,6 +127,19 @@ private slots:
         QCOMPARE(asRoot.size(), 1);
         QVERIFY(asRoot[0].startsWith("root trace-cmd record ") && asRoot[0].contains(" --user alice "));
         QVERIFY(!asRoot[0].contains("printf") && !asRoot[0].contains("stacktrace"));
+    }
+
+    void anOldKernelsMainBufferIsMadeToGrowFirstAndOnce() {
+        const StandIns machine;
+        machine.set("kernel", "6.1.0-59-amd64");
+        for (int round = 0; round < 2; ++round) {
+            QCOMPARE(machine.record({"--for", "1ms"}).status, 0);
+            QVERIFY(QFile::remove(machine.output()));
+        }
+        const QStringList asRoot = machine.log().filter(QRegularExpression("^root "));
+        QCOMPARE(asRoot.size(), 3);
+        QCOMPARE(asRoot[0], "root trace-cmd set -i -v -e initcall:initcall_level");
+        QCOMPARE(asRoot.filter("trace-cmd record").size(), 2);
     }
 
     void theLineThatIsShownRecordsByItself() {

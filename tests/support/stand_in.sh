@@ -1,12 +1,13 @@
 #!/bin/sh
-# Stands in for whichever of trace-cmd, sudo, pkexec, ssh and id it is called as, and traces nothing.
+# Stands in for whichever of trace-cmd, sudo, pkexec, ssh, id and uname it is called as, and traces nothing.
 # In the folder $STAND_IN it logs each call, keeps a folder for each buffer, and reads what to do:
 #   trace     the file that a recording gives
 #   password  if there is one, what sudo asks for
+#   kernel    its release, if that is not 6.12
 #   fault     denied, no-tracefs, full or unreachable
 name=${0##*/}
 fault=$(cat "$STAND_IN/fault" 2>/dev/null)
-[ "$name" = id ] || echo "${AS_ROOT:+root }$name $*" >>"$STAND_IN/log"
+[ "$name" = id ] || [ "$name" = uname ] || echo "${AS_ROOT:+root }$name $*" >>"$STAND_IN/log"
 
 fail() {
     echo "$2" >&2
@@ -43,6 +44,7 @@ record() {
 
 case $name in
 id) if [ "$1" = -un ]; then echo alice; else echo 1000; fi ;;
+uname) cat "$STAND_IN/kernel" 2>/dev/null || echo 6.12.0 ;;
 ssh)
     [ "$fault" != unreachable ] || fail 255 "ssh: connect to host $3 port 22: Connection refused"
     [ "$1 $2 $#" = "-T -- 4" ] || fail 255 "ssh: wrong usage"
@@ -62,6 +64,7 @@ trace-cmd)
     [ -n "$AS_ROOT" ] || fail 13 "trace-cmd: Permission denied"
     case "$1 $2 $3" in
     "set -v -B") rm -r "$STAND_IN/buffers/${4:?}" ;;
+    "set -i -v") ;;
     record*) shift && record "$@" ;;
     *) fail 255 "trace-cmd: wrong usage" ;;
     esac

@@ -64,11 +64,11 @@ void paintPathLine(QPainter& painter, const std::vector<PathPiece>& pieces, cons
 
 } // namespace
 
-void paintCriticalPath(QPainter& painter, const Trace& trace, const CriticalPath& path,
-                       const TimelineLayout& layout, const Theme& theme) {
+int paintCriticalPath(QPainter& painter, const Trace& trace, const CriticalPath& path,
+                      const TimelineLayout& layout, const Theme& theme) {
     const std::vector<PathPiece> pieces = piecesInView(path, layout);
     if (pieces.empty() || path.links.size() < 2)
-        return;
+        return 0;
     const int height = layout.tracks.metrics.cpu;
     const QRect ribbon(0, layout.plot.bottom() + 1 - height, layout.plot.right() + 1, height);
     painter.save();
@@ -93,6 +93,7 @@ void paintCriticalPath(QPainter& painter, const Trace& trace, const CriticalPath
                                                               static_cast<int>(bar.width()) - 4));
     }
     painter.restore();
+    return height;
 }
 
 } // namespace wakeline

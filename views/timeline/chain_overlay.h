@@ -9,8 +9,8 @@
 namespace wakeline {
 
 /// Draws a critical path: a line through the tracks of its threads, and all of it as a ribbon along the
-/// bottom, since most of those tracks are out of sight.
-void paintCriticalPath(QPainter& painter, const Trace& trace, const CriticalPath& path,
-                       const TimelineLayout& layout, const Theme& theme);
+/// bottom, since most of those tracks are out of sight. Returns the ribbon's height, or 0.
+int paintCriticalPath(QPainter& painter, const Trace& trace, const CriticalPath& path,
+                      const TimelineLayout& layout, const Theme& theme);
 
 } // namespace wakeline

@@ -308,11 +308,15 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
     painter.setRenderHint(QPainter::Antialiasing);
     overlay.paintPins(pointer);
     painter.setClipRect(layout.plot.adjusted(0, -layout.rulerHeight, 0, 0));
-    if (const CriticalPath* path = session.selection.chain())
-        paintCriticalPath(painter, session.trace(), *path, layout, theme);
+    const CriticalPath* path = session.selection.chain();
+    const int ribbon =
+        path != nullptr ? paintCriticalPath(painter, session.trace(), *path, layout, theme) : 0;
     overlay.paintBookmarks();
     if (const auto range = session.selection.range())
         overlay.paintRange(*range);
+    painter.save();
+    painter.setClipRect(
+        layout.plot.adjusted(0, -layout.rulerHeight, 0, -ribbon)); // it hides the rows under it
     for (const std::unique_ptr<Session>& other : session.desk.sessions()) {
         if (const auto& item = other->selection.item(); item && other.get() != &session)
             overlay.paintSelectionOf(*other, *item);
@@ -320,6 +324,7 @@ void paintOverlay(QPainter& painter, const Session& session, const TimelineLayou
     if (const auto& item = session.selection.item())
         overlay.paintSelection(*item);
     paintArrows(painter, session.trace(), session.flows.arrows(), layout, theme);
+    painter.restore();
     overlay.paintTags();
     if (pointer)
         overlay.paintPointer(*pointer);
