@@ -101,7 +101,7 @@ private:
         PartRequest part = options_.part;
         if (first != nullptr && !part.isWhole())
             part = PartRequest::of(part.resolve(first->clock(), first->times.start));
-        const std::shared_ptr<Trace> trace =
+        std::shared_ptr<Trace> trace =
             file.cached ? file.cached->run(source, fmt::format(" {} {}", machine.offset, arrival.nameInFile),
                                            file.diagnostics, job_)
                         : buildTrace(file.path, source, file.diagnostics, part, job_);

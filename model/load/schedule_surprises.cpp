@@ -210,13 +210,17 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
 
 bool ScheduleTracker::takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking,
                                      Moment now) {
+    static constexpr ProblemWording shiftedCpus{
+        "shifted_cpus",
+        "trace-cmd shifted this guest's CPUs by different amounts, so some wakeups come after "
+        "the runs that they began. They start no wait, and other waits across CPUs are inexact."};
     OwedWakeup& owed = owedWakeups_[id];
     if (cpu != owed.cpu && now.time - owed.since <= clockSkew_ &&
         std::exchange(isWaking ? owed.waking : owed.wakeup, false)) {
         coverage_.excuse(id, owed.since);
         if (isWaking || !hasWakings_) {
             trace_.threads[id].wakeups.append(trace_.stepMemory, now.event);
-            trace_.diagnostics.add(Problem::ShiftedCpus);
+            trace_.diagnostics.add(shiftedCpus);
         }
         return true;
     }

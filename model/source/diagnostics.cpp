@@ -53,10 +53,6 @@ ProblemWording wordingOf(Problem problem) {
                 "Some events do not fit those before them, although every CPU was being recorded. The rows "
                 "concerned are marked incomplete.",
                 false};
-    case Problem::ShiftedCpus:
-        return {"shifted_cpus",
-                "trace-cmd shifted this guest's CPUs by different amounts, so some wakeups come after "
-                "the runs that they began. They start no wait, and other waits across CPUs are inexact."};
     case Problem::ShiftedStates:
         return {"shifted_states",
                 "This kernel records the state of a thread that is switched out one bit too high. The events "

@@ -29,7 +29,6 @@ enum class Problem : std::uint8_t {
     InferredGaps,
     Contradictions,
     ShiftedStates,
-    ShiftedCpus,
     NoCpu,
     ClockNotTime,
     NoEvents,

@@ -110,7 +110,7 @@ private slots:
     void onlyTraceCmdRunsAsRootAndEveryWordStaysText() {
         QFETCH(const QString, host);
         const StandIns machine;
-        const QString awkward = "a 'b' \"c\" \\ $(touch $HOME/made); `touch $HOME/made` *\\";
+        const QString awkward = "a 'b' \"c\" \\ $(touch $HOME/made);\t`touch $HOME/made` *\\";
         const QString script = "printf '%s|%s|%s|' \"$AS_ROOT\" \"$ON_HOST\" \"$1\"; cat "
                                "\"$STAND_IN\"/buffers/* 2>&1 | grep -c directory";
         const Outcome outcome = machine.record((host.isEmpty() ? QStringList() : QStringList{"--ssh", host}) +
