@@ -83,6 +83,11 @@ public:
                     load(arrivals_[traces.size()], machine, traces.empty() ? nullptr : traces[0].get()));
             });
         }
+        for (std::size_t at = 1; at < traces.size() && traces[at]->machine.file == 0; ++at) {
+            const TimeRange before = traces[0]->machine.timesOfFile.value_or(traces[0]->times);
+            traces[0]->machine.timesOfFile = {std::min(before.start, traces[at]->times.start),
+                                              std::max(before.end, traces[at]->times.end)};
+        }
         linkGuests(traces);
         return {traces.begin(), traces.end()};
     }

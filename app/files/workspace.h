@@ -16,6 +16,9 @@ struct Workspace {
         static Capture of(const Trace& trace) { return {trace.events.size(), trace.times}; }
         /// Whether the trace is this capture, whole or in part, or what this capture has since grown into.
         [[nodiscard]] bool isIn(const Trace& trace) const {
+            // Older workspaces take all the machines of a report for one trace.
+            if (times == trace.machine.timesOfFile)
+                return true;
             // What was the last event is still there. A part that lies elsewhere cannot tell.
             return times.start == trace.times.start && times.end <= trace.times.end &&
                    (times.end == trace.times.end || !trace.loadedTimes().contains(times.end) ||

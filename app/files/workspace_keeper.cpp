@@ -29,6 +29,13 @@ std::pair<QString, QStringList> findFiles(const Trace& trace, const QDir& folder
         else if (end >= latestEnd)
             std::tie(latestEnd, path) = std::pair(end, folder.filePath(file));
     }
+    if (const std::optional<TimeRange> all = trace.machine.timesOfFile; all && all->start != start) {
+        for (const QString& file : folder.entryList(
+                 {QStringLiteral("%1[_-]%2[.-]*").arg(all->start).arg(all->end)}, QDir::Files, QDir::Time)) {
+            if (file.endsWith(".json"))
+                older << folder.filePath(file);
+        }
+    }
     return {path, QFileInfo::exists(path) ? QStringList{path} : older};
 }
 

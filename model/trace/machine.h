@@ -47,6 +47,8 @@ struct Machine {
     Alignment alignment = Alignment::First;
     /// The first event of the first machine, if this is another.
     std::optional<Timestamp> timelineStart = {};
+    /// For the first: from the first event to the last of all the machines of its file, if that has several.
+    std::optional<TimeRange> timesOfFile = {};
     /// For a guest whose host is on the timeline, and names the threads that are its CPUs.
     std::shared_ptr<const Trace> host = {};
     MachineLinks::GuestCpus hostThreads = {};

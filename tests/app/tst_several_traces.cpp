@@ -99,6 +99,33 @@ private slots:
         QVERIFY(driver.timeline().tracks().rows().size() >= 3);
     }
 
+    void aWorkspaceThatTookAReportsMachinesForOneTraceStillOpens_data() {
+        QTest::addColumn<QString>("start");
+        QTest::newRow("the first machine starts") << "10";
+        QTest::newRow("the second starts") << "12";
+    }
+    void aWorkspaceThatTookAReportsMachinesForOneTraceStillOpens() {
+        QFETCH(const QString, start);
+        const QString line = "%1: a-7 [000] %2.000000: sched_waking: comm=b pid=8 prio=120 target_cpu=000\n";
+        const QString text = "one.dat: cpus=1\ntwo.dat: cpus=1\n" + line.arg("one.dat", start) +
+                             line.arg("two.dat", "11") + line.arg("two.dat", "13");
+        const Timestamp first = (start == "10" ? 10 : 11) * 1'000'000'000LL;
+        Workspace old;
+        old.capture = {3, old.view = {first, 13'000'000'000}};
+        old.bookmarks.push_back({{first, first}, "kept", ""});
+        Settings settings(scratchPath("report " + start + "/wakeline.ini"));
+        QDir().mkpath(settings.workspaceFolder());
+        const QString stored = saved(old.json());
+        QVERIFY(QFile::copy(stored, settings.workspaceFolder() + QString("/%1_13000000000.json").arg(first)));
+        const QString path = saved(text.toStdString());
+        WindowDriver kept(path, {1400, 900}, &settings);
+        QCOMPARE(kept.session().desk.machines().size(), 2U);
+        QCOMPARE(kept.session().desk.bookmarks.list(), old.bookmarks);
+        WindowDriver applied(path);
+        applied.window.useWorkspace(stored.toStdString());
+        QCOMPARE(applied.session().desk.bookmarks.list(), old.bookmarks);
+    }
+
     void twoPickedEventsLineTracesUpAndAWorkspaceKeepsThat() {
         const HostAndGuest files(false);
         Settings settings(scratchPath("lined-up/wakeline.ini"));
