@@ -6,17 +6,17 @@ set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
 build=$(realpath -m "${1:?Usage: races.sh BUILD_ROOT [window]}")/races
-options=(-G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=Debug
+options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug
     -DCMAKE_CXX_FLAGS_DEBUG="-O0 -g1 -fsanitize=thread")
 
 if [[ ${2:-} != window ]]; then
-    cmake -S "$here" -B "$build" "${options[@]}"
+    cmake -S "$here" -B "$build" "${options[@]}" -DCMAKE_CXX_COMPILER=clang++
     cmake --build "$build" --parallel "$(nproc)" --target damage_pass
     exec "$build/damage_pass" races
 fi
 
 build+=-window
-cmake -S "$here/../.." -B "$build" "${options[@]}"
+cmake -S "$here/../.." -B "$build" "${options[@]}" -DCMAKE_CXX_COMPILER=g++
 cmake --build "$build" --parallel "$(nproc)" --target test_views test_app
 
 export QT_QPA_PLATFORM=offscreen QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1

@@ -7,6 +7,7 @@ here=$(dirname "$(realpath "$0")")
 build=${1:?Usage: sanitize.sh BUILD_ROOT}/sanitize
 flags="-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all"
 
-cmake -S "$here" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=g++ -DCMAKE_CXX_FLAGS="$flags"
+# clang compiles this in half the time that g++ takes.
+cmake -S "$here" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS="$flags"
 cmake --build "$build" --parallel "$(nproc)" --target damage_pass
 "$build/damage_pass" damage 30
