@@ -1,7 +1,6 @@
 #include "model/export/export.h"
 
 #include "model/export/joined_sink.h"
-#include "model/trace/event_pieces.h"
 
 #include <condition_variable>
 #include <map>
@@ -68,17 +67,22 @@ private:
     std::size_t written_ = 0;
 };
 
-std::uint64_t addEventsInBatches(const ChosenRows& chosen, RowSink& sink, Job& job) {
-    const TimeRange range = chosen.choice().range;
-    const EventPieces pieces(chosen.trace().events.within(range), 32768 / (1 + chosen.columns().size() / 64));
-    BatchQueue queue(pieces.count(), sink, job);
+/// `Chosen` is ChosenRows or MachineRows.
+template <typename Chosen>
+std::uint64_t addEventsInBatches(const Chosen& chosen, std::span<const ChosenRows> machines, RowSink& sink,
+                                 Job& job) {
+    const std::vector<EventsOfMachines> pieces =
+        cutIntoPieces(machines, 32768 / (1 + chosen.columns().size() / 64));
+    BatchQueue queue(pieces.size(), sink, job);
     std::atomic<std::uint64_t> rows = 0;
-    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), pieces.count())), [&](unsigned) {
+    runOnThreads(static_cast<unsigned>(std::min<std::size_t>(job.threads(), pieces.size())), [&](unsigned) {
         try {
-            const std::unique_ptr<TableCursor> cursor = chosen.open(range, job);
+            const std::unique_ptr<TableCursor> cursor = chosen.open(chosen.choice().range, job);
             std::uint64_t added = 0;
             while (auto batch = queue.take()) {
-                for (cursor->seek({.events = pieces[batch->number]}); cursor->next(); ++added)
+                const EventsOfMachines& piece = pieces[batch->number];
+                for (cursor->seek({.events = piece.front(), .eventsOfMachine = piece}); cursor->next();
+                     ++added)
                     batch->rows->add(cursor->row().cells);
                 batch->rows->finish();
                 queue.finish(std::move(*batch));
@@ -105,6 +109,19 @@ std::uint64_t addRows(TableCursor& cursor, RowSink& sink, Job& job) {
     return rows;
 }
 
+template <typename Chosen>
+std::uint64_t writeChosen(const Chosen& chosen, std::span<const ChosenRows> machines, RowSink& sink,
+                          Job& job) {
+    if (chosen.choice().table != Table::Events)
+        return writeRows(*chosen.open(chosen.choice().range, job), sink, job);
+    sink.begin(chosen.columns());
+    const std::uint64_t count = sink.makeBatch()
+                                    ? addEventsInBatches(chosen, machines, sink, job)
+                                    : addRows(*chosen.open(chosen.choice().range, job), sink, job);
+    sink.finish();
+    return count;
+}
+
 } // namespace
 
 std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
@@ -115,18 +132,11 @@ std::uint64_t writeRows(TableCursor& cursor, RowSink& sink, Job& job) {
 }
 
 std::uint64_t writeRows(const ChosenRows& rows, RowSink& sink, Job& job) {
-    if (rows.choice().table != Table::Events)
-        return writeRows(*rows.open(rows.choice().range, job), sink, job);
-    sink.begin(rows.columns());
-    const std::uint64_t count = sink.makeBatch() ? addEventsInBatches(rows, sink, job)
-                                                 : addRows(*rows.open(rows.choice().range, job), sink, job);
-    sink.finish();
-    return count;
+    return writeChosen(rows, {&rows, 1}, sink, job);
 }
 
 std::uint64_t writeRows(const MachineRows& rows, RowSink& sink, Job& job) {
-    return rows.parts().size() == 1 ? writeRows(rows.parts().front(), sink, job)
-                                    : writeRows(*rows.open(rows.choice().range, job), sink, job);
+    return writeChosen(rows, rows.parts(), sink, job);
 }
 
 std::uint64_t writeRanges(const MachineRows& rows, std::span<const NamedRange> ranges, RowSink& sink,

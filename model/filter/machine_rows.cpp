@@ -17,8 +17,11 @@ public:
     }
 
     void seek(const RowSeek& seek) override {
-        for (Part& part : parts_)
-            part.cursor->seek(seek);
+        for (std::size_t machine = 0; machine < parts_.size(); ++machine) {
+            RowSeek own = seek;
+            own.events = seek.eventsOfMachine.empty() ? seek.events : seek.eventsOfMachine[machine];
+            parts_[machine].cursor->seek(own);
+        }
         isDescending_ = seek.isDescending;
         current_ = nullptr;
     }
@@ -76,6 +79,25 @@ private:
     Part* current_ = nullptr;
     TableRow row_;
 };
+
+/// Takes the next events in merged order off `left`, at most `step` of each machine. Returns their number.
+std::size_t skipInOrder(std::span<const ChosenRows> machines, EventsOfMachines& left, EventId step) {
+    const auto rank = [&](std::size_t machine, std::size_t ahead) {
+        const EventId event = left[machine].first + static_cast<EventId>(ahead);
+        return std::tuple(machines[machine].trace().events.time(event), machine, event);
+    };
+    std::tuple end(std::numeric_limits<Timestamp>::max(), machines.size(), noEvent);
+    for (std::size_t at = 0; at < left.size(); ++at)
+        end = left[at].size() > step ? std::min(end, rank(at, step)) : end;
+    std::size_t skipped = 0;
+    for (std::size_t at = 0; at < left.size(); ++at) {
+        const std::size_t count =
+            partitionPoint(left[at].size(), [&](std::size_t ahead) { return rank(at, ahead) < end; });
+        left[at].first += static_cast<EventId>(count);
+        skipped += count;
+    }
+    return skipped;
+}
 
 } // namespace
 
@@ -137,6 +159,22 @@ std::vector<std::string> MachineRows::doubts() const {
         }
     }
     return shared.value_or(std::vector<std::string>());
+}
+
+std::vector<EventsOfMachines> cutIntoPieces(std::span<const ChosenRows> machines, std::size_t size) {
+    EventsOfMachines left;
+    for (const ChosenRows& machine : machines)
+        left.push_back(machine.trace().events.within(machine.choice().range));
+    std::vector<EventsOfMachines> pieces;
+    const auto step = static_cast<EventId>(std::max<std::size_t>(1, size / machines.size()));
+    while (std::ranges::any_of(left, [](EventRange events) { return events.size() != 0; })) {
+        EventsOfMachines& piece = pieces.emplace_back(left);
+        for (std::size_t taken = 0, more = 1; taken < size && more != 0; taken += more)
+            more = skipInOrder(machines, left, step);
+        for (std::size_t at = 0; at < left.size(); ++at)
+            piece[at].last = left[at].first;
+    }
+    return pieces;
 }
 
 std::unique_ptr<TableCursor> MachineRows::open(TimeRange range, Job& job) const {

@@ -34,4 +34,8 @@ private:
     std::vector<ColumnInfo> columns_;
 };
 
+using EventsOfMachines = std::vector<EventRange>;
+/// Cuts the chosen ranges into stretches of the merged order, each of about `size` events, for a RowSeek.
+std::vector<EventsOfMachines> cutIntoPieces(std::span<const ChosenRows> machines, std::size_t size);
+
 } // namespace wakeline

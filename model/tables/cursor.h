@@ -156,6 +156,8 @@ struct RowSeek {
     std::optional<std::string> track = {};
     /// Only for events.
     EventRange events = {0, noEvent};
+    /// If not empty, it has those of each machine instead, for a cursor that reads several.
+    std::span<const EventRange> eventsOfMachine = {};
 };
 
 /// Passes over rows, and starts before the first. Each thread needs its own. Cells are valid until the next
