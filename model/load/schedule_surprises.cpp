@@ -3,12 +3,6 @@
 #include "model/load/schedule_tracker.h"
 
 namespace wakeline {
-namespace {
-
-/// No wakeup takes longer to reach a thread that is on its way off the CPU, or a CPU that is idle.
-constexpr Duration promptly = 1'000'000;
-
-} // namespace
 
 void ScheduleTracker::refresh(ThreadId thread) {
     if (thread >= threadCount_) {
@@ -170,10 +164,6 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
     using Sign = Evidence::Sign;
     const TimeRange unseen{std::max(state.switchedAt, state.wokenAt), now.time};
     const Tag woken = StateTag::woken(state.waker, noShortCpu, false);
-    const bool neverSlept = state.isBeingWoken && state.wokenAt >= state.switchedAt - promptly;
-    if (clocksAreShifted() &&
-        (state.status > Status::Running || (state.status == Status::Blocked && !neverSlept)))
-        owedWakeups_[thread] = {now.time, cpu, true, true};
     switch (state.status) {
     case Status::Woken:
     case Status::Preempted:
@@ -187,7 +177,7 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
                StateTag(stepsOf(thread).back().tag).letters() != lettersR_;
     case Status::Blocked:
         unwokenAfterS_ += isInSuspectSleep(thread) ? 1U : 0U;
-        if (neverSlept) {
+        if (state.neverSlept()) {
             Step& step = stepsOf(thread).back();
             step.tag = woken.doubtingPrevious(step.tag.doubtsPrevious());
         } else if (hasWakeups_ && state.wokenAt < state.switchedAt - clockSkew_) {
@@ -206,29 +196,6 @@ bool ScheduleTracker::switchInUnusually(ThreadId thread, ThreadState& state, std
     case Status::Unseen: break;
     }
     return true;
-}
-
-bool ScheduleTracker::takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking,
-                                     Moment now) {
-    static constexpr ProblemWording shiftedCpus{
-        "shifted_cpus",
-        "trace-cmd shifted this guest's CPUs by different amounts, so some wakeups come after "
-        "the runs that they began. They start no wait, and other waits across CPUs are inexact."};
-    OwedWakeup& owed = owedWakeups_[id];
-    if (cpu != owed.cpu && now.time - owed.since <= clockSkew_ &&
-        std::exchange(isWaking ? owed.waking : owed.wakeup, false)) {
-        coverage_.excuse(id, owed.since);
-        if (isWaking || !hasWakings_) {
-            trace_.threads[id].wakeups.append(trace_.stepMemory, now.event);
-            trace_.diagnostics.add(shiftedCpus);
-        }
-        return true;
-    }
-    // The thread's own CPU may report the Wakeup, and the waker's only the Waking.
-    if (!isWaking && hasWakings_ && !state.isBeingWoken && state.status > Status::Preempted &&
-        state.status != Status::Running)
-        owed = {now.time, cpu, true, false};
-    return false;
 }
 
 bool ScheduleTracker::isAnotherWakeup(const ThreadState& state, Timestamp time) const {
@@ -293,7 +260,8 @@ Tag ScheduleTracker::closingTag(ThreadId id, std::span<const Presence> presences
     const bool isWaiting =
         state.status == Status::Woken || (state.status == Status::Preempted && !sleepLikePreemption_);
     // Switch records may be of chosen threads only, and a thread that has none may not be among them.
-    if (!isWaiting || state.cpu == noShortCpu || (hasHalfSwitches_ && state.switchedAt == -timeLimit))
+    if (!isWaiting || state.cpu == noShortCpu || (hasHalfSwitches_ && state.switchedAt == -timeLimit) ||
+        mayBeMadeUp(id, state, end))
         return StateTag::unknown();
     const bool hasEvents = state.cpu < presences.size() && presences[state.cpu].first;
     const ThreadId holder = hasEvents ? cpus_[state.cpu].current : idleThread;

@@ -7,6 +7,8 @@ ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
       lettersR_(static_cast<StateId>(trace.strings.states.intern("R").id)),
       lettersS_(static_cast<StateId>(trace.strings.states.intern("S").id)) {
     trace.cpus.resize(cpus_.size());
+    if (clocksAreShifted() || trace.info().mayHideShifts)
+        disorder_.emplace(clocksAreShifted() ? clockSkew_ : worstShift);
 }
 
 [[gnu::always_inline]] inline void ScheduleTracker::switchOut(ThreadId thread, std::uint32_t cpu,
@@ -34,9 +36,11 @@ ScheduleTracker::ScheduleTracker(Trace& trace, CoverageTracker& coverage)
                                                              const Fact& fact, Moment now) {
     ThreadState& state = stateOf(thread);
     bool isDoubtful = false;
+    if (disorder_) [[unlikely]]
+        isDoubtful = switchInAmidShifts(thread, state, cpu, now);
     if (state.status > Status::Preempted || (hasMigrations_ && state.cpu != cpu) || sleepLikePreemption_)
         [[unlikely]]
-        isDoubtful = switchInUnusually(thread, state, cpu, now);
+        isDoubtful |= switchInUnusually(thread, state, cpu, now);
     stepsOf(thread).append(trace_.stepMemory,
                            {now.event, StateTag::running(fact.subjectPriority).doubtingPrevious(isDoubtful)});
     state.status = Status::Running;
@@ -113,7 +117,7 @@ void ScheduleTracker::wake(Origin origin, ThreadId id, const Fact& fact, Moment 
     ThreadState& state = stateOf(id);
     Thread& thread = trace_.threads[id];
     const bool isWaking = fact.kind == FactKind::Waking;
-    if (clocksAreShifted() && takeLateWakeup(origin.cpu, id, state, isWaking, now)) [[unlikely]]
+    if (disorder_ && wakeAmidShifts(origin.cpu, id, state, isWaking, now)) [[unlikely]]
         return;
     const bool completesWaking = std::exchange(state.isBeingWoken, isWaking) && !isWaking &&
                                  (fact.other == state.cpu || !isAnotherWakeup(state, now.time));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/load/coverage_tracker.h"
+#include "model/load/disorder_watch.h"
 
 #include <array>
 #include <unordered_map>
@@ -11,8 +12,8 @@ namespace wakeline {
 /// Turns switches and wakeups into CPU slices and thread states, and reports what does not add up. A wait is
 /// a state, so these are the rules for waits too (docs/semantics.md).
 ///
-/// schedule_tracker.cpp has what a sound trace needs for nearly every event, and schedule_surprises.cpp the
-/// rest.
+/// schedule_tracker.cpp has what a sound trace needs for nearly every event, schedule_shifts.cpp what a
+/// guest needs whose CPUs are shifted apart, and schedule_surprises.cpp the rest.
 class ScheduleTracker {
 public:
     ScheduleTracker(Trace& trace, CoverageTracker& coverage);
@@ -57,6 +58,8 @@ public:
 private:
     /// Equal to no emitter, known or unknown.
     static constexpr ThreadId nobody = noThread - 1;
+    /// No wakeup takes longer to reach a thread that is on its way off the CPU, or a CPU that is idle.
+    static constexpr Duration promptly = 1'000'000;
 
     struct CpuState {
         ThreadId current = noThread;
@@ -96,6 +99,9 @@ private:
         /// A Waking has come, and its Wakeup may follow.
         bool isBeingWoken = false;
         Context waker = Context::Unknown;
+
+        /// For a Blocked thread: its Waking came as it left the CPU.
+        [[nodiscard]] bool neverSlept() const { return isBeingWoken && wokenAt >= switchedAt - promptly; }
     };
     static_assert(sizeof(ThreadState) == 32);
     /// The events of a wakeup that had not come when the thread got going.
@@ -141,14 +147,21 @@ private:
     /// Each of these two returns whether the thread's last state is to be doubted.
     bool switchInUnusually(ThreadId thread, ThreadState& state, std::uint32_t cpu, Moment now);
     bool switchOutUnusually(ThreadId thread, ThreadState& state, EventId sliceStart);
-    [[nodiscard]] bool clocksAreShifted() const { return clockSkew_ > usualClockSkew; }
-    /// Whether the event belongs to a run that has already begun. It would else make a whole sleep a wait.
-    bool takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking, Moment now);
     /// For a Wakeup that follows a Waking, onto another CPU than the thread was last known to be on.
     [[nodiscard]] bool isAnotherWakeup(const ThreadState& state, Timestamp time) const;
     void wakeUnusually(ThreadId id, ThreadState& state, const Fact& fact, bool completesWaking, Moment now);
     [[nodiscard]] Tag closingTag(ThreadId id, std::span<const Presence> presences, Timestamp end);
     [[nodiscard]] bool isSeenToBeBusy(std::uint32_t cpu, Duration silence, std::int16_t waiterPriority) const;
+
+    [[nodiscard]] bool clocksAreShifted() const { return clockSkew_ > usualClockSkew; }
+    /// Returns whether the wait that ends here may be made up.
+    bool switchInAmidShifts(ThreadId thread, const ThreadState& state, std::uint32_t cpu, Moment now);
+    /// Returns whether the event belongs to a run that has already begun, and so starts no wait.
+    bool wakeAmidShifts(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking, Moment now);
+    bool takeLateWakeup(std::uint32_t cpu, ThreadId id, const ThreadState& state, bool isWaking, Moment now);
+    /// To be first seen without a wakeup is a sign of disorder only where there is other reason to expect it.
+    [[nodiscard]] bool isStranger(const ThreadState& state) const;
+    [[nodiscard]] bool mayBeMadeUp(ThreadId thread, const ThreadState& state, Timestamp endOfWait) const;
 
     Trace& trace_;
     CoverageTracker& coverage_;
@@ -168,6 +181,8 @@ private:
     std::unordered_map<ThreadId, bool> isFollowed_;
     /// Only if the clocks are shifted.
     std::unordered_map<ThreadId, OwedWakeup> owedWakeups_;
+    /// Only if they may be.
+    std::optional<DisorderWatch> disorder_;
     std::optional<StateId> sleepLikePreemption_;
     StateId lettersR_;
     StateId lettersS_;

@@ -106,10 +106,12 @@ constexpr std::size_t mostMachines = 64;
 /// The tool that wrote a file, for advice on its options. The kernel's own text counts as trace-cmd's.
 enum class Recorder : std::uint8_t { TraceCmd, Perf, Perfetto, Atrace, Lldb };
 
-/// What is known of a trace before its events are decoded.
 /// The clocks of any two CPUs may differ by this much, which can put their events in the wrong order.
 constexpr Duration usualClockSkew = 50'000;
+/// A recorder's shifts that differ by more are no error of measurement: the CPUs' own counters differ.
+constexpr Duration worstShift = 10'000'000;
 
+/// What is known of a trace before its events are decoded.
 struct SourceInfo {
     std::string format;
     Recorder recorder = Recorder::TraceCmd;
@@ -128,6 +130,8 @@ struct SourceInfo {
     Clock clock;
     /// More than the usual where the recorder has shifted each CPU's times by an estimate of its own.
     Duration clockSkew = usualClockSkew;
+    /// The recorder may have done so, and the file does not say.
+    bool mayHideShifts = false;
     MachineLinks links;
     /// As `uname -m` prints it; empty if the file does not say.
     std::string architecture;

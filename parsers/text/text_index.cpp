@@ -27,6 +27,7 @@ public:
     explicit IndexBuilder(TextIndex& index) : index_(index), info_(index.info) {
         bufferOf("");
         info_.links.machinesInFile = index.dialect.machines;
+        info_.mayHideShifts = !index.dialect.machine.empty(); // any of them may be a guest
     }
 
     void add(const ChunkScan& scan) {

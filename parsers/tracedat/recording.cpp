@@ -45,9 +45,8 @@ SourceInfo describe(const Layout& layout, ftrace::Abi abi) {
     info.diagnostics = layout.diagnostics;
     info.links = layout.links;
     info.clock = clockOf(layout, info.diagnostics);
-    // Shifts that differ by more than this are no error of measurement: the CPUs' own counters differ.
-    constexpr std::uint64_t worstEstimate = 10'000'000;
-    info.clockSkew += static_cast<Duration>(std::min(layout.timeCorrection.spreadOfCpus(), worstEstimate));
+    info.clockSkew +=
+        static_cast<Duration>(std::min<std::uint64_t>(layout.timeCorrection.spreadOfCpus(), worstShift));
     info.cpuCount = layout.cpuCount <= maxCpus ? layout.cpuCount : 0;
     for (const Buffer& buffer : layout.buffers)
         info.buffers.push_back(buffer.name);

@@ -87,6 +87,30 @@ std::string refusalOf(const std::vector<TraceFile>& files) {
     return {};
 }
 
+/// What `trace-cmd report -t` prints of a host and a guest with two CPUs. It sorts the guest's events.
+class GuestReport {
+public:
+    void event(At at, std::string_view body) {
+        lines_.emplace(at.time, fmt::format("   g.dat: {:>16}-{:<5} [{:03}]     1.{:09}: {}\n", "t", at.tid,
+                                            at.cpu, at.time, body));
+    }
+    void switchTo(At at, Tid next, std::string_view state) {
+        event(at, fmt::format("sched_switch:         t:{} [120] {} ==> t:{} [120]", at.tid, state, next));
+    }
+    void waking(At at, Tid woken, std::uint32_t cpu = 0) {
+        event(at, fmt::format("sched_waking:         comm=t pid={} prio=120 target_cpu={:03}", woken, cpu));
+    }
+    [[nodiscard]] Machines machines() const {
+        std::string text = "host.dat: cpus=1\n   g.dat: cpus=2\n";
+        for (const auto& [time, line] : lines_)
+            text += line;
+        return together({fileAt(saved(text))});
+    }
+
+private:
+    std::multimap<Timestamp, std::string> lines_;
+};
+
 /// Several traces on one timeline, and several machines in one file.
 class TestMachines : public QObject {
     Q_OBJECT
@@ -117,6 +141,34 @@ private slots:
             const QStringList whole = exported(machines, {table});
             QVERIFY(whole.first().endsWith(",machine"));
             QCOMPARE(whole.mid(1), expected);
+        }
+    }
+
+    void aLongExportKeepsTheMergedOrder() {
+        // More than a batch of each machine has one time, and the last machine ends early.
+        std::vector<TraceFile> files;
+        std::vector<std::tuple<Timestamp, int, int>> order;
+        for (int machine = 0; machine < 3; ++machine) {
+            TextTrace text;
+            for (int index = 0; index < (machine == 2 ? 900 : 50'000); ++index) {
+                const Timestamp time = index < 8000     ? 1 + index / (2 + machine)
+                                       : index < 42'000 ? 9000
+                                                        : index + machine;
+                text.event({time, 0, 1}, "tick: n=1");
+                order.emplace_back(time, machine, index);
+            }
+            files.push_back(fileAt(saved(contentsOf(text.path()).toStdString(), QString::number(machine))));
+        }
+        std::ranges::sort(order);
+        const Machines machines = together(files);
+        for (const TimeRange range : {TimeRange(), TimeRange{700, 43'000}}) {
+            QStringList expected;
+            for (const auto& [time, machine, index] : order) {
+                if (time >= range.start && time <= range.end)
+                    expected << QString::fromStdString(
+                        fmt::format("{},{},0,1,t1,tick,,n=1,{}", index, time, machine));
+            }
+            QCOMPARE(exported(machines, {Table::Events, range}).mid(1), expected);
         }
     }
 
@@ -289,6 +341,53 @@ private slots:
                 const bool isMisordered = late > (wakeupCpu == 0 ? 1000 : 10'000);
                 QCOMPARE(diagnosticCodes(*trace), isMisordered ? QStringList("shifted_cpus") : QStringList());
             }
+        }
+    }
+
+    void aReportDoesNotSayHowItsCpusWereShifted() {
+        constexpr Duration period = 4'000'000;
+        for (const bool hasWakeups : {false, true}) {
+            for (const Duration late : {0, 300'000, 1'500'000}) {
+                // Thread 11 wakes 10 from another CPU, which comes out late after the first round.
+                GuestReport report;
+                report.switchTo({0, 1, 0}, 11, "R");
+                for (Timestamp time = period; time <= 12 * period; time += period) {
+                    report.waking({time + (time == period ? 0 : late), 1, 11}, 10);
+                    if (hasWakeups)
+                        report.event({time + 1000, 0, 0}, "sched_wakeup:         t:10 [120] CPU:000");
+                    report.switchTo({time + 10'000, 0, 0}, 10, "R");
+                    report.switchTo({time + 110'000, 0, 10}, 0, "S");
+                }
+                // This wait is real: it starts long after the last run.
+                report.switchTo({19 * period, 0, 0}, 12, "R");
+                report.waking({20 * period, 1, 11}, 10);
+                report.switchTo({30 * period, 0, 12}, 10, "S");
+                const Machines machines = report.machines();
+                QCOMPARE(queried(machines, "select dur_ns from waits where complete and dur_ns > 10000"),
+                         QStringList("40000000"));
+                QCOMPARE(diagnosticCodes(*machines.back()).contains("shifted_cpus"), late != 0);
+            }
+        }
+    }
+
+    void aPreemptionThatIsSortedLateIsNoWait() {
+        // Thread 10 is moved from CPU 1 to CPU 0, runs there, and sleeps for 200 ms.
+        for (const Duration late : {0, 150'000, 2'000'000}) {
+            GuestReport report;
+            report.switchTo({0, 0, 0}, 12, "R");
+            report.waking({1000, 0, 12}, 10, 1);
+            report.switchTo({10'000 + late, 1, 0}, 10, "R");
+            report.switchTo({100'000 + late, 1, 10}, 11, "R");
+            report.event({101'000 + late, 1, 11},
+                         "sched_migrate_task:   comm=t pid=10 prio=120 orig_cpu=1 dest_cpu=0");
+            report.switchTo({110'000, 0, 12}, 10, "S");
+            report.switchTo({200'000, 0, 10}, 0, "S");
+            report.waking({200'000'000, 0, 0}, 10);
+            report.switchTo({200'010'000, 0, 0}, 10, "R");
+            report.switchTo({200'100'000, 1, 11}, 0, "S");
+            QCOMPARE(queried(report.machines(), "select count(*), total(complete) from waits "
+                                                "where dur_ns > 100000000"),
+                     QStringList(late == 0 ? "0,0" : "1,0"));
         }
     }
 
