@@ -11,8 +11,8 @@ namespace wakeline {
 /// sorted after the run that ended it, and the thread's next sleep looks like a wait.
 ///
 /// A wait is doubted if its start may belong before an earlier run: it is within reach of that run, and
-/// nearer to it than to the wait's end. Only threads whose events were once out of order are concerned, so a
-/// sound trace loses nothing. They go by tid, since a fork that is sorted late makes two threads of one.
+/// nearer to it than to the wait's end. Only threads that were given to sawDisorder() are concerned. They go
+/// by tid, since a fork that is sorted late makes two threads of one.
 class DisorderWatch {
 public:
     /// `reach` is the most by which two CPUs may differ.
